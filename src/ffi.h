@@ -7,7 +7,7 @@
 #include <R.h>
 #include <Rinternals.h>
 
-#include "core/context.h"
+#include "common/context.h"
 
 /* Notes the processor and the process that loaded the package. */
 void rn_note_host(void);

@@ -1,5 +1,5 @@
 /* omp.h must come before R's headers, which define `match` as a macro in some set-ups. */
-#include "core/threads.h"
+#include "common/threads.h"
 
 #include <string.h>
 #include <sys/types.h>

@@ -1,13 +1,13 @@
 #include <limits.h>
 #include <string.h>
 
-#include "core/gene_scores.h"
-#include "core/network_scan.h"
-#include "core/regulators.h"
-#include "core/ridge.h"
-#include "core/robust_residuals.h"
+#include "common/robust_residuals.h"
+#include "common/simd/products.h"
 #include "ffi_pairs.h"
-#include "simd/products.h"
+#include "network/gene_scores.h"
+#include "network/network_scan.h"
+#include "network/regulators.h"
+#include "network/ridge.h"
 
 /* Packed matrices travel through R as raw matrices, with four rows for each of theirs. */
 static SEXP new_packed(const size_t depth, const size_t n_genes)

@@ -1,4 +1,4 @@
-#include "core/preparation.h"
+#include "common/preparation.h"
 #include "ffi.h"
 
 static rn_selection selection_from(SEXP values, SEXP rows, SEXP columns)

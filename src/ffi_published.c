@@ -1,8 +1,8 @@
 #include <string.h>
 
-#include "core/published_refit.h"
+#include "classify/published_refit.h"
 #include "ffi_search.h"
-#include "simd/published_search.h"
+#include "search/simd/published_search.h"
 
 static rn_published_model model_from(SEXP beta, const bool bias, const rn_context *const context)
 {

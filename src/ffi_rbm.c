@@ -1,9 +1,9 @@
 #include <limits.h>
 
-#include "core/bridged.h"
-#include "core/naive_bayes.h"
-#include "core/rbm.h"
 #include "ffi.h"
+#include "network/bridged.h"
+#include "network/naive_bayes.h"
+#include "network/rbm.h"
 
 static rn_gene_pairs gene_pairs_from(SEXP values, SEXP first, SEXP second)
 {

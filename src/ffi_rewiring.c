@@ -1,5 +1,5 @@
-#include "core/rewiring.h"
 #include "ffi_pairs.h"
+#include "network/rewiring.h"
 
 /* `ranked` is what rank_in_classes() returns in R. */
 enum { RANKS, LABELS, SIZES, CUMULATIVE, DAMPING, N_FIELDS };

@@ -1,4 +1,4 @@
-#include "core/screen.h"
+#include "classify/screen.h"
 #include "ffi.h"
 
 /* `labellings` has a row for each of `rows`: the true classes, then their permutations. */

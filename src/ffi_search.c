@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/search_shrunk.h"
+#include "search/search_shrunk.h"
 
 static SEXP element(SEXP list, const char *const name)
 {

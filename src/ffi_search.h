@@ -1,8 +1,8 @@
 #ifndef RN_FFI_SEARCH_H
 #define RN_FFI_SEARCH_H
 
-#include "core/search.h"
 #include "ffi.h"
+#include "search/search.h"
 
 /* The body of every search entry point: `job` comes from search_job() in R, and `shard` from
  * search_shard(). */

@@ -1,5 +1,5 @@
-#include "core/separation.h"
-#include "core/shrunk.h"
+#include "classify/separation.h"
+#include "classify/shrunk.h"
 #include "ffi.h"
 
 enum { SCALING, MEAN, PRECISION, LOG_DET, N_FIELDS };

@@ -1,4 +1,4 @@
-#include "core/spread.h"
+#include "common/spread.h"
 #include "ffi.h"
 
 SEXP ffi_most_variable(SEXP values, SEXP rows, SEXP n_wanted, SEXP engine)

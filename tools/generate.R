@@ -24,7 +24,7 @@ object_rules <- function(source) {
   stem <- sub("\\.c$", "", source)
   needs <- c(source, headers_of(source))
   rules <- stats::setNames(wrapped(c(paste0(stem, ".o:"), needs)), paste0(stem, ".o"))
-  for (isa in if (startsWith(source, "simd/")) c("avx2", "avx512")) {
+  for (isa in if (basename(dirname(source)) == "simd") c("avx2", "avx512")) {
     object <- paste0(stem, "_", isa, ".o")
     rules[object] <- sprintf(
       "%s\n\t$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -DRN_TARGET_%s -c %s -o $@",

@@ -8,8 +8,8 @@ c_flags+=("${c_definitions[@]}")
 # One line for each object: its source and, for a kernel, its instruction set.
 c_units() {
     find src -name '*.c' | sort
-    printf '%s -DRN_TARGET_AVX2\n' src/simd/*.c
-    printf '%s -DRN_TARGET_AVX512\n' src/simd/*.c
+    printf '%s -DRN_TARGET_AVX2\n' src/*/simd/*.c
+    printf '%s -DRN_TARGET_AVX512\n' src/*/simd/*.c
 }
 
 warning_flags=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Werror)

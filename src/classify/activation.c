@@ -1,0 +1,56 @@
+#include "classify/activation.h"
+
+#include <string.h>
+
+#include "common/select.h"
+
+static void learn_moments(const double *const x, const size_t n, double *const scaling)
+{
+    /* Offsets from the first value make a constant marker's scale exactly zero. */
+    double offset = 0, squares = 0;
+    for (size_t i = 0; i < n; i++)
+        offset += x[i] - x[0];
+    const double centre = x[0] + offset / (double)n;
+    for (size_t i = 0; i < n; i++)
+        squares += (x[i] - centre) * (x[i] - centre);
+    scaling[RN_CENTRE] = centre;
+    scaling[RN_SCALE_BELOW] = scaling[RN_SCALE_ABOVE] = sqrt(squares / (double)(n - 1));
+}
+
+static void learn_sides(const double *const x, const size_t n, double *const scaling,
+                        double *const sorted)
+{
+    /* The middle two or three are averaged: a fit is shared, and must hold no patient's value. */
+    const size_t first = n / 2 - 1, count = 2 + n % 2;
+    memcpy(sorted, x, n * sizeof *x);
+    rn_select(sorted, n, first);
+    for (size_t i = first + 1; i < first + count; i++)
+        rn_select(sorted + i, n - i, 0);
+    double offset = 0, below = 0, above = 0;
+    for (size_t i = first; i < first + count; i++)
+        offset += sorted[i] - sorted[first];
+    const double median = sorted[first] + offset / (double)count;
+    for (size_t i = 0; i < n; i++) {
+        if (sorted[i] < median)
+            below += median - sorted[i];
+        else
+            above += sorted[i] - median;
+    }
+    /* sqrt(2 pi) makes each the standard deviation of normal values. Each side borrows an eighth
+     * from the other, so that a marker at its floor in most samples still has both. */
+    const double unit = 2.5066282746310002 / (8 * (double)n);
+    scaling[RN_CENTRE] = median;
+    scaling[RN_SCALE_BELOW] = unit * (7 * below + above);
+    scaling[RN_SCALE_ABOVE] = unit * (7 * above + below);
+}
+
+void rn_activate_marker(const double *const x, const size_t n, const double beta, const bool robust,
+                        double *const scaling, double *const v)
+{
+    if (robust)
+        learn_sides(x, n, scaling, v);
+    else
+        learn_moments(x, n, scaling);
+    for (size_t i = 0; i < n; i++)
+        v[i] = rn_activation(x[i], scaling, beta);
+}

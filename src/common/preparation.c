@@ -1,0 +1,154 @@
+#include "common/simd/rounding.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "common/preparation.h"
+
+enum { FEWEST_TO_DESCRIBE = 3 };
+
+typedef struct {
+    int count;
+    double mean, squares, least;
+} moments;
+
+/* Chooses with a mask, since gaps fall at random and a branch would be mispredicted. */
+static inline double value_or(const double value, const double fill)
+{
+    uint64_t value_bits, fill_bits;
+    memcpy(&value_bits, &value, sizeof value);
+    memcpy(&fill_bits, &fill, sizeof fill);
+    value_bits ^= (value_bits ^ fill_bits) & -(uint64_t)(value != value);
+    double chosen;
+    memcpy(&chosen, &value_bits, sizeof chosen);
+    return chosen;
+}
+
+static inline const double *column_of(const rn_selection *const x, const size_t j)
+{
+    return x->values + (size_t)x->columns[j] * x->stride;
+}
+
+/* Sums are taken about the first value, which avoids cancellation and keeps a constant exact. */
+static moments moments_of(const double *const column, const int *const rows, const int n)
+{
+    int i = 0;
+    while (i < n && isnan(column[rows[i]]))
+        i++;
+    if (i == n)
+        return (moments){0, 0, 0, 0};
+    const double origin = column[rows[i]];
+    double sum = 0, squares = 0, least = origin;
+    int count = 0;
+    for (; i < n; i++) {
+        const double value = column[rows[i]], step = value_or(value, origin) - origin;
+        count += value == value;
+        sum += step;
+        squares += step * step;
+        least = value < least ? value : least;
+    }
+    const double shift = sum / count;
+    return (moments){count, origin + shift, squares - sum * shift, least};
+}
+
+static moments merge(const moments a, const moments b)
+{
+    if (a.count == 0 || b.count == 0)
+        return a.count == 0 ? b : a;
+    const double gap = b.mean - a.mean, share = (double)b.count / (a.count + b.count);
+    return (moments){a.count + b.count, a.mean + gap * share,
+                     a.squares + b.squares + gap * gap * a.count * share,
+                     a.least < b.least ? a.least : b.least};
+}
+
+static double sd_of(const moments m)
+{
+    return m.count < 2 || m.squares <= 0 ? 0 : sqrt(m.squares / (m.count - 1));
+}
+
+void rn_summarise_columns(const rn_selection *const x, const int *const class_sizes,
+                          const size_t n_classes, const rn_column_summaries *const out)
+{
+    for (size_t j = 0; j < x->n_columns; j++) {
+        moments all = {0, 0, 0, 0}, lowest = all;
+        const int *rows = x->rows;
+        int flat_classes = 0;
+        for (size_t g = 0; g < n_classes; rows += class_sizes[g++]) {
+            const moments own = moments_of(column_of(x, j), rows, class_sizes[g]);
+            out->observed[j * n_classes + g] = own.count;
+            all = merge(all, own);
+            if (own.count < FEWEST_TO_DESCRIBE)
+                continue;
+            flat_classes += own.squares == 0;
+            if (lowest.count == 0 || own.mean < lowest.mean)
+                lowest = own;
+        }
+        if (lowest.count == 0)
+            lowest = all;
+        out->mean[j] = all.mean;
+        out->sd[j] = sd_of(all);
+        out->low_mean[j] = lowest.mean;
+        out->low_sd[j] = sd_of(lowest);
+        out->nonnegative[j] = all.least >= 0;
+        out->flat_classes[j] = flat_classes;
+    }
+}
+
+static void fill_column(const rn_selection *const x, const size_t j, const double fill,
+                        double *restrict const out)
+{
+    const double *const column = column_of(x, j);
+    for (size_t i = 0; i < x->n_rows; i++)
+        out[i] = value_or(column[x->rows[i]], fill);
+}
+
+void rn_prepare_columns(const rn_selection *const x, const double *const fill,
+                        const double *const design, const double *const effect,
+                        const size_t n_terms, double *const out)
+{
+    const size_t n = x->n_rows;
+    for (size_t j = 0; j < x->n_columns; j++) {
+        double *const column = out + j * n;
+        fill_column(x, j, fill[j], column);
+        for (size_t t = 0; t < n_terms; t++) {
+            const double slope = effect[j * n_terms + t];
+            if (slope != 0)
+                for (size_t i = 0; i < n; i++)
+                    column[i] -= slope * design[t * n + i];
+        }
+    }
+}
+
+static double dot(const double *const a, const double *const b, const size_t n)
+{
+    double sums[4] = {0, 0, 0, 0};
+    size_t i = 0;
+    for (; i + 4 <= n; i += 4)
+        for (size_t lane = 0; lane < 4; lane++)
+            sums[lane] += a[i + lane] * b[i + lane];
+    double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    for (; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+void rn_project_columns(const rn_selection *const x, const double *const fill,
+                        const double *const basis, const size_t n_terms, double *const scratch,
+                        double *const products, double *const squares)
+{
+    const size_t n = x->n_rows;
+    for (size_t j = 0; j < x->n_columns; j++) {
+        fill_column(x, j, fill[j], scratch);
+        const double origin = n > 0 ? scratch[0] : 0;
+        double sum = 0;
+        for (size_t i = 0; i < n; i++)
+            sum += scratch[i] - origin;
+        const double mean = origin + sum / (double)n;
+        for (size_t i = 0; i < n; i++)
+            scratch[i] -= mean;
+        squares[j] = dot(scratch, scratch, n);
+        for (size_t t = 0; t < n_terms; t++)
+            products[j * n_terms + t] = dot(scratch, basis + t * n, n);
+    }
+}

@@ -1,0 +1,27 @@
+#ifndef RN_COMMON_RANKS_H
+#define RN_COMMON_RANKS_H
+
+#include "common/context.h"
+#include "common/simd/ranks.h"
+
+/* Some rows and columns of a column-major matrix without NaN. NULL indices mean the first ones. */
+typedef struct {
+    const double *values;
+    size_t stride; /* rows of the whole matrix */
+    const int *rows, *columns;
+    size_t n_rows, n_columns;
+} rn_submatrix;
+
+/* The mid-ranks of n_columns <= RN_RANK_BLOCK neighbouring columns of a submatrix. */
+typedef struct {
+    size_t first_column, n_columns;
+    const double *ranks; /* ranks[row * RN_RANK_BLOCK + column], from 1 */
+    const double *ties;  /* for each column, the sum of t^3 - t over its groups of t equal values */
+} rn_ranked_block;
+
+/* Ranks each column within the submatrix's rows, and hands every block to `visit`, in any order
+ * and on any of the context's threads. */
+void rn_visit_ranks(const rn_context *context, const rn_submatrix *x,
+                    void (*visit)(const rn_ranked_block *block, void *data), void *data);
+
+#endif

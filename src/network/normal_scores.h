@@ -1,0 +1,51 @@
+#ifndef RN_NETWORK_NORMAL_SCORES_H
+#define RN_NETWORK_NORMAL_SCORES_H
+
+#include "common/ranks.h"
+
+/* One class of samples, and the scores that its ranks stand for. */
+typedef struct {
+    size_t size;
+    const double *cumulative; /* size + 1 running sums of the scores, from 0 to 0 */
+    double untied_squares;    /* the sum of squared scores where nothing is tied */
+    int *members;             /* set by rn_assign_classes() */
+} rn_class;
+
+/* Ranked markers, and the classes into which their samples fall. */
+typedef struct {
+    const int *ranks; /* n_samples by n_markers, from 1 to n_samples; equal for ties */
+    size_t n_samples, n_markers, n_classes;
+    rn_class *classes;
+} rn_ranked;
+
+/* Each column's mid-ranks, from 1 and rounded down, which keeps their order and their ties. */
+void rn_whole_ranks(const rn_context *context, const rn_submatrix *x, int *ranks);
+
+/* `cumulative` holds each class's running sums, one class after another. */
+rn_class *rn_new_classes(const rn_context *context, size_t n_classes, const int *sizes,
+                         const double *cumulative);
+
+/* `labels` holds each sample's class, from 0. Returns false if they do not give the classes'
+ * sizes. */
+bool rn_assign_classes(const rn_ranked *ranked, const int *labels);
+
+/* Writes the normal scores of one marker among a class's members, and returns their sum of
+ * squares. Tied values share the mean of their scores, so a constant marker scores zero.
+ * `counts` is scratch for n_samples + 1 values. Any thread may call it. */
+double rn_class_scores(const rn_ranked *ranked, const rn_class *group, size_t marker, int *counts,
+                       double *scores);
+
+/* All scores, n_samples by n_markers, in the samples' own order. */
+void rn_normal_scores(const rn_context *context, const rn_ranked *ranked, double *scores);
+
+/* For each pair and class (n_pairs by n_classes): the correlation of the scores, which is zero
+ * for a constant marker, and the weight that it has in the test. */
+void rn_class_correlations(const rn_context *context, const rn_ranked *ranked, size_t n_pairs,
+                           const int *first, const int *second, double *correlation,
+                           double *weight);
+
+/* The weight of a pair's Fisher-transformed correlation is the product of this for its two markers:
+ * size - 3, times the share of each marker's spread that its ties leave. */
+double rn_marker_weight(const rn_class *group, double squares);
+
+#endif

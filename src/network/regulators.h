@@ -1,0 +1,24 @@
+#ifndef RN_NETWORK_REGULATORS_H
+#define RN_NETWORK_REGULATORS_H
+
+#include "common/context.h"
+#include "network/simd/regulator_sets.h"
+
+typedef struct {
+    const double *scores; /* n_samples by n_genes, with columns of length 1 or 0 */
+    size_t n_samples, n_genes, n_regulators;
+    const int *shortlists; /* RN_SHORTLIST genes for each target; -1 for an empty slot */
+    double df, g;          /* as in rn_weigh_regulator_sets() */
+    double in_degree;      /* regulators expected for each target */
+    double evenness;       /* gamma shape of the regulators' rates: small allows hubs */
+    size_t rounds;
+} rn_regulator_model;
+
+/* For each slot of the shortlists, the probability that the gene regulates the target.
+ * This is belief propagation between three things: each target's regressions on its shortlist;
+ * the rule that two genes do not regulate each other; and each regulator's number of targets,
+ * which sets its prior odds of having one more. */
+void rn_regulator_probabilities(const rn_context *context, const rn_regulator_model *model,
+                                double *probabilities);
+
+#endif
