@@ -98,7 +98,8 @@ new_covariates <- function(table, titles, adjust) {
 }
 
 # `values` holds the features of `prep` as they were given, before apply_preparation().
-warn_if_other_scale <- function(prep, values) {
+warn_if_other_scale <- function(steps, values) {
+  prep <- list(features = step_inputs(steps), scale = step_ranges(steps))
   if (!identical(colnames(values), prep$features)) values <- values[, prep$features, drop = FALSE]
   level <- colMeans(values, na.rm = TRUE)
   usual <- prep$scale["mean", ]

@@ -39,7 +39,7 @@ compare_coefficients <- function(fit, x = NULL, y = NULL, ..., subject = NULL, a
   } else {
     cohort_for(networks, x, y, subject, adjust, assay)
   }
-  values <- apply_preparation(networks$preparation, samples$values, samples$covariates)
+  values <- apply_steps(networks$preparation, samples$values, samples$covariates)
   units <- average_replicates(values[, markers, drop = FALSE], samples$y, samples$subject)
   links <- index_pairs(length(markers))
   partial <- lapply(split(seq_along(units$y), units$y), function(rows) {

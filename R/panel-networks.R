@@ -68,14 +68,12 @@ fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias =
   train_class_networks(study, selection, recipe, temperature = if (model$method == "shrunk") 1)
 }
 
-fit_format_version <- 1L
-
 train_class_networks <- function(study, selection, recipe, temperature) {
   inputs <- unique(unlist(lapply(selection$panels, `[[`, "markers")))
   preparation <- if (is.null(selection$preparation)) {
-    learn_preparation(study$values[, inputs, drop = FALSE], study$y)
+    learn_steps(replace(study, "values", list(study$values[, inputs, drop = FALSE])))
   } else {
-    subset_preparation(selection$preparation, inputs)
+    subset_steps(selection$preparation, inputs)
   }
   counts <- stats::setNames(tabulate(study$y, nlevels(study$y)), levels(study$y))
   new_class_networks(
@@ -92,8 +90,8 @@ new_class_networks <- function(panels, counts, model, preparation, n_features, t
       markers = panels[[1L]]$markers, classes = names(counts), counts = counts,
       method = model$method, beta = panels[[1L]]$beta, bias = model$bias,
       temperature = temperature, prior = prior,
-      inputs = preparation$features, n_features = n_features,
-      covariates = as.character(names(preparation$adjustment$levels)),
+      inputs = step_inputs(preparation), n_features = n_features,
+      covariates = step_covariates(preparation),
       preparation = preparation, panels = panels
     ),
     class = "class_networks"
@@ -102,20 +100,8 @@ new_class_networks <- function(panels, counts, model, preparation, n_features, t
 
 # The classifier of either kind of fit.
 networks_of <- function(fit) {
-  check_class(
-    fit, c("regulanet", "class_networks"), "the result of regulanet() or fit_class_networks()"
-  )
-  check_fit_format(fit$format_version)
+  fit <- current_fit(fit)
   if (inherits(fit, "regulanet")) fit$networks else fit
-}
-
-check_fit_format <- function(version) {
-  if (!isTRUE(version %in% seq_len(fit_format_version))) {
-    abort(c(
-      "This fit has format version {version %||% 'unknown'}, which is not known here.",
-      i = "Update {.pkg regulanet} to use it."
-    ))
-  }
 }
 
 model_of <- function(networks) {

@@ -59,7 +59,7 @@ samples_for <- function(networks, newdata, adjust, assay) {
 
 sample_energies <- function(networks, samples) {
   warn_if_other_scale(networks$preparation, samples$values)
-  values <- apply_preparation(networks$preparation, samples$values, samples$covariates)
+  values <- apply_steps(networks$preparation, samples$values, samples$covariates)
   energies <- panel_energies(networks$panels, values, model_of(networks))
   overflowed <- which(!is.finite(rowSums(energies)))
   if (length(overflowed) > 0L) {

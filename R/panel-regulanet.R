@@ -122,7 +122,7 @@ fit_regulanet <- function(study, recipe, run) {
 describe_candidates <- function(study, selection, threads) {
   values <- study$values
   if (!is.null(selection$preparation)) {
-    values <- apply_preparation(selection$preparation, values, study$covariates)
+    values <- apply_steps(selection$preparation, values, study$covariates)
   }
   level <- screen_table(rpm_tests(values, study$y, study$subject, 50L, threads))
   level <- lapply(level, `[`, match(colnames(selection$values), level$marker))

@@ -85,10 +85,8 @@ gather_candidates <- function(study, rows, recipe, threads) {
   values <- study$values
   preparation <- NULL
   if (study$needs_preparing) {
-    preparation <- learn_preparation(
-      values, study$y, study$covariates, rows, study$subject, recipe$include
-    )
-    values <- apply_preparation(preparation, values, study$covariates)
+    preparation <- learn_steps(study, rows, recipe$include)
+    values <- apply_steps(preparation, values, study$covariates)
   }
   candidates <- choose_candidates(values, study, rows, recipe, threads)
   check_enough_candidates(length(candidates$column), recipe$model)
