@@ -71,6 +71,9 @@ network_edges <- function(net, theta = NULL) {
 # One row for each pair that a graph draws, best first.
 network_arrows <- function(net, fdr = NULL, top = NULL, theta = NULL) {
   edges <- network_edges(net, theta)
+  if (is.null(fdr) && is.null(top) && !is.null(net$direct)) {
+    return(net$direct)
+  }
   if (net$method == "bridged_rbm") {
     if (!is.null(fdr)) {
       abort("{.val bridged_rbm} has no test, so {.arg fdr} does not apply: use {.arg theta}.")

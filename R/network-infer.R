@@ -159,10 +159,11 @@ build_network <- function(values, is_regulator, settings, run, design = NULL) {
     new_frame(edges, length(edges$score)), colnames(values), is_regulator, settings,
     n_samples = nrow(values), n_pairs = found$genes$n_pairs, details = found$details
   )
-  if (settings$bootstrap == 0L) {
-    return(net)
+  if (settings$bootstrap > 0L) net <- add_stability(net, values, is_regulator, design, settings, run)
+  if (settings$method == "regression") {
+    net$direct <- frame_rows(net$edges, with(net$edges, stronger & q_value <= 0.05 & score >= 0.5))
   }
-  add_stability(net, values, is_regulator, design, settings, run)
+  net
 }
 
 # Refuses a job that is too large, announces a long one, and returns the most edges to keep.
