@@ -77,11 +77,6 @@ describe_trend <- function(profile, ends) {
   replace(trend, untestable | profile$z[from] == profile$z[to], "unchanged")
 }
 
-# One number for each unordered pair of genes.
-pair_key <- function(one, other, n_genes) {
-  edge_key(pmin(one, other), pmax(one, other), n_genes)
-}
-
 # The rows of a network's table that stand for their pairs, with column numbers and keys.
 keyed_arrows <- function(edges, genes) {
   edges <- take_pairs(edges[c("regulator", "target", "weight")], edges$stronger)

@@ -43,14 +43,14 @@ NULL
 as.data.frame.network_comparison <- function(x, row.names = NULL, # nolint: object_name_linter.
                                              optional = FALSE, ..., fdr = NULL, theta = NULL) {
   check_frame_dots(...)
-  set_threshold(x, fdr, theta)$changes
+  cut_comparison(x, fdr, theta)$changes
 }
 
 #' @rdname network_comparison
 #' @export
 tidy.network_comparison <- function(x, ..., fdr = NULL, theta = NULL) {
   check_dots_empty(...)
-  set_threshold(x, fdr, theta)$changes
+  cut_comparison(x, fdr, theta)$changes
 }
 
 #' @rdname network_comparison
@@ -63,7 +63,7 @@ as.igraph.network_comparison <- function(x, ..., fdr = NULL, theta = NULL, chang
     abort_argument(changes, "changes", paste("some of", quote_some(change_kinds)))
   }
   top <- if (is.null(top)) Inf else check_count(top, min = 1)
-  table <- set_threshold(x, fdr, theta)$changes
+  table <- cut_comparison(x, fdr, theta)$changes
   table <- frame_rows(table, utils::head(which(table$change %in% kinds), top))
   graph <- igraph::make_empty_graph(length(x$genes), directed = x$networks[[1L]]$directed)
   graph <- igraph::set_vertex_attr(graph, "name", value = x$genes)
@@ -71,12 +71,13 @@ as.igraph.network_comparison <- function(x, ..., fdr = NULL, theta = NULL, chang
   igraph::add_edges(graph, ends, attr = as.list(table[-(1:2)]))
 }
 
-is_tested <- function(comparison) {
-  comparison$method != "bridged_rbm"
+# For a comparison or a network. A method with no test is cut by `theta`.
+is_tested <- function(x) {
+  is.null(x$theta)
 }
 
 # The comparison as it would be with another `fdr` or `theta`.
-set_threshold <- function(x, fdr = NULL, theta = NULL) {
+cut_comparison <- function(x, fdr = NULL, theta = NULL) {
   if (!is.null(if (is_tested(x)) theta else fdr)) {
     names <- if (is_tested(x)) c("fdr", "theta") else c("theta", "fdr")
     abort("A {.val {x$method}} comparison is cut by {.arg {names[1]}}, not {.arg {names[2]}}.")
@@ -97,7 +98,7 @@ set_threshold <- function(x, fdr = NULL, theta = NULL) {
 summary.network_comparison <- function(object, ..., fdr = NULL, theta = NULL, thresholds = NULL) {
   check_dots_empty(...)
   if (!is.null(thresholds)) check_number(thresholds, min = 0, several = TRUE)
-  object <- set_threshold(object, fdr, theta)
+  object <- cut_comparison(object, fdr, theta)
   changed <- object$changes[object$changes$change != "unchanged", ]
   degree <- tabulate(match(c(changed$regulator, changed$target), object$genes))
   rewired <- order(-degree)[seq_len(sum(degree > 0L))]

@@ -1,27 +1,33 @@
 # What compare_networks(method = "rbm") tests. A free-energy gap sees dependence of any shape but
 # has no sign, so a pair differs by its gap or by its correlation, whichever shows more.
 
-rbm_rewiring_scan <- function(ranked, n_first) {
-  scan <- rewiring_scan(ranked, n_first)
-  scan$pair_seconds <- sum(rbm_pair_seconds(ranked$sizes))
-  # An RBM takes no ties. Breaking them once gives a pair the same gap in every shard.
-  scan$untied <- ranked$ranks + stats::runif(length(ranked$ranks), max = 0.5)
-  scan$designs <- lapply(ranked$sizes, rbm_design)
-  scan
+rbm_measure <- function() {
+  list(
+    by = "pair", work = function(sizes) sum(1600 * (sizes + 30)), prepare = untie_ranks,
+    best_shard = rbm_rewired_pairs_shard, count_shard = rbm_histograms_shard, profile = rbm_profile
+  )
+}
+
+# An RBM takes no ties. Breaking them once gives a pair the same gap in every shard.
+untie_ranks <- function(ranked) {
+  list(
+    ranked = ranked, untied = ranked$ranks + stats::runif(length(ranked$ranks), max = 0.5),
+    designs = lapply(ranked$sizes, rbm_design)
+  )
 }
 
 # class_correlations() under `labels`, with each pair's `gap` in each class and its `statistic`.
 # `z` is whichever of the two measures gave the statistic, and `by_gap` says which.
-rbm_differences <- function(scan, labels, first, second, threads) {
-  ranked <- scan$ranked
+rbm_differences <- function(data, labels, first, second, threads) {
+  ranked <- data$ranked
   ranked$labels <- labels
   found <- class_correlations(ranked, first, second)
   found$gap <- found$z
   for (class in seq_along(ranked$sizes)) {
-    members <- scan$untied[labels == class, , drop = FALSE]
+    members <- data$untied[labels == class, , drop = FALSE]
     n <- nrow(members)
     members[order(col(members), members)] <- normal_score(seq_len(n), n)
-    gaps <- rbm_gaps(members, first, second, threads, scan$designs[[class]])
+    gaps <- rbm_gaps(members, first, second, threads, data$designs[[class]])
     found$gap[, class] <- pmax(gaps[, 1L], gaps[, 2L], 0)
   }
   # This varies between samples about as much as Fisher's z does. Only power depends on that.
@@ -39,31 +45,26 @@ weighted_spread <- function(z, weight) {
   sqrt(rowSums(weight * (z - centre)^2))
 }
 
-pairs_in_range <- function(range, n_genes) {
-  firsts <- range[[1L]]:range[[2L]]
-  list(first = rep(firsts, n_genes - firsts), second = sequence(n_genes - firsts, firsts + 1L))
-}
-
 rbm_rewired_pairs_shard <- function(range, data, threads, so_far) {
-  pairs <- pairs_in_range(range, ncol(data$untied))
+  pairs <- listed_pairs(data$scan, range)
   found <- rbm_differences(data, data$ranked$labels, pairs$first, pairs$second, threads)
-  best_pairs(c(pairs, list(score = found$statistic)), limit = data$limit)
+  list(pairs = c(pairs, list(score = found$statistic)))
 }
 
 rbm_histograms_shard <- function(shard, data, threads, so_far) {
-  pairs <- pairs_in_range(shard$range, ncol(data$untied))
+  pairs <- listed_pairs(data$scan, shard$range)
   n_bins <- count_statistic_bins(length(data$ranked$sizes))
-  vapply(shard$times, function(time) {
+  list(counts = vapply(shard$times, function(time) {
     found <- rbm_differences(data, data$labels[, time], pairs$first, pairs$second, threads)
     tabulate(statistic_bin(found$statistic, n_bins), n_bins)
-  }, double(n_bins))
+  }, double(n_bins)))
 }
 
-rbm_profile <- function(scan, first, second, threads) {
-  profile <- rbm_differences(scan, scan$ranked$labels, first, second, threads)
-  profile$p_value <- correlation_profile(scan, first, second, threads)$p_value
-  for (class in seq_along(scan$ranked$sizes)) {
-    of_gap <- rbm_p_values(profile$gap[, class], scan$ranked$sizes[[class]], 1, threads)
+rbm_profile <- function(data, first, second, threads) {
+  profile <- rbm_differences(data, data$ranked$labels, first, second, threads)
+  profile$p_value <- correlation_profile(data, first, second, threads)$p_value
+  for (class in seq_along(data$ranked$sizes)) {
+    of_gap <- rbm_p_values(profile$gap[, class], data$ranked$sizes[[class]], 1, threads)
     profile$p_value[profile$by_gap, class] <- of_gap[profile$by_gap]
   }
   profile

@@ -41,48 +41,49 @@ class_correlations <- function(ranked, first, second) {
   found
 }
 
-count_leading_pairs <- function(n_markers, n_first) {
-  n_first * (n_markers - (n_first + 1) / 2)
-}
-
-correlation_pair_seconds <- function(n_samples) {
-  (n_samples + 16) * 2e-11
-}
-
-# A job over the pairs whose first marker is among the leading `n_first`. `pair_seconds` is a
-# rough cost on one thread. Each shard scores the markers anew, so it must not be too short.
-rewiring_scan <- function(ranked, n_first = ncol(ranked$ranks)) {
-  n_markers <- ncol(ranked$ranks)
-  pair_seconds <- sum(correlation_pair_seconds(ranked$sizes))
+# A measure says how a method of infer_network() finds a difference between classes:
+#   by, work     for pair_scan(); `work(sizes)` is the cost of a pair in classes of these sizes
+#   prepare      from rank_in_classes() to the `data` of the shards
+#   best_shard   for scan_best_pairs(), with the statistic as `score`
+#   count_shard  for scan_labellings(), with the histogram of the statistic as `counts`
+#   profile      some pairs in each class: class_correlations(), and a `p_value`
+correlation_measure <- function() {
   list(
-    ranked = ranked, n_first = n_first, n_pairs = count_leading_pairs(n_markers, n_first),
-    pair_seconds = pair_seconds, shard_seconds = max(0.5, 2000 * n_markers * pair_seconds)
+    # The statistic costs as much as 16 more samples a class.
+    by = "row", work = function(sizes) sum(sizes + 16),
+    prepare = function(ranked) list(ranked = ranked), best_shard = rewired_pairs_shard,
+    count_shard = rewiring_histograms_shard, profile = correlation_profile
   )
 }
 
-# Splits the pairs into shards: the lowest and highest first marker of each.
-scan_ranges <- function(scan) {
-  share <- scan$shard_seconds / scan$pair_seconds
-  if (scan$n_pairs <= share) {
-    return(list(as.integer(c(1, scan$n_first))))
-  }
-  firsts <- seq_len(scan$n_first)
-  part <- ceiling(count_leading_pairs(ncol(scan$ranked$ranks), firsts) / share)
-  unname(lapply(split(firsts, part), range))
+# A pair_scan() with its `measure` and `data`.
+rewiring_scan <- function(ranked, n_first = ncol(ranked$ranks), measure = correlation_measure()) {
+  scan <- pair_scan(ncol(ranked$ranks), n_first, measure$work(ranked$sizes), measure$by)
+  c(scan, list(measure = measure, data = measure$prepare(ranked)))
+}
+
+# A rough time on one core.
+rewiring_seconds <- function(work) {
+  2e-11 * work
 }
 
 # The best `limit` pairs whose statistic (`score`) reaches `least`, best first.
-most_rewired_pairs <- function(scan, limit, least, run, work = rewired_pairs_shard) {
-  limit <- min(limit, scan$n_pairs)
-  run_shards(
-    "Comparing pairs", scan_ranges(scan), c(scan, limit = limit, least = least), work, run,
-    merge = function(so_far, result) best_pairs(so_far, result, limit)
-  )
+most_rewired_pairs <- function(scan, limit, least, run) {
+  scan_best_pairs(
+    "Comparing pairs", scan, c(scan$data, least = least), scan$measure$best_shard,
+    min(limit, scan$n_pairs), run
+  )$pairs
 }
 
 rewired_pairs_shard <- function(range, data, threads, so_far) {
-  least <- max(data$least, pair_floor(so_far, data$limit))
-  .Call(ffi_rewired_pairs, data$ranked, range, data$limit, least, engine(threads))
+  least <- max(data$least, pair_floor(so_far$pairs, data$limit))
+  list(pairs = .Call(ffi_rewired_pairs, data$ranked, range, data$limit, least, engine(threads)))
+}
+
+correlation_profile <- function(data, first, second, threads) {
+  profile <- class_correlations(data$ranked, first, second)
+  profile$p_value <- 2 * stats::pnorm(-abs(profile$z) * sqrt(profile$weight))
+  profile
 }
 
 # Statistics are counted in bins, so that no pair's statistic has to be kept.
@@ -98,24 +99,13 @@ statistic_bin <- function(statistic, n_bins) {
 }
 
 # Bins by labellings: the number of pairs in each bin under each column of `labels`.
-rewiring_histograms <- function(scan, labels, name, run, work = rewiring_histograms_shard) {
-  times <- seq_len(ncol(labels))
-  batches <- unname(split(times, ceiling(times * min(1, scan$n_pairs * scan$pair_seconds / 0.25))))
-  ranges <- scan_ranges(scan)
-  shards <- Map(list, times = rep(batches, each = length(ranges)), range = ranges)
-  counts <- run_shards(name, shards, c(scan, list(labels = labels)), work, run)
-  by_batch <- split(counts, rep(seq_along(batches), each = length(ranges)))
-  do.call(cbind, lapply(unname(by_batch), Reduce, f = `+`))
+rewiring_histograms <- function(scan, labels, name, run) {
+  scan_labellings(name, scan, scan$data, scan$measure$count_shard, labels, run)$counts
 }
 
 rewiring_histograms_shard <- function(shard, data, threads, so_far) {
-  .Call(
+  list(counts = .Call(
     ffi_rewiring_histograms, data$ranked, shard$range, data$labels[, shard$times, drop = FALSE],
     statistic_bins_per_unit, count_statistic_bins(length(data$ranked$sizes)), engine(threads)
-  )
-}
-
-# How many are in each bin or above it.
-upper_tail <- function(counts) {
-  rev(cumsum(rev(counts)))
+  ))
 }

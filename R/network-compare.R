@@ -120,12 +120,15 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   study <- as_study(x, y, subject, adjust, assay, min_class_size = min_samples_to_correlate)
   samples <- prepare_conditions(study, run$threads)
   is_regulator <- match_regulators(regulators, colnames(samples$values))
-  shuffles <- if (settings$method != "bridged_rbm") {
-    plan_rewiring_test(samples, is_regulator, permutations, settings$method, run)
+  rewiring <- list(regression = correlation_measure, rbm = rbm_measure)[[settings$method]]
+  shuffles <- if (!is.null(rewiring)) {
+    plan_rewiring_test(samples, is_regulator, permutations, rewiring(), run)
     draw_shuffles(samples, permutations, fdr)
   }
   networks <- condition_networks(samples, is_regulator, settings, run)
-  test <- if (!is.null(shuffles)) test_rewiring(samples, is_regulator, shuffles, settings, run)
+  test <- if (!is.null(rewiring)) {
+    test_rewiring(samples, is_regulator, shuffles, rewiring(), settings$max_edges, run)
+  }
   new_network_comparison(networks, test, samples, is_regulator, fdr)
 }
 
@@ -183,7 +186,7 @@ new_network_comparison <- function(networks, test, samples, is_regulator, fdr) {
   structure(
     list(
       changes = changes, networks = networks, p_value = test$p_value %||% NA_real_,
-      n_pairs = count_leading_pairs(length(genes), sum(is_regulator)),
+      n_pairs = count_pairs(length(genes), sum(is_regulator)),
       n_samples = lengths(split(samples$y, samples$y)),
       paired = anyDuplicated(samples$subject) > 0L,
       conditions = names(networks), genes = genes, method = networks[[1L]]$method, fdr = fdr,

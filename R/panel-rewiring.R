@@ -14,14 +14,13 @@ screen_rewiring <- function(values, y, rows, columns, top, threads, subject = NU
   }
   pairs <- most_rewired_pairs(screen$scan, top, 1e-6, run_inside(threads))
   p_value <- rewiring_p_value(pairs$score, screen)
-  at_rank <- p_value * screen$scan$n_pairs / seq_along(p_value)
   list(
     first = columns[pairs$first],
     second = columns[pairs$second],
     class = outstanding_class(screen, pairs$first, pairs$second),
     statistic = pairs$score,
     p_value = p_value,
-    q_value = pmin(rev(cummin(rev(at_rank))), 1)
+    q_value = pair_q_values(p_value, screen$scan$n_pairs)
   )
 }
 
@@ -41,27 +40,35 @@ rewiring_partners <- function(values, y, subject, run) {
   scan <- screen$scan
   plan_job(
     paste("Screening", format_count(scan$n_pairs), "pairs of markers"),
-    2 * scan$n_pairs * scan$pair_seconds, run, "Screen fewer markers, with {.arg gene_set}."
+    rewiring_seconds(2 * scan$n_pairs * scan$work), run,
+    "Screen fewer markers, with {.arg gene_set}."
   )
-  best <- run_shards(
-    "Finding rewired partners", scan_ranges(scan), scan$ranked, rewired_partners_shard, run,
-    merge = merge_partners
+  best <- scan_pairs(
+    "Finding rewired partners", scan, scan$data, rewired_partners_shard, run, merge_partners
   )
   paired <- which(!is.na(best$partner))
   class <- rep(NA_integer_, n_markers)
   class[paired] <- outstanding_class(screen, paired, best$partner[paired])
-  counts <- rewiring_histograms(scan, cbind(scan$ranked$labels), "Counting rewired pairs", run)
+  p_value_of <- function(statistic) rewiring_p_value(statistic, screen)
+  counts <- rewiring_histograms(scan, cbind(scan$data$ranked$labels), "Counting rewired pairs", run)
+  # Two markers can be each other's partner, and their pair counts once.
+  key <- pair_key(seq_len(n_markers), best$partner, n_markers)
+  distinct <- !duplicated(key)
+  q_value <- pair_q_values(
+    p_value_of(best$statistic[distinct]), scan$n_pairs,
+    pair_histogram(drop(counts), statistic_bins_per_unit, p_value_of)
+  )
   list(
     partner = best$partner,
     class = class,
     statistic = best$statistic,
-    p_value = rewiring_p_value(best$statistic, screen),
-    q_value = binned_q_value(best$statistic, drop(counts), screen)
+    p_value = p_value_of(best$statistic),
+    q_value = q_value[match(key, key[distinct])]
   )
 }
 
-rewired_partners_shard <- function(range, ranked, threads, so_far) {
-  .Call(ffi_rewired_partners, ranked, range, engine(threads))
+rewired_partners_shard <- function(range, data, threads, so_far) {
+  .Call(ffi_rewired_partners, data$ranked, range, engine(threads))
 }
 
 # A later range holds only later partners, so a tie stays with the earlier one.
@@ -98,21 +105,10 @@ rewiring_p_value <- function(statistic, screen) {
   stats::pchisq(statistic^2, length(screen$classes) - 1L, lower.tail = FALSE)
 }
 
-# Benjamini and Hochberg's q-value, from a histogram of every pair's statistic. It is taken at the
-# pair's own statistic and at the edge of each bin below, so it is never too low.
-binned_q_value <- function(statistic, counts, screen) {
-  n_pairs <- sum(counts)
-  reaching <- upper_tail(counts)
-  edges <- (seq_along(counts) - 1) / statistic_bins_per_unit
-  at_edge <- cummin(rewiring_p_value(edges, screen) * n_pairs / pmax(reaching, 1))
-  bin <- statistic_bin(statistic, length(counts))
-  pmin(at_edge[bin], rewiring_p_value(statistic, screen) * n_pairs / (c(reaching, 0)[bin + 1] + 1))
-}
-
 # The class whose correlation lies furthest from the others', in standard errors. Two classes are
 # equally far from each other, and then it is the one with the stronger correlation.
 outstanding_class <- function(screen, first, second) {
-  found <- class_correlations(screen$scan$ranked, first, second)
+  found <- class_correlations(screen$scan$data$ranked, first, second)
   total <- rowSums(found$weight)
   gap <- found$z - rowSums(found$weight * found$z) / total
   distance <- gap^2 * found$weight / (total - found$weight)

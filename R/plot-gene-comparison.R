@@ -50,7 +50,7 @@ condition_weights <- function(x, pairs) {
 
 change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL) {
   check_dots_empty(...)
-  x <- set_threshold(x, fdr, theta)
+  x <- cut_comparison(x, fdr, theta)
   view <- gene_view(x$genes, gene, genes, top, share = if (length(x$conditions) > 2L) 2 / 3 else 1)
   changed <- changed_pairs(x, view)
   from <- match(changed$from_condition, x$conditions)
@@ -101,7 +101,7 @@ describe_evidence <- function(x, n_changed) {
 condition_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL,
                              genes = NULL) {
   check_dots_empty(...)
-  x <- set_threshold(x, fdr, theta)
+  x <- cut_comparison(x, fdr, theta)
   view <- gene_view(x$genes, gene, genes, top, share = 2 / 3)
   tested <- is_tested(x)
   keyed <- function(pairs) {

@@ -36,16 +36,6 @@ test_that("weights, statistics, p and q equal the literal test", {
   }
 })
 
-test_that("the overall p-value holds back a burst of findings", {
-  # Bins by labellings. Forty pairs stand out, but two of the 19 shuffles each have a higher one.
-  counts <- cbind(c(60, 40, 0, 0), c(0, 0, 100, 0), c(99, 0, 0, 1), matrix(c(100, 0, 0, 0), 4, 17))
-  test <- pooled_test(counts)
-  expect_equal(test$p_value, c(2000, 141, 101, 1) / 2000)
-  expect_equal(test$overall, 3 / 20)
-  counts[, 2] <- c(99, 0, 1, 0)
-  expect_equal(pooled_test(counts)$q_value[[2]], 2 / 20)
-})
-
 test_that("each kind of change is found and named", {
   withr::local_seed(3)
   truth <- rbind(c(0, 0.8), c(0.8, 0), c(0.7, -0.7), c(0.5, 0.93), c(-0.93, -0.5), c(0.8, 0.8))

@@ -129,23 +129,17 @@ test_that("ranges of markers add up to the whole scan", {
   withr::local_seed(11)
   data <- rewired_data(c(10, 11), 150)
   ranked <- rank_in_classes(data$values, data$y, 1)
-  scan <- function(ranges) {
-    limited <- list(ranked = ranked, limit = 50, least = 0)
-    labelled <- list(ranked = ranked, labels = cbind(ranked$labels))
-    count <- function(range) rewiring_histograms_shard(list(range = range, times = 1), labelled, 1)
+  scan_in <- function(ranges) {
+    scan <- rewiring_scan(ranked)
+    scan$shards <- ranges
     list(
-      run_shards("", ranges, limited, rewired_pairs_shard, run_inside(1), function(so_far, more) {
-        best_pairs(so_far, more, 50)
-      }),
-      run_shards("", ranges, ranked, rewired_partners_shard, run_inside(1), merge_partners),
-      Reduce(`+`, lapply(ranges, count))
+      most_rewired_pairs(scan, 50, 0, run_inside(1)),
+      scan_pairs("", scan, scan$data, rewired_partners_shard, run_inside(1), merge_partners),
+      rewiring_histograms(scan, cbind(ranked$labels, rev(ranked$labels)), "", run_inside(1))
     )
   }
-  expect_identical(scan(list(c(1L, 5L), c(6L, 70L), c(71L, 150L))), scan(list(c(1L, 150L))))
-  wide <- list(ranks = matrix(0L, 0, 70000), labels = 1:100, sizes = c(50, 50))
-  ranges <- scan_ranges(rewiring_scan(wide))
-  expect_gt(length(ranges), 5)
-  expect_identical(unlist(lapply(ranges, function(range) range[1]:range[2])), 1:70000)
+  in_three <- scan_in(list(c(1L, 5L), c(6L, 70L), c(71L, 150L)))
+  expect_identical(in_three, scan_in(list(c(1L, 150L))))
 })
 
 test_that("the screen is the same on every engine", {
