@@ -2,7 +2,8 @@
 #'
 #' Arithmetic and functions such as [log2()] act on the values of [expression_data], and keep its
 #' annotation: `log2(data + 1)`. A vector operand has one number, or one for each sample, so
-#' `data / rowSums(data$values)` divides each sample by its total.
+#' `data / rowSums(data$values)` divides each sample by its total. Sparse values stay sparse if
+#' zeros stay zero, as under [log1p()].
 #'
 #' @param x An `expression_data` object.
 #' @param e1,e2 An `expression_data` object, and numbers: one, one a sample, or a matrix of the same
@@ -24,8 +25,8 @@ utils::globalVariables(".Generic")
 #' @export
 Math.expression_data <- function(x, ...) {
   if (startsWith(.Generic, "cum")) abort("{.fn {(.Generic)}} would run across the features.")
-  values <- suppressWarnings(match.fun(.Generic)(x$values, ...))
-  with_values(x, values)
+  operation <- match.fun(.Generic)
+  transform_values(x, function(values, rows) suppressWarnings(operation(values, ...)))
 }
 
 #' @rdname expression_arithmetic
@@ -37,8 +38,28 @@ Ops.expression_data <- function(e1, e2) {
   if (sum(is_data) > 1L || !all(vapply(operands[!is_data], fits_values, TRUE, data))) {
     abort("The other operand must be numbers: one, one a sample, or a matrix of the same shape.")
   }
-  operands[is_data] <- list(data$values)
-  values <- do.call(.Generic, operands)
+  operation <- match.fun(.Generic)
+  if (any(vapply(operands, is.matrix, TRUE))) data$values <- dense_values(data)
+  transform_values(data, function(values, rows) {
+    by_sample <- !is_data & lengths(operands) > 1L & !is.null(rows)
+    operands[by_sample] <- lapply(operands[by_sample], `[`, rows)
+    operands[is_data] <- list(values)
+    do.call(operation, operands)
+  })
+}
+
+# `operation` takes the matrix, or some of its values with the row of each.
+transform_values <- function(data, operation) {
+  if (is_sparse(data$values)) {
+    zeros <- operation(numeric(nrow(data)), NULL)
+    if (isTRUE(all(zeros == 0))) {
+      values <- sparse_matrix(data$values)
+      values@x <- as.double(operation(values@x, values@i + 1L))
+      return(if (is.logical(zeros)) values != 0 else with_values(data, values))
+    }
+    data$values <- dense_values(data)
+  }
+  values <- operation(data$values, NULL)
   if (is.logical(values)) values else with_values(data, values)
 }
 
@@ -50,22 +71,26 @@ fits_values <- function(operand, data) {
   }
 }
 
+count_missing <- function(values) {
+  unname(if (is_sparse(values)) Matrix::colSums(is.na(values)) else colSums(is.na(values)))
+}
+
 # A NaN would later be filled in as a missing value, so a transform may not make one.
 with_values <- function(data, values) {
-  undefined <- is.na(values) & !is.na(data$values)
+  undefined <- if (anyNA(values)) count_missing(values) > count_missing(data$values)
   if (any(undefined)) {
-    features <- colnames(data)[colSums(undefined) > 0L]
+    features <- colnames(data)[undefined]
     abort(c(
       "The result is not a number for some values of {quote_some(features)}.",
       i = "Were they negative, or already logged?"
     ))
   }
-  data$values[] <- values
+  if (is_sparse(values)) data$values <- values else data$values[] <- values
   data
 }
 
 #' @rdname expression_arithmetic
 #' @export
 t.expression_data <- function(x) {
-  t(x$values)
+  if (is_sparse(x$values)) Matrix::t(x$values) else t(x$values)
 }

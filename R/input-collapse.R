@@ -8,8 +8,8 @@
 #' counted in a message.
 #'
 #' @param by `NULL` to merge features of one name; the name of a feature column of
-#'   [expression_data]; or a character vector with each feature's gene, matched by name if it has
-#'   names.
+#'   [expression_data] or of a container; or a character vector with each feature's gene, matched
+#'   by name if it has names.
 #' @param method `"mean"`, `"sum"` or `"highest"`.
 #' @inheritParams regulanet-arguments
 #' @return An [expression_data] object with one feature a gene, in order of first appearance. Its
@@ -23,12 +23,12 @@ collapse_features <- function(x, by = NULL, method = c("mean", "sum", "highest")
   check_dots_empty(...)
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   method <- check_choice(method, c("mean", "sum", "highest"))
-  table <- as_table(x, assay)
+  table <- as_table(x, assay, sparse = method != "highest")
   check_not_empty(table$values)
   values <- table$values
   check_finite(values)
   features <- complete_names(colnames(values), ncol(values), "V")
-  genes <- genes_of(by, features, x)
+  genes <- genes_of(by, features, table$features)
   known <- !genes %in% c("", "---", NA)
   if (!any(known)) abort("{.arg by} gives no feature a gene.")
   report_notes(c(table$notes, note_names("Left out, as they have no gene", features[!known])))
@@ -38,13 +38,14 @@ collapse_features <- function(x, by = NULL, method = c("mean", "sum", "highest")
   collapsed <- combine_features(values[, known, drop = FALSE], group, method)
   dimnames(collapsed) <- list(complete_names(rownames(values), nrow(values), ""), distinct)
   new_expression_data(
-    collapsed, table$samples, list(feature = distinct, n_collapsed = tabulate(group))
+    collapsed, table$samples, list(feature = distinct, n_collapsed = tabulate(group)),
+    table$reader_notes
   )
 }
 
-genes_of <- function(by, features, x) {
-  if (rlang::is_string(by) && is.null(names(by)) && inherits(x, "expression_data")) {
-    by <- x$features[[check_choice(by, names(x$features))]]
+genes_of <- function(by, features, about) {
+  if (rlang::is_string(by) && is.null(names(by)) && !is.null(about)) {
+    by <- about[[check_choice(by, names(about))]]
   }
   if (is.null(by)) {
     return(features)
@@ -61,7 +62,11 @@ combine_features <- function(values, group, method) {
     best_first <- order(group, -colMeans(values, na.rm = TRUE))
     return(values[, best_first[!duplicated(group[best_first])], drop = FALSE])
   }
-  by_feature <- t(values)
+  if (is_sparse(values) && !anyNA(values)) {
+    weights <- if (method == "mean") 1 / tabulate(group)[group] else 1
+    return(values %*% Matrix::sparseMatrix(seq_along(group), group, x = weights))
+  }
+  by_feature <- t(as_table(values)$values)
   sums <- rowsum(by_feature, group, na.rm = TRUE)
   counts <- rowsum(1L - is.na(by_feature), group)
   t(replace(if (method == "mean") sums / counts else sums, counts == 0L, NA))

@@ -1,7 +1,10 @@
 # Every container becomes a table:
-#   values   double matrix, samples by features; either set of names may be NULL
-#   samples  data frame with a row a sample
-#   notes    what the user should hear about the conversion
+#   values        double matrix, samples by features; either set of names may be NULL
+#   samples       data frame with a row a sample
+#   features      data frame with a row a feature, or NULL
+#   assay         the name of the assay that was used (its position if it has none), or NULL
+#   notes         what the user should hear about the conversion
+#   reader_notes  what read_expression() has said already
 
 most_values <- 1e9
 
@@ -14,44 +17,101 @@ check_size <- function(n_rows, n_columns) {
   }
 }
 
-# `reserved` names the columns of a data frame that are known to be annotation. `features`, if
-# given, are the only ones wanted: others may be left out, and are not checked.
-as_table <- function(x, assay = NULL, reserved = NULL, features = NULL, name = "x") {
-  if (isS4(x) && inherits(x, c("SummarizedExperiment", "ExpressionSet"))) {
-    return(table_from_bioconductor(x, assay, features, name))
-  }
-  if (!is.null(assay)) {
-    abort("{.arg assay} applies only to a {.cls SummarizedExperiment} or {.cls ExpressionSet}.")
-  }
-  if (inherits(x, "expression_data")) {
-    return(table_from_matrix(x$values, x$samples, features, name))
-  }
-  if (is.data.frame(x)) {
-    return(table_from_frame(x, reserved, features))
-  }
-  table_from_matrix(x, NULL, features, name)
-}
-
-table_from_matrix <- function(x, samples, features, name) {
-  if (length(dim(x)) != 2L || !(is.atomic(x) || isS4(x))) {
+check_sparse_size <- function(n_stored) {
+  if (n_stored > most_values) {
     abort(c(
-      "{.arg {name}} must be a matrix, a data frame, a {.cls SummarizedExperiment}, an
-       {.cls ExpressionSet} or the result of {.fn read_expression}.",
-      x = "It is {.obj_type_friendly {x}}.",
-      i = if (rlang::is_string(x)) "To read a file, call {.fn read_expression} first."
+      "The data are too large: {format_count(n_stored)} values are not zero.",
+      i = "The limit is {format_count(most_values)}. Keep fewer features or samples."
     ))
   }
-  if (!is.null(samples) && nrow(samples) != nrow(x)) {
-    abort("{.arg {name}} has values for {nrow(x)} sample{?s}, but annotation for {nrow(samples)}.")
+}
+
+# `reserved` names the columns of a data frame that are known to be annotation. `features`, if
+# given, are the only ones wanted: others may be left out, and are not checked. With `sparse`,
+# sparse values come back as a dgCMatrix.
+as_table <- function(x, assay = NULL, reserved = NULL, features = NULL, name = "x",
+                     sparse = FALSE) {
+  container <- find_container(x)
+  if (!is.null(container)) {
+    return(table_from_container(x, container, assay, features, name, sparse))
   }
-  if (!is.null(features) && any(wanted <- colnames(x) %in% features)) x <- x[, wanted, drop = FALSE]
-  check_size(nrow(x), ncol(x))
-  list(values = plain_matrix(x, name), samples = samples %||% new_frame(list(), nrow(x)))
+  if (!is.null(assay)) {
+    abort("{.arg assay} applies only to a container such as a {.cls SummarizedExperiment}.")
+  }
+  if (inherits(x, "expression_data")) {
+    table <- table_from_matrix(x$values, x$samples, x$features, features, name, sparse)
+    return(c(table, list(reader_notes = x$notes)))
+  }
+  if (is.data.frame(x) || inherits(x, "DataFrame")) {
+    return(table_from_frame(plain_frame(x), reserved, features))
+  }
+  table_from_matrix(x, NULL, NULL, features, name, sparse)
+}
+
+plain_frame <- function(x) {
+  if (isS4(x) && !is.data.frame(x)) as.data.frame(x, optional = TRUE) else x
+}
+
+# Which way any other class lies cannot be known, even if as.matrix() takes it.
+check_matrix <- function(x, name) {
+  if (length(dim(x)) != 2L || !(is.atomic(x) || inherits(x, c("Matrix", "DelayedArray")))) {
+    abort(c(
+      "{.arg {name}} must be a matrix, a data frame, the result of {.fn read_expression}, or one of
+       these containers: {toString(names(containers))}.",
+      x = "It is {.obj_type_friendly {x}}.",
+      i = if (rlang::is_string(x)) "To read a file, call {.fn read_expression} first.",
+      i = if (is.object(x)) "Take its values out, as a matrix with a row a sample."
+    ))
+  }
+}
+
+is_sparse <- function(x) {
+  isS4(x) && (inherits(x, "sparseMatrix") || inherits(x, "DelayedArray") && is_sparse_array(x))
+}
+
+is_sparse_array <- function(x) {
+  check_installed("DelayedArray", "for a DelayedArray")
+  DelayedArray::is_sparse(x)
+}
+
+# `about` describes the features, of which only `wanted` are needed. `by_feature` says that `x` has
+# a row a feature.
+table_from_matrix <- function(x, samples, about, wanted, name, sparse, by_feature = FALSE) {
+  check_matrix(x, name)
+  sides <- if (by_feature) 2:1 else 1:2
+  n <- dim(x)[[sides[[1L]]]]
+  if (!is.null(samples) && nrow(samples) != n) {
+    abort("{.arg {name}} has values for {n} sample{?s}, but annotation for {nrow(samples)}.")
+  }
+  if (length(about) == 0L || nrow(about) != dim(x)[[sides[[2L]]]]) about <- NULL
+  kept <- if (!is.null(wanted)) dimnames(x)[[sides[[2L]]]] %in% wanted
+  if (any(kept) && !all(kept)) {
+    x <- if (by_feature) x[kept, , drop = FALSE] else x[, kept, drop = FALSE]
+    about <- about[kept, , drop = FALSE]
+  }
+  values <- if (sparse && is_sparse(x)) {
+    sparse_matrix(x, by_feature)
+  } else {
+    check_size(n, dim(x)[[sides[[2L]]]])
+    plain_matrix(if (by_feature) t(as.matrix(x)) else x, name)
+  }
+  list(values = values, samples = samples %||% new_frame(list(), n), features = about)
+}
+
+# A dgCMatrix that lies the right way is returned as it is, without a copy.
+sparse_matrix <- function(x, transpose = FALSE) {
+  if (methods::.hasSlot(x, "x")) check_sparse_size(length(x@x))
+  if (inherits(x, "DelayedArray")) x <- methods::as(x, "dgCMatrix")
+  if (transpose) x <- Matrix::t(x)
+  for (form in c("dMatrix", "generalMatrix", "CsparseMatrix")) x <- methods::as(x, form)
+  if (!is.null(names(x@Dimnames))) names(x@Dimnames) <- NULL
+  x
 }
 
 # A clean double matrix is returned as it is, without a copy.
 plain_matrix <- function(x, name) {
   if (isS4(x)) x <- as.matrix(x)
+  load_integer64(list(x))
   if (is.character(x)) x <- numbers_from_text(x)
   if (!is.numeric(x) && !(is.logical(x) && all(is.na(x)))) {
     abort("{.arg {name}} must hold numbers, not {.cls {class(x[0L])}} values.")
@@ -74,14 +134,18 @@ numbers_from_text <- function(x) {
 # Calls `signal` with the value, feature and sample at a position in a matrix.
 abort_at_cell <- function(x, cell, signal) {
   at <- arrayInd(cell, dim(x))
-  signal(x[[cell]], colnames(x)[at[[2L]]] %||% at[[2L]], rownames(x)[at[[1L]]] %||% at[[1L]])
+  signal(x[at], colnames(x)[at[[2L]]] %||% at[[2L]], rownames(x)[at[[1L]]] %||% at[[1L]])
 }
 
 # Squares of larger values, and their sums, could overflow.
 largest_value <- 1e100
 
 check_finite <- function(values) {
-  cells <- which(abs(values) > largest_value)
+  cells <- if (is_sparse(values)) {
+    if (any(abs(values@x) > largest_value, na.rm = TRUE)) Matrix::which(abs(values) > largest_value)
+  } else {
+    which(abs(values) > largest_value)
+  }
   if (length(cells) == 0L) {
     return(invisible())
   }
@@ -98,7 +162,7 @@ check_finite <- function(values) {
 table_from_frame <- function(x, reserved, features) {
   n <- nrow(x)
   check_size(n, length(features %||% x))
-  columns <- .subset(x, seq_along(x))
+  columns <- load_integer64(.subset(x, seq_along(x)))
   parts <- if (is.null(features)) {
     split_columns(columns, reserved)
   } else {
@@ -142,31 +206,4 @@ pick_columns <- function(columns, features) {
     columns[[j]] <- numbers
   }
   c(parts, list(measured = columns[wanted]))
-}
-
-table_from_bioconductor <- function(x, assay, features, name) {
-  if (inherits(x, "ExpressionSet")) {
-    check_installed("Biobase", "for an ExpressionSet")
-    assays <- union("exprs", Biobase::assayDataElementNames(x))
-    values <- Biobase::assayDataElement(x, assays[[choose_assay(assay, assays)]])
-    samples <- Biobase::pData(x)
-  } else {
-    check_installed("SummarizedExperiment", "for a SummarizedExperiment")
-    assays <- SummarizedExperiment::assayNames(x) %||%
-      character(length(SummarizedExperiment::assays(x)))
-    chosen <- choose_assay(assay, assays)
-    values <- SummarizedExperiment::assay(x, chosen)
-    samples <- as.data.frame(SummarizedExperiment::colData(x), optional = TRUE)
-  }
-  if (any(wanted <- rownames(values) %in% features)) values <- values[wanted, , drop = FALSE]
-  check_size(ncol(values), nrow(values))
-  table_from_matrix(t(as.matrix(values)), new_frame(as.list(samples), ncol(x)), NULL, name)
-}
-
-choose_assay <- function(assay, assays) {
-  if (length(assays) == 0L) abort("The object has no assay.")
-  if (is.character(assay)) {
-    return(match(check_choice(check_string(assay), assays, name = "assay"), assays))
-  }
-  check_count(assay %||% 1L, min = 1, max = length(assays), name = "assay")
 }

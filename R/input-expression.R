@@ -1,8 +1,10 @@
 #' Measurements with their annotation
 #'
 #' [read_expression()] returns a list of class `expression_data`, which every function takes as
-#' `x`. Its `values` are a numeric matrix of samples by features; `samples` and `features` are data
-#' frames with a row for each. To transform the data, write `log2(x + 1)` (see
+#' `x`. Its `values` are a numeric matrix of samples by features, or a sparse `dgCMatrix`; `samples`
+#' and `features` are data frames with a row for each; and `notes` is a character vector that says
+#' what the reader changed or set aside.
+#' To transform the data, write `log2(x + 1)` (see
 #' [expression_arithmetic]), or assign to `values`.
 #'
 #' @param x,object An `expression_data` object.
@@ -22,7 +24,7 @@
 NULL
 
 # `samples` and `features` are lists of columns.
-new_expression_data <- function(values, samples, features) {
+new_expression_data <- function(values, samples, features, notes = NULL) {
   frame <- function(columns, names) {
     table <- new_frame(lapply(columns, unname), length(names))
     if (anyDuplicated(names) == 0L) structure(table, row.names = names) else table
@@ -30,7 +32,8 @@ new_expression_data <- function(values, samples, features) {
   structure(
     list(
       values = values, samples = frame(samples, rownames(values)),
-      features = frame(features, colnames(values)), format_version = 1L
+      features = frame(features, colnames(values)), notes = as.character(notes),
+      format_version = 2L
     ),
     class = "expression_data"
   )
@@ -56,7 +59,7 @@ dimnames.expression_data <- function(x) {
     abort("There must be one name for each sample, and one for each feature.")
   }
   dimnames(x$values) <- value
-  new_expression_data(x$values, x$samples, x$features)
+  new_expression_data(x$values, x$samples, x$features, x$notes)
 }
 
 #' @rdname expression_data
@@ -71,7 +74,7 @@ dimnames.expression_data <- function(x) {
   columns <- if (missing(j)) seq_len(ncol(x)) else locate(j, colnames(x), "feature")
   new_expression_data(
     x$values[rows, columns, drop = FALSE], frame_rows(x$samples, rows),
-    frame_rows(x$features, columns)
+    frame_rows(x$features, columns), x$notes
   )
 }
 
@@ -102,7 +105,11 @@ are_positions <- function(index, n) {
 #' @export
 as.matrix.expression_data <- function(x, ...) {
   check_dots_empty(...)
-  x$values
+  dense_values(x)
+}
+
+dense_values <- function(data) {
+  if (is_sparse(data$values)) as_table(data)$values else data$values
 }
 
 #' @rdname expression_data
@@ -111,17 +118,16 @@ as.matrix.expression_data <- function(x, ...) {
 as.data.frame.expression_data <- function(x, row.names = NULL, # nolint: object_name_linter.
                                           optional = FALSE, ...) {
   check_frame_dots(...)
-  data.frame(x$samples, x$values, check.names = FALSE)
+  data.frame(x$samples, dense_values(x), check.names = FALSE)
 }
 
 #' @rdname expression_data
 #' @export
 tidy.expression_data <- function(x, ...) {
   check_dots_empty(...)
+  value <- c(dense_values(x))
   rows <- rep(seq_len(nrow(x)), ncol(x))
-  long <- list(
-    sample = rownames(x)[rows], feature = rep(colnames(x), each = nrow(x)), value = c(x$values)
-  )
+  long <- list(sample = rownames(x)[rows], feature = rep(colnames(x), each = nrow(x)), value = value)
   annotation <- x$samples[setdiff(names(x$samples), names(long))]
   new_frame(c(long, lapply(annotation, `[`, rows)), length(rows))
 }
@@ -130,7 +136,8 @@ tidy.expression_data <- function(x, ...) {
 #' @export
 summary.expression_data <- function(object, ...) {
   check_dots_empty(...)
-  columns <- summarise_columns(plain_matrix(object$values, "object"), NULL)
+  values <- as_table(object, name = "object", sparse = TRUE)$values
+  columns <- if (is_sparse(values)) summarise_sparse(values) else summarise_columns(values, NULL)
   n_observed <- nrow(object) - columns$n_missing
   data.frame(
     feature = as.character(colnames(object)), n_missing = as.integer(columns$n_missing),
@@ -138,14 +145,24 @@ summary.expression_data <- function(object, ...) {
   )
 }
 
+summarise_sparse <- function(values) {
+  n_stored <- diff(values@p)
+  n_missing <- count_missing(values)
+  n_observed <- nrow(values) - n_missing
+  mean <- unname(Matrix::colSums(values, na.rm = TRUE)) / n_observed
+  values@x <- (values@x - rep(mean, n_stored))^2
+  squares <- unname(Matrix::colSums(values, na.rm = TRUE)) + (nrow(values) - n_stored) * mean^2
+  list(n_missing = n_missing, mean = mean, sd = sqrt(squares / pmax(n_observed - 1, 1)))
+}
+
 #' @rdname expression_data
 #' @export
 print.expression_data <- function(x, ...) {
-  n_missing <- sum(is.na(x$values))
+  n_missing <- if (anyNA(x$values)) sum(is.na(x$values)) else 0L
   described <- vapply(utils::head(as.list(x$samples), 10L), describe_column, "")
   writeLines(c(
     paste("Expression data:", count_of(nrow(x), "sample"), "by", count_of(ncol(x), "feature")),
-    if (n_missing < length(x$values)) {
+    if (n_missing < prod(dim(x))) {
       limits <- vapply(range(x$values, na.rm = TRUE), format, "", digits = 3)
       sprintf("Values: %s to %s; %s missing", limits[[1L]], limits[[2L]], format_count(n_missing))
     },

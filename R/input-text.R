@@ -14,8 +14,18 @@ trim_spaces <- function(text) {
   text
 }
 
+# Until bit64 is loaded, R takes the bits of an integer64 for those of a tiny double.
+load_integer64 <- function(columns) {
+  classed <- columns[kinds_of(columns) == "other"]
+  if (any(vapply(classed, inherits, TRUE, "integer64"))) {
+    check_installed("bit64", "for numbers of class integer64")
+  }
+  columns
+}
+
 # Whole numbers are written in full, where as.character() would give "1e+05".
 as_text <- function(values) {
+  if (is.object(values)) load_integer64(list(values))
   text <- as.character(values)
   if (is.double(values) && !is.object(values)) {
     whole <- which(values == round(values) & abs(values) < 1e17)

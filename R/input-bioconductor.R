@@ -1,0 +1,104 @@
+# Bioconductor's containers, which all hold a row a feature. An entry has:
+#   assays    function of the object: its assays' names, the default first
+#   values    function of the object and an assay's position
+#   samples, features  functions of the object: the annotation, or NULL
+
+list_container <- function(assays, samples) {
+  list(
+    assays = function(x) intersect(assays, names(x)),
+    values = function(x, position) x[[intersect(assays, names(x))[[position]]]],
+    samples = function(x) x[[samples]], features = function(x) x[["genes"]]
+  )
+}
+
+eset_assays <- function(x) {
+  assays <- Biobase::assayDataElementNames(x)
+  union(intersect(c("exprs", "counts", "betas"), assays), assays)
+}
+
+containers <- list(
+  SummarizedExperiment = list(
+    assays = function(x) {
+      SummarizedExperiment::assayNames(x) %||% character(length(SummarizedExperiment::assays(x)))
+    },
+    values = function(x, position) SummarizedExperiment::assay(x, position),
+    samples = function(x) SummarizedExperiment::colData(x),
+    features = function(x) SummarizedExperiment::rowData(x)
+  ),
+  eSet = list(
+    assays = eset_assays,
+    values = function(x, position) Biobase::assayDataElement(x, eset_assays(x)[[position]]),
+    samples = function(x) Biobase::pData(x), features = function(x) Biobase::fData(x)
+  ),
+  DGEList = list_container("counts", "samples"),
+  EList = list_container("E", "targets"),
+  EListRaw = list_container("E", "targets"),
+  MAList = list_container(c("M", "A"), "targets")
+)
+
+find_container <- function(x) {
+  if (is.list(x) && !is.object(x) && "countsFromAbundance" %in% names(x)) {
+    # What tximport returns has no class.
+    return(list_container(c("counts", "abundance"), "samples"))
+  }
+  if (!isS4(x)) {
+    return(NULL)
+  }
+  # An object from a file may come before the package that says what its class extends.
+  home <- attr(class(x), "package")
+  if (!is.null(home) && !methods::isClass(class(x)) && home != ".GlobalEnv") {
+    check_installed(home, paste("for an object of class", class(x)))
+  }
+  containers[[Find(function(class) inherits(x, class), names(containers)) %||% "none"]]
+}
+
+table_from_container <- function(x, container, assay, features, name, sparse) {
+  assays <- container$assays(x)
+  # An eSet lists its assays by the alphabet, so the first need not hold the measurements.
+  if (is.null(assay) && inherits(x, "eSet") && length(assays) > 1L) {
+    if (!assays[[1L]] %in% c("exprs", "counts", "betas")) {
+      abort("{.arg {name}} has several assays. Set {.arg assay} to one of {quote_some(assays)}.")
+    }
+  }
+  chosen <- choose_assay(assay, assays)
+  values <- container$values(x, chosen)
+  if (is.data.frame(values)) values <- as.matrix(values)
+  frame <- function(about) {
+    if (length(dim(about)) == 2L) {
+      about <- as.data.frame(about, optional = TRUE)
+      new_frame(as.list(about), nrow(about))
+    }
+  }
+  table <- table_from_matrix(
+    values, frame(container$samples(x)), frame(container$features(x)), features, name, sparse,
+    by_feature = TRUE
+  )
+  c(table, list(assay = if (nzchar(assays[[chosen]])) assays[[chosen]] else chosen))
+}
+
+choose_assay <- function(assay, assays) {
+  if (length(assays) == 0L) abort("The object has no assay.")
+  if (is.character(assay)) {
+    return(match(check_choice(check_string(assay), assays, name = "assay"), assays))
+  }
+  check_count(assay %||% 1L, min = 1, max = length(assays), name = "assay")
+}
+
+# The `assay` to read from new data, for a fit that was made from the assay `fitted`.
+assay_like <- function(x, fitted) {
+  container <- find_container(x)
+  if (is.null(container) || is.null(fitted)) {
+    return(NULL)
+  }
+  assays <- container$assays(x)
+  if (fitted %in% assays || is.numeric(fitted) && fitted <= length(assays)) {
+    return(fitted)
+  }
+  if (length(assays) > 1L) {
+    abort(c(
+      "The fit was made from the assay {quote_some(fitted)}, which the new data lack.",
+      i = "Set {.arg assay} to the one of {quote_some(assays)} that is on the same scale."
+    ))
+  }
+  NULL
+}
