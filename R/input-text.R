@@ -81,6 +81,13 @@ note_names <- function(what, names) {
   if (length(names) > 0L) paste0(what, ": ", quote_some(names), ".")
 }
 
+# A note that may name samples. Its own name says the same without them, for what is shared.
+note_samples <- function(what, names) {
+  if (length(names) > 0L) {
+    stats::setNames(note_names(what, names), paste0(what, ": ", format_count(length(names)), "."))
+  }
+}
+
 # All the notes in one message. They hold users' names, so they are not templates.
 report_notes <- function(notes) {
   if (length(notes) > 0L) {

@@ -17,8 +17,8 @@ collapse_features(
 \code{ExpressionSet} (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
 \item{by}{\code{NULL} to merge features of one name; the name of a feature column of
-\link{expression_data}; or a character vector with each feature's gene, matched by name if it has
-names.}
+\link{expression_data} or of a container; or a character vector with each feature's gene, matched
+by name if it has names.}
 
 \item{method}{\code{"mean"}, \code{"sum"} or \code{"highest"}.}
 

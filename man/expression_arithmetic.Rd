@@ -28,7 +28,8 @@ by samples.
 \description{
 Arithmetic and functions such as \code{\link[=log2]{log2()}} act on the values of \link{expression_data}, and keep its
 annotation: \code{log2(data + 1)}. A vector operand has one number, or one for each sample, so
-\code{data / rowSums(data$values)} divides each sample by its total.
+\code{data / rowSums(data$values)} divides each sample by its total. Sparse values stay sparse if
+zeros stay zero, as under \code{\link[=log1p]{log1p()}}.
 }
 \examples{
 colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))

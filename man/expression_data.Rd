@@ -52,8 +52,10 @@ has a row a feature: \code{feature}, \code{n_missing}, and the \code{mean} and \
 }
 \description{
 \code{\link[=read_expression]{read_expression()}} returns a list of class \code{expression_data}, which every function takes as
-\code{x}. Its \code{values} are a numeric matrix of samples by features; \code{samples} and \code{features} are data
-frames with a row for each. To transform the data, write \code{log2(x + 1)} (see
+\code{x}. Its \code{values} are a numeric matrix of samples by features, or a sparse \code{dgCMatrix}; \code{samples}
+and \code{features} are data frames with a row for each; and \code{notes} is a character vector that says
+what the reader changed or set aside.
+To transform the data, write \code{log2(x + 1)} (see
 \link{expression_arithmetic}), or assign to \code{values}.
 }
 \examples{
