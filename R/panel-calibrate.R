@@ -1,11 +1,7 @@
-calibration_folds <- 5L
-# An outer fold's temperature serves only its share of the Brier score, so fewer folds will do.
-nested_calibration_folds <- 3L
-
 # The temperature that makes exp(-energy / temperature) honest after selection: inner folds of its
 # rows redo the selection, and their held-out energies are scored. NULL for the published methods.
 learn_temperature <- function(study, selection, recipe, run, n_used = calibration_folds) {
-  if (recipe$model$method != "shrunk") {
+  if (!has_probabilities(recipe$model)) {
     return(NULL)
   }
   rows <- selection$rows

@@ -6,16 +6,16 @@ choose_candidates <- function(values, study, rows, recipe, threads) {
   included <- new_candidates(columns_named(values, recipe$include), "included")
   if (is.numeric(recipe$candidates)) {
     # The adaptive method picks, from a wider pool, markers that add to each other.
-    n_pooled <- if (recipe$model$adaptive) max(200, 4 * recipe$candidates) else recipe$candidates
+    n_pooled <- if (recipe$model$adaptive) max(pool_size, 4 * recipe$candidates) else recipe$candidates
     ranked <- best_by_level(values, study$y, rows, n_pooled, threads)
-    seated <- rewired_candidates(values, study, rows, recipe$rewiring, threads)
+    rewired <- rewired_candidates(values, study, rows, recipe$rewiring, threads)
     n_wanted <- recipe$candidates
   } else {
     ranked <- new_candidates(given_candidates(values, study$y, rows, recipe$candidates), "given")
-    seated <- new_candidates(integer(), "wiring")
+    rewired <- new_candidates(integer(), "wiring")
     n_wanted <- length(ranked$column)
   }
-  pool <- join_candidates(included, ranked, seated)
+  pool <- join_candidates(included, ranked, rewired)
   picked <- seq_len(min(length(included$column) + n_wanted, length(pool$column)))
   if (recipe$model$adaptive && (is.numeric(recipe$candidates) || is.numeric(recipe$size))) {
     picked <- .Call(
@@ -23,8 +23,8 @@ choose_candidates <- function(values, study, rows, recipe, threads) {
       length(included$column), length(picked), engine()
     )
   }
-  candidates <- join_candidates(lapply(pool, `[`, picked), seated)
-  candidates$partner <- seated$partner[match(candidates$column, seated$column)]
+  candidates <- join_candidates(lapply(pool, `[`, picked), rewired)
+  candidates$partner <- rewired$partner[match(candidates$column, rewired$column)]
   candidates$reason[!is.na(candidates$partner) & candidates$reason == "level"] <- "wiring"
   candidates$pool <- union(candidates$column, pool$column)
   candidates
@@ -54,19 +54,16 @@ best_by_level <- function(values, y, rows, n, threads) {
   new_candidates(take_turns(ranked$statistic, n)$column, "level")
 }
 
-# On real data many pairs are rewired for dull reasons, such as batch, so few get a seat.
-rewired_pair_seats <- 3L
-
 rewired_candidates <- function(values, study, rows, n_covered, threads) {
   covered <- seq_len(if (n_covered > 0L) ncol(values) else 0L)
   if (length(covered) > n_covered) {
     covered <- widest_columns(values, rows, n_covered, threads)
   }
   pairs <- screen_rewiring(
-    values, study$y, rows, covered, rewired_pair_seats, threads, study$subject
+    values, study$y, rows, covered, max_rewired_pairs, threads, study$subject
   )
-  seated <- which(pairs$q_value <= 0.05)
-  ends <- rbind(pairs$first[seated], pairs$second[seated])
+  found <- which(pairs$q_value <= screen_fdr)
+  ends <- rbind(pairs$first[found], pairs$second[found])
   new_candidates(c(ends), "wiring", c(ends[2:1, ]))
 }
 

@@ -65,7 +65,7 @@ fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias =
   study <- mark_preparation_need(as_study(x, y, subject, adjust, assay, min_class_size = 3L))
   recipe <- new_recipe(study, model, "all", colnames(study$values), prior = prior)
   selection <- select_panels(study, seq_along(study$y), recipe, run)
-  train_class_networks(study, selection, recipe, temperature = if (model$method == "shrunk") 1)
+  train_class_networks(study, selection, recipe, temperature = if (has_probabilities(model)) 1)
 }
 
 train_class_networks <- function(study, selection, recipe, temperature) {

@@ -69,11 +69,12 @@ compare_on_split <- function(split, data, threads, so_far) {
   do.call(cbind, lapply(data$methods, function(method) {
     recipe <- data$recipe
     # Only the default method has its own way to pick candidates; the rest take them by rank.
-    if (method != "shrunk") recipe$rewiring <- 0L
-    if (!method %in% classifier_methods) {
+    is_peer <- !method %in% classifier_methods
+    recipe$model <- if (is_peer) recipe$model else network_model(method, adaptive = TRUE)
+    if (!recipe$model$adaptive) recipe$rewiring <- 0L
+    if (is_peer) {
       return(peer_calls(method, split, data$study, recipe, threads))
     }
-    recipe$model <- network_model(method, adaptive = TRUE)
     selection <- select_panels(data$study, split$train, recipe, run_inside(threads))
     test <- selection$values[split$test, , drop = FALSE]
     calls_by_size(selection, recipe, function(panels) -panel_energies(panels, test, recipe$model))

@@ -1,22 +1,29 @@
-# Refuses a job of `times` selections that could not finish, and announces a long one.
-plan_selections <- function(study, recipe, times, run) {
+# Refuses a job of `times` selections that could not finish, and announces a long one. Where folds
+# do not search, there are only `n_reported` searches.
+plan_selections <- function(study, recipe, times, run, n_reported = 0) {
   search <- planned_search(study, recipe)
-  n_pairs <- if (is.numeric(recipe$candidates)) choose(recipe$rewiring, 2) else 0
-  screening <- nrow(study$values) * (5e-9 * ncol(study$values) + 4e-11 * n_pairs)
+  n_searches <- if (chooses_by_search(recipe)) times else n_reported
   plan_job(
     sprintf(
-      "%s rounds of screening, and of searching %s panels",
-      format_count(times), format_count(search$n_panels)
+      "%s rounds of screening, and %s of searching %s panels",
+      format_count(times), format_count(n_searches), format_count(search$n_panels)
     ),
-    times * (screening + search$seconds), run, "Lower {.arg candidates} or {.arg size}."
+    times * screening_seconds(study, recipe) +
+      if (n_searches > 0) n_searches * search_seconds(search) else 0,
+    run, "Lower {.arg candidates} or {.arg size}."
   )
+}
+
+screening_seconds <- function(study, recipe) {
+  n_pairs <- if (is.numeric(recipe$candidates)) choose(recipe$rewiring, 2) else 0
+  nrow(study$values) * (5e-9 * ncol(study$values) + 4e-11 * n_pairs)
 }
 
 planned_search <- function(study, recipe) {
   n_candidates <- most_candidates(recipe$candidates, recipe$include, ncol(study$values))
   # A function's candidates are not known yet, so each search then checks its own size.
   if (!is.numeric(recipe$size) || is.na(n_candidates)) {
-    return(list(n_panels = 0, seconds = 0))
+    return(list(n_panels = 0, work = 0))
   }
   search_job(
     study$values, study$y, study$subject, recipe$model, recipe$size, shortlist_length,

@@ -6,8 +6,8 @@ new_recipe <- function(study, model, size, candidates, include = NULL, ensemble 
   include <- check_markers(include, features)
   candidates <- check_candidates(candidates, features)
   ensemble <- check_count(ensemble, min = 1, max = 1e4)
-  if (model$method == "shrunk" && length(model$beta) > 1L) {
-    abort_argument(model$beta, "beta", "one number for the \"shrunk\" method")
+  if (!classifier_of(model)$tunes_beta && length(model$beta) > 1L) {
+    abort_argument(model$beta, "beta", sprintf("one number for the \"%s\" method", model$method))
   }
   n_candidates <- most_candidates(candidates, include, length(features))
   list(
@@ -44,6 +44,13 @@ check_candidates <- function(candidates, features) {
     abort_argument(candidates, "candidates", "a count, feature names or a function")
   }
   check_markers(candidates, features)
+}
+
+# The adaptive classifier builds its panel from screened candidates. It needs the search only
+# where no screen has looked for wiring, or where many good panels are wanted.
+chooses_by_search <- function(recipe) {
+  is.numeric(recipe$size) &&
+    (!recipe$model$adaptive || !is.numeric(recipe$candidates) || recipe$ensemble > 1L)
 }
 
 # NA where a function decides.
@@ -83,7 +90,7 @@ check_recipe_size <- function(size, n_candidates, n_included, ensemble, model) {
 }
 
 smallest_panel <- function(model) {
-  if (model$method == "shrunk") 1L else 2L
+  classifier_of(model)$smallest_panel
 }
 
 check_enough_candidates <- function(n_candidates, model) {
@@ -127,7 +134,7 @@ check_prior <- function(prior, classes, model) {
   if (is.null(prior)) {
     return(NULL)
   }
-  if (model$method != "shrunk") {
+  if (!has_probabilities(model)) {
     abort("The {.val {model$method}} method has no probabilities, so it takes no {.arg prior}.")
   }
   weights <- check_number(prior, min = 0, open = TRUE, several = TRUE)

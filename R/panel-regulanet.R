@@ -36,7 +36,8 @@
 #' @param folds Whole number of outer folds; 0 skips the estimate.
 #' @param repeats Whole number of times that the outer folds are drawn.
 #' @param rewiring Whole number of markers, the most variable ones, among which rewired pairs are
-#'   sought when `candidates` is a count; `"all"`; or `FALSE` for none. Time grows as its square.
+#'   sought when `candidates` is a count; `"all"`; or `FALSE` for none. `NULL` is 2,000, and none
+#'   for the published methods. Time grows as its square.
 #' @param data The samples, when `x` is a formula.
 #' @return An object of class `regulanet`:
 #' * `panel`: the markers' names.
@@ -60,7 +61,7 @@
 regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", include = NULL,
                       ensemble = 1, folds = 5, repeats = 2, subject = NULL, ..., beta = NULL,
                       bias = FALSE, prior = NULL,
-                      rewiring = if (method == "shrunk") 2000 else FALSE, adjust = NULL,
+                      rewiring = NULL, adjust = NULL,
                       assay = NULL, data = NULL, threads = getOption("regulanet.threads", 2),
                       BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -77,6 +78,7 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
     as_study(x, y, subject, adjust, assay, class_size_for(folds))
   }
   study <- mark_preparation_need(study)
+  rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE
   recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior)
   # Drawn apart, so that the classifier is the same whatever `folds` is.
   seeds <- draw_seeds(2L)
@@ -84,7 +86,7 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
     with_seed(seeds[[2L]], outer_splits(study$y, study$subject, folds, repeats))
   }
   n_inner <- calibration_folds + nested_calibration_folds * length(splits)
-  plan_selections(study, recipe, 1 + length(splits) + if (model$adaptive) n_inner else 0, run)
+  plan_selections(study, recipe, 1 + length(splits) + if (model$adaptive) n_inner else 0, run, 1)
 
   fit <- with_seed(seeds[[1L]], fit_regulanet(study, recipe, run))
   fit$folds <- folds
@@ -110,13 +112,29 @@ fit_regulanet <- function(study, recipe, run) {
     list(
       format_version = fit_format_version,
       panel = networks$markers, markers = markers, networks = networks, screen = screen,
-      search = if (!is.null(selection$found)) {
-        new_panel_search(selection$found, colnames(selection$values), recipe$model)
-      },
+      search = if (is.numeric(recipe$size)) reported_search(selection, recipe, run),
       performance = NULL, recipe = recipe, study = study
     ),
     class = "regulanet"
   )
+}
+
+# The search of the candidates, which lists the fit's own panel even if many others score better.
+reported_search <- function(selection, recipe, run) {
+  found <- selection$found %||% search_candidates(selection, recipe, run)
+  chosen <- selection$shortlist$panels[[1L]]
+  if (!list(chosen) %in% found$panels) {
+    values <- selection$values[selection$rows, , drop = FALSE]
+    own <- find_panels(
+      values, selection$y, selection$subject, recipe$model, length(chosen), 1L, chosen,
+      run_inside(run$threads)
+    )
+    fields <- c("size", "panels", "score", "accuracy", "beta")
+    found[fields] <- Map(append, found[fields], own[fields], sum(found$size <= length(chosen)))
+  }
+  search <- new_panel_search(found, colnames(selection$values), recipe$model)
+  search$panels$chosen <- found$panels %in% list(chosen)
+  search
 }
 
 describe_candidates <- function(study, selection, threads) {

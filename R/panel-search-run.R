@@ -1,9 +1,5 @@
 # Plans a search, runs its shards and merges them. Markers are column numbers throughout.
 
-max_panel_size <- 16L
-# Panels are counted in doubles, which must stay exact.
-max_panels <- 1e15
-
 # The best `top` panels of each size among the columns of `values`, which is complete and has its
 # best-ranked candidates first. Every panel holds the columns `include`. Returns one entry a panel,
 # best first within size, in `size`, `panels`, `score`, `accuracy` and `beta`; `n_tied`, named by
@@ -61,24 +57,23 @@ search_job <- function(values, y, subject, model, size, top, columns, n_included
     n_markers = length(columns), n_included = n_included,
     n_panels = sum(counts[size - n_included + 1L])
   )
-  job$panel_seconds <- panel_seconds(job)
-  job$seconds <- sum(counts) * job$panel_seconds
+  job$panel_work <- classifier_of(model)$search_work(job)
+  job$work <- sum(counts) * job$panel_work
   # Every shard prepares the data anew, which must stay a small part of its work.
-  shard_seconds <- max(1, 1e-6 * length(values) * job$n_classes)
-  job$n_shards <- min(ceiling(job$seconds / shard_seconds), 1e5)
+  shard_work <- max(1, 1e-6 * length(values) * job$n_classes)
+  job$n_shards <- min(ceiling(job$work / shard_work), 1e5)
   job
 }
 
-# A rough time for one panel on one thread, the same on every machine so that shards are too.
-panel_seconds <- function(job) {
-  n_samples <- length(job$classes)
-  if (job$model$method != "shrunk") {
-    return(published_panel_seconds(n_samples, job$n_classes, job$n_markers, job$size, job$model))
-  }
-  # Subjects of over 64 samples get no single-precision filter.
-  replicates <- max(tabulate(job$groups))
-  slowdown <- if (replicates > 64L) 20 else 1 + (replicates - 1) / 10
-  2.5e-10 * (n_samples + 8) * job$n_classes * slowdown * length(job$model$beta)
+search_seconds <- function(job) {
+  seconds_a_shard <- 1
+  seconds_a_shard * job$work
+}
+
+# The job as checkpoints of format 1 knew it.
+format_1_search <- function(job) {
+  names(job)[match(c("panel_work", "work"), names(job))] <- c("panel_seconds", "seconds")
+  job
 }
 
 check_search_size <- function(job, run) {
@@ -89,7 +84,8 @@ check_search_size <- function(job, run) {
       x = "It has {format_count(job$n_panels)} panels.", i = advice
     ))
   }
-  plan_job(paste("Searching", format_count(job$n_panels), "panels"), job$seconds, run, advice)
+  what <- paste("Searching", format_count(job$n_panels), "panels")
+  plan_job(what, search_seconds(job), run, advice)
 }
 
 search_shard <- function(shard, data, threads, so_far) {
@@ -98,11 +94,7 @@ search_shard <- function(shard, data, threads, so_far) {
     last_kept <- sequence(tabulate(so_far$size)) == data$top
     part$bounds[so_far$size[last_kept]] <- so_far$score[last_kept]
   }
-  best <- if (data$model$method == "shrunk") {
-    .Call(ffi_search_shrunk, data, part, engine(threads))
-  } else {
-    .Call(ffi_search_published, data, part, engine(threads))
-  }
+  best <- classifier_of(data$model)$search(data, part, threads)
   best$top <- data$top
   best
 }

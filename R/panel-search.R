@@ -63,7 +63,7 @@ search_panels <- function(x, y, size = 2:6, method = "shrunk", beta = NULL, top 
                           BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   model <- network_model(method, beta, bias)
-  size <- check_count(size, min = if (model$method == "shrunk") 1 else 2, several = TRUE)
+  size <- check_count(size, min = classifier_of(model)$smallest_panel, several = TRUE)
   top <- check_count(top, min = 1, max = 1e6)
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(x, y, subject, adjust, assay, min_class_size = 3L)

@@ -66,18 +66,21 @@ select_panels <- function(study, rows, recipe, run) {
     selection$panels <- list(fit_all_candidates(selection, recipe$model, run))
     return(selection)
   }
-  values <- selection$values[rows, , drop = FALSE]
-  selection$found <- find_panels(
-    values, selection$y, selection$subject, recipe$model, unique(pmin(recipe$size, ncol(values))),
-    max(shortlist_length, recipe$ensemble), which(selection$reason == "included"), run
-  )
+  selection$size <- unique(pmin(recipe$size, ncol(selection$values)))
+  if (chooses_by_search(recipe)) selection$found <- search_candidates(selection, recipe, run)
   selection$shortlist <- rank_panels(selection, recipe$model)
   chosen <- seq_len(min(recipe$ensemble, length(selection$shortlist$panels)))
   selection$panels <- lapply(chosen, fit_listed, selection, recipe$model)
   selection
 }
 
-shortlist_length <- 100L
+search_candidates <- function(selection, recipe, run) {
+  find_panels(
+    selection$values[selection$rows, , drop = FALSE], selection$y, selection$subject, recipe$model,
+    selection$size, max(shortlist_length, recipe$ensemble), which(selection$reason == "included"),
+    run
+  )
+}
 
 # `values` holds every sample's prepared candidates, so that held-out rows can be scored. `pool`
 # has the training rows only, and the candidates as its first columns.
@@ -108,7 +111,7 @@ rank_panels <- function(selection, model) {
     return(list(panels = found$panels[ranking], beta = found$beta[ranking]))
   }
   partner <- match(selection$partner, colnames(selection$values))
-  leading <- leading_panels(unique(found$size), which(selection$reason == "included"), partner)
+  leading <- leading_panels(selection$size, which(selection$reason == "included"), partner)
   panels <- unique(c(leading, found$panels))
   overlap <- panel_overlaps(selection$pool, selection$y, model$beta, panels, partner)
   list(panels = panels[order(overlap, lengths(panels))], beta = rep(model$beta, length(panels)))

@@ -79,7 +79,7 @@ static rn_search_problem read_problem(SEXP job, const rn_context *const context)
                                  .bias = rn_flag_from(element(model, "bias"), "bias"),
                                  .diagonal_weight = number_in(model, "diagonal_weight"),
                                  .pooled_weight = number_in(model, "pooled_weight"),
-                                 .panel_seconds = number_in(job, "panel_seconds")};
+                                 .panel_work = number_in(job, "panel_work")};
     problem.betas =
         rn_doubles_from(element(model, "beta"), rn_max_size(problem.n_betas, 1), "beta");
     read_samples(job, context, &problem);

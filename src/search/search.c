@@ -5,20 +5,20 @@
 
 #include "common/simd/rounding.h"
 #include "common/threads.h"
-#include "search/search_keeper.h"
+#include "search/top_panels.h"
 
 enum { SMALLEST_TASK = 512, LARGEST_TASK = 32768, TASKS_WANTED = 24, BATCH_TASKS = 128 };
 
-static const double task_seconds = 0.005, poll_seconds = 0.1;
+static const double task_work = 0.005, poll_seconds = 0.1;
 
 typedef struct {
     const rn_search_problem *problem;
     const rn_search_kernel *kernel;
     const rn_context *context;
-    const void **models; /* for each beta */
-    void **workspaces;   /* for each thread */
-    rn_keeper **keepers; /* for each thread */
-    rn_keeper *shared;   /* the best of all finished tasks */
+    const void **models;           /* for each beta */
+    void **workspaces;             /* for each thread */
+    rn_top_panels **thread_panels; /* for each thread */
+    rn_top_panels *shared;         /* the best of all finished tasks */
     /* Panels are counted in the order of their tasks. A task is in the shard where it starts. */
     double position, shard_start, shard_end;
     rn_search_task *batch;
@@ -43,7 +43,7 @@ void rn_search_plan(rn_search_problem *const problem, const rn_context *const co
     problem->subset_count = counts;
 
     const double balanced = fmax(count_nodes(problem) / TASKS_WANTED, SMALLEST_TASK);
-    const double quick = fmax(task_seconds / problem->panel_seconds, 1);
+    const double quick = fmax(task_work / problem->panel_work, 1);
     problem->task_limit = (size_t)fmin(fmin(balanced, quick), LARGEST_TASK);
 }
 
@@ -58,12 +58,12 @@ static double clock_seconds(void)
 
 static void run_task(const search *const s, const rn_search_task *const task, const int thread)
 {
-    rn_keeper *const keeper = s->keepers[thread];
+    rn_top_panels *const top_panels = s->thread_panels[thread];
     for (size_t beta = 0; beta < s->problem->n_betas; beta++) {
-        rn_keeper_begin_sweep(keeper, task, beta);
-        s->kernel->sweep(s->models[beta], s->workspaces[thread], task, keeper);
+        rn_top_panels_begin_sweep(top_panels, task, beta);
+        s->kernel->sweep(s->models[beta], s->workspaces[thread], task, top_panels);
     }
-    rn_keeper_end_task(keeper);
+    rn_top_panels_end_task(top_panels);
 }
 
 /* One thread's part of the batch, until it is done or the deadline passes. */
@@ -75,7 +75,7 @@ static void take_tasks(search *const s, const double deadline)
         RN_OMP(critical(regulanet_search))
         {
             task = s->next_task++;
-            rn_keeper_hand_over(s->keepers[thread], s->shared);
+            rn_top_panels_hand_over(s->thread_panels[thread], s->shared);
         }
         if (task >= s->n_tasks)
             return;
@@ -182,8 +182,8 @@ void rn_search(const rn_search_problem *const problem, const rn_search_kernel *c
                 .context = context,
                 .models = RN_NEW(context, const void *, problem->n_betas),
                 .workspaces = RN_NEW(context, void *, threads),
-                .keepers = RN_NEW(context, rn_keeper *, threads),
-                .shared = rn_new_keeper(problem, shard->bounds, context),
+                .thread_panels = RN_NEW(context, rn_top_panels *, threads),
+                .shared = rn_new_top_panels(problem, shard->bounds, context),
                 .shard_start = shard_panels * (double)shard->index,
                 .shard_end = shard_panels * (double)(shard->index + 1),
                 .batch = RN_NEW(context, rn_search_task, threads * BATCH_TASKS)};
@@ -191,12 +191,12 @@ void rn_search(const rn_search_problem *const problem, const rn_search_kernel *c
         s.models[beta] = kernel->prepare(problem, problem->betas[beta], context);
     for (size_t thread = 0; thread < threads; thread++) {
         s.workspaces[thread] = kernel->new_workspace(s.models[0], context);
-        s.keepers[thread] = rn_new_keeper(problem, shard->bounds, context);
+        s.thread_panels[thread] = rn_new_top_panels(problem, shard->bounds, context);
     }
     add_tree(&s);
     run_batch(&s);
     for (size_t thread = 0; thread < threads; thread++)
-        rn_keeper_hand_over(s.keepers[thread], s.shared);
+        rn_top_panels_hand_over(s.thread_panels[thread], s.shared);
     for (size_t size = 1; size <= problem->max_size; size++)
-        rankings[size] = rn_keeper_rank(s.shared, size);
+        rankings[size] = rn_top_panels_rank(s.shared, size);
 }

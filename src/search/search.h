@@ -30,7 +30,7 @@ typedef struct {
     bool bias;
     double diagonal_weight, pooled_weight;
 
-    double panel_seconds;       /* rough cost of a panel: sets the size of tasks */
+    double panel_work;          /* a panel's share of a shard: sets the size of tasks */
     size_t task_limit;          /* no task holds more panels, of wanted sizes or not */
     const double *subset_count; /* read it through rn_count_subsets() */
 } rn_search_problem;
@@ -58,16 +58,16 @@ typedef struct {
 } rn_panel;
 
 /* One thread's best panels so far. */
-typedef struct rn_keeper rn_keeper;
+typedef struct rn_top_panels rn_top_panels;
 
 /* A panel that scores above this may be abandoned; one that equals it must still be offered.
  * Minus infinity for a size that is not wanted. It only ever falls. */
-double rn_keeper_bound(const rn_keeper *keeper, size_t size);
+double rn_top_panels_bound(const rn_top_panels *top_panels, size_t size);
 
 /* Offers a panel of the current task, at most once a sweep, in any order. Lower scores are better,
  * and ties are exact equality. */
-void rn_keeper_offer(rn_keeper *keeper, const int *markers, size_t size, double score,
-                     double accuracy);
+void rn_top_panels_offer(rn_top_panels *top_panels, const int *markers, size_t size, double score,
+                         double accuracy);
 
 typedef struct {
     /* On the main thread, once for each beta: what all threads share and only read. */
@@ -78,7 +78,7 @@ typedef struct {
     void *(*new_workspace)(const void *model, const rn_context *context);
     /* On any thread: offers each panel of the task that is not above the bound. */
     void (*sweep)(const void *model, void *workspace, const rn_search_task *task,
-                  rn_keeper *keeper);
+                  rn_top_panels *top_panels);
 } rn_search_kernel;
 
 /* The best panels of one size, best first. */

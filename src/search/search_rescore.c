@@ -90,13 +90,13 @@ static double balanced_accuracy(const rn_rescorer *const rescorer, const rn_fold
 }
 
 void rn_rescore(rn_rescorer *const rescorer, const rn_folds *const folds, const int *const markers,
-                const size_t size, rn_keeper *const keeper)
+                const size_t size, rn_top_panels *const top_panels)
 {
     rn_panel_lanes panel;
     panel.size = size;
     gather(rescorer, folds, markers, &panel);
     const double score = RN_PICK(rescorer->isa, rn_exact_score)(folds, &panel, rescorer->scratch,
                                                                 rescorer->predicted);
-    if (score <= rn_keeper_bound(keeper, size))
-        rn_keeper_offer(keeper, markers, size, score, balanced_accuracy(rescorer, folds));
+    if (score <= rn_top_panels_bound(top_panels, size))
+        rn_top_panels_offer(top_panels, markers, size, score, balanced_accuracy(rescorer, folds));
 }

@@ -8,8 +8,8 @@ typedef struct rn_rescorer rn_rescorer;
 
 rn_rescorer *rn_new_rescorer(const rn_folds *folds, const rn_context *context);
 
-/* Scores a panel and offers it to the keeper. Any folds of the same problem will do. */
+/* Scores a panel and offers it to the top panels. Any folds of the same problem will do. */
 void rn_rescore(rn_rescorer *rescorer, const rn_folds *folds, const int *markers, size_t size,
-                rn_keeper *keeper);
+                rn_top_panels *top_panels);
 
 #endif

@@ -50,24 +50,24 @@ static void *new_workspace(const void *const shared, const rn_context *const con
 }
 
 static void rescore_all(const rn_folds *const folds, rn_rescorer *const rescorer,
-                        rn_search_task task, rn_keeper *const keeper)
+                        rn_search_task task, rn_top_panels *const top_panels)
 {
     const size_t size = ++task.depth, last = task.last;
     task.last = folds->problem->n_markers;
     while (task.first < last) {
         task.prefix[size - 1] = (int)task.first++;
         if (folds->problem->wanted[size])
-            rn_rescore(rescorer, folds, task.prefix, size, keeper);
+            rn_rescore(rescorer, folds, task.prefix, size, top_panels);
         if (size < task.deepest)
-            rescore_all(folds, rescorer, task, keeper);
+            rescore_all(folds, rescorer, task, top_panels);
     }
 }
 
 /* No score is above 2. */
-static float loss_limit(const rn_filter *const filter, const rn_keeper *const keeper,
+static float loss_limit(const rn_filter *const filter, const rn_top_panels *const top_panels,
                         const size_t size)
 {
-    const double bound = rn_keeper_bound(keeper, size);
+    const double bound = rn_top_panels_bound(top_panels, size);
     return bound > 2 ? FLT_MAX : (float)(bound * filter->slope + filter->intercept);
 }
 
@@ -105,45 +105,45 @@ static void sift_down(survivor *const heap, const size_t count, size_t at)
 /* The most promising go first, since they tighten the bound and may rule out the rest. */
 static void rescore_survivors(const shrunk_model *const model,
                               const shrunk_workspace *const workspace, const size_t size,
-                              rn_keeper *const keeper)
+                              rn_top_panels *const top_panels)
 {
     survivor *const heap = workspace->survivors;
     size_t count = list_survivors(workspace, size);
     for (size_t at = count / 2; at-- > 0;)
         sift_down(heap, count, at);
-    while (count > 0 && heap->loss <= loss_limit(model->filter, keeper, size)) {
+    while (count > 0 && heap->loss <= loss_limit(model->filter, top_panels, size)) {
         int markers[RN_MAX_PANEL];
         markers[size - 1] = (int)heap->marker;
         for (size_t at = size - 1, index = heap->family; at-- > 0;) {
             markers[at] = (int)workspace->sweep->families[index].pivot;
             index = workspace->sweep->families[index].parent;
         }
-        rn_rescore(workspace->rescorer, &model->folds, markers, size, keeper);
+        rn_rescore(workspace->rescorer, &model->folds, markers, size, top_panels);
         heap[0] = heap[--count];
         sift_down(heap, count, 0);
     }
 }
 
 static void sweep(const void *const shared, void *const memory, const rn_search_task *const task,
-                  rn_keeper *const keeper)
+                  rn_top_panels *const top_panels)
 {
     const shrunk_model *const model = shared;
     const shrunk_workspace *const workspace = memory;
     if (model->filter == NULL) {
-        rescore_all(&model->folds, workspace->rescorer, *task, keeper);
+        rescore_all(&model->folds, workspace->rescorer, *task, top_panels);
         return;
     }
     if (task->depth == 0) {
         const rn_search_task single_markers = {
             .first = task->first, .last = task->last, .deepest = 1};
-        rescore_all(&model->folds, workspace->rescorer, single_markers, keeper);
+        rescore_all(&model->folds, workspace->rescorer, single_markers, top_panels);
     }
     rn_list_families(model->folds.problem, model->filter, model->isa, task, workspace->sweep);
     for (size_t size = 2; size <= task->deepest; size++)
-        workspace->sweep->limits[size] = loss_limit(model->filter, keeper, size);
+        workspace->sweep->limits[size] = loss_limit(model->filter, top_panels, size);
     RN_PICK(model->isa, rn_sweep_families)(model->filter, workspace->sweep);
     for (size_t size = task->depth + 1; size <= task->deepest; size++)
-        rescore_survivors(model, workspace, size, keeper);
+        rescore_survivors(model, workspace, size, top_panels);
 }
 
 const rn_search_kernel rn_shrunk_search = {prepare, new_workspace, sweep};

@@ -21,10 +21,10 @@ test_that("print says what changes the predictions", {
 test_that("rewiring = \"all\" reaches pairs among the least variable markers", {
   patients <- withr::with_seed(2, simulate_classes(c(40, 40), 2100, 0, n_rewired = 1))
   patients$values[, 1:2] <- patients$values[, 1:2] / 10
-  seated <- function(...) {
+  rewired <- function(...) {
     screen <- regulanet(patients, "class", size = 2, folds = 0, ...)$screen
     screen$marker[screen$reason == "wiring"]
   }
-  expect_false("M1" %in% seated())
-  expect_true(all(c("M1", "M2") %in% seated(rewiring = "all")))
+  expect_false("M1" %in% rewired())
+  expect_true(all(c("M1", "M2") %in% rewired(rewiring = "all")))
 })

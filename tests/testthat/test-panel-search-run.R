@@ -26,7 +26,7 @@ test_that("any split into shards gives the identical result, ties included", {
     whole <- search_in_parts(job, 1)
     expect_identical(search_in_parts(job, 7), whole)
     expect_identical(search_in_parts(job, 5, order = 5:1), whole)
-    job$panel_seconds <- 0.002
+    job$panel_work <- 0.002
     expect_identical(search_in_parts(job, 23, hints = FALSE), whole)
   }
 })
@@ -34,8 +34,8 @@ test_that("any split into shards gives the identical result, ties included", {
 test_that("every panel is visited once, however small the tasks", {
   data <- search_data(c(4, 5), 9)
   job <- search_job(data$x, data$y, NULL, network_model("shrunk"), 1:5, 1000L, 1:9, 0L)
-  for (seconds in c(1, 0.004, 0.001)) {
-    job$panel_seconds <- seconds
+  for (work in c(1, 0.004, 0.001)) {
+    job$panel_work <- work
     found <- search_in_parts(job, 3)
     expect_equal(tabulate(found$size), choose(9, 1:5))
     expect_false(anyDuplicated(found$markers) > 0)

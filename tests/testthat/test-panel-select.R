@@ -92,7 +92,7 @@ test_that("noise is not all given to the larger class", {
   expect_lt(abs(mean(to_large) - 0.5), 0.15)
 })
 
-test_that("the search finds wiring among named candidates, where no pair has a seat", {
+test_that("the search finds wiring among named candidates, which no screen has seen", {
   patients <- withr::with_seed(5, simulate_classes(c(40, 40), 20, n_shifted = 0, n_rewired = 2))
   fit <- regulanet(patients, "class", candidates = paste0("M", 20:1), folds = 0)
   expect_true(all(paste0("M", 1:4) %in% fit$panel))

@@ -145,31 +145,32 @@ static double settle_doubts(const search_model *const model, search_workspace *c
     return loss;
 }
 
-/* The keeper's bound as a loss, which is a whole number. */
-static double loss_limit(const search_model *const model, const rn_keeper *const keeper,
+/* The top panels' bound as a loss, which is a whole number. */
+static double loss_limit(const search_model *const model, const rn_top_panels *const top_panels,
                          const size_t size)
 {
-    return rn_keeper_bound(keeper, size) * model->study.total_weight + 0.5;
+    return rn_top_panels_bound(top_panels, size) * model->study.total_weight + 0.5;
 }
 
 static void offer_survivors(const search_model *const model, search_workspace *const work,
-                            panel_brood *const brood, rn_keeper *const keeper)
+                            panel_brood *const brood, rn_top_panels *const top_panels)
 {
     const size_t size = brood->depth - model->n_ones + 1;
     const double total = model->study.total_weight;
     lane_panel *const panel = &brood->parent;
     for (uint64_t left = brood->running; left != 0; left &= left - 1) {
         const size_t i = lowest_bit(left);
-        const double limit = loss_limit(model, keeper, size);
+        const double limit = loss_limit(model, top_panels, size);
         set_marker(model, panel, size - 1, brood->first + i);
         const double loss = settle_doubts(model, work, panel, size, brood->place + i, limit);
         if (loss <= limit)
-            rn_keeper_offer(keeper, panel->markers, size, loss / total, (total - loss) / total);
+            rn_top_panels_offer(top_panels, panel->markers, size, loss / total,
+                                (total - loss) / total);
     }
 }
 
 static void empty_queue(const search_model *const model, search_workspace *const work,
-                        rn_keeper *const keeper)
+                        rn_top_panels *const top_panels)
 {
     panel_brood *broods[QUEUED_BROODS];
     size_t count = work->n_broods;
@@ -179,7 +180,7 @@ static void empty_queue(const search_model *const model, search_workspace *const
     for (size_t block = 0; block < model->n_blocks && count > 0; block++)
         count = score_block(model, work, block, broods, count);
     for (size_t i = 0; i < count; i++)
-        offer_survivors(model, work, broods[i], keeper);
+        offer_survivors(model, work, broods[i], top_panels);
     work->n_broods = work->n_panels = 0;
 }
 
@@ -195,15 +196,15 @@ static size_t count_shared(const panel_brood *const a, const panel_brood *const 
 /* Queues the panels that add one marker, from `first` up to `last`, to the walk's first `depth`. */
 static void queue_children(const search_model *const model, search_workspace *const work,
                            const size_t depth, size_t first, const size_t last,
-                           rn_keeper *const keeper)
+                           rn_top_panels *const top_panels)
 {
     for (; first < last; first += BROOD) {
         const size_t count = rn_min_size(last - first, BROOD);
         if (work->n_broods == QUEUED_BROODS || work->n_panels + count > QUEUED_PANELS)
-            empty_queue(model, work, keeper);
+            empty_queue(model, work, top_panels);
         panel_brood *const brood = &work->broods[work->n_broods];
         brood->running = UINT64_MAX >> (BROOD - count);
-        brood->limit = loss_limit(model, keeper, depth + 1);
+        brood->limit = loss_limit(model, top_panels, depth + 1);
         brood->first = first;
         brood->place = work->n_panels;
         brood->depth = depth + model->n_ones;
@@ -215,11 +216,11 @@ static void queue_children(const search_model *const model, search_workspace *co
 
 static void visit(const search_model *const model, search_workspace *const work, const size_t depth,
                   const size_t first, const size_t last, const size_t deepest,
-                  rn_keeper *const keeper)
+                  rn_top_panels *const top_panels)
 {
     const rn_search_problem *const problem = model->problem;
     if (problem->wanted[depth + 1])
-        queue_children(model, work, depth, first, last, keeper);
+        queue_children(model, work, depth, first, last, top_panels);
     size_t next_size = depth + 2;
     while (next_size <= deepest && !problem->wanted[next_size])
         next_size++;
@@ -227,19 +228,19 @@ static void visit(const search_model *const model, search_workspace *const work,
         return;
     for (size_t j = first; j < last && j + (next_size - depth) <= problem->n_markers; j++) {
         set_marker(model, &work->panel, depth, j);
-        visit(model, work, depth + 1, j + 1, problem->n_markers, deepest, keeper);
+        visit(model, work, depth + 1, j + 1, problem->n_markers, deepest, top_panels);
     }
 }
 
 static void sweep(const void *const shared, void *const workspace, const rn_search_task *const task,
-                  rn_keeper *const keeper)
+                  rn_top_panels *const top_panels)
 {
     const search_model *const model = shared;
     search_workspace *const work = workspace;
     for (size_t i = 0; i < task->depth; i++)
         set_marker(model, &work->panel, i, (size_t)task->prefix[i]);
-    visit(model, work, task->depth, task->first, task->last, task->deepest, keeper);
-    empty_queue(model, work, keeper);
+    visit(model, work, task->depth, task->first, task->last, task->deepest, top_panels);
+    empty_queue(model, work, top_panels);
 }
 
 const rn_search_kernel *RN_KERNEL(rn_published_search)(void)

@@ -1,8 +1,21 @@
-# The published classifiers, "linear" and "nonlinear". `values` is a complete double matrix.
+# What the two published classifiers share. `values` is a complete double matrix.
 
-# The C code takes a beta of 0 for the linear method.
+# `transform_work` is the share of a shard that it takes to form one input of a regression.
+published_classifier <- function(transform_work) {
+  list(
+    has_probabilities = FALSE, can_adapt = FALSE, takes_bias = TRUE, tunes_beta = TRUE,
+    smallest_panel = 2L, caption = NULL, fit = fit_published, energies = published_energies,
+    coefficients = function(panel, classes) lapply(panel$fitted, `[`, c("A", "B")),
+    gaussian = function(panel) NULL,
+    to_record = unname, from_record = published_from_record,
+    search = function(job, part, threads) .Call(ffi_search_published, job, part, engine(threads)),
+    search_work = function(job) published_search_work(job, transform_work)
+  )
+}
+
+# The C code takes a beta of 0 for the linear method, which has none.
 published_beta <- function(model) {
-  if (model$method == "linear") 0 else model$beta
+  replace(model$beta, is.na(model$beta), 0)
 }
 
 # For each class, `A` (`A[i, j]` is the effect of marker j on marker i), `B`, and the `centre` and
@@ -49,16 +62,27 @@ refit_published_panel <- function(values, y, subject, model, threads) {
   list(score = scores[[best]], accuracy = 1 - scores[[best]], beta = model$beta[[best]])
 }
 
-# A rough time for one panel of the search on one thread, over all betas.
-published_panel_seconds <- function(n_samples, n_classes, n_markers, size, model) {
-  n_betas <- length(model$beta)
-  lanes <- (n_samples + 8) * n_classes
+published_from_record <- function(record, markers, classes) {
+  p <- length(markers)
+  lapply(stats::setNames(seq_along(classes), classes), function(class) {
+    by_marker <- function(field) stats::setNames(record_numbers(record[[class]], field, p), markers)
+    list(
+      A = `dimnames<-`(record_numbers(record[[class]], "A", c(p, p)), list(markers, markers)),
+      B = by_marker("B"), centre = by_marker("centre"), scale = by_marker("scale")
+    )
+  })
+}
+
+published_search_work <- function(job, transform_work) {
+  n_samples <- length(job$classes)
+  n_betas <- length(job$model$beta)
+  lanes <- (n_samples + 8) * job$n_classes
   # With many samples, panels differ little and are abandoned late.
   lateness <- min(1 + lanes / 2000, 2)
-  seconds <- 4e-11 * lanes * (max(size) + 3)^1.5 * lateness
-  if (!.Call(ffi_published_tables_fit, n_samples, n_classes, n_markers, n_betas)) {
+  work <- 4e-11 * lanes * (max(job$size) + 3)^1.5 * lateness
+  if (!.Call(ffi_published_tables_fit, n_samples, job$n_classes, job$n_markers, n_betas)) {
     # Each panel's inputs are then formed anew, for every left-out sample.
-    seconds <- seconds + n_samples^2 * if (model$method == "linear") 2e-10 else 1e-9
+    work <- work + n_samples^2 * transform_work
   }
-  seconds * n_betas
+  work * n_betas
 }

@@ -1,4 +1,4 @@
-#include "search/search_keeper.h"
+#include "search/top_panels.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,7 +15,7 @@ typedef struct {
     size_t size; /* 0 while the place is empty */
 } waiting_panel;
 
-struct rn_keeper {
+struct rn_top_panels {
     const rn_search_problem *problem;
     panel_heap heaps[RN_MAX_PANEL + 1];
     const rn_search_task *task;
@@ -80,11 +80,11 @@ static void admit(panel_heap *const heap, const rn_panel *const panel)
 }
 
 /* How many of the task's panels come before this one, depth first. */
-static size_t place_in_task(const rn_keeper *const keeper, const int *const markers,
+static size_t place_in_task(const rn_top_panels *const top_panels, const int *const markers,
                             const size_t size)
 {
-    const rn_search_problem *const problem = keeper->problem;
-    const rn_search_task *const task = keeper->task;
+    const rn_search_problem *const problem = top_panels->problem;
+    const rn_search_task *const task = top_panels->task;
     double place = -1;
     size_t first = task->first;
     for (size_t at = task->depth; at < size; first = (size_t)markers[at++] + 1) {
@@ -95,13 +95,13 @@ static size_t place_in_task(const rn_keeper *const keeper, const int *const mark
     return (size_t)place;
 }
 
-rn_keeper *rn_new_keeper(const rn_search_problem *const problem, const double *const bounds,
-                         const rn_context *const context)
+rn_top_panels *rn_new_top_panels(const rn_search_problem *const problem, const double *const bounds,
+                                 const rn_context *const context)
 {
-    rn_keeper *const keeper = RN_NEW(context, rn_keeper, 1);
-    keeper->problem = problem;
+    rn_top_panels *const top_panels = RN_NEW(context, rn_top_panels, 1);
+    top_panels->problem = problem;
     for (size_t size = 0; size <= RN_MAX_PANEL; size++) {
-        panel_heap *const heap = &keeper->heaps[size];
+        panel_heap *const heap = &top_panels->heaps[size];
         *heap = (panel_heap){.bound = -INFINITY, .best = INFINITY};
         if (!problem->wanted[size])
             continue;
@@ -113,57 +113,57 @@ rn_keeper *rn_new_keeper(const rn_search_problem *const problem, const double *c
         heap->bound = bounds[size];
     }
     if (problem->n_betas > 1) {
-        keeper->waiting = RN_NEW(context, waiting_panel, problem->task_limit);
-        keeper->taken_places = RN_NEW(context, size_t, problem->task_limit);
+        top_panels->waiting = RN_NEW(context, waiting_panel, problem->task_limit);
+        top_panels->taken_places = RN_NEW(context, size_t, problem->task_limit);
     }
-    return keeper;
+    return top_panels;
 }
 
-double rn_keeper_bound(const rn_keeper *const keeper, const size_t size)
+double rn_top_panels_bound(const rn_top_panels *const top_panels, const size_t size)
 {
-    return keeper->heaps[size].bound;
+    return top_panels->heaps[size].bound;
 }
 
-void rn_keeper_begin_sweep(rn_keeper *const keeper, const rn_search_task *const task,
-                           const size_t beta)
+void rn_top_panels_begin_sweep(rn_top_panels *const top_panels, const rn_search_task *const task,
+                               const size_t beta)
 {
-    keeper->task = task;
-    keeper->beta = (int)beta;
+    top_panels->task = task;
+    top_panels->beta = (int)beta;
 }
 
-void rn_keeper_offer(rn_keeper *const keeper, const int *const markers, const size_t size,
-                     const double score, const double accuracy)
+void rn_top_panels_offer(rn_top_panels *const top_panels, const int *const markers,
+                         const size_t size, const double score, const double accuracy)
 {
-    if (!(score <= keeper->heaps[size].bound))
+    if (!(score <= top_panels->heaps[size].bound))
         return;
-    rn_panel panel = {.score = score, .accuracy = accuracy, .beta = keeper->beta};
+    rn_panel panel = {.score = score, .accuracy = accuracy, .beta = top_panels->beta};
     memcpy(panel.markers, markers, size * sizeof *markers);
-    if (keeper->waiting == NULL) {
-        admit(&keeper->heaps[size], &panel);
+    if (top_panels->waiting == NULL) {
+        admit(&top_panels->heaps[size], &panel);
         return;
     }
-    const size_t place = place_in_task(keeper, markers, size);
-    waiting_panel *const waiting = &keeper->waiting[place];
+    const size_t place = place_in_task(top_panels, markers, size);
+    waiting_panel *const waiting = &top_panels->waiting[place];
     if (waiting->size == 0)
-        keeper->taken_places[keeper->n_waiting++] = place;
+        top_panels->taken_places[top_panels->n_waiting++] = place;
     if (waiting->size == 0 || score < waiting->panel.score)
         *waiting = (waiting_panel){panel, size};
 }
 
-void rn_keeper_end_task(rn_keeper *const keeper)
+void rn_top_panels_end_task(rn_top_panels *const top_panels)
 {
-    for (size_t i = 0; i < keeper->n_waiting; i++) {
-        waiting_panel *const waiting = &keeper->waiting[keeper->taken_places[i]];
-        admit(&keeper->heaps[waiting->size], &waiting->panel);
+    for (size_t i = 0; i < top_panels->n_waiting; i++) {
+        waiting_panel *const waiting = &top_panels->waiting[top_panels->taken_places[i]];
+        admit(&top_panels->heaps[waiting->size], &waiting->panel);
         waiting->size = 0;
     }
-    keeper->n_waiting = 0;
+    top_panels->n_waiting = 0;
 }
 
-void rn_keeper_hand_over(rn_keeper *const keeper, rn_keeper *const shared)
+void rn_top_panels_hand_over(rn_top_panels *const top_panels, rn_top_panels *const shared)
 {
-    for (size_t size = 1; size <= keeper->problem->max_size; size++) {
-        panel_heap *const own = &keeper->heaps[size], *const all = &shared->heaps[size];
+    for (size_t size = 1; size <= top_panels->problem->max_size; size++) {
+        panel_heap *const own = &top_panels->heaps[size], *const all = &shared->heaps[size];
         count_ties(all, own->best, own->n_tied);
         for (size_t at = 0; at < own->count; at++)
             keep(all, &own->panels[at]);
@@ -173,9 +173,9 @@ void rn_keeper_hand_over(rn_keeper *const keeper, rn_keeper *const shared)
     }
 }
 
-rn_ranking rn_keeper_rank(rn_keeper *const keeper, const size_t size)
+rn_ranking rn_top_panels_rank(rn_top_panels *const top_panels, const size_t size)
 {
-    panel_heap *const heap = &keeper->heaps[size];
+    panel_heap *const heap = &top_panels->heaps[size];
     for (size_t count = heap->count; count > 1; count--) {
         const rn_panel worst = heap->panels[0];
         replace_root(heap->panels, count - 1, heap->panels[count - 1]);

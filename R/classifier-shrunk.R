@@ -1,0 +1,76 @@
+# The default classifier: a shrunk Gaussian network for each class.
+
+shrunk_classifier <- function() {
+  list(
+    has_probabilities = TRUE, can_adapt = TRUE, takes_bias = FALSE,
+    has_beta = TRUE, default_beta = 1, tunes_beta = FALSE, smallest_panel = 1L,
+    label = "Shrunk networks",
+    describe = function(beta) "shrunk networks",
+    summary = paste(
+      "Each class was modelled as a Gaussian network on logistic transforms of the markers, with",
+      "its covariance shrunk towards the other classes'."
+    ),
+    caption = "The fit shrinks the networks towards each other.",
+    fit = fit_shrunk,
+    energies = function(fitted, values, model) {
+      .Call(ffi_shrunk_energies, fitted, values, model$beta, engine())
+    },
+    coefficients = shrunk_coefficients, gaussian = shrunk_gaussian,
+    to_record = identity, from_record = shrunk_from_record,
+    search = function(job, part, threads) .Call(ffi_search_shrunk, job, part, engine(threads)),
+    search_work = shrunk_search_work
+  )
+}
+
+fit_shrunk <- function(values, y, model) {
+  weights <- c(model$diagonal_weight, model$pooled_weight)
+  .Call(ffi_fit_shrunk, values, y, model$beta, model$adaptive, weights, engine()) %||% abort(c(
+    "The markers' covariance cannot be inverted.",
+    i = "Look for values near the limits of double precision, and rescale those markers."
+  ))
+}
+
+shrunk_gaussian <- function(panel) {
+  fitted <- panel$fitted
+  p <- length(panel$markers)
+  list(
+    activate = function(values) {
+      by_marker <- function(row) rep(fitted$scaling[row, ], each = nrow(values))
+      offset <- values[, panel$markers, drop = FALSE] - by_marker(1L)
+      scale <- ifelse(offset < 0, by_marker(2L), by_marker(3L))
+      stats::plogis(panel$beta * offset / replace(scale, scale == 0, Inf))
+    },
+    mean = fitted$mean,
+    precision = lapply(seq_along(fitted$log_det), function(class) {
+      fitted$precision[, (class - 1L) * p + seq_len(p), drop = FALSE]
+    }),
+    constant = -fitted$log_det / 2
+  )
+}
+
+shrunk_coefficients <- function(panel, classes) {
+  networks <- shrunk_gaussian(panel)
+  lapply(stats::setNames(seq_along(classes), classes), function(class) {
+    residual <- networks$precision[[class]] / diag(networks$precision[[class]])
+    dimnames(residual) <- list(panel$markers, panel$markers)
+    list(A = diag(nrow(residual)) - residual, B = (residual %*% networks$mean[, class])[, 1L])
+  })
+}
+
+shrunk_from_record <- function(record, markers, classes) {
+  p <- length(markers)
+  n_classes <- length(classes)
+  list(
+    scaling = record_numbers(record, "scaling", c(3L, p)),
+    mean = record_numbers(record, "mean", c(p, n_classes)),
+    precision = record_numbers(record, "precision", c(p, p * n_classes)),
+    log_det = record_numbers(record, "log_det", n_classes)
+  )
+}
+
+shrunk_search_work <- function(job) {
+  # Subjects of over 64 samples get no single-precision filter.
+  replicates <- max(tabulate(job$groups))
+  slowdown <- if (replicates > 64L) 20 else 1 + (replicates - 1) / 10
+  2.5e-10 * (length(job$classes) + 8) * job$n_classes * slowdown * length(job$model$beta)
+}

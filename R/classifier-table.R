@@ -1,0 +1,106 @@
+# The classifiers, and all that the rest of the package knows of them. Each is a list of:
+#   has_probabilities  whether exp(-energy) is a likelihood, which can be calibrated
+#   can_adapt          whether it can set its own shrinkage, and choose markers by their overlap
+#   takes_bias         whether the bias is the user's choice
+#   has_beta, default_beta, tunes_beta  its slope, and whether a fit takes the best of several
+#   smallest_panel     the fewest markers that it works on
+#   label, summary     its name on a plot's axis, and a sentence for a methods paragraph
+#   describe           function(beta): a few words for print()
+#   caption            NULL, or a caution for plots of its networks
+#   fit                function(values, y, model): its arrays, as plain data
+#   energies           function(fitted, values, model): samples by classes, lowest wins
+#   coefficients       function(panel, classes): `A` and `B` for each class
+#   gaussian           function(panel): see gaussian_networks()
+#   to_record          function(fitted): what a panel file holds
+#   from_record        function(record, markers, classes): the arrays again, checked
+#   search             function(job, part, threads): one shard of the exhaustive search
+#   search_work        function(job): the share of a shard that one panel of that search takes.
+#                      Checkpoints depend on it, so it is never tuned
+classifiers <- list(
+  shrunk = shrunk_classifier,
+  linear = linear_classifier,
+  nonlinear = nonlinear_classifier
+)
+
+classifier_methods <- names(classifiers)
+
+# `model` is from network_model(), or is a `class_networks`.
+classifier_of <- function(model) {
+  classifiers[[model$method]]()
+}
+
+has_probabilities <- function(model) {
+  classifier_of(model)$has_probabilities
+}
+
+method_description <- function(networks) {
+  classifier_of(networks)$describe(networks$beta)
+}
+
+# The validated settings of a classifier. `beta` holds every value to try.
+network_model <- function(method, beta = NULL, bias = FALSE, adaptive = FALSE,
+                          diagonal_weight = 50, pooled_weight = 50) {
+  method <- check_choice(method, classifier_methods)
+  classifier <- classifiers[[method]]()
+  if (check_flag(bias) && !classifier$takes_bias) {
+    abort(c(
+      "{.arg bias} is for the published methods, {.val linear} and {.val nonlinear}.",
+      i = "The {.val {method}} networks always have a bias."
+    ))
+  }
+  if (!is.null(beta) && !classifier$has_beta) {
+    abort(c(
+      "The {.val {method}} method has no {.arg beta}.",
+      i = "Leave it out, or use {.code method = \"nonlinear\"}."
+    ))
+  }
+  list(
+    method = method,
+    beta = if (is.null(beta)) {
+      classifier$default_beta
+    } else {
+      unique(check_number(beta, min = 0, max = 100, open = TRUE, several = TRUE))
+    },
+    bias = bias,
+    adaptive = check_flag(adaptive) && classifier$can_adapt,
+    diagonal_weight = check_number(diagonal_weight, min = 0, open = TRUE),
+    pooled_weight = check_number(pooled_weight, min = 0, open = TRUE)
+  )
+}
+
+# A fitted panel is plain data: `markers`, `beta`, and `fitted`, the classifier's own arrays.
+fit_panel <- function(values, y, model, beta) {
+  model$beta <- beta
+  list(markers = colnames(values), beta = beta, fitted = classifier_of(model)$fit(values, y, model))
+}
+
+# The mean over `panels` of each sample's energy under each class.
+panel_energies <- function(panels, values, model) {
+  energies <- classifier_of(model)$energies
+  total <- 0
+  for (panel in panels) {
+    model$beta <- panel$beta
+    total <- total + energies(panel$fitted, values[, panel$markers, drop = FALSE], model)
+  }
+  unname(total) / length(panels)
+}
+
+# For each class, the matrix `A` and the bias `B`.
+panel_coefficients <- function(panel, model, classes) {
+  classifier_of(model)$coefficients(panel, classes)
+}
+
+# NULL, unless the panel's energies are (v - mean)' precision (v - mean) / 2 + constant, with
+# v = activate(values). `mean` has a column for each class, and `precision` a matrix. `constant` is
+# half the covariance's log determinant, plus an offset for the class.
+gaussian_networks <- function(panel, model) {
+  classifier_of(model)$gaussian(panel)
+}
+
+fitted_to_record <- function(fitted, model) {
+  classifier_of(model)$to_record(fitted)
+}
+
+fitted_from_record <- function(record, model, markers, classes) {
+  classifier_of(model)$from_record(record, markers, classes)
+}
