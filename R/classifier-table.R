@@ -17,9 +17,9 @@
 #   search_work        function(job): the share of a shard that one panel of that search takes.
 #                      Checkpoints depend on it, so it is never tuned
 classifiers <- list(
-  shrunk = shrunk_classifier,
-  linear = linear_classifier,
-  nonlinear = nonlinear_classifier
+  shrunk = function() shrunk_classifier(),
+  linear = function() linear_classifier(),
+  nonlinear = function() nonlinear_classifier()
 )
 
 classifier_methods <- names(classifiers)

@@ -45,7 +45,8 @@ the estimate is valid only if they were chosen without these labels.}
 \item{methods}{Character vector of the methods to compare.}
 
 \item{rewiring}{Whole number of markers, the most variable ones, among which rewired pairs are
-sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. Time grows as its square.}
+sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. \code{NULL} is 2,000, and none
+for the published methods. Time grows as its square.}
 
 \item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
 Samples of one subject (replicates, pairs) are held out together, and permutations respect

@@ -19,7 +19,7 @@ regulanet(
   beta = NULL,
   bias = FALSE,
   prior = NULL,
-  rewiring = if (method == "shrunk") 2000 else FALSE,
+  rewiring = NULL,
   adjust = NULL,
   assay = NULL,
   data = NULL,
@@ -70,7 +70,8 @@ leaves at zero.}
 the patients to be classified.}
 
 \item{rewiring}{Whole number of markers, the most variable ones, among which rewired pairs are
-sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. Time grows as its square.}
+sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. \code{NULL} is 2,000, and none
+for the published methods. Time grows as its square.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
