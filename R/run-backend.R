@@ -21,28 +21,43 @@ is_scheduler <- function(backend) {
 # Computes the `pending` shards on the workers, and returns the merge of all the job's shards.
 run_on_backend <- function(job, pending, run, store, progress) {
   job$version <- package_version_text()
-  run_on <- if (is_scheduler(run$backend)) run_on_scheduler else run_on_pool
-  keep_random_state(with_workers(run$backend, run_on(job, pending, run, store, progress)))
-}
-
-# Evaluates `code` while `backend` is up.
-with_workers <- function(backend, code) {
   # Workers started from here must find the packages that this session found.
   libraries <- c(dirname(getNamespaceInfo("regulanet", "path")), .libPaths())
   old_libraries <- Sys.getenv("R_LIBS")
   on.exit(Sys.setenv(R_LIBS = old_libraries))
   Sys.setenv(R_LIBS = paste(unique(libraries), collapse = .Platform$path.sep))
-  if (!BiocParallel::bpisup(backend)) {
-    on.exit(stop_workers(backend), add = TRUE)
-    explain_failure(BiocParallel::bpstart(backend))
+  run_on <- if (is_scheduler(run$backend)) {
+    run_on_scheduler
+  } else if (inherits(run$backend, "DoparParam")) {
+    run_on_foreach
+  } else {
+    run_on_pool
   }
-  code
+  keep_random_state(with_workers(run$backend, function(workers) {
+    run_on(job, pending, replace(run, "backend", list(workers)), store, progress)
+  }))
+}
+
+# Calls `use()` on the started back end. One that the user started stays up, unless a worker was
+# lost or interrupted: its unread answers would be taken for those of its next job.
+with_workers <- function(backend, use) {
+  if (BiocParallel::bpisup(backend)) {
+    is_broken <- FALSE
+    on.exit(if (is_broken) stop_workers(backend))
+    mark <- function(condition) is_broken <<- TRUE
+    return(withCallingHandlers(use(backend), interrupt = mark, regulanet_error_worker = mark))
+  }
+  # A pool that has lost a worker cannot be stopped, which must not spoil the user's own object.
+  workers <- if (inherits(backend, "SnowParam")) backend$copy() else backend
+  on.exit(stop_workers(workers))
+  explain_failure(BiocParallel::bpstart(workers))
+  use(workers)
 }
 
 stop_workers <- function(backend) {
   rlang::local_options(BIOCPARALLEL_BATCHTOOLS_REMOVE_REGISTRY_WAIT = 0)
   # Saying goodbye to a worker that has died fails, and must not hide why the job ended.
-  if (BiocParallel::bpisup(backend)) try(BiocParallel::bpstop(backend), silent = TRUE)
+  try(BiocParallel::bpstop(backend), silent = TRUE)
 }
 
 # Evaluates a call to BiocParallel, whose own errors mean that a worker is gone or never came.

@@ -4,7 +4,7 @@
 # The "start" record is the random state with which the call began.
 
 checkpoint_file_pattern <- "^regulanet[0-9]+-job[0-9]+-[0-9a-f]+-([0-9]+|start)[.]rds(.+[.]part)?$"
-checkpoint_file_prefix <- "regulanet1-job"
+checkpoint_format_version <- 2L
 
 abort_checkpoint <- function(message, .envir = parent.frame()) {
   abort(message, class = "regulanet_error_checkpoint", .envir = .envir)
@@ -13,7 +13,8 @@ abort_checkpoint <- function(message, .envir = parent.frame()) {
 # The state of the checkpoint of the call in `frame`: an environment, since it counts the jobs.
 open_checkpoint <- function(checkpoint, frame) {
   folder <- check_checkpoint_folder(check_string(checkpoint))
-  first_start <- list.files(folder, "-job1-.*-start[.]rds$", full.names = TRUE)[1L]
+  # Of several formats, the latest.
+  first_start <- rev(list.files(folder, "-job1-.*-start[.]rds$", full.names = TRUE))[1L]
   saved_state <- read_record(first_start)$value
   # A session with no seed asks for no particular random numbers, so it takes up the first run's.
   if (is.null(random_state())) {
@@ -53,7 +54,7 @@ check_checkpoint_folder <- function(folder) {
       i = "Give a new or empty folder."
     ))
   }
-  if (!all(startsWith(files, checkpoint_file_prefix))) {
+  if (any(as.double(sub("^regulanet([0-9]+)-.*", "\\1", files)) > checkpoint_format_version)) {
     abort_checkpoint(c(
       "The {.arg checkpoint} folder {.path {folder}} is in a later version's format.",
       i = "Update {.pkg regulanet} to resume it, or give a new folder."
@@ -62,11 +63,25 @@ check_checkpoint_folder <- function(folder) {
   normalizePath(folder, winslash = "/")
 }
 
-next_job_store <- function(checkpoint, job) {
+next_job_store <- function(checkpoint, job, format_1_data) {
   checkpoint$n_jobs <- checkpoint$n_jobs + 1L
-  position <- paste0(checkpoint_file_prefix, checkpoint$n_jobs, "-")
-  store <- list(folder = checkpoint$folder, prefix = paste0(position, fingerprint(job), "-"))
-  files <- list.files(store$folder, paste0("^", position))
+  files_of <- function(version) {
+    list.files(checkpoint$folder, sprintf("^regulanet%d-job%d-", version, checkpoint$n_jobs))
+  }
+  store_of <- function(version, job) {
+    prefix <- sprintf("regulanet%d-job%d-%s-", version, checkpoint$n_jobs, fingerprint(job))
+    list(folder = checkpoint$folder, prefix = prefix, version = version)
+  }
+  # Files of format 1 serve if they are of this very job. Others may only be out of date, so they
+  # are passed over, not refused.
+  if (length(released <- files_of(1L)) > 0L && !is.null(format_1_data)) {
+    store <- store_of(1L, replace(job, "data", list(format_1_data)))
+    if (any(startsWith(released, store$prefix))) {
+      return(store)
+    }
+  }
+  store <- store_of(checkpoint_format_version, job)
+  files <- files_of(checkpoint_format_version)
   if (!all(startsWith(files, store$prefix))) abort_other_run(checkpoint)
   if (is.null(read_shard(store, "start"))) write_shard(store, "start", checkpoint$random_state)
   unlink(file.path(store$folder, files[endsWith(files, ".part")]), expand = FALSE)

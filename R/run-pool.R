@@ -22,22 +22,22 @@ run_on_pool <- function(job, pending, run, store, progress) {
     merger$add(batch)
     n_received + 1L
   }
-  processes <- abandon_on_failure(backend, NULL, local_processes(backend))
+  processes <- end_shards_on_failure(NULL, local_processes(backend))
   progress$restart()
-  abandon_on_failure(backend, processes, BiocParallel::bpiterate(
+  end_shards_on_failure(processes, BiocParallel::bpiterate(
     next_batch, run_batch,
     job = job, threads = run$worker_threads, REDUCE = receive, init = 0L, BPPARAM = backend
   ))
   merger$finish()
 }
 
-# Runs in a worker.
-run_batch <- function(batch, job, threads) {
+# Runs in a worker. Results that go to a `store` come back as NULL.
+run_batch <- function(batch, job, threads, store = NULL) {
   start <- clock_seconds()
   results <- list()
-  keep <- function(result, computed) results <<- append_result(results, result)
+  keep <- function(result, computed) results <<- append_result(results, if (is.null(store)) result)
   conditions <- collect_conditions(
-    job, fold_shards(job, batch$indices, threads, so_far = batch$hint, on_result = keep)
+    job, fold_shards(job, batch$indices, threads, store, batch$hint, keep)
   )
   list(
     indices = batch$indices, results = results, conditions = conditions,
@@ -122,31 +122,18 @@ process_on_host <- function(worker, host) {
   if (Sys.info()[["nodename"]] == host) Sys.getpid()
 }
 
-# Evaluates a call to BiocParallel, which on its way out of an error or an interrupt would wait for
-# every worker. The pool is cut loose before that, and the errors which this causes are ignored.
-abandon_on_failure <- function(backend, processes, code) {
+# Evaluates a call to BiocParallel, which on its way out of an error or an interrupt waits for every
+# worker. So the shards under way on this machine are interrupted first. The first cause is the one
+# that is raised, since tidying up after a lost worker fails too.
+end_shards_on_failure <- function(processes, code) {
   cause <- NULL
-  abandon <- function(condition) {
-    if (!is.null(cause)) {
-      return()
-    }
-    cause <<- condition
-    abandon_pool(backend, processes)
+  end_shards <- function(condition) {
+    if (is.null(cause)) tools::pskill(setdiff(as.integer(processes), Sys.getpid()), tools::SIGINT)
+    cause <<- cause %||% condition
   }
   failure <- rlang::catch_cnd(classes = c("error", "interrupt"), {
-    value <- withCallingHandlers(code, error = abandon, interrupt = abandon)
+    value <- withCallingHandlers(code, error = end_shards, interrupt = end_shards)
   })
   if (inherits(cause, "interrupt")) rlang::interrupt()
   if (is.null(failure)) value else explain_failure(stop(cause))
-}
-
-# Ends the shards under way; a worker exits when it finds its connection closed. This goes for a
-# pool that the user started too, whose unread answers would be taken for those of its next job.
-abandon_pool <- function(backend, processes) {
-  tools::pskill(setdiff(as.integer(processes), Sys.getpid()), tools::SIGINT)
-  if (inherits(backend, "SnowParam") && inherits(BiocParallel::bpbackend(backend), "SOCKcluster")) {
-    # bpstop() gives up at the first dead worker.
-    for (node in BiocParallel::bpbackend(backend)) close(node$con)
-    BiocParallel::bpbackend(backend) <- structure(list(), class = c("NULLcluster", "cluster"))
-  }
 }

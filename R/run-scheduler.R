@@ -1,25 +1,44 @@
-# Back ends that go through batchtools (Slurm, SGE, LSF). Every job waits in a queue, so each
-# worker gets just one, with its whole share of the shards. Workers save each result on the shared
-# file system, and this process then merges them one at a time.
+# Back ends that take each worker's whole share of the shards at once.
 
+# Through batchtools (Slurm, SGE, LSF), every job waits in a queue. Workers save each result on the
+# shared file system, and this process then merges them one at a time.
 run_on_scheduler <- function(job, pending, run, store, progress) {
   backend <- run$backend
+  # A registry takes one job. One that was saved stays as it is, and a restart makes the next.
+  if (nrow(batchtools::findJobs(reg = backend$registry)) > 0L) {
+    explain_failure(BiocParallel::bpstart(BiocParallel::bpstop(backend)))
+  }
   if (is.null(store)) {
     store <- list(folder = tempfile("shards", backend$registry$file.dir), prefix = "")
     dir.create(store$folder)
     on.exit(unlink(store$folder, recursive = TRUE, expand = FALSE))
   }
-  on.exit(cancel_jobs(backend$registry), add = TRUE, after = FALSE)
-  shares <- deal_shards(pending, BiocParallel::bpnworkers(backend))
+  cancel <- function(condition) cancel_jobs(backend$registry)
+  withCallingHandlers(
+    run_shares(job, pending, run, store),
+    interrupt = cancel, regulanet_error_worker = cancel
+  )
+  fold_shards(job, seq_along(job$shards), run$threads, store, on_result = progress$step)
+}
+
+# foreach's workers may share no file system, so they send their results back.
+run_on_foreach <- function(job, pending, run, store, progress) {
+  merger <- new_merger(job, pending, store, progress)
+  for (share in run_shares(job, pending, run, store = NULL)) merger$add(share)
+  merger$finish()
+}
+
+run_shares <- function(job, pending, run, store) {
+  shares <- deal_shards(pending, BiocParallel::bpnworkers(run$backend))
   reports <- explain_failure(BiocParallel::bplapply(
-    shares, run_share,
-    job = job, threads = run$worker_threads, store = store, BPPARAM = backend
+    lapply(shares, function(indices) list(indices = indices)), run_batch,
+    job = job, threads = run$worker_threads, store = store, BPPARAM = run$backend
   ))
   # The error to raise is the one that a serial run would have met first, after all warnings.
-  reports <- reports[order(vapply(reports, `[[`, 0L, "failed_at"), na.last = FALSE)]
-  conditions <- do.call(c, lapply(reports, `[[`, "conditions"))
+  failed_at <- vapply(reports, function(report) report$indices[length(report$results) + 1L], 0L)
+  conditions <- do.call(c, lapply(reports[order(failed_at, na.last = FALSE)], `[[`, "conditions"))
   signal_conditions(conditions[order(vapply(conditions, inherits, TRUE, "error"))])
-  fold_shards(job, seq_along(job$shards), run$threads, store, on_result = progress$step)
+  lapply(reports, replace, "conditions", list(list()))
 }
 
 # Deals back and forth, which evens out the shares when shards grow or shrink along the job.
@@ -27,25 +46,9 @@ deal_shards <- function(pending, n_workers) {
   unname(split(pending, rep_len(c(seq_len(n_workers), rev(seq_len(n_workers))), length(pending))))
 }
 
-# Runs in a worker.
-run_share <- function(indices, job, threads, store) {
-  n_done <- 0L
-  count <- function(result, computed) n_done <<- n_done + 1L
-  conditions <- collect_conditions(
-    job, fold_shards(job, indices, threads, store, on_result = count)
-  )
-  list(conditions = conditions, failed_at = indices[n_done + 1L])
-}
-
-# After an interrupt or a lost worker, the other jobs would run on, and the registry stay taken.
+# After an interrupt or a lost worker, the other jobs would run on.
 cancel_jobs <- function(registry) {
-  if (nrow(registry$status) == 0L) {
-    return()
-  }
   rlang::local_options(batchtools.verbose = FALSE)
   # Some of batchtools' local clusters cannot cancel, and that must not hide why the job ended.
-  try(silent = TRUE, {
-    batchtools::killJobs(reg = registry)
-    batchtools::clearRegistry(registry)
-  })
+  try(batchtools::killJobs(reg = registry), silent = TRUE)
 }

@@ -27,19 +27,21 @@ run_inside <- function(threads) {
 #
 # name    what the job is, for the progress bar; distinct for each job of one call
 # shards  a list of small, plain values, each about 0.1 to 1 second of work where it can be split
-#         so; how a job is split must not depend on `run`
+#         so; the split must depend on counts of work, not on `run` or an estimate of time
 # data    plain values that every shard needs
 # work    a function of the package's namespace. `so_far` is the merge of some earlier shards, or
 #         NULL: a hint for pruning, which must not change the final result
 # random  whether `work` draws random numbers from R; each shard then has its own seed
-run_shards <- function(name, shards, data, work, run, merge = append_result, random = FALSE) {
+# format_1_data  what `data` was in format 1, if the shards that it saved are still valid
+run_shards <- function(name, shards, data, work, run, merge = append_result, random = FALSE,
+                       format_1_data = NULL) {
   job <- list(
     name = name, shards = shards, data = data, work = work, merge = merge,
     seeds = if (random) draw_seeds(length(shards))
   )
   progress <- new_progress(name, length(shards), run$quiet)
   on.exit(progress$close())
-  store <- if (!is.null(run$checkpoint)) next_job_store(run$checkpoint, job)
+  store <- if (!is.null(run$checkpoint)) next_job_store(run$checkpoint, job, format_1_data)
   pending <- if (!is.null(run$backend)) pending_shards(store, length(shards))
   # One shard is not worth starting a worker for.
   if (length(pending) > 1L) {

@@ -1,4 +1,4 @@
-# A store keeps one job's finished shards, a file each: `list(folder, prefix)`, or NULL for none.
+# A store keeps one job's finished shards, a file each: `list(folder, prefix, version)`, or NULL.
 # A file is an ordinary RDS record followed by a checksum of its name and bytes, so that a file
 # that is cut short, altered or renamed counts as absent and is never unserialised.
 
@@ -35,8 +35,8 @@ read_record <- function(path) {
 }
 
 # The file takes its name only once it is whole.
-write_record <- function(path, value) {
-  bytes <- serialize(list(format_version = 1L, value = value), NULL)
+write_record <- function(path, value, version) {
+  bytes <- serialize(list(format_version = version, value = value), NULL)
   partial <- paste0(path, ".", Sys.getpid(), ".part")
   on.exit(unlink(partial, expand = FALSE))
   problem <- rlang::catch_cnd(classes = c("warning", "error"), {
@@ -57,7 +57,7 @@ read_shard <- function(store, index) {
 }
 
 write_shard <- function(store, index, result) {
-  if (!is.null(store)) write_record(record_path(store, index), result)
+  if (!is.null(store)) write_record(record_path(store, index), result, store$version)
 }
 
 pending_shards <- function(store, n_shards) {

@@ -1,6 +1,8 @@
 /* omp.h must come before R's headers, which define `match` as a macro in some set-ups. */
 #include "common/threads.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/types.h>
 #include <unistd.h>
@@ -10,12 +12,28 @@
 enum { ALIGNMENT = 64 };
 
 static rn_isa widest_isa;
-static pid_t loading_process;
+static pid_t unforked_process;
+
+/* Linux marks a process that was forked and has run no program since: the ninth field of
+ * /proc/self/stat holds the flags, and the second, a name in brackets, may hold spaces. */
+static bool is_forked(void)
+{
+    enum { FORKED_WITHOUT_EXEC = 0x40, FLAGS_FIELD = 9 };
+    char line[512] = "";
+    FILE *const file = fopen("/proc/self/stat", "r");
+    if (file == NULL)
+        return false;
+    const char *field = fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
+    fclose(file);
+    for (int number = 2; field != NULL && number < FLAGS_FIELD; number++)
+        field = strchr(field + 1, ' ');
+    return field != NULL && (strtoul(field, NULL, 10) & FORKED_WITHOUT_EXEC) != 0;
+}
 
 void rn_note_host(void)
 {
     widest_isa = rn_detect_isa();
-    loading_process = getpid();
+    unforked_process = is_forked() ? 0 : getpid();
 }
 
 static void *allocate(const size_t count, const size_t size)
@@ -30,8 +48,8 @@ rn_context rn_context_from(SEXP engine)
 {
     const int *const wanted = rn_indices_from(engine, 2, INT_MAX, "engine");
     const int threads = wanted[0] + 1, isa = wanted[1];
-    /* libgomp hangs in a forked child if the parent has used threads. */
-    const int limit = getpid() == loading_process ? rn_thread_limit() : 1;
+    /* libgomp hangs in a forked child if any package in the parent has used threads. */
+    const int limit = getpid() == unforked_process ? rn_thread_limit() : 1;
     return (rn_context){.threads = threads < limit ? threads : limit,
                         .isa = isa < (int)widest_isa ? (rn_isa)isa : widest_isa,
                         .allocate = allocate,

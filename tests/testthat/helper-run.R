@@ -65,17 +65,27 @@ start_sockets <- function(backend) {
 }
 
 # The "interactive" cluster goes through a registry on disk as Slurm does, without the waiting.
-batchtools_backend <- function() {
+batchtools_backend <- function(..., folder = tempfile()) {
   skip_without_workers()
   testthat::skip_if_not_installed("batchtools")
   BiocParallel::BatchtoolsParam(
     2,
-    cluster = "interactive", exportglobals = FALSE,
-    registryargs = BiocParallel::batchtoolsRegistryargs(file.dir = tempfile())
+    cluster = "interactive", exportglobals = FALSE, ...,
+    registryargs = BiocParallel::batchtoolsRegistryargs(file.dir = folder)
   )
 }
 
-backends <- list(forked = forked_backend, socket = socket_backend, batchtools = batchtools_backend)
+foreach_backend <- function() {
+  forked_backend()
+  testthat::skip_if_not_installed("doParallel")
+  doParallel::registerDoParallel(cores = 2)
+  BiocParallel::DoparParam()
+}
+
+backends <- list(
+  forked = forked_backend, socket = socket_backend, batchtools = batchtools_backend,
+  foreach = foreach_backend
+)
 
 folder_contents <- function(folder) {
   files <- list.files(folder, full.names = TRUE, all.files = TRUE, no.. = TRUE)
@@ -100,4 +110,14 @@ kill_when <- function(code, is_ready) {
   wait_until(is_ready)
   tools::pskill(process$pid, tools::SIGKILL)
   suppressWarnings(parallel::mccollect(process))[[1L]]
+}
+
+# What `code` prints in a new R process.
+lines_from_new_session <- function(code) {
+  testthat::skip_if_not(dir.exists(file.path(getNamespaceInfo("regulanet", "path"), "Meta")))
+  script <- withr::local_tempfile(fileext = ".R", lines = deparse(substitute(code)))
+  withr::local_envvar(
+    R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "", LANGUAGE = "en"
+  )
+  system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE)
 }

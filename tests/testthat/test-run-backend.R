@@ -131,3 +131,27 @@ test_that("a child process that ends during a job does not stall it", {
     expect_identical(run_shards("nap", shards, slow, nap, run_settings(1, backend)), shards)
   }
 })
+
+test_that("a scheduler's logs stay if the user asked for that, also on a started back end", {
+  for (start in list(identity, BiocParallel::bpstart)) {
+    folder <- withr::local_tempdir()
+    backend <- start(batchtools_backend(saveregistry = TRUE, folder = file.path(folder, "jobs")))
+    expect_identical(seeded(two_jobs(backend = backend)), seeded(two_jobs()))
+    expect_length(list.files(folder, "[.]log$", recursive = TRUE), 4L)
+  }
+})
+
+test_that("a first load inside a fork runs on one thread, whatever the parent ran", {
+  skip_on_os(c("windows", "mac", "solaris"))
+  lines <- lines_from_new_session({
+    data.table::setDTthreads(2)
+    invisible(data.table::fsort(stats::runif(1e5)))
+    child <- parallel::mcparallel({
+      x <- matrix(stats::rnorm(40 * 2000), 40)
+      c(nrow(regulanet::screen_markers(x, gl(2, 20))), regulanet::regulanet_info()$threads)
+    })
+    writeLines(toString(parallel::mccollect(child, wait = FALSE, timeout = 60)[[1L]]))
+    tools::pskill(child$pid, tools::SIGKILL)
+  })
+  expect_identical(lines, "2000, 1")
+})
