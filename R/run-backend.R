@@ -47,8 +47,9 @@ with_workers <- function(backend, use) {
     mark <- function(condition) is_broken <<- TRUE
     return(withCallingHandlers(use(backend), interrupt = mark, regulanet_error_worker = mark))
   }
-  # A pool that has lost a worker cannot be stopped, which must not spoil the user's own object.
-  workers <- if (inherits(backend, "SnowParam")) backend$copy() else backend
+  # BiocParallel cannot stop a pool that has lost a worker, so a copy is started, and the user's
+  # own object can run the call again.
+  workers <- unserialize(serialize(backend, NULL))
   on.exit(stop_workers(workers))
   explain_failure(BiocParallel::bpstart(workers))
   use(workers)
@@ -67,7 +68,7 @@ explain_failure <- function(code) {
     abort(
       c(
         "A worker of {.arg BPPARAM} was lost, or could not start.",
-        x = "{conditionMessage(error)}",
+        x = "BiocParallel says: {conditionMessage(error)}",
         i = "Each worker needs regulanet installed, and enough memory and time.",
         i = "With {.arg checkpoint}, finished work is kept and the same call resumes."
       ),

@@ -123,12 +123,13 @@ process_on_host <- function(worker, host) {
 }
 
 # Evaluates a call to BiocParallel, which on its way out of an error or an interrupt waits for every
-# worker. So the shards under way on this machine are interrupted first. The first cause is the one
-# that is raised, since tidying up after a lost worker fails too.
+# worker. So the shards under way on this machine are ended first; after a lost worker, so are the
+# other workers, which bpstop() would not reach. The first cause is raised, as tidying up fails too.
 end_shards_on_failure <- function(processes, code) {
   cause <- NULL
   end_shards <- function(condition) {
-    if (is.null(cause)) tools::pskill(setdiff(as.integer(processes), Sys.getpid()), tools::SIGINT)
+    signal <- if (inherits(condition, "interrupt")) tools::SIGINT else tools::SIGTERM
+    if (is.null(cause)) tools::pskill(setdiff(as.integer(processes), Sys.getpid()), signal)
     cause <<- cause %||% condition
   }
   failure <- rlang::catch_cnd(classes = c("error", "interrupt"), {

@@ -112,12 +112,15 @@ kill_when <- function(code, is_ready) {
   suppressWarnings(parallel::mccollect(process))[[1L]]
 }
 
-# What `code` prints in a new R process.
-lines_from_new_session <- function(code) {
+# What `code` prints in a new R process. `shell` is run first, to set limits.
+lines_from_new_session <- function(code, shell = NULL) {
   testthat::skip_if_not(dir.exists(file.path(getNamespaceInfo("regulanet", "path"), "Meta")))
   script <- withr::local_tempfile(fileext = ".R", lines = deparse(substitute(code)))
   withr::local_envvar(
     R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "", LANGUAGE = "en"
   )
-  system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE)
+  system(
+    paste(shell, shQuote(file.path(R.home("bin"), "Rscript")), shQuote(script)),
+    intern = TRUE
+  )
 }

@@ -57,11 +57,12 @@ test_that("data goes once to each worker, and hints follow", {
 })
 
 test_that("a back end is left as it was found", {
-  backend <- forked_backend()
   n_connections <- nrow(showConnections())
-  two_jobs(backend = backend)
-  expect_false(BiocParallel::bpisup(backend))
-  expect_identical(nrow(showConnections()), n_connections)
+  for (backend in list(forked_backend(), BiocParallel::SnowParam(2))) {
+    expect_identical(seeded(two_jobs(backend = backend)), seeded(two_jobs()))
+    expect_false(BiocParallel::bpisup(backend))
+    expect_identical(nrow(showConnections()), n_connections)
+  }
   backend <- socket_backend()
   two_jobs(backend = backend)
   expect_true(BiocParallel::bpisup(backend))
