@@ -3,18 +3,21 @@
 #' Measures how well a network's ranking finds edges that are known to be true, and gives the chance
 #' level of each measure.
 #'
-#' Every possible edge counts: each regulator of the network with each other gene. Those that the
-#' network does not list are tied for last place, so a short list is not flattered. Known edges that
-#' it could not have found, since a gene is absent or is not among its regulators, are left out and
-#' counted. True edges are taken to be evenly spread within a group of tied scores, so the order of
-#' tied rows does not matter.
+#' Every edge that the network could have held counts: each of its regulators with each other gene.
+#' For a table these are the regulators and the targets that it names. Edges that are not listed are
+#' tied for last place. Known edges that could not have been found are left out and counted. True
+#' edges are taken to be evenly spread within a group of tied scores, so the order of tied rows does
+#' not matter.
 #'
 #' With \eqn{T} true edges, of which the \eqn{k}-th has rank \eqn{r_k}{r[k]}, the area under the
 #' precision-recall curve is \eqn{\sum_k (k / r_k) / T}{sum(k / r[k]) / T}. The area under the ROC
 #' curve is the chance that a true edge outscores a false one, with ties counted as half.
 #'
-#' @param net A [gene_network]; or, for another program's result, a data frame with the columns
-#'   `regulator`, `target` and `score`, whose genes are those named in it or in `known`.
+#' @param net A [gene_network], or another program's [table of edges][regulanet-edges]. A table is
+#'   ranked by its score, or else by the size of its weight; with neither, its edges are tied.
+#' @param known The true edges: a [table of edges][regulanet-edges] or an igraph graph.
+#' @param regulators,targets For a table: `NULL`, or character vectors of all the genes that its
+#'   program considered in each role. Give them when the table is only the top of a longer ranking.
 #' @param known The true edges: an igraph graph with named vertices, or a data frame or character
 #'   matrix. Its columns `regulator` and `target` are used, or else its first two. A table of three
 #'   columns whose last holds only 0 and 1, as in the DREAM challenges, has a true edge for each 1.
@@ -39,14 +42,15 @@
 #' simulated <- simulate_network(n_samples = 100, n_genes = 30)
 #' validate_network(infer_network(simulated), simulated$edges)
 #' @export
-validate_network <- function(net, known, ..., k = NULL, directed = NULL) {
+validate_network <- function(net, known, ..., k = NULL, directed = NULL, regulators = NULL,
+                             targets = NULL) {
   check_dots_empty(...)
   if (missing(net) || missing(known)) abort("Both {.arg net} and {.arg known} are needed.")
-  directed <- directed %||% (!igraph::is_igraph(known) || igraph::is_directed(known))
+  known <- read_edges(known)
+  directed <- directed %||% known$directed
   check_flag(directed)
   if (!is.null(k)) k <- check_count(k, min = 1, several = TRUE)
-  known <- known_edges(known)
-  space <- edge_space(net, known, directed)
+  space <- edge_space(net, regulators, targets, directed)
   truth <- possible_edges(known, space)
   listed <- listed_edges(space)
   is_true <- listed$key %in% truth$key
@@ -61,76 +65,57 @@ validate_network <- function(net, known, ..., k = NULL, directed = NULL) {
   )
 }
 
-# A list of `regulator` and `target`, as text.
-known_edges <- function(known) {
-  if (igraph::is_igraph(known)) {
-    if (!igraph::is_named(known)) abort("The vertices of {.arg known} need the genes' names.")
-    known <- igraph::as_edgelist(known)
-  }
-  if (!(is.data.frame(known) || is.matrix(known)) || ncol(known) < 2L) {
-    abort_argument(known, "known", "an igraph graph, or a table of regulators and targets")
-  }
-  known <- as.data.frame(known)
-  ends <- match(c("regulator", "target"), tolower(names(known)))
-  if (anyNA(ends)) ends <- 1:2
-  is_flagged <- ncol(known) == 3L && all(known[-ends][[1L]] %in% 0:1)
-  true <- if (is_flagged) known[-ends][[1L]] %in% 1 else TRUE
-  if (!all(true)) {
-    inform(c(i = "Rows of {.arg known} with 0 in {.field {names(known)[-ends]}} are not edges."))
-  }
-  list(regulator = as_text(known[[ends[[1L]]]])[true], target = as_text(known[[ends[[2L]]]])[true])
-}
-
-# The network's `edges`, and the `genes` and `is_regulator` that say which edges were possible.
-edge_space <- function(net, known, directed) {
-  if (inherits(net, "gene_network")) {
-    edges <- network_edges(net)
-    genes <- net$genes
-    is_regulator <- genes %in% net$regulators
-  } else {
-    edges <- scored_edges(net)
-    genes <- unique(c(edges$regulator, edges$target, trimws(unlist(known, use.names = FALSE))))
-    genes <- genes[!is.na(genes)]
-    is_regulator <- rep(TRUE, length(genes))
-  }
-  n_regulators <- as.double(sum(is_regulator))
-  n_possible <- n_regulators * (length(genes) - 1) - if (directed) 0 else choose(n_regulators, 2)
-  list(
-    edges = edges, genes = genes, is_regulator = is_regulator, directed = directed,
-    n_possible = n_possible
-  )
-}
-
-scored_edges <- function(net) {
-  is_table <- is.data.frame(net) && all(c("regulator", "target", "score") %in% names(net))
-  if (!is_table || !is.numeric(net$score) || anyNA(net[c("regulator", "target", "score")])) {
-    abort_argument(
-      net, "net", "a gene network, or a complete data frame of regulator, target and score"
+# The network's `edges`, and its `genes` with the flags `is_regulator` and `is_target`, which say
+# which edges were possible.
+edge_space <- function(net, regulators, targets, directed) {
+  space <- if (inherits(net, "gene_network")) {
+    if (!is.null(regulators %||% targets)) {
+      abort("{.arg regulators} and {.arg targets} apply only to a table: a network knows its own.")
+    }
+    list(
+      edges = network_edges(net), genes = net$genes, is_regulator = net$genes %in% net$regulators,
+      is_target = rep(TRUE, length(net$genes))
     )
+  } else {
+    table_space(read_edges(net, "net", ranked = TRUE), regulators, targets)
   }
+  n_both <- sum(space$is_regulator & space$is_target)
+  n_possible <- as.double(sum(space$is_regulator)) * sum(space$is_target) - n_both
+  c(space, list(directed = directed, n_possible = n_possible - (!directed) * choose(n_both, 2)))
+}
+
+table_space <- function(edges, regulators, targets) {
+  edges <- both_ways(edges)
+  edges$score <- edges$score %||% edges$weight %||% rep(1, length(edges$target))
+  if (anyNA(c(edges$regulator, edges$target))) abort("An edge of {.arg net} has no gene's name.")
+  names_in <- function(given, listed, name) {
+    if (!is.null(given) && (!is.atomic(given) || anyNA(given))) {
+      abort_argument(given, name, "NULL or the names of genes")
+    }
+    unique(trim_spaces(unique(as_text(given %||% listed))))
+  }
+  regulators <- names_in(regulators, edges$regulator, "regulators")
+  listed <- names_in(NULL, edges$target)
+  # A program that gave one regulator a regulator could have given one to any.
+  targets <- names_in(targets, c(listed, if (any(regulators %in% listed)) regulators), "targets")
+  genes <- union(regulators, targets)
   list(
-    regulator = trimws(as_text(net$regulator)), target = trimws(as_text(net$target)),
-    score = as.double(net$score)
+    edges = edges, genes = genes, is_regulator = genes %in% regulators,
+    is_target = genes %in% targets
   )
 }
 
 # The `key` of each edge, NA for one that is not possible, with the numbers of its two genes.
 locate_edges <- function(edges, space) {
-  locate <- function(names) {
-    found <- match(names, space$genes)
-    absent <- which(is.na(found))
-    replace(found, absent, match(trimws(names[absent]), trimws(space$genes)))
-  }
-  from <- locate(edges$regulator)
-  to <- locate(edges$target)
-  n_genes <- length(space$genes)
-  possible <- from != to & (space$is_regulator[from] | (!space$directed & space$is_regulator[to]))
-  key <- if (space$directed) {
-    edge_key(from, to, n_genes)
-  } else {
-    edge_key(pmin(from, to), pmax(from, to), n_genes)
-  }
+  from <- match_genes(edges$regulator, space$genes)
+  to <- match_genes(edges$target, space$genes)
+  possible <- from != to & (can_run(from, to, space) | (!space$directed & can_run(to, from, space)))
+  key <- (if (space$directed) edge_key else pair_key)(from, to, length(space$genes))
   list(key = replace(key, !possible %in% TRUE, NA), from = from, to = to)
+}
+
+can_run <- function(from, to, space) {
+  space$is_regulator[from] & space$is_target[to]
 }
 
 possible_edges <- function(known, space) {
@@ -168,7 +153,7 @@ score_groups <- function(score, is_true, n_possible, n_true) {
 direction_accuracy <- function(truth, listed, space) {
   reverse <- edge_key(truth$to, truth$from, length(space$genes))
   score_of <- function(key) c(listed$score, -Inf)[match(key, listed$key, length(listed$key) + 1L)]
-  open <- space$directed & space$is_regulator[truth$to] & !reverse %in% truth$key &
+  open <- space$directed & can_run(truth$to, truth$from, space) & !reverse %in% truth$key &
     (truth$key %in% listed$key | reverse %in% listed$key)
   ahead <- score_of(truth$key[open])
   back <- score_of(reverse[open])

@@ -10,15 +10,23 @@
 
 \method{summary}{network_validation}(object, ...)
 
-validate_network(net, known, ..., k = NULL, directed = NULL)
+validate_network(
+  net,
+  known,
+  ...,
+  k = NULL,
+  directed = NULL,
+  regulators = NULL,
+  targets = NULL
+)
 }
 \arguments{
 \item{x, object}{A \code{network_validation}.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
-\item{net}{A \link{gene_network}; or, for another program's result, a data frame with the columns
-\code{regulator}, \code{target} and \code{score}, whose genes are those named in it or in \code{known}.}
+\item{net}{A \link{gene_network}, or another program's \link[=regulanet-edges]{table of edges}. A table is
+ranked by its score, or else by the size of its weight; with neither, its edges are tied.}
 
 \item{known}{The true edges: an igraph graph with named vertices, or a data frame or character
 matrix. Its columns \code{regulator} and \code{target} are used, or else its first two. A table of three
@@ -29,6 +37,9 @@ and the number of known edges.}
 
 \item{directed}{\code{TRUE} or \code{FALSE}: whether an edge must have the right direction. \code{NULL} means
 \code{TRUE}, unless \code{known} is an undirected graph. Without directions a pair has its better score.}
+
+\item{regulators, targets}{For a table: \code{NULL}, or character vectors of all the genes that its
+program considered in each role. Give them when the table is only the top of a longer ranking.}
 }
 \value{
 A list of class \code{network_validation}:
@@ -49,11 +60,11 @@ Measures how well a network's ranking finds edges that are known to be true, and
 level of each measure.
 }
 \details{
-Every possible edge counts: each regulator of the network with each other gene. Those that the
-network does not list are tied for last place, so a short list is not flattered. Known edges that
-it could not have found, since a gene is absent or is not among its regulators, are left out and
-counted. True edges are taken to be evenly spread within a group of tied scores, so the order of
-tied rows does not matter.
+Every edge that the network could have held counts: each of its regulators with each other gene.
+For a table these are the regulators and the targets that it names. Edges that are not listed are
+tied for last place. Known edges that could not have been found are left out and counted. True
+edges are taken to be evenly spread within a group of tied scores, so the order of tied rows does
+not matter.
 
 With \eqn{T} true edges, of which the \eqn{k}-th has rank \eqn{r_k}{r[k]}, the area under the
 precision-recall curve is \eqn{\sum_k (k / r_k) / T}{sum(k / r[k]) / T}. The area under the ROC

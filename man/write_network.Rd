@@ -2,13 +2,13 @@
 % Please edit documentation in R/export-network.R
 \name{write_network}
 \alias{write_network}
-\title{Write a network for Cytoscape, igraph or a spreadsheet}
+\title{Write a network for Cytoscape, enrichment tools or a spreadsheet}
 \usage{
 write_network(x, path, ...)
 }
 \arguments{
-\item{x}{A \code{gene_network}, a \code{network_comparison}, or a fit from \code{\link[=regulanet]{regulanet()}} or
-\code{\link[=fit_class_networks]{fit_class_networks()}}.}
+\item{x}{A \code{gene_network}, a \code{network_comparison}, the result of \code{\link[=gene_modules]{gene_modules()}}, or a fit from
+\code{\link[=regulanet]{regulanet()}} or \code{\link[=fit_class_networks]{fit_class_networks()}}.}
 
 \item{path}{String: the file, which is replaced if it exists.}
 
@@ -19,14 +19,22 @@ write_network(x, path, ...)
 \code{x}, invisibly.
 }
 \description{
-Writes the graph that \code{as.igraph()} gives, in UTF-8. The file's extension chooses the format:
+Writes the graph that \code{as.igraph()} gives, in UTF-8. For a gene network that is its \code{\link[=regulons]{regulons()}},
+unless \code{fdr} or \code{top} is given. The file's extension chooses the format:
 \itemize{
-\item \code{.graphml}: every gene, and every edge with all its attributes.
+\item \code{.graphml}: every edge with all its attributes. Nodes have the genes' names as their ids, and
+the attribute \code{regulator}. Genes with no edge are left out.
 \item \code{.sif}: tab-separated \code{regulator}, relation and \code{target}. The relation is \code{activates} or
 \code{represses} (\code{positive} or \code{negative} without directions), or a comparison's \code{change}.
-\item \code{.csv}: a row an edge, with \code{regulator}, \code{target} and all attributes. Text that a spreadsheet
-would run as a formula (it starts with \code{=}, \code{+}, \code{-} or \code{@}) gets a leading apostrophe.
+\item \code{.csv}, \code{.tsv}: a row an edge, with \code{regulator}, \code{target} and all attributes. Text that a
+spreadsheet would run as a formula (it starts with \code{=}, \code{+}, \code{-} or \code{@}) gets a leading
+apostrophe.
+\item \code{.gmt}: gene sets for GSEA and its like, a line a regulator: its name, a description, and its
+targets.
 }
+}
+\details{
+The result of \code{\link[=gene_modules]{gene_modules()}} is written as gene sets, or as a table.
 }
 \examples{
 set.seed(1)

@@ -9,29 +9,54 @@ odd_network <- function() {
 test_that("igraph reads GraphML back, names and weights unchanged", {
   net <- odd_network()
   path <- withr::local_tempfile(fileext = ".graphml")
-  write_network(net, path, top = 6)
+  write_network(net, path, top = 8)
   graph <- igraph::read_graph(path, format = "graphml")
   names <- igraph::vertex_attr(graph, "name")
   Encoding(names) <- "UTF-8"
-  expected <- as.igraph(net, top = 6)
+  expected <- as.igraph(net, top = 8)
   expect_identical(names, odd_genes)
   expect_equal(igraph::as_edgelist(graph, FALSE), igraph::as_edgelist(expected, FALSE))
   expect_equal(igraph::E(graph)$weight, igraph::E(expected)$weight)
   skip_if_not_installed("xml2")
-  keys <- xml2::xml_find_all(xml2::read_xml(path), "//*[local-name() = 'key'][@for = 'node']")
-  expect_identical(xml2::xml_attr(keys, "attr.name"), "name")
+  attribute <- function(element, name) {
+    elements <- sprintf("//*[local-name() = '%s']", element)
+    xml2::xml_attr(xml2::xml_find_all(xml2::read_xml(path), elements), name)
+  }
+  expect_identical(attribute("node", "id"), odd_genes)
+  expect_identical(
+    cbind(attribute("edge", "source"), attribute("edge", "target")), igraph::as_edgelist(expected)
+  )
+})
+
+test_that("GraphML marks regulators, and leaves out genes with no edge", {
+  x <- withr::with_seed(1, matrix(stats::rnorm(600), 100, dimnames = list(NULL, letters[1:6])))
+  x[, c("b", "e")] <- x[, c("b", "e")] + 2 * x[, "c"]
+  net <- suppressMessages(infer_network(x, regulators = c("a", "c")))
+  path <- withr::local_tempfile(fileext = ".graphml")
+  write_network(net, path)
+  nodes <- igraph::vertex_attr(igraph::read_graph(path, format = "graphml"))
+  expect_identical(nodes$id, c("b", "c", "e"))
+  expect_identical(nodes$regulator, c(FALSE, TRUE, FALSE))
+
+  sets <- withr::local_tempfile(fileext = ".gmt")
+  write_network(net, sets)
+  expect_match(readLines(sets), "^c\ttargets\t(b\te|e\tb)$")
+  write_network(gene_modules(net), sets)
+  expect_match(readLines(sets), "^module_1\tmodule\tc\t(b\te|e\tb)$")
+  table <- withr::local_tempfile(fileext = ".tsv")
+  write_network(net, table)
+  expect_identical(utils::read.delim(table, quote = "")[1:2], regulons(net)[1:2])
 })
 
 test_that("SIF names the sign, and CSV holds no formula", {
   net <- odd_network()
   edges <- edge_columns(as.igraph(net))
+  relation <- ifelse(edges$correlation > 0, "activates", "represses")
   sif <- withr::local_tempfile(fileext = ".sif")
   write_network(net, sif)
   expect_identical(
     readLines(sif, encoding = "UTF-8"),
-    paste(
-      edges$regulator, ifelse(edges$weight > 0, "activates", "represses"), edges$target, sep = "\t"
-    )
+    paste(edges$regulator, relation, edges$target, sep = "\t")
   )
   csv <- withr::local_tempfile(fileext = ".CSV")
   write_network(net, csv)

@@ -4,7 +4,8 @@ edge_table <- function(text, ...) {
 
 test_that("a short list is measured against every possible edge", {
   ranked <- edge_table(c("ab", "ba", "bc", "cd"), score = 4:1)
-  result <- validate_network(ranked, edge_table(c("ab", "bc", "da")), k = c(1, 2, 8))
+  known <- edge_table(c("ab", "bc", "da"))
+  result <- validate_network(ranked, known, k = c(1, 2, 8), regulators = letters[1:4])
   # The third true edge is among the 8 unlisted ones, and is taken to be the last of 12.
   expect_equal(result$aupr, (1 / 1 + 2 / 3 + 3 / 12) / 3)
   expect_equal(result$auroc, (9 + 8 + 3.5) / 27)
@@ -20,10 +21,26 @@ test_that("tied scores and an empty list are at chance, in any order", {
   known <- edge_table(c("ab", "bc"))
   tied <- edge_table(c("ab", "bc", "ba", "cb", "ac", "ca"), score = 1)
   for (ranked in list(tied, tied[6:1, ], tied[0, ])) {
-    result <- validate_network(ranked, known)
+    result <- validate_network(ranked, known, regulators = letters[1:3], targets = letters[1:3])
     expect_equal(c(result$aupr, result$auroc), c(1 / 3, 0.5))
   }
   expect_equal(validate_network(tied, known)$direction_accuracy, 0.5)
+})
+
+test_that("a table is scored over the pairs that it could have held", {
+  withr::local_seed(1)
+  ranked <- expand.grid(tf = paste0("TF", 1:10), target = paste0("g", 1:200))
+  ranked$importance <- stats::runif(2000)
+  true <- seq_len(2000) %in% sample(2000, 100)
+  known <- rbind(ranked[true, 1:2], data.frame(tf = c("g1", "TF1"), target = c("g2", "other")))
+  result <- validate_network(ranked, known)
+  expect_equal(c(result$n_possible, result$n_known, result$n_left_out), c(2000, 100, 2))
+  expect_equal(result$auroc, mean(outer(ranked$importance[true], ranked$importance[!true], ">")))
+  expect_equal(validate_network(ranked, known, directed = FALSE)$auroc, result$auroc)
+  expect_equal(validate_network(unname(ranked), known)$auroc, result$auroc)
+  expect_snapshot(result)
+  names(ranked)[[3]] <- "p_value"
+  expect_snapshot(validate_network(ranked, known), error = TRUE)
 })
 
 test_that("a network's measures equal the textbook ones", {
@@ -36,6 +53,7 @@ test_that("a network's measures equal the textbook ones", {
   expect_equal(result$aupr, mean((cumsum(true) / seq_along(true))[true]))
   expect_equal(result$auroc, mean(outer(net$edges$score[true], net$edges$score[!true], ">")))
   expect_equal(result$precision_at_k[["10"]], mean(true[1:10]))
+  expect_equal(validate_network(net$edges, known), result)
   expect_equal(result$direction_accuracy, mean(net$edges$stronger[true]))
 
   flagged <- data.frame(net$edges$regulator, net$edges$target, as.integer(true))

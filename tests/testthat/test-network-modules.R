@@ -1,0 +1,36 @@
+two_stars <- function() {
+  data.frame(
+    tf = c(rep("B", 4), rep("A", 6), "a1", "A", "a1"),
+    target = c(paste0("b", 1:4), paste0("a", 1:6), "a2", "A", "b1"),
+    weight = c(rep(-1, 4), rep(1, 8), 0.1)
+  )
+}
+
+test_that("modules come with their hubs and regulators", {
+  modules <- gene_modules(two_stars())
+  expect_identical(modules$gene, c("A", paste0("a", 1:6), "B", paste0("b", 1:4)))
+  expect_identical(modules$module, rep(1:2, c(7, 5)))
+  expect_identical(modules$n_edges, c(6L, 2L, 2L, rep(1L, 4), 4L, rep(1L, 4)))
+  expect_identical(modules$gene[modules$is_hub], c("A", "B"))
+  expect_snapshot(summary(modules))
+  expect_s3_class(summary(modules[1:2]), "table")
+})
+
+test_that("modules depend on neither the rows' order nor the random state, and leave it alone", {
+  withr::local_seed(1)
+  edges <- data.frame(from = sample(60, 150, TRUE), to = sample(60, 150, TRUE))
+  shuffled <- edges[sample(150), ]
+  state <- random_state()
+  modules <- gene_modules(edges)
+  expect_identical(random_state(), state)
+  expect_identical(withr::with_seed(2, gene_modules(shuffled)), modules)
+  expect_gt(max(gene_modules(edges, resolution = 3)$module), max(modules$module))
+})
+
+test_that("a network with no edge has no module", {
+  modules <- gene_modules(two_stars()[0, ])
+  expect_identical(nrow(modules), 0L)
+  expect_identical(nrow(summary(modules)), 0L)
+  expect_error(gene_modules(1:3), "gene network", class = "regulanet_error")
+  expect_error(gene_modules(two_stars(), resolution = 0), "resolution", class = "regulanet_error")
+})
