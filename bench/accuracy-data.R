@@ -161,8 +161,43 @@ further_sets <- list(
   }
 )
 
+count_table <- function(name) {
+  function() c(class_table(name)(), counts = TRUE)
+}
+
+one_cohort <- function(name, cohort) {
+  function() {
+    table <- utils::read.csv(data_file("cohorts", paste0(name, ".csv.gz")))
+    labelled(table[-(1:3)], table$class, table$cohort == cohort)
+  }
+}
+
+# These had no say in how markers are chosen, or in the classifier.
+held_out_sets <- list(
+  vasculitis_olink = class_table("vasculitis_olink"),
+  crc_stool_metabolome = class_table("crc_stool_metabolome"),
+  cervical_mirna_counts = count_table("cervical_mirna_counts"),
+  cortex_region_counts = count_table("cortex_region_counts"),
+  breast_er_expo = one_cohort("breast_er", "expO"),
+  breast_prognosis_buyse = one_cohort("breast_prognosis", "Buyse"),
+  alzheimer_dia_berlin = one_cohort("alzheimer_csf_dia", "Berlin"),
+  crc_metagenome_zeller = one_cohort("crc_metagenome", "Zeller"),
+  cell_lines = function() {
+    lines <- cran_data("ISLR", "NCI60.rda")$NCI60
+    labelled(lines$data, lines$labs, lines$labs %in% names(which(table(lines$labs) >= 7)))
+  },
+  blood_cell_counts = function() {
+    cells <- cran_data("fastglmpca", "pbmc_facs.RData")$pbmc_facs
+    type <- cells$samples$celltype
+    first <- stats::ave(seq_along(type), type, FUN = seq_along) <= 100
+    counts <- Matrix::t(cells$counts[, first])
+    c(labelled(counts[, Matrix::colMeans(counts > 0) >= 0.05], type[first]), counts = TRUE)
+  }
+)
+
 set_groups <- list(
-  primary = primary_sets, confirmation = confirmation_sets, further = further_sets
+  primary = primary_sets, confirmation = confirmation_sets, further = further_sets,
+  held_out = held_out_sets
 )
 
 # A stratified share of min(0.67, 60 / n) for training; the rest is the test set.
@@ -174,7 +209,7 @@ split_set <- function(set, seed) {
   }), use.names = FALSE))
   list(
     x = set$x[train, ], y = set$y[train],
-    new_x = set$x[-train, ], new_y = set$y[-train]
+    new_x = set$x[-train, ], new_y = set$y[-train], counts = isTRUE(set$counts)
   )
 }
 

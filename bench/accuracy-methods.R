@@ -44,15 +44,39 @@ forest <- function(x, y, new_x) {
   from_probabilities(stats::predict(fit, new_x, num.threads = 1)$predictions[, levels(y)], y)
 }
 
+elastic_net <- function(x, y, new_x) {
+  binary <- nlevels(y) == 2
+  fit <- suppressWarnings(glmnet::cv.glmnet(
+    x, y,
+    family = if (binary) "binomial" else "multinomial", alpha = 0.1, nlambda = 30,
+    weights = class_weights(y)[y], foldid = rank(as.integer(y), ties.method = "first") %% 5 + 1
+  ))
+  prob <- drop(stats::predict(fit, new_x, s = "lambda.min", type = "response"))
+  from_probabilities(if (binary) cbind(1 - prob, prob) else prob, y)
+}
+
+# Peers get counts as TMM log-CPM, and the lowest training value in each gap.
+prepare_for_peers <- function(data) {
+  x <- rbind(data$x, data$new_x)
+  if (isTRUE(data$counts)) {
+    x <- t(edgeR::cpm(edgeR::calcNormFactors(edgeR::DGEList(t(x))), log = TRUE))
+  }
+  train <- seq_along(data$y)
+  lowest <- matrixStats::colMins(x[train, ], na.rm = TRUE)
+  x[is.na(x)] <- lowest[col(x)[is.na(x)]]
+  data[c("x", "new_x")] <- list(x[train, is.finite(lowest)], x[-train, is.finite(lowest)])
+  data
+}
+
 network_method <- function(..., probabilities = TRUE) {
   function(x, y, new_x) {
-    fit <- regulanet(x, y, ..., folds = 0)
+    fit <- suppressMessages(regulanet(x, y, ..., folds = 0))
     prob <- if (probabilities) unname(stats::predict(fit, new_x, type = "prob"))
     list(class = unname(stats::predict(fit, new_x)), prob = prob)
   }
 }
 
-peers <- list(lasso = lasso, top_svm = top_svm, forest = forest)
+peers <- list(lasso = lasso, top_svm = top_svm, forest = forest, elastic_net = elastic_net)
 
 all_methods <- c(peers, list(
   default = network_method(),

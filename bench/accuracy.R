@@ -2,9 +2,9 @@
 #
 #   Rscript bench/accuracy.R [--sets=primary,rewiring] [--methods=lasso,default] [--seeds=20]
 #
-# --sets takes the groups primary, confirmation and further, the simulation rewiring, and the
-# names of single sets; the default is all. The peers' predictions are kept in the folder that
-# REGULANET_CACHE names (by default R's cache for the package); delete it to run them again.
+# --sets takes the groups primary, confirmation, further and held_out, the simulation rewiring,
+# and the names of single sets; the default is all. The peers' predictions are kept in the folder
+# that REGULANET_CACHE names (by default R's cache for the package); delete it to rerun them.
 
 source("bench/common.R")
 source("bench/accuracy-data.R")
@@ -51,6 +51,7 @@ calibration_slope <- function(predictions) {
 predict_split <- function(method, set_name, split_of, seed) {
   compute <- function() {
     data <- split_of(seed)
+    if (method %in% names(peers)) data <- prepare_for_peers(data)
     c(all_methods[[method]](data$x, data$y, data$new_x), list(truth = data$new_y))
   }
   if (method %in% names(peers)) cached(paste(method, set_name, seed), compute) else compute()
