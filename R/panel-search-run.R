@@ -15,7 +15,7 @@ find_panels <- function(values, y, subject, model, size, top, include, run) {
   } else {
     check_search_size(job, run)
     run_shards("Searching panels", as.list(seq_len(job$n_shards)), job, search_shard, run,
-      merge = merge_searches
+      merge = merge_searches, format_1_data = format_1_search(job)
     )
   }
   list(
