@@ -48,7 +48,7 @@ panel_record <- function(networks) {
     method = one(networks$method), bias = one(networks$bias),
     classes = networks$classes, counts = networks$counts,
     temperature = one(networks$temperature), prior = networks$prior,
-    n_features = one(networks$n_features),
+    n_features = one(networks$n_features), use = use_record(networks),
     inputs = c(
       list(markers = networks$inputs, fill = preparation$fill),
       lapply(asplit(preparation$scale, 1L), c)
@@ -77,7 +77,7 @@ read_panel <- function(path, ...) {
   record <- tryCatch(jsonlite::read_json(path), error = refuse)
   if (!is.list(record) || !identical(record[["format"]], panel_file_format)) refuse()
   check_fit_format(record[["format_version"]])
-  tryCatch(networks_from_record(record), error = refuse)
+  tryCatch(restore_use(networks_from_record(record), record$use), error = refuse)
 }
 
 networks_from_record <- function(record) {

@@ -6,7 +6,7 @@ current_fit <- function(fit) {
     fit, c("regulanet", "class_networks"), "the result of regulanet() or fit_class_networks()"
   )
   check_fit_format(fit$format_version)
-  fit
+  if (inherits(fit, "regulanet") && is.null(fit$networks$training)) add_evidence(fit) else fit
 }
 
 check_fit_format <- function(version) {

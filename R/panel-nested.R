@@ -37,7 +37,9 @@ nested_performance <- function(study, splits, recipe, run) {
   )
   held_out <- held_out_samples(splits)
   scores <- do.call(rbind, lapply(results, `[[`, "scores"))
-  performance <- new_performance(study, held_out, scores, recipe$model, nested = TRUE)
+  performance <- new_performance(
+    study, held_out, scores, recipe$model, nested = TRUE, recipe$positive, recipe$prior
+  )
   calls <- function(field) unlist(lapply(results, `[[`, field))
   performance$equal_prior_accuracy <- balanced_accuracy(study$y[held_out$row], calls("called"))
   performance$all_candidates <- balanced_accuracy(study$y[held_out$row], calls("all_candidates"))

@@ -48,6 +48,9 @@
 #'   it, the networks are those that [search_panels()] scores.
 #' @param prior `NULL` for equal priors, or positive numbers named by class: the prevalence among
 #'   the patients to be classified.
+#' @param positive `NULL`, or a string: the class to detect, which sensitivity, predictive values
+#'   and [set_threshold()] refer to. Of two classes, `NULL` takes the second, unless that is named
+#'   like "control" or "healthy".
 #' @return An object of class `class_networks`, for [predict()][predict.regulanet], [coef()] and
 #'   `plot()`. It holds no sample's values. Its fields include `markers`, `classes`, `counts`,
 #'   `method`, `beta`, `temperature` and `prior`. At most 2,000 markers are taken.
@@ -57,13 +60,16 @@
 #' predict(networks, iris[c(1, 51, 101), ], type = "prob")
 #' @export
 fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias = FALSE,
-                               adaptive = FALSE, prior = NULL, subject = NULL, adjust = NULL,
-                               assay = NULL, threads = getOption("regulanet.threads", 2)) {
+                               adaptive = FALSE, prior = NULL, positive = NULL, subject = NULL,
+                               adjust = NULL, assay = NULL,
+                               threads = getOption("regulanet.threads", 2)) {
   check_dots_empty(...)
   model <- network_model(method, beta, bias, adaptive)
   run <- run_settings(threads)
   study <- mark_preparation_need(as_study(x, y, subject, adjust, assay, min_class_size = 3L))
-  recipe <- new_recipe(study, model, "all", colnames(study$values), prior = prior)
+  recipe <- new_recipe(
+    study, model, "all", colnames(study$values), prior = prior, positive = positive
+  )
   selection <- select_panels(study, seq_along(study$y), recipe, run)
   train_class_networks(study, selection, recipe, temperature = if (has_probabilities(model)) 1)
 }
@@ -76,10 +82,11 @@ train_class_networks <- function(study, selection, recipe, temperature) {
     subset_steps(selection$preparation, inputs)
   }
   counts <- stats::setNames(tabulate(study$y, nlevels(study$y)), levels(study$y))
-  new_class_networks(
+  networks <- new_class_networks(
     selection$panels, counts, recipe$model, preparation, ncol(study$values), temperature,
     recipe$prior
   )
+  add_training_summary(networks, study, recipe$positive)
 }
 
 # `panels[[1]]` is the panel; any others complete an ensemble. `inputs` are the markers of them all.

@@ -4,16 +4,29 @@
 #' [validate_panel()], from an independent cohort.
 #'
 #' @section Fields:
-#' * `balanced_accuracy`: the mean over classes of the share of samples called right.
-#' * `interval`: its 95% interval, `lower` and `upper`.
-#' * `auc`: the area under the ROC curve, within folds; with more than two classes, the mean of
-#'   each class against the rest. `roc` holds the curves.
-#' * `sensitivity`, `specificity`: one value a class.
+#' * `balanced_accuracy`: the mean over classes of the share of samples called right, and its 95%
+#'   `interval`.
+#' * `measures`: a data frame of `measure`, `class`, `estimate`, and the 95% interval `lower` and
+#'   `upper`. With two classes the rows are for the `positive` one; with more, for each against the
+#'   rest. The measures are:
+#'     * `"auc"`, the area under the ROC curve, within folds.
+#'     * `"sensitivity"` and `"specificity"`.
+#'     * `"ppv"` and `"npv"`, the shares of positive and of negative calls that are right.
+#'     * `"calibration_slope"`, which is 1 for honest probabilities and less for ones that are too
+#'       sure; and `"calibration_intercept"`, which is 0, or below if risks are too high on average.
+#'     * `"brier"`, the mean of \eqn{(p - [y = class])^2}: the usual Brier score of two classes.
+#' * `prevalence`: the classes' shares that predictive values, calibration and the Brier score
+#'   refer to. They are `prior` if that was given, and otherwise those of the samples.
+#' * `auc`, `sensitivity`, `specificity`: the mean AUC, and the two rates of each class. `roc` holds
+#'   the curves.
 #' * `confusion`: true classes in rows and called ones in columns, averaged over repeats.
-#' * `brier`: the class-balanced mean of \eqn{\sum_g (p_g - [g = y])^2}; `NA` for the published
-#'   methods, which have no probabilities.
+#' * `n_subjects`: for each class, the effective number that the intervals count.
+#' * `brier`: the class-balanced mean of \eqn{\sum_g (p_g - [g = y])^2}, which runs from 0 to 2.
+#'   The published methods have no probabilities, so neither Brier score nor calibration.
 #' * `predictions`: a row for each held-out sample and repeat: `sample`, `repetition`, `fold`,
 #'   `truth`, `predicted`, and a `prob_<class>` (or `energy_<class>`) column a class.
+#' * `withheld`: from [validate_panel()], the `sample` and `reason` of those that got no call, and
+#'   are in no measure.
 #'
 #' The nested estimate also has:
 #' * `by_size`: balanced accuracy and interval of the best panel of each size.
@@ -24,7 +37,7 @@
 #' * `candidates_given`: `TRUE` if `candidates` was a list of names. The estimate then holds only
 #'   if that list was chosen without these labels.
 #'
-#' @section The interval:
+#' @section The intervals:
 #' With \eqn{G} classes, each class's sensitivity \eqn{s_g} counts \eqn{n_g} subjects, not samples
 #' or repeats. Adding \eqn{2 / G} right and \eqn{2 / G} wrong subjects to each class gives
 #' \eqn{\tilde s_g} and \eqn{\tilde n_g}, and the interval is
@@ -32,6 +45,12 @@
 #'   \frac{1.96 w}{G} \sqrt{\sum_g \tilde s_g (1 - \tilde s_g) / \tilde n_g}.}
 #' For a cohort \eqn{w = 1}. Folds share training samples, so the nested estimate varies more than
 #' a binomial one, and takes \eqn{w = 1.4}.
+#'
+#' The `measures` count subjects and take \eqn{w} likewise. The AUC has DeLong's standard error, on
+#' the logit scale; sensitivity and specificity have Wilson's interval; and predictive values that
+#' of the log likelihood ratio. Calibration is the logistic regression of the class on the log odds
+#' (for the intercept, with the slope held at 1), with Wald's interval, and with the offset of
+#' case-control sampling if `prior` was given.
 #'
 #' The nested estimate is of fits on the training folds, which are smaller than the whole study. It
 #' is therefore too low where accuracy still climbs steeply with the number of samples, as for a
@@ -48,28 +67,86 @@ NULL
 
 fold_overlap_widening <- 1.4
 
-# `held_out` has the `row`, `round` and `fold` of each row of `scores`.
-new_performance <- function(study, held_out, scores, model, nested) {
+# `held_out` has the `row`, `round` and `fold` of each row of `scores`, which hold any `prior`.
+new_performance <- function(study, held_out, scores, model, nested, positive = NULL, prior = NULL,
+                            called = best_class(scores)) {
   truth <- study$y[held_out$row]
-  called <- best_class(scores)
-  calibrated <- model$method == "shrunk"
+  classes <- levels(truth)
+  calibrated <- has_probabilities(model)
   evidence <- if (calibrated) class_probabilities(scores) else -scores
-  curves <- roc_curves(scores, truth, held_out$round * (max(held_out$fold) + 1L) + held_out$fold)
+  fold <- held_out$round * (max(held_out$fold) + 1L) + held_out$fold
+  curves <- roc_curves(scores, truth, fold)
   predictions <- c(
     list(
       sample = rownames(study$values)[held_out$row], repetition = held_out$round,
-      fold = held_out$fold, truth = truth, predicted = as_class(called, levels(truth))
+      fold = held_out$fold, truth = truth, predicted = as_class(called, classes)
     ),
-    class_columns(evidence, if (calibrated) "prob_" else "energy_", levels(truth))
+    class_columns(evidence, if (calibrated) "prob_" else "energy_", classes)
   )
+  positive <- positive %||% usual_positive(classes)
+  prevalence <- prior %||% c(prop.table(table(study$y)))
+  unit <- subject_codes(study$y, study$subject)[held_out$row]
+  reported <- if (length(classes) == 2L) positive else classes[classes %in% truth]
+  measures <- lapply(match(reported, classes), function(class) {
+    tested <- list(
+      is_case = as.integer(truth) == class, called = called == class,
+      log_odds = class_log_odds(scores, class), fold = fold, unit = unit
+    )
+    class_measures(tested, prevalence[[class]], interval_widening(nested), calibrated)
+  })
   structure(
     c(accuracy_estimate(study, held_out$row, called, nested), list(
       auc = curves$auc, roc = curves$roc,
       brier = if (calibrated) brier_score(evidence, truth) else NA_real_,
-      predictions = list2DF(predictions), nested = nested
+      measures = measure_frame(measures, reported), positive = positive, prior = prior,
+      prevalence = prevalence, predictions = list2DF(predictions), nested = nested
     )),
     class = "panel_performance"
   )
+}
+
+interval_widening <- function(nested) {
+  if (nested) fold_overlap_widening else 1
+}
+
+measure_frame <- function(by_class, classes) {
+  numbers <- do.call(rbind, by_class)
+  list2DF(list(
+    measure = rownames(numbers), class = rep(classes, each = nrow(by_class[[1L]])),
+    estimate = unname(numbers[, 1L]), lower = unname(numbers[, 2L]), upper = unname(numbers[, 3L])
+  ))
+}
+
+# The rows of a fit's study that its held-out predictions are of, and their scores.
+held_out_of <- function(fit) {
+  predictions <- fit$performance$predictions
+  classes <- fit$networks$classes
+  scores <- if (has_probabilities(fit$networks)) {
+    log(pmax(as.matrix(predictions[paste0("prob_", classes)]), .Machine$double.xmin))
+  } else {
+    -as.matrix(predictions[paste0("energy_", classes)])
+  }
+  list(
+    row = match(predictions$sample, rownames(fit$study$values)), round = predictions$repetition,
+    fold = predictions$fold, scores = unname(scores)
+  )
+}
+
+# The fit's nested estimate, measured again with these calls.
+remeasure <- function(fit, called = as.integer(fit$performance$predictions$predicted)) {
+  held_out <- held_out_of(fit)
+  networks <- fit$networks
+  measured <- new_performance(
+    fit$study, held_out, held_out$scores, networks, TRUE, networks$positive, networks$prior, called
+  )
+  replace(fit$performance, names(measured), measured)
+}
+
+# Of one class against all the others.
+class_log_odds <- function(scores, class) {
+  others <- scores[, -class, drop = FALSE]
+  rival <- -row_minima(-others)
+  scores[, class] - rival - log(rowSums(exp(others - rival)))
 }
 
 as_class <- function(codes, classes) {
@@ -104,12 +181,10 @@ accuracy_estimate <- function(study, rows, called, nested) {
   subjects <- effective_subjects(study$y, study$subject)
   list(
     balanced_accuracy = balanced_accuracy(truth, called),
-    interval = accuracy_interval(
-      sensitivity[n > 0], subjects[n > 0], if (nested) fold_overlap_widening else 1
-    ),
+    interval = accuracy_interval(sensitivity[n > 0], subjects[n > 0], interval_widening(nested)),
     sensitivity = sensitivity,
     specificity = 1 - false_calls / (sum(n) - n),
-    confusion = confusion
+    confusion = confusion, n_subjects = stats::setNames(subjects, levels(truth))
   )
 }
 
@@ -135,12 +210,8 @@ accuracy_interval <- function(sensitivity, n, widening) {
 roc_curves <- function(scores, truth, fold) {
   present <- which(tabulate(truth, nlevels(truth)) > 0L)
   rates <- lapply(present, function(class) {
-    others <- scores[, -class, drop = FALSE]
-    rival <- -row_minima(-others)
-    log_odds <- scores[, class] - rival - log(rowSums(exp(others - rival)))
-    positive <- as.integer(truth) == class
-    by_fold <- Map(false_positive_rates, split(log_odds, fold), split(positive, fold))
-    sort(unlist(by_fold, use.names = FALSE))
+    is_case <- as.integer(truth) == class
+    sort(1 - fold_placements(class_log_odds(scores, class), is_case, fold)[is_case])
   })
   list(
     auc = 1 - mean(vapply(rates, mean, 0)),
@@ -150,11 +221,4 @@ roc_curves <- function(scores, truth, fold) {
       sensitivity = unlist(lapply(rates, function(rate) seq_along(rate) / length(rate)))
     ))
   )
-}
-
-false_positive_rates <- function(score, positive) {
-  if (all(positive)) {
-    return(double())
-  }
-  1 - (rank(score)[positive] - rank(score[positive])) / sum(!positive)
 }

@@ -28,12 +28,7 @@ predict.regulanet <- function(object, newdata, type = c("class", "prob", "energy
   networks <- networks_of(object)
   type <- check_choice(type, c("class", "prob", "energy"))
   prior <- check_prior(prior, networks$classes, networks) %||% networks$prior
-  if (type == "prob" && networks$method != "shrunk") {
-    abort(c(
-      "The published {.val {networks$method}} method has no class probabilities.",
-      i = "Use {.code type = \"energy\"} (lowest wins), or fit with {.code method = \"shrunk\"}."
-    ))
-  }
+  if (type == "prob") check_has_probabilities(networks, "class probabilities")
   if (missing(newdata)) {
     abort(c(
       "{.arg newdata} is needed.",
@@ -43,7 +38,7 @@ predict.regulanet <- function(object, newdata, type = c("class", "prob", "energy
   energies <- sample_energies(networks, samples_for(networks, newdata, adjust, assay))
   scores <- class_scores(energies, networks$temperature, prior)
   switch(type,
-    class = as_class(best_class(scores), networks$classes),
+    class = as_class(call_classes(networks, scores, prior), networks$classes),
     prob = class_probabilities(scores),
     energy = energies
   )
@@ -53,7 +48,18 @@ predict.regulanet <- function(object, newdata, type = c("class", "prob", "energy
 #' @export
 predict.class_networks <- predict.regulanet
 
+check_has_probabilities <- function(networks, wanted) {
+  if (!has_probabilities(networks)) {
+    abort(c(
+      "The published {.val {networks$method}} method has no {wanted}.",
+      i = "Use {.code predict(type = \"energy\")} (lowest wins), or fit with
+           {.code method = \"shrunk\"}."
+    ))
+  }
+}
+
 samples_for <- function(networks, newdata, adjust, assay) {
+  if (!missing(newdata)) assay <- assay %||% assay_like(newdata, networks$assay)
   as_new_samples(newdata, networks$inputs, networks$covariates, assay, adjust, networks$n_features)
 }
 

@@ -10,14 +10,6 @@ describe_classes <- function(networks) {
   toString(sprintf("%s (%d)", networks$classes, networks$counts))
 }
 
-describe_method <- function(networks) {
-  switch(networks$method,
-    shrunk = "shrunk networks",
-    linear = "published linear networks",
-    nonlinear = sprintf("published non-linear networks, beta = %g", networks$beta)
-  )
-}
-
 describe_accuracy <- function(performance) {
   sprintf(
     "%s (95%% interval %s to %s)", percent(performance$balanced_accuracy),
@@ -42,14 +34,31 @@ describe_use <- function(networks) {
     if (length(networks$covariates) > 0L) paste("Adjusted for:", toString(networks$covariates)),
     if (!is.null(networks$prior)) {
       paste("Prior:", toString(paste(networks$classes, percent(networks$prior))))
-    }
+    },
+    describe_threshold(networks)
   )
+}
+
+describe_threshold <- function(networks) {
+  threshold <- networks$threshold
+  if (!is.null(threshold)) {
+    sprintf(
+      "Locked at %s %s: %s is called above a probability of %.3g (equal priors).",
+      threshold$measure, percent(threshold$target), networks$positive,
+      stats::plogis(threshold$log_odds)
+    )
+  }
+}
+
+# Left-aligned columns of text, each with its title first.
+text_table <- function(columns) {
+  trimws(paste0("  ", do.call(paste, c(lapply(unname(columns), format), sep = "  "))), "right")
 }
 
 #' @export
 print.class_networks <- function(x, ...) {
   writeLines(c(
-    paste("One network a class:", describe_method(networks_of(x))),
+    paste("One network a class:", method_description(networks_of(x))),
     paste("Classes:", describe_classes(x)),
     sprintf("Markers (%d): %s", length(x$markers), list_markers(x$markers)),
     describe_use(x)
@@ -59,29 +68,51 @@ print.class_networks <- function(x, ...) {
 
 #' @export
 print.regulanet <- function(x, ...) {
-  networks <- networks_of(x)
+  fit <- current_fit(x)
+  networks <- fit$networks
   writeLines(c(
     sprintf(
       "A panel of %d among %s markers (%s)", length(x$panel), format_count(ncol(x$study$values)),
-      describe_method(networks)
+      method_description(networks)
     ),
     paste("Classes:", describe_classes(networks)),
-    "", marker_lines(x$markers), describe_use(networks), "", estimate_lines(x)
+    "", marker_lines(fit), describe_use(networks), "", estimate_lines(fit)
   ))
   invisible(x)
 }
 
-marker_lines <- function(markers, most = 12L) {
-  shown <- utils::head(markers, most)
-  why <- c(level = "level", wiring = "wiring", included = "included", given = "given")[shown$reason]
-  why <- ifelse(is.na(shown$partner), why, paste("wiring, with", shown$partner))
-  columns <- list(c("Marker", shown$marker), c("In for", why))
-  if (!anyNA(shown$frequency)) {
-    columns[[3L]] <- c("Chosen in", sprintf("%3.0f%% of folds", 100 * shown$frequency))
-  }
+marker_lines <- function(fit, most = 12L) {
+  shown <- utils::head(fit$markers, most)
+  named <- function(markers) with_gene_names(markers, fit$study$genes)
+  why <- ifelse(is.na(shown$partner), shown$reason, paste("wiring, with", named(shown$partner)))
+  columns <- c(
+    list(c("Marker", named(shown$marker)), c("In for", why)),
+    effect_columns(shown, fit$networks),
+    if (any(shown$missing > 0)) list(c("Missing", sprintf("%3.0f%%", 100 * shown$missing))),
+    if (!anyNA(shown$frequency)) {
+      list(c("Chosen in", sprintf("%3.0f%% of folds", 100 * shown$frequency)))
+    }
+  )
   c(
-    trimws(paste0("  ", do.call(paste, c(lapply(columns, format), sep = "  "))), "right"),
-    if (nrow(markers) > most) sprintf("  and %d more", nrow(markers) - most)
+    text_table(columns),
+    if (nrow(fit$markers) > most) sprintf("  and %d more", nrow(fit$markers) - most)
+  )
+}
+
+# The base of a logarithm is not known, so logs are shown by their difference.
+effect_columns <- function(markers, networks) {
+  direction <- ifelse(is.na(markers$direction), "absent from a class", markers$direction)
+  list(
+    if (is.null(networks$positive)) {
+      c("Level", ifelse(is.na(markers$direction), direction, paste(direction, "in", markers$class)))
+    } else {
+      c(paste("In", networks$positive), direction)
+    },
+    if (networks$training$is_logged) {
+      c("Difference", sprintf("%+.2f", markers$difference))
+    } else {
+      c("Fold change", sprintf("%.3g", markers$fold_change))
+    }
   )
 }
 
@@ -91,30 +122,118 @@ estimate_lines <- function(fit) {
     return("Accuracy on new patients was not estimated (folds = 0).")
   }
   chance <- 1 / length(fit$networks$classes)
+  across <- !is.null(performance$cohorts)
+  patients <- if (across) "from another cohort" else "measured like these"
+  folds <- if (across) "one cohort left out at a time" else describe_folds(fit)
   c(
-    paste("Balanced accuracy on new patients:", describe_accuracy(performance)),
+    sprintf("Balanced accuracy on new patients %s: %s", patients, describe_accuracy(performance)),
     sprintf(
-      "AUC %.2f; nested cross-validation, %s; chance is %s.",
-      performance$auc, describe_folds(fit), percent(chance)
+      "AUC %.2f; nested cross-validation, %s; chance is %s.", performance$auc, folds,
+      percent(chance)
     ),
-    if (performance$interval[[1L]] <= chance) "These data do not show that the panel beats chance.",
+    describe_rates(performance),
+    describe_added_value(performance),
+    if (performance$interval[[1L]] <= chance) {
+      "These data do not show that the panel beats chance."
+    } else {
+      describe_smallest(fit)
+    },
     if (performance$candidates_given) {
       "This estimate is valid only if the candidates were chosen without these labels."
     }
   )
 }
 
+describe_rates <- function(performance) {
+  if (!is.null(performance$positive)) {
+    table <- measure_table(performance)
+    rates <- table[table$class == performance$positive, ]
+    rates <- rates[match(measure_titles[c("sensitivity", "specificity")], rates$measure), ]
+    sprintf(
+      "For %s: %s.", performance$positive,
+      toString(sprintf("%s %s (%s)", tolower(rates$measure), rates$estimate, rates$interval))
+    )
+  }
+}
+
+describe_added_value <- function(performance) {
+  gain <- performance$added_value
+  if (!is.null(gain)) {
+    sprintf(
+      "The markers add %.3f to the AUC of the clinical columns (95%% interval %.3f to %.3f).",
+      gain[["estimate"]], gain[["lower"]], gain[["upper"]]
+    )
+  }
+}
+
+describe_smallest <- function(fit) {
+  smallest <- fit[["smallest"]]
+  if (!is.null(smallest) && smallest$size < length(fit$panel)) {
+    sprintf(
+      "The smallest panel that is about as good (%s) has %s: %s.",
+      percent(smallest$balanced_accuracy), count_of(smallest$size, "marker"),
+      list_markers(with_gene_names(smallest$markers, fit$study$genes))
+    )
+  }
+}
+
+measure_titles <- c(
+  auc = "AUC", sensitivity = "Sensitivity", specificity = "Specificity",
+  ppv = "Positive predictive value", npv = "Negative predictive value",
+  calibration_slope = "Calibration slope", calibration_intercept = "Calibration intercept",
+  brier = "Brier score"
+)
+
+# The measures as text: `measure`, `class`, `estimate` and `interval`.
+measure_table <- function(performance) {
+  measures <- performance$measures
+  is_share <- measures$measure %in% c("sensitivity", "specificity", "ppv", "npv")
+  digits <- ifelse(startsWith(measures$measure, "calibration"), 2L, 3L)
+  text <- function(number) ifelse(is_share, percent(number), sprintf("%.*f", digits, number))
+  list2DF(list(
+    measure = unname(measure_titles[measures$measure]), class = measures$class,
+    estimate = text(measures$estimate),
+    interval = ifelse(
+      is.na(measures$lower), "", paste(text(measures$lower), "to", text(measures$upper))
+    )
+  ))
+}
+
+measure_lines <- function(performance) {
+  table <- measure_table(performance)
+  rows <- table[table$class == performance$positive, ]
+  text_table(list(
+    c(paste("To detect", performance$positive), rows$measure), c("Estimate", rows$estimate),
+    c("95% interval", rows$interval)
+  ))
+}
+
+describe_prevalence <- function(performance) {
+  shares <- performance$prevalence
+  shares <- shares[performance$positive %||% names(shares)]
+  shares <- list_markers(paste(names(shares), percent(shares)))
+  if (is.null(performance$prior)) {
+    c(
+      sprintf("Predictive values and calibration are at these samples' shares (%s).", shares),
+      "The probabilities take the classes to be equally common: `prior` sets the prevalence."
+    )[seq_len(1L + !is.na(performance$brier))]
+  } else {
+    sprintf("Predictive values and calibration are at the prior (%s).", shares)
+  }
+}
+
 #' @export
 print.panel_performance <- function(x, ...) {
   source <- if (x$nested) "nested cross-validation" else "an independent cohort"
-  writeLines(c(
-    sprintf("Balanced accuracy, from %s: %s", source, describe_accuracy(x)),
-    paste0(sprintf("AUC %.2f", x$auc), if (!is.na(x$brier)) sprintf("; Brier score %.3f", x$brier)),
-    ""
-  ))
-  by_class <- tidy(x)
-  by_class[c("sensitivity", "specificity")] <- lapply(x[c("sensitivity", "specificity")], percent)
-  print(by_class, row.names = FALSE)
+  writeLines(sprintf("Balanced accuracy, from %s: %s", source, describe_accuracy(x)))
+  if (is.null(x$positive) || length(x$sensitivity) > 2L) {
+    writeLines(c(sprintf("Mean AUC %.2f; `$measures` has intervals for each class.", x$auc), ""))
+    by_class <- tidy(x)
+    rates <- c("sensitivity", "specificity")
+    by_class[rates] <- lapply(x[rates], percent)
+    print(by_class, row.names = FALSE)
+  }
+  if (!is.null(x$positive)) writeLines(c("", measure_lines(x), "", describe_prevalence(x)))
   writeLines("")
   print(round(x$confusion, 1L))
   invisible(x)
@@ -144,7 +263,7 @@ print.summary.class_networks <- function(x, ...) {
 #' @export
 summary.regulanet <- function(object, ...) {
   check_dots_empty(...)
-  structure(list(fit = object, by_size = size_table(object)), class = "summary.regulanet")
+  structure(list(fit = current_fit(object), by_size = size_table(object)), class = "summary.regulanet")
 }
 
 #' @export

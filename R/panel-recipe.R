@@ -1,7 +1,7 @@
 # A recipe is regulanet()'s validated arguments: all that a fold needs to redo the pipeline.
 
 new_recipe <- function(study, model, size, candidates, include = NULL, ensemble = 1,
-                       rewiring = 0, prior = NULL) {
+                       rewiring = 0, prior = NULL, positive = NULL) {
   features <- colnames(study$values)
   include <- check_markers(include, features)
   candidates <- check_candidates(candidates, features)
@@ -17,7 +17,8 @@ new_recipe <- function(study, model, size, candidates, include = NULL, ensemble 
     include = include,
     ensemble = ensemble,
     rewiring = min(check_rewiring(rewiring), length(features)),
-    prior = check_prior(prior, levels(study$y), model)
+    prior = check_prior(prior, levels(study$y), model),
+    positive = check_positive(positive, levels(study$y))
   )
 }
 

@@ -42,7 +42,8 @@
 #' @return An object of class `regulanet`:
 #' * `panel`: the markers' names.
 #' * `markers`: a row for each: its `reason` (`"level"`, `"wiring"`, `"included"` or `"given"`),
-#'   its `partner` in a rewired pair, and the `frequency` with which the outer folds chose it.
+#'   its `partner` in a rewired pair, and the `frequency` with which the outer folds chose it; and
+#'   the columns of [marker_table()].
 #' * `networks`: the classifier, of class `class_networks`.
 #' * `screen`: the candidates, with their `reason` and `partner`, and the `class`, `statistic`,
 #'   `p_value` and `q_value` of their level.
@@ -60,7 +61,7 @@
 #' @export
 regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", include = NULL,
                       ensemble = 1, folds = 5, repeats = 2, subject = NULL, ..., beta = NULL,
-                      bias = FALSE, prior = NULL,
+                      bias = FALSE, prior = NULL, positive = NULL,
                       rewiring = NULL, adjust = NULL,
                       assay = NULL, data = NULL, threads = getOption("regulanet.threads", 2),
                       BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
@@ -79,7 +80,7 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   }
   study <- mark_preparation_need(study)
   rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE
-  recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior)
+  recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
   # Drawn apart, so that the classifier is the same whatever `folds` is.
   seeds <- draw_seeds(2L)
   splits <- if (folds > 0L) {
@@ -108,6 +109,7 @@ fit_regulanet <- function(study, recipe, run) {
   markers <- screen[match(networks$markers, screen$marker), c("marker", "reason", "partner")]
   rownames(markers) <- NULL
   markers$frequency <- NA_real_
+  markers <- cbind(markers, marker_effects(networks))
   structure(
     list(
       format_version = fit_format_version,

@@ -80,8 +80,8 @@ augment.regulanet <- function(x, newdata = NULL, ..., adjust = NULL, assay = NUL
     cbind(samples$samples, as.data.frame(samples$values, optional = TRUE))
   }
   added <- c(
-    list(.pred_class = as_class(best_class(scores), networks$classes)),
-    if (networks$method == "shrunk") {
+    list(.pred_class = as_class(call_classes(networks, scores, networks$prior), networks$classes)),
+    if (has_probabilities(networks)) {
       class_columns(class_probabilities(scores), ".pred_", networks$classes)
     } else {
       class_columns(energies, ".energy_", networks$classes)

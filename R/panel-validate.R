@@ -12,19 +12,25 @@
 #' fit <- regulanet(simulate_classes(), "class", folds = 0)
 #' validate_panel(fit, simulate_classes(n = c(100, 100)), "class")
 #' @export
-validate_panel <- function(fit, x, y, ..., subject = NULL, adjust = NULL, assay = NULL) {
+validate_panel <- function(fit, x, y, ..., prior = NULL, subject = NULL, adjust = NULL,
+                           assay = NULL) {
   check_dots_empty(...)
   networks <- networks_of(fit)
+  prior <- check_prior(prior, networks$classes, networks) %||% networks$prior
   cohort <- cohort_for(networks, x, y, subject, adjust, assay)
   warn_if_seen(fit[["study"]], cohort$values)
-  scores <- class_scores(sample_energies(networks, cohort), networks$temperature, networks$prior)
+  scores <- class_scores(sample_energies(networks, cohort), networks$temperature, prior)
   rows <- seq_along(cohort$y)
   held_out <- list(row = rows, round = rep(1L, length(rows)), fold = rep(1L, length(rows)))
-  new_performance(cohort, held_out, scores, model_of(networks), nested = FALSE)
+  new_performance(
+    cohort, held_out, scores, networks, nested = FALSE, networks$positive, prior,
+    call_classes(networks, scores, prior)
+  )
 }
 
 # Labelled samples whose `y` has the classifier's classes as its levels.
 cohort_for <- function(networks, x, y, subject, adjust, assay) {
+  if (!missing(x)) assay <- assay %||% assay_like(x, networks$assay)
   cohort <- as_labelled_samples(
     x, y, networks$inputs, subject, networks$covariates, assay, adjust, networks$n_features
   )

@@ -13,6 +13,7 @@ fit_class_networks(
   bias = FALSE,
   adaptive = FALSE,
   prior = NULL,
+  positive = NULL,
   subject = NULL,
   adjust = NULL,
   assay = NULL,
@@ -42,6 +43,10 @@ it, the networks are those that \code{\link[=search_panels]{search_panels()}} sc
 
 \item{prior}{\code{NULL} for equal priors, or positive numbers named by class: the prevalence among
 the patients to be classified.}
+
+\item{positive}{\code{NULL}, or a string: the class to detect, which sensitivity, predictive values
+and \code{\link[=set_threshold]{set_threshold()}} refer to. Of two classes, \code{NULL} takes the second, unless that is named
+like "control" or "healthy".}
 
 \item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
 Samples of one subject (replicates, pairs) are held out together, and permutations respect

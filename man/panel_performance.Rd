@@ -13,16 +13,31 @@ The \verb{$performance} of a \code{\link[=regulanet]{regulanet()}} fit, from nes
 \section{Fields}{
 
 \itemize{
-\item \code{balanced_accuracy}: the mean over classes of the share of samples called right.
-\item \code{interval}: its 95\% interval, \code{lower} and \code{upper}.
-\item \code{auc}: the area under the ROC curve, within folds; with more than two classes, the mean of
-each class against the rest. \code{roc} holds the curves.
-\item \code{sensitivity}, \code{specificity}: one value a class.
+\item \code{balanced_accuracy}: the mean over classes of the share of samples called right, and its 95\%
+\code{interval}.
+\item \code{measures}: a data frame of \code{measure}, \code{class}, \code{estimate}, and the 95\% interval \code{lower} and
+\code{upper}. With two classes the rows are for the \code{positive} one; with more, for each against the
+rest. The measures are:
+\itemize{
+\item \code{"auc"}, the area under the ROC curve, within folds.
+\item \code{"sensitivity"} and \code{"specificity"}.
+\item \code{"ppv"} and \code{"npv"}, the shares of positive and of negative calls that are right.
+\item \code{"calibration_slope"}, which is 1 for honest probabilities and less for ones that are too
+sure; and \code{"calibration_intercept"}, which is 0, or below if risks are too high on average.
+\item \code{"brier"}, the mean of \eqn{(p - [y = class])^2}: the usual Brier score of two classes.
+}
+\item \code{prevalence}: the classes' shares that predictive values, calibration and the Brier score
+refer to. They are \code{prior} if that was given, and otherwise those of the samples.
+\item \code{auc}, \code{sensitivity}, \code{specificity}: the mean AUC, and the two rates of each class. \code{roc} holds
+the curves.
 \item \code{confusion}: true classes in rows and called ones in columns, averaged over repeats.
-\item \code{brier}: the class-balanced mean of \eqn{\sum_g (p_g - [g = y])^2}; \code{NA} for the published
-methods, which have no probabilities.
+\item \code{n_subjects}: for each class, the effective number that the intervals count.
+\item \code{brier}: the class-balanced mean of \eqn{\sum_g (p_g - [g = y])^2}, which runs from 0 to 2.
+The published methods have no probabilities, so neither Brier score nor calibration.
 \item \code{predictions}: a row for each held-out sample and repeat: \code{sample}, \code{repetition}, \code{fold},
 \code{truth}, \code{predicted}, and a \verb{prob_<class>} (or \verb{energy_<class>}) column a class.
+\item \code{withheld}: from \code{\link[=validate_panel]{validate_panel()}}, the \code{sample} and \code{reason} of those that got no call, and
+are in no measure.
 }
 
 The nested estimate also has:
@@ -37,7 +52,7 @@ if that list was chosen without these labels.
 }
 }
 
-\section{The interval}{
+\section{The intervals}{
 
 With \eqn{G} classes, each class's sensitivity \eqn{s_g} counts \eqn{n_g} subjects, not samples
 or repeats. Adding \eqn{2 / G} right and \eqn{2 / G} wrong subjects to each class gives
@@ -46,6 +61,12 @@ or repeats. Adding \eqn{2 / G} right and \eqn{2 / G} wrong subjects to each clas
   \frac{1.96 w}{G} \sqrt{\sum_g \tilde s_g (1 - \tilde s_g) / \tilde n_g}.}
 For a cohort \eqn{w = 1}. Folds share training samples, so the nested estimate varies more than
 a binomial one, and takes \eqn{w = 1.4}.
+
+The \code{measures} count subjects and take \eqn{w} likewise. The AUC has DeLong's standard error, on
+the logit scale; sensitivity and specificity have Wilson's interval; and predictive values that
+of the log likelihood ratio. Calibration is the logistic regression of the class on the log odds
+(for the intercept, with the slope held at 1), with Wald's interval, and with the offset of
+case-control sampling if \code{prior} was given.
 
 The nested estimate is of fits on the training folds, which are smaller than the whole study. It
 is therefore too low where accuracy still climbs steeply with the number of samples, as for a

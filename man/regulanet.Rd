@@ -19,6 +19,7 @@ regulanet(
   beta = NULL,
   bias = FALSE,
   prior = NULL,
+  positive = NULL,
   rewiring = NULL,
   adjust = NULL,
   assay = NULL,
@@ -69,6 +70,10 @@ leaves at zero.}
 \item{prior}{\code{NULL} for equal priors, or positive numbers named by class: the prevalence among
 the patients to be classified.}
 
+\item{positive}{\code{NULL}, or a string: the class to detect, which sensitivity, predictive values
+and \code{\link[=set_threshold]{set_threshold()}} refer to. Of two classes, \code{NULL} takes the second, unless that is named
+like "control" or "healthy".}
+
 \item{rewiring}{Whole number of markers, the most variable ones, among which rewired pairs are
 sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. \code{NULL} is 2,000, and none
 for the published methods. Time grows as its square.}
@@ -95,7 +100,8 @@ An object of class \code{regulanet}:
 \itemize{
 \item \code{panel}: the markers' names.
 \item \code{markers}: a row for each: its \code{reason} (\code{"level"}, \code{"wiring"}, \code{"included"} or \code{"given"}),
-its \code{partner} in a rewired pair, and the \code{frequency} with which the outer folds chose it.
+its \code{partner} in a rewired pair, and the \code{frequency} with which the outer folds chose it; and
+the columns of \code{\link[=marker_table]{marker_table()}}.
 \item \code{networks}: the classifier, of class \code{class_networks}.
 \item \code{screen}: the candidates, with their \code{reason} and \code{partner}, and the \code{class}, \code{statistic},
 \code{p_value} and \code{q_value} of their level.

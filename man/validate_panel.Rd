@@ -4,7 +4,16 @@
 \alias{validate_panel}
 \title{Measure a classifier on an independent cohort}
 \usage{
-validate_panel(fit, x, y, ..., subject = NULL, adjust = NULL, assay = NULL)
+validate_panel(
+  fit,
+  x,
+  y,
+  ...,
+  prior = NULL,
+  subject = NULL,
+  adjust = NULL,
+  assay = NULL
+)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=regulanet]{regulanet()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} or \code{\link[=read_panel]{read_panel()}}.}
@@ -16,6 +25,9 @@ validate_panel(fit, x, y, ..., subject = NULL, adjust = NULL, assay = NULL)
 matched to the samples by name.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
+
+\item{prior}{\code{NULL} for the fit's own, or positive numbers named by class: the prevalence among
+these patients.}
 
 \item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
 Samples of one subject (replicates, pairs) are held out together, and permutations respect

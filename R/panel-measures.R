@@ -1,0 +1,147 @@
+# The measures that a clinical report gives, each for one class against the rest.
+#
+# `tested` has a row for each held-out call: `is_case`, `called` (as a case), `log_odds` (of being
+# one), `fold` and `unit` (the subject). A subject counts once, however many rows it has.
+
+# Names that mark the class which a test is not meant to detect.
+control_names <- paste0(
+  "^(control|ctrl|ctl|healthy|normal|hc|benign|negative|neg|no|false|good|wt|wild.?type|",
+  "unaffected|untreated|vehicle|placebo|non.?[a-z]+)s?$"
+)
+
+check_positive <- function(positive, classes) {
+  if (is.null(positive)) {
+    return(usual_positive(classes))
+  }
+  if (!is.atomic(positive) || length(positive) != 1L || !as.character(positive) %in% classes) {
+    abort(c("{.arg positive} must be one of the classes.", i = "They are {quote_some(classes)}."))
+  }
+  as.character(positive)
+}
+
+# Of two classes the second, as in glm(), unless it alone is named as the controls.
+usual_positive <- function(classes) {
+  if (length(classes) == 2L) {
+    is_control <- grepl(control_names, classes, ignore.case = TRUE)
+    classes[[if (is_control[[2L]] && !is_control[[1L]]) 1L else 2L]]
+  }
+}
+
+# `prevalence` is the class's share among the patients to be tested, and `widening` allows for
+# folds that share training samples.
+class_measures <- function(tested, prevalence, widening, has_probabilities) {
+  z <- stats::qnorm(0.975) * widening
+  case <- tested$is_case
+  n <- c(effective_count(tested$unit[case]), effective_count(tested$unit[!case]))
+  rates <- c(mean(tested$called[case]), mean(!tested$called[!case]))
+  measures <- rbind(
+    auc = auc_interval(tested, n, z),
+    sensitivity = share_interval(rates[[1L]], n[[1L]], z),
+    specificity = share_interval(rates[[2L]], n[[2L]], z),
+    ppv = predictive_value(rates, n, prevalence, z),
+    npv = predictive_value(rev(rates), rev(n), 1 - prevalence, z),
+    if (has_probabilities) probability_measures(tested, prevalence, z)
+  )
+  measures[is.nan(measures)] <- NA
+  measures
+}
+
+# Kish's count: subjects with many rows weigh more, so they are fewer in effect.
+effective_count <- function(unit) {
+  length(unit)^2 / sum(tabulate(unit)^2)
+}
+
+# Wilson's interval.
+share_interval <- function(share, n, z) {
+  reach <- z * sqrt(share * (1 - share) / n + (z / (2 * n))^2)
+  ends <- (share + z^2 / (2 * n) + c(-1, 1) * reach) / (1 + z^2 / n)
+  c(share, max(min(ends[[1L]], share), 0), min(max(ends[[2L]], share), 1))
+}
+
+# The share of right calls among the calls of a class, which is found at `rates[1]` while the rest
+# are cleared at `rates[2]`. The interval is that of the log likelihood ratio, with half a subject
+# added to each cell.
+predictive_value <- function(rates, n, prevalence, z) {
+  called <- c(rates[[1L]], 1 - rates[[2L]])
+  estimate <- prevalence * called[[1L]] / sum(c(prevalence, 1 - prevalence) * called)
+  adjusted <- (called * n + 0.5) / (n + 1)
+  error <- sqrt(sum((1 - adjusted) / (adjusted * (n + 1))))
+  ends <- stats::plogis(
+    stats::qlogis(prevalence) + log(adjusted[[1L]] / adjusted[[2L]]) + c(-1, 1) * z * error
+  )
+  c(estimate, min(ends[[1L]], estimate), max(ends[[2L]], estimate))
+}
+
+# DeLong's placements: for a case the share of the others that it outscores, and for any other
+# sample the share of cases that outscore it. Either kind has the AUC as its mean.
+auc_placements <- function(score, is_case) {
+  beaten <- rank(score)
+  beaten[is_case] <- (beaten[is_case] - rank(score[is_case])) / sum(!is_case)
+  beaten[!is_case] <- 1 - (beaten[!is_case] - rank(score[!is_case])) / sum(is_case)
+  beaten
+}
+
+# Samples are compared only within a fold, since each fold has its own panel and scale. NaN in a
+# fold that lacks cases or others.
+fold_placements <- function(score, is_case, fold) {
+  unsplit(Map(auc_placements, split(score, fold), split(is_case, fold)), fold)
+}
+
+# DeLong's error, on the logit scale. It vanishes as the classes part, so there the interval is
+# Wilson's for the two classes' subjects together.
+auc_interval <- function(tested, n, z) {
+  placed <- fold_placements(tested$log_odds, tested$is_case, tested$fold)
+  sides <- list(tested$is_case & !is.na(placed), !tested$is_case & !is.na(placed))
+  auc <- mean(placed[sides[[1L]]])
+  error <- sqrt(sum(vapply(sides, function(is) variance_of_mean(placed[is], tested$unit[is]), 0)))
+  ends <- stats::plogis(stats::qlogis(auc) + c(-1, 1) * z * error / (auc * (1 - auc)))
+  if (anyNA(ends) || error == 0) share_interval(auc, 4 / sum(1 / n), z) else c(auc, ends)
+}
+
+variance_of_mean <- function(values, unit) {
+  totals <- rowsum(values - mean(values), unit)
+  sum(totals^2) / length(values)^2 * length(totals) / (length(totals) - 1)
+}
+
+# The samples stand for a population with this prevalence: the logistic fits get the offset of
+# case-control sampling, and the Brier score its weights.
+probability_measures <- function(tested, prevalence, z) {
+  case <- tested$is_case
+  log_odds <- tested$log_odds
+  sampling <- rep(stats::qlogis(mean(case)) - stats::qlogis(prevalence), length(case))
+  errors <- (stats::plogis(log_odds) - case)^2
+  weights <- c(prevalence, 1 - prevalence)
+  brier <- sum(weights * c(mean(errors[case]), mean(errors[!case])))
+  brier_error <- sqrt(sum(weights^2 * c(
+    variance_of_mean(errors[case], tested$unit[case]),
+    variance_of_mean(errors[!case], tested$unit[!case])
+  )))
+  rbind(
+    calibration_slope = logistic_term(cbind(1, log_odds), sampling, tested, z),
+    calibration_intercept = logistic_term(matrix(1, length(case)), sampling + log_odds, tested, z),
+    brier = c(brier, stats::plogis(
+      stats::qlogis(brier) + c(-1, 1) * z * brier_error / (brier * (1 - brier))
+    ))
+  )
+}
+
+# The last coefficient of a logistic regression, with Wald's interval. NA where it has no finite
+# value, as the slope has none if the classes do not overlap.
+logistic_term <- function(design, offset, tested, z) {
+  case <- tested$is_case
+  last <- ncol(design)
+  term <- design[, last]
+  parted <- min(term[case]) >= max(term[!case]) || min(term[!case]) >= max(term[case])
+  if (last > 1L && parted) {
+    return(rep(NA_real_, 3L))
+  }
+  # glm.fit() warns of any probability near 0 or 1, which a good test gives.
+  fit <- suppressWarnings(stats::glm.fit(
+    design, case, offset = offset, family = stats::binomial(), start = double(last)
+  ))
+  if (!fit$converged || fit$rank < last) {
+    return(rep(NA_real_, 3L))
+  }
+  error <- sqrt(length(case) / effective_count(tested$unit)) / abs(fit$R[last, last])
+  fit$coefficients[[last]] + c(0, -1, 1) * z * error
+}
