@@ -157,26 +157,26 @@ check_complete <- function(values, samples, name) {
 }
 
 # `adjust` as a data frame of factors and doubles, in the samples' order.
-as_covariates <- function(table, adjust) {
+as_covariates <- function(table, adjust, name = "adjust") {
   n <- nrow(table$values)
   known <- c(names(table$samples), colnames(table$values))
   all_known <- is.character(adjust) && all(adjust %in% known)
   titles <- unique(if (all_known) adjust else named_columns(adjust, fewer_than = n))
   columns <- if (!is.null(titles)) {
-    lapply(stats::setNames(nm = titles), sample_column, table = table, name = "adjust")
+    lapply(stats::setNames(nm = titles), sample_column, table = table, name = name)
   } else if (length(dim(adjust)) == 2L) {
-    rows <- match_samples(table$values, own_row_names(adjust), nrow(adjust), "adjust")
+    rows <- match_samples(table$values, own_row_names(adjust), nrow(adjust), name)
     as.list(as.data.frame(adjust)[rows, , drop = FALSE])
   } else {
-    list(adjust = sample_values(table, adjust, "adjust"))
+    stats::setNames(list(sample_values(table, adjust, name)), name)
   }
-  if (anyDuplicated(names(columns)) > 0L) abort("The columns of {.arg adjust} need distinct names.")
-  if (length(columns) > 0L) new_frame(Map(as_covariate, columns, names(columns)), n)
+  if (anyDuplicated(names(columns)) > 0L) abort("The columns of {.arg {name}} need distinct names.")
+  if (length(columns) > 0L) new_frame(Map(as_covariate, columns, names(columns), name), n)
 }
 
-as_covariate <- function(column, title) {
+as_covariate <- function(column, title, name = "adjust") {
   if (!is_plain_column(column)) {
-    abort("Column {quote_some(title)} of {.arg adjust} must hold numbers or labels.")
+    abort("Column {quote_some(title)} of {.arg {name}} must hold numbers or labels.")
   }
   if (is.character(column) || is.factor(column) || is.logical(column)) {
     return(as_labels(column))

@@ -1,27 +1,56 @@
 # Every exported function turns its input into a study, once:
-#   values      double matrix, samples by features, with distinct names on both; NA allowed, no Inf
-#   y           factor without unused levels or NA, or NULL
-#   subject     factor, or NULL
-#   covariates  data frame of the `adjust` columns (factors and doubles), or NULL
-#   samples     data frame of sample annotation, perhaps without columns
+#   values         double matrix, samples by features, with distinct names on both; NA, but no Inf
+#   y              factor without unused levels or NA, or NULL
+#   subject        factor, or NULL
+#   covariates     data frame of the `adjust` columns (factors and doubles), or NULL
+#   clinical       the same of the `clinical` columns, which may have gaps
+#   cohort         factor or NULL, and `cohort_name`, the name of its column
+#   columns        a named list of any other arguments that give one value a sample, or NULL
+#   samples        data frame of sample annotation, perhaps without columns
+#   features       data frame of feature annotation, or NULL; `genes`, see gene_names()
+#   assay          the assay of a container, or NULL
+#   normalisation  see choose_normalisation(); `values` are as given, and the steps normalise them
+#   depth          each sample's level, from all the samples, or NULL; not for use in folds
+#   references     see limit_features()
+#   notes          all that was set aside or changed; one message tells what is new
 # `min_class_size` is the fewest subjects that a class needs; NULL means that `y` may be left out.
-# Samples with no label are dropped, with a warning. One message tells what else was found.
+# `sparse` lets a dgCMatrix stay one. `averaged` says that the caller averages replicates, and `tame`
+# that it would suffer from a wild value. Features named in `keep` are never set aside.
 as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
-                     min_class_size = NULL) {
+                     min_class_size = NULL, normalise = "none", clinical = NULL, cohort = NULL,
+                     columns = NULL, sparse = FALSE, averaged = FALSE, tame = FALSE, keep = NULL) {
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   if (missing(y)) y <- NULL
   if (is.null(y) && !is.null(min_class_size)) {
     abort("{.arg y} is needed: each sample's class, or the name of a sample column.")
   }
-  reserved <- c(named_columns(y), named_columns(subject), named_columns(adjust, Inf))
-  table <- as_table(x, assay, reserved)
+  normalise <- check_choice(normalise, normalise_choices, name = "normalise")
+  reserved <- c(
+    named_columns(y), named_columns(subject), named_columns(cohort), named_columns(adjust, Inf),
+    named_columns(clinical, Inf), unlist(lapply(columns, named_columns), use.names = FALSE)
+  )
+  table <- as_table(x, assay, reserved, sparse = sparse)
   check_not_empty(table$values)
-  study <- label_samples(table, y, subject, adjust)
+  if (is_sparse(table$values) && anyNA(table$values@x)) table$values <- as.matrix(table$values)
+  study <- c(
+    label_samples(table, y, subject, adjust), label_design(table, clinical, cohort, columns),
+    list(features = table[["features"]], assay = table$assay, genes = gene_names(table))
+  )
   study <- set_aside_features(study, reserved, mixed = is.list(x))
   study <- drop_unlabelled(name_study(study))
   check_design(study, min_class_size)
-  report_notes(c(table$notes, study$notes, describe_values(study$values, study$y)))
-  study[c("values", "y", "subject", "covariates", "samples")]
+  study <- add_notes(study, describe_values(study$values, study$y))
+  study <- add_normalisation(study, normalise)
+  study$needs_preparing <- needs_preparing(study)
+  report_notes(c(table$notes, study$notes))
+  study$notes <- c(table$reader_notes, table$notes, study$warned, study$notes)
+  study$warned <- NULL
+  study
+}
+
+add_notes <- function(study, notes) {
+  study["notes"] <- list(c(study$notes, notes))
+  study
 }
 
 check_not_empty <- function(values) {
@@ -30,6 +59,7 @@ check_not_empty <- function(values) {
 }
 
 label_samples <- function(table, y, subject, adjust) {
+  if (isFALSE(subject)) subject <- NULL
   list(
     values = table$values,
     y = if (!is.null(y)) merge_spellings(as_labels(sample_values(table, y, "y"))),
@@ -39,12 +69,81 @@ label_samples <- function(table, y, subject, adjust) {
   )
 }
 
+label_design <- function(table, clinical, cohort, columns) {
+  column <- function(value, name) if (!is.null(value)) sample_values(table, value, name)
+  list(
+    clinical = if (!is.null(clinical)) as_covariates(table, clinical, "clinical"),
+    cohort = if (!is.null(cohort)) as_labels(sample_values(table, cohort, "cohort")),
+    cohort_name = if (!is.null(cohort)) named_columns(cohort) %||% "cohort",
+    columns = Map(column, columns, names(columns))
+  )
+}
+
+# The sample columns that steps may read, or NULL.
+sample_frame <- function(study) {
+  cohort <- if (!is.null(study[["cohort"]])) stats::setNames(study["cohort"], study$cohort_name)
+  columns <- c(study$covariates, study$clinical, cohort)
+  if (length(columns) > 0L) new_frame(columns[!duplicated(names(columns))], nrow(study$values))
+}
+
+add_normalisation <- function(study, normalise) {
+  # Regulators' activities come from values that were normalised.
+  if (normalise == "auto" && "n_targets" %in% names(study$features)) normalise <- "none"
+  normalisation <- choose_normalisation(study$values, normalise)
+  if (is.null(normalisation)) {
+    return(study)
+  }
+  study$normalisation <- normalisation
+  if (normalisation$method != "ranks") {
+    step <- learn_references(study$values, seq_len(nrow(study$values)), normalisation, Inf)
+    study$depth <- sample_levels(step, study$values)
+  }
+  undo <- "; `normalise = \"none\"` keeps the values as they are."
+  add_notes(study, if (normalise == "auto") paste0(normalisation$text, undo))
+}
+
+# The study of just these features. If it is normalised, the others stay as `references`.
+limit_features <- function(study, features) {
+  inputs <- study_inputs(study)
+  others <- setdiff(colnames(inputs), features)
+  study$references <- if (!is.null(study$normalisation) && length(others) > 0L) {
+    inputs[, others, drop = FALSE]
+  }
+  if (!is.null(study[["features"]])) {
+    study$features <- frame_rows(study$features, match(features, colnames(study$values)))
+  }
+  study$values <- take_columns(inputs, features)
+  study
+}
+
+study_inputs <- function(study) {
+  if (is.null(study$references)) study$values else cbind(study$values, study$references)
+}
+
+study_rows <- function(study, rows) {
+  for (name in c("values", "references", "y", "subject", "cohort", "depth", "samples")) {
+    if (!is.null(study[[name]])) study[[name]] <- take_rows(study[[name]], rows)
+  }
+  for (name in c("y", "subject", "cohort")) {
+    if (!is.null(study[[name]])) study[[name]] <- droplevels(study[[name]])
+  }
+  study$columns <- lapply(study$columns, `[`, rows)
+  for (name in c("covariates", "clinical")) {
+    if (!is.null(study[[name]])) study[[name]] <- droplevels(frame_rows(study[[name]], rows))
+  }
+  study
+}
+
+take_rows <- function(x, rows) {
+  if (is.data.frame(x)) frame_rows(x, rows) else if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
+}
+
 # Moves columns that are no measurements from the values to the annotation. In a `mixed` table,
 # which holds both kinds, a column that spells the labels in numbers is one of them.
 set_aside_features <- function(study, reserved, mixed) {
   features <- colnames(study$values)
   aside <- which(features %in% setdiff(reserved, names(study$samples)))
-  if (mixed) {
+  if (mixed && !is_sparse(study$values)) {
     copies <- setdiff(find_label_copies(study$values, study$y), aside)
     aside <- c(aside, copies)
     clinical <- setdiff(features[features %in% clinical_names], reserved)
@@ -57,6 +156,7 @@ set_aside_features <- function(study, reserved, mixed) {
     moved <- lapply(stats::setNames(aside, features[aside]), function(j) unname(study$values[, j]))
     study$samples <- new_frame(c(study$samples, moved), nrow(study$values))
     study$values <- study$values[, -aside, drop = FALSE]
+    if (!is.null(study[["features"]])) study$features <- frame_rows(study$features, -aside)
     check_not_empty(study$values)
   }
   study
@@ -86,7 +186,7 @@ name_study <- function(study) {
   if (anyDuplicated(samples) > 0L) {
     if (is.null(study$subject)) {
       what <- "Sample names are repeated (give `subject` if these are replicates)"
-      study$notes <- c(study$notes, note_names(what, repeated_in(samples)))
+      study$notes <- c(study$notes, note_samples(what, repeated_in(samples)))
     }
     samples <- make.unique(samples)
   }
@@ -103,12 +203,8 @@ drop_unlabelled <- function(study) {
   if (!any(keep)) abort("No sample has a label in {.arg y}.")
   unlabelled <- rownames(study$values)[!keep]
   warn("Left out {count_of(length(unlabelled), 'sample')} with no label: {quote_some(unlabelled)}.")
-  study$values <- study$values[keep, , drop = FALSE]
-  study$y <- study$y[keep]
-  study$samples <- frame_rows(study$samples, keep)
-  if (!is.null(study$subject)) study$subject <- droplevels(study$subject[keep])
-  if (!is.null(study$covariates)) study$covariates <- droplevels(frame_rows(study$covariates, keep))
-  study
+  study$warned <- note_samples("Left out, as they have no label", unlabelled)
+  study_rows(study, keep)
 }
 
 frame_rows <- function(frame, rows) {
@@ -120,6 +216,7 @@ frame_rows <- function(frame, rows) {
 check_design <- function(study, min_class_size) {
   samples <- rownames(study$values)
   check_complete(study$subject, samples, "subject")
+  check_complete(study[["cohort"]], samples, "cohort")
   if (!is.null(min_class_size)) check_classes(study$y, study$subject, min_class_size)
   for (title in names(study$covariates)) check_complete(study$covariates[[title]], samples, title)
   if (!is.null(study$covariates)) check_separable(study$covariates, study$y)
@@ -127,6 +224,9 @@ check_design <- function(study, min_class_size) {
 
 # Refuses values that cannot be used, and returns notes on gaps and constant features.
 describe_values <- function(values, y) {
+  if (is_sparse(values)) {
+    return(check_finite(values))
+  }
   summary <- summarise_columns(values, y)
   if (!isTRUE(max(abs(summary$mean), summary$sd) < sqrt(largest_value))) check_finite(values)
   features <- colnames(values)

@@ -1,13 +1,15 @@
 # stats::terms() would build a features-by-features matrix, so the formula is walked here.
-formula_study <- function(formula, data, subject, adjust, assay, min_class_size) {
+formula_study <- function(formula, data, ...) {
   if (length(formula) != 3L || !is.name(formula[[2L]])) {
     abort("The formula needs a sample column on its left, as in {.code diagnosis ~ .}.")
   }
   if (is.null(data)) abort("A formula needs the samples in {.arg data}.")
-  study <- as_study(data, as.character(formula[[2L]]), subject, adjust, assay, min_class_size)
+  study <- as_study(data, as.character(formula[[2L]]), ..., keep = all.vars(formula))
   markers <- formula_markers(formula[[3L]], colnames(study$values), names(study$samples))
   if (length(markers) == 0L) abort("The formula leaves no marker.")
-  study$values <- study$values[, markers, drop = FALSE]
+  study <- limit_features(study, markers)
+  # What `. - a` removes is not wanted in new samples, even as a reference.
+  if ("." %in% all.vars(formula)) study$references <- NULL
   study
 }
 

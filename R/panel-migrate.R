@@ -1,4 +1,4 @@
-fit_format_version <- 1L
+fit_format_version <- 2L
 
 # A fit of either kind, in today's layout.
 current_fit <- function(fit) {
@@ -6,7 +6,42 @@ current_fit <- function(fit) {
     fit, c("regulanet", "class_networks"), "the result of regulanet() or fit_class_networks()"
   )
   check_fit_format(fit$format_version)
-  if (inherits(fit, "regulanet") && is.null(fit$networks$training)) add_evidence(fit) else fit
+  if (fit$format_version == fit_format_version) {
+    return(fit)
+  }
+  if (inherits(fit, "regulanet")) migrate_fit(fit) else migrate_networks(fit)
+}
+
+# A study of format 1 has no normalisation, and so gets none when its folds are run again.
+migrate_fit <- function(fit) {
+  study <- fit$study
+  fit$networks <- migrate_networks(fit$networks)
+  if (!is.null(study$covariates)) {
+    fit$networks$preparation$adjust$n_patients <- count_patients(study$covariates, study$subject)
+  }
+  fit$format_version <- fit_format_version
+  add_evidence(fit)
+}
+
+migrate_networks <- function(networks) {
+  old <- networks$preparation
+  networks$preparation <- list(gaps = old[c("features", "fill", "scale")])
+  if (!is.null(old$adjustment)) {
+    networks$preparation$adjust <- c(old["features"], old$adjustment)
+  }
+  networks$format_version <- fit_format_version
+  networks
+}
+
+# A panel file's record, in today's layout.
+current_record <- function(record) {
+  if (record$format_version == 1L) {
+    record$steps <- list(gaps = record$inputs)
+    if (!is.null(record$adjustment)) {
+      record$steps$adjust <- c(record$inputs["markers"], record$adjustment)
+    }
+  }
+  record
 }
 
 check_fit_format <- function(version) {

@@ -1,8 +1,78 @@
-# The linear effect of batches and covariates; ?`regulanet-preparation` has the model.
+# The linear effect of batches and covariates; ?`regulanet-preparation` has the model. The step
+# holds `levels`, `centre` (the training mean of each column of the design), `effect` (those columns
+# by features), and in `n_patients` the fewest that any effect of each covariate rests on.
+adjust_step <- function() {
+  list(
+    learn = function(study, rows, keep) {
+      if (!is.null(study$covariates)) {
+        learn_adjustment(study$values, rows, study$covariates, study$y, study$subject)
+      }
+    },
+    apply = function(step, values, covariates) {
+      design <- centred_design(step, covariates)
+      prepare_columns(values, step$features, numeric(length(step$features)), design, step$effect)
+    },
+    subset = function(step, features) {
+      step$effect <- step$effect[, match(features, step$features), drop = FALSE]
+      replace(step, "features", list(features))
+    },
+    covariates = function(step) names(step$levels),
+    describe = function(step) {
+      paste0("The linear effects of ", toString(names(step$levels)), " were removed.")
+    },
+    record = function(step) {
+      list(
+        markers = step$features, covariates = names(step$levels), levels = unname(step$levels),
+        centre = step$centre, effect = step$effect
+      )
+    },
+    restore = restore_adjustment,
+    private = function(step) {
+      titles <- names(step$levels)
+      rare <- titles[step$n_patients < fewest_shared_patients]
+      ids <- titles[names_subject(titles) & lengths(step$levels) > 0L]
+      note_names("These columns of `adjust` have a level of only a patient or two", union(rare, ids))
+    }
+  )
+}
+
+restore_adjustment <- function(record) {
+  features <- record_names(record$markers, "markers")
+  levels <- lapply(record$levels, function(levels) as.character(unlist(levels)))
+  names(levels) <- record_names(record$covariates, "covariates")
+  n_terms <- length(term_owners(levels))
+  list(
+    features = features, levels = levels, centre = record_numbers(record, "centre", n_terms),
+    effect = record_numbers(record, "effect", c(n_terms, length(features)))
+  )
+}
+
+# The covariate that each column of the design belongs to.
+term_owners <- function(levels) {
+  rep(seq_along(levels), pmax(lengths(levels), 1L))
+}
+
+step_levels <- function(steps) {
+  steps$adjust$levels
+}
+
+# The steps with these covariates taken to be average, so that samples no longer need them.
+drop_covariates <- function(steps, titles) {
+  step <- steps$adjust
+  kept <- !names(step$levels) %in% titles
+  terms <- kept[term_owners(step$levels)]
+  steps$adjust <- if (any(kept)) {
+    list(
+      features = step$features, levels = step$levels[kept], centre = step$centre[terms],
+      effect = step$effect[terms, , drop = FALSE], n_patients = step$n_patients[kept]
+    )
+  }
+  steps
+}
 
 # One column for each numeric covariate, and one for each level of the others. `levels` has an
 # element for each covariate, which is empty for a numeric one.
-design_matrix <- function(covariates, levels, rows) {
+design_matrix <- function(covariates, levels, rows = seq_len(nrow(covariates))) {
   blocks <- lapply(names(levels), function(title) {
     column <- covariates[[title]][rows]
     if (length(levels[[title]]) > 0L) {
@@ -26,8 +96,8 @@ match_levels <- function(column, levels, title) {
     unseen <- unique(text[is.na(codes)])
     abort(c(
       "{.field {title}} has levels that training did not: {quote_some(unseen)}.",
-      i = "Effects are known for {quote_some(levels)}. Fit again with labelled samples of the new
-           level, or without {.arg adjust}."
+      i = "Effects are known for {quote_some(levels)}. For a new batch or site, move the fit there
+           with {.fn align_panel}."
     ))
   }
   codes
@@ -74,20 +144,19 @@ check_separable <- function(covariates, y) {
   }
 }
 
-# Returns `levels`, `centre` (the training mean of each column of the design) and `effect` (those
-# columns by features). Terms that the training rows cannot separate get no effect.
-learn_adjustment <- function(values, rows, columns, fill, covariates, y, subject) {
+# `values` are complete. Terms that the training rows cannot separate get no effect.
+learn_adjustment <- function(values, rows, covariates, y, subject) {
   levels <- covariate_levels(covariates)
   design <- design_matrix(covariates, levels, rows)
   centre <- colMeans(design)
-  effect <- matrix(0, ncol(design), length(columns))
+  effect <- matrix(0, ncol(design), ncol(values))
   decomposition <- qr(cbind(1, centre_columns(design, centre), class_indicators(y[rows])))
   kept <- seq_len(decomposition$rank)[-1L]
   term <- decomposition$pivot[kept] - 1L
   is_class <- term > ncol(design)
   if (!all(is_class)) {
     basis <- qr.Q(decomposition)[, kept, drop = FALSE]
-    fit <- .Call(ffi_project_columns, values, rows, columns, fill, basis)
+    fit <- .Call(ffi_project_columns, values, rows, seq_len(ncol(values)), basis)
     if (any(is_class)) {
       n_units <- if (is.null(subject)) length(rows) else sum(!duplicated(cbind(subject, y)[rows, ]))
       fit$products[is_class, !differs_by_class(fit, is_class, n_units)] <- 0
@@ -95,7 +164,20 @@ learn_adjustment <- function(values, rows, columns, fill, covariates, y, subject
     slopes <- backsolve(qr.R(decomposition)[kept, kept, drop = FALSE], fit$products)
     effect[term[!is_class], ] <- slopes[!is_class, ]
   }
-  list(levels = levels, centre = centre, effect = effect)
+  list(
+    features = colnames(values), levels = levels, centre = centre, effect = effect,
+    n_patients = count_patients(covariates, subject, rows)
+  )
+}
+
+# A number that is the same for all but a few patients singles them out, as a small level does.
+count_patients <- function(covariates, subject, rows = seq_len(nrow(covariates))) {
+  patients <- if (is.null(subject)) rows else as.double(subject)[rows]
+  vapply(covariates, FUN.VALUE = 1L, function(column) {
+    groups <- match(column[rows], unique(column[rows]))
+    if (is.numeric(column)) groups <- 1L + (groups != which.max(tabulate(groups)))
+    min(tabulate(groups[!duplicated(groups + max(groups) * patients)]))
+  })
 }
 
 # Protecting a class difference that is only noise would tie the error of the batch effect to it,
@@ -115,14 +197,14 @@ differs_by_class <- function(fit, is_class, n_units, fdr = 0.05) {
   differs
 }
 
-centred_design <- function(adjustment, covariates, rows) {
+centred_design <- function(adjustment, covariates) {
   levels <- adjustment$levels
   absent <- setdiff(names(levels), names(covariates))
   if (length(absent) > 0L) abort("The samples need the covariates {quote_some(absent)}.")
-  design <- design_matrix(covariates, levels, rows)
+  design <- design_matrix(covariates, levels)
   centred <- centre_columns(design, adjustment$centre)
   # A level that a training fold lacked is taken to be average.
-  owner <- rep(seq_along(levels), pmax(lengths(levels), 1L))
+  owner <- term_owners(levels)
   for (term in which(adjustment$centre == 0 & lengths(levels)[owner] > 0L)) {
     centred[design[, term] == 1, owner == owner[[term]]] <- 0
   }

@@ -1,123 +1,83 @@
-#' Missing values, batches and covariates
-#'
-#' Every function fills gaps and removes the effects of `adjust` in the same way. Both steps are
-#' learnt from training samples only, again inside each fold, and are applied to a sample without
-#' its label.
-#'
-#' @section Missing values:
-#' A feature is left out only if more than half of its values are missing in every class. Gaps in
-#' the others are filled with the mean \eqn{m} of the feature's observed values, or, where values
-#' seem to be missing because they are low, with \eqn{m - 3s}, for their standard deviation
-#' \eqn{s}. A feature with no negative value is never filled below zero. The low fill is used for a
-#' feature with gaps in the training samples if
-#' * it is absent from a whole class, or its gaps depend on the class (chi-squared test,
-#'   \eqn{p < 0.001}); or
-#' * across the features, those with lower means have more gaps (correlation of the number of gaps
-#'   with the rank of the mean, one-sided \eqn{p < 0.01}).
-#'
-#' @section Batches and covariates:
-#' Each filled feature \eqn{x} becomes \eqn{x - (Z - \bar Z)\gamma}, where \eqn{Z} holds the numeric
-#' covariates and an indicator for each level of the others. Numbers in a column with a name such
-#' as `batch`, `plate` or `site` are levels. \eqn{\gamma} is fitted by least squares.
-#'
-#' The classes are in that fit for the features that differ between classes beyond the covariates
-#' (F test, false discovery rate 0.05), so that an uneven batch takes none of their signal. They are
-#' left out for the rest, where they would write the batch, and so a hint of the class, into noise.
-#' Covariates that determine a class are an error, as is a new sample from a batch that training did
-#' not have.
-#'
-#' @section Another scale:
-#' New data are never transformed. A warning is given if most of the markers lie far from the
-#' training data, as raw intensities do beside logged ones.
-#' @return Nothing: this page only describes the rules.
-#' @examples
-#' colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))
-#' colon$values[colon$samples$tissue == "normal", 1] <- NA
-#' head(screen_markers(colon, "tissue", method = "wilcoxon"), 3)
-#' @name regulanet-preparation
-NULL
+# Leaves out the features that are mostly missing, and fills the other gaps. The step holds the
+# `fill` of each feature, a column of summaries for each in `scale`, and `n_measured`.
+gaps_step <- function() {
+  list(
+    learn = function(study, rows, keep) {
+      if (!is_sparse(study$values)) learn_gaps(study$values, study$y, rows, keep)
+    },
+    apply = function(step, values, covariates) apply_gaps(step, values),
+    subset = function(step, features) take_features(step, match(features, step$features)),
+    describe = function(step) {
+      paste(
+        "Any missing value was filled with the feature's mean in the training samples, or with a",
+        "low value where gaps follow the level or the class."
+      )
+    },
+    record = function(step) {
+      c(list(markers = step$features, fill = step$fill), lapply(asplit(step$scale, 1L), c))
+    },
+    restore = function(record) {
+      features <- record_names(record$markers, "markers")
+      fields <- stats::setNames(nm = c("fill", "mean", "sd", "low_mean", "low_sd"))
+      numbers <- lapply(fields, record_numbers, record = record, length(features))
+      list(features = features, fill = numbers$fill, scale = do.call(rbind, numbers[-1L]))
+    },
+    private = function(step) {
+      rare <- step$features[step$n_measured < fewest_shared_patients]
+      note_names("These markers were measured in too few samples", rare)
+    }
+  )
+}
 
-# `y`, `covariates` and `subject` have one value for each row of `values`, of which only `rows` are
-# used. `keep` names features to keep however many gaps they have. The result is plain data:
-#   features    the names of the kept features
-#   fill        the value for a gap in each
-#   scale       a column for each, with the summaries that warn_if_other_scale() needs
-#   adjustment  NULL, or see learn_adjustment()
-learn_preparation <- function(values, y = NULL, covariates = NULL, rows = NULL, subject = NULL,
-                              keep = NULL) {
-  rows <- row_numbers(rows, values)
+learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NULL) {
   summary <- summarise_columns(values, y, rows)
-  features <- complete_names(colnames(values), ncol(values), "V")
-  sparse <- is_mostly_missing(summary)
-  sparse[sparse] <- !features[sparse] %in% keep
-  prep <- list(
-    features = features, fill = choose_fills(summary),
+  step <- list(
+    features = colnames(values), fill = choose_fills(summary),
     scale = rbind(
       mean = summary$mean, sd = summary$sd,
       low_mean = summary$low_mean * summary$nonnegative, low_sd = summary$low_sd
     ),
-    adjustment = NULL
+    n_measured = length(rows) - summary$n_missing
   )
+  sparse <- is_mostly_missing(summary)
+  sparse[sparse] <- !step$features[sparse] %in% keep
   # A fold with nothing better must still give an answer.
-  columns <- which(!sparse | all(sparse))
-  if (length(columns) < ncol(values)) prep <- take_features(prep, columns)
-  if (!is.null(covariates)) {
-    prep$adjustment <- learn_adjustment(values, rows, columns, prep$fill, covariates, y, subject)
-  }
-  prep
+  if (any(sparse) && !all(sparse)) take_features(step, which(!sparse)) else step
 }
 
-# The complete, adjusted matrix of the kept features, for `rows`.
-apply_preparation <- function(prep, values, covariates = NULL, rows = NULL) {
-  rows <- row_numbers(rows, values)
-  features <- complete_names(colnames(values), ncol(values), "V")
-  columns <- if (identical(features, prep$features)) {
-    seq_along(features)
-  } else {
-    match(prep$features, features)
+apply_gaps <- function(step, values) {
+  if (identical(colnames(values), step$features) && !anyNA(values)) {
+    return(values)
   }
-  design <- if (!is.null(prep$adjustment)) centred_design(prep$adjustment, covariates, rows)
-  prepared <- .Call(
-    ffi_prepare_columns, values, rows, columns, prep$fill, design, prep$adjustment$effect
-  )
-  dimnames(prepared) <- list(rownames(values)[rows], prep$features)
+  prepare_columns(values, step$features, step$fill)
+}
+
+fill_gaps <- function(values, y = NULL) {
+  apply_gaps(learn_gaps(values, y), values)
+}
+
+# `features` of the values, with `fill` for their gaps, less `design %*% effect`.
+prepare_columns <- function(values, features, fill, design = NULL, effect = NULL) {
+  columns <- column_numbers(values, features)
+  prepared <- .Call(ffi_prepare_columns, values, seq_len(nrow(values)), columns, fill, design, effect)
+  dimnames(prepared) <- list(rownames(values), features)
   prepared
 }
 
-needs_preparing <- function(study) {
-  !is.null(study$covariates) || anyNA(study$values)
+take_features <- function(step, columns) {
+  step$features <- step$features[columns]
+  step$fill <- step$fill[columns]
+  step$scale <- step$scale[, columns, drop = FALSE]
+  step$n_measured <- step$n_measured[columns]
+  step
 }
 
-# A study's values, filled and adjusted from all of its samples; not a copy, if they need neither.
-prepared_values <- function(study, keep = NULL) {
-  if (!needs_preparing(study)) {
-    return(study$values)
-  }
-  prep <- learn_preparation(study$values, study$y, study$covariates, NULL, study$subject, keep)
-  apply_preparation(prep, study$values, study$covariates)
+learn_preparation <- function(values, y = NULL, rows = NULL) {
+  learn_gaps(values, y, row_numbers(rows, values))
 }
 
-subset_preparation <- function(prep, markers) {
-  columns <- if (is.character(markers)) match(markers, prep$features) else markers
-  if (anyNA(columns)) {
-    abort("Missing in most samples of every class: {quote_some(markers[is.na(columns)])}.")
-  }
-  take_features(prep, columns)
-}
-
-take_features <- function(prep, columns) {
-  prep$features <- prep$features[columns]
-  prep$fill <- prep$fill[columns]
-  prep$scale <- prep$scale[, columns, drop = FALSE]
-  if (!is.null(prep$adjustment)) {
-    prep$adjustment$effect <- prep$adjustment$effect[, columns, drop = FALSE]
-  }
-  prep
-}
-
-row_numbers <- function(rows, values) {
-  all_rows <- seq_len(nrow(values))
-  if (is.null(rows)) all_rows else all_rows[rows]
+apply_preparation <- function(prep, values, rows = NULL) {
+  apply_gaps(prep, values[row_numbers(rows, values), , drop = FALSE])
 }
 
 # The fields of rn_column_summaries, with `sizes` (samples a class) and `n_missing` (a feature).

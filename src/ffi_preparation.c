@@ -1,11 +1,12 @@
 #include "common/preparation.h"
+#include "common/robust_residuals.h"
 #include "ffi.h"
 
-static rn_selection selection_from(SEXP values, SEXP rows, SEXP columns)
+static rn_submatrix selection_from(SEXP values, SEXP rows, SEXP columns)
 {
     const rn_matrix_argument x = rn_matrix_from(values, "values");
     const size_t n_rows = (size_t)Rf_xlength(rows), n_columns = (size_t)Rf_xlength(columns);
-    return (rn_selection){.values = x.values,
+    return (rn_submatrix){.values = x.values,
                           .stride = x.n_rows,
                           .rows = rn_indices_from(rows, n_rows, x.n_rows, "rows"),
                           .columns = rn_indices_from(columns, n_columns, x.n_columns, "columns"),
@@ -16,7 +17,7 @@ static rn_selection selection_from(SEXP values, SEXP rows, SEXP columns)
 /* `classes` is sorted, and holds the class of each of `rows`. */
 SEXP ffi_summarise_columns(SEXP values, SEXP rows, SEXP columns, SEXP classes, SEXP n_classes)
 {
-    const rn_selection x = selection_from(values, rows, columns);
+    const rn_submatrix x = selection_from(values, rows, columns);
     const size_t n_groups = rn_count_from(n_classes, "n_classes"), p = x.n_columns;
     const int *const class_of = rn_indices_from(classes, x.n_rows, n_groups, "classes");
     int *const sizes = (int *)S_alloc((long)n_groups, sizeof(int));
@@ -40,7 +41,7 @@ SEXP ffi_summarise_columns(SEXP values, SEXP rows, SEXP columns, SEXP classes, S
 
 SEXP ffi_prepare_columns(SEXP values, SEXP rows, SEXP columns, SEXP fill, SEXP design, SEXP effect)
 {
-    const rn_selection x = selection_from(values, rows, columns);
+    const rn_submatrix x = selection_from(values, rows, columns);
     const size_t n_terms = Rf_isNull(design) ? 0 : rn_matrix_from(design, "design").n_columns;
     const double *const fills = rn_doubles_from(fill, x.n_columns, "fill");
     const double *const terms =
@@ -54,11 +55,10 @@ SEXP ffi_prepare_columns(SEXP values, SEXP rows, SEXP columns, SEXP fill, SEXP d
     return result;
 }
 
-SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP fill, SEXP basis)
+SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP basis)
 {
-    const rn_selection x = selection_from(values, rows, columns);
+    const rn_submatrix x = selection_from(values, rows, columns);
     const size_t n_terms = rn_matrix_from(basis, "basis").n_columns;
-    const double *const fills = rn_doubles_from(fill, x.n_columns, "fill");
     const double *const terms = rn_doubles_from(basis, x.n_rows * n_terms, "basis");
     double *const scratch = (double *)R_alloc(x.n_rows + 1, sizeof(double));
 
@@ -66,7 +66,20 @@ SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP fill, SEXP b
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     double *const products = rn_new_matrix_in(result, 0, n_terms, x.n_columns);
     double *const squares = rn_new_doubles_in(result, 1, x.n_columns);
-    rn_project_columns(&x, fills, terms, n_terms, scratch, products, squares);
+    rn_project_columns(&x, terms, n_terms, scratch, products, squares);
+    UNPROTECT(1);
+    return result;
+}
+
+SEXP ffi_huber_residuals(SEXP values, SEXP basis, SEXP engine)
+{
+    const rn_context context = rn_context_from(engine);
+    const rn_matrix_argument x = rn_matrix_from(values, "values");
+    const rn_matrix_argument q = rn_matrix_from(basis, "basis");
+    if (q.n_rows != x.n_rows)
+        Rf_error("`values` and `basis` must have the same samples.");
+    SEXP result = PROTECT(Rf_duplicate(values));
+    rn_robust_residuals(&context, q.values, q.n_columns, REAL(result), x.n_rows, x.n_columns);
     UNPROTECT(1);
     return result;
 }

@@ -25,7 +25,7 @@ static inline double value_or(const double value, const double fill)
     return chosen;
 }
 
-static inline const double *column_of(const rn_selection *const x, const size_t j)
+static inline const double *column_of(const rn_submatrix *const x, const size_t j)
 {
     return x->values + (size_t)x->columns[j] * x->stride;
 }
@@ -67,7 +67,7 @@ static double sd_of(const moments m)
     return m.count < 2 || m.squares <= 0 ? 0 : sqrt(m.squares / (m.count - 1));
 }
 
-void rn_summarise_columns(const rn_selection *const x, const int *const class_sizes,
+void rn_summarise_columns(const rn_submatrix *const x, const int *const class_sizes,
                           const size_t n_classes, const rn_column_summaries *const out)
 {
     for (size_t j = 0; j < x->n_columns; j++) {
@@ -95,7 +95,7 @@ void rn_summarise_columns(const rn_selection *const x, const int *const class_si
     }
 }
 
-static void fill_column(const rn_selection *const x, const size_t j, const double fill,
+static void fill_column(const rn_submatrix *const x, const size_t j, const double fill,
                         double *restrict const out)
 {
     const double *const column = column_of(x, j);
@@ -103,7 +103,7 @@ static void fill_column(const rn_selection *const x, const size_t j, const doubl
         out[i] = value_or(column[x->rows[i]], fill);
 }
 
-void rn_prepare_columns(const rn_selection *const x, const double *const fill,
+void rn_prepare_columns(const rn_submatrix *const x, const double *const fill,
                         const double *const design, const double *const effect,
                         const size_t n_terms, double *const out)
 {
@@ -133,13 +133,13 @@ static double dot(const double *const a, const double *const b, const size_t n)
     return sum;
 }
 
-void rn_project_columns(const rn_selection *const x, const double *const fill,
+void rn_project_columns(const rn_submatrix *const x,
                         const double *const basis, const size_t n_terms, double *const scratch,
                         double *const products, double *const squares)
 {
     const size_t n = x->n_rows;
     for (size_t j = 0; j < x->n_columns; j++) {
-        fill_column(x, j, fill[j], scratch);
+        fill_column(x, j, 0, scratch);
         const double origin = n > 0 ? scratch[0] : 0;
         double sum = 0;
         for (size_t i = 0; i < n; i++)

@@ -4,15 +4,7 @@
 /* The passes over a matrix that learning and applying a preparation need. NaN is a missing value.
  * Outputs are owned by the caller, and nothing is allocated. */
 
-#include <stddef.h>
-
-/* Some rows and columns of a column-major matrix, read in place. */
-typedef struct {
-    const double *values;
-    size_t stride; /* rows of the whole matrix */
-    const int *rows, *columns;
-    size_t n_rows, n_columns;
-} rn_selection;
+#include "common/submatrix.h"
 
 /* Of the observed values: one element a column. A constant column has its exact value as mean and
  * exactly zero as sd; so has an empty one, with mean zero. An infinite value spoils both. */
@@ -25,18 +17,18 @@ typedef struct {
 } rn_column_summaries;
 
 /* The selected rows come class by class, `class_sizes[g]` of each. */
-void rn_summarise_columns(const rn_selection *x, const int *class_sizes, size_t n_classes,
+void rn_summarise_columns(const rn_submatrix *x, const int *class_sizes, size_t n_classes,
                           const rn_column_summaries *out);
 
 /* Writes the selection to `out` with `fill[j]` for each gap, less `design` (n_rows by n_terms)
  * times `effect` (n_terms by n_columns). `n_terms` may be zero. */
-void rn_prepare_columns(const rn_selection *x, const double *fill, const double *design,
+void rn_prepare_columns(const rn_submatrix *x, const double *fill, const double *design,
                         const double *effect, size_t n_terms, double *out);
 
-/* Fills and centres each column, then gives its products with the columns of `basis` (n_rows by
+/* Centres each complete column, then gives its products with the columns of `basis` (n_rows by
  * n_terms) in `products` (n_terms by n_columns), and its sum of squares in `squares`. `scratch`
  * holds n_rows values. */
-void rn_project_columns(const rn_selection *x, const double *fill, const double *basis,
+void rn_project_columns(const rn_submatrix *x, const double *basis,
                         size_t n_terms, double *scratch, double *products, double *squares);
 
 #endif

@@ -3,14 +3,7 @@
 
 #include "common/context.h"
 #include "common/simd/ranks.h"
-
-/* Some rows and columns of a column-major matrix without NaN. NULL indices mean the first ones. */
-typedef struct {
-    const double *values;
-    size_t stride; /* rows of the whole matrix */
-    const int *rows, *columns;
-    size_t n_rows, n_columns;
-} rn_submatrix;
+#include "common/submatrix.h"
 
 /* The mid-ranks of n_columns <= RN_RANK_BLOCK neighbouring columns of a submatrix. */
 typedef struct {
@@ -19,7 +12,8 @@ typedef struct {
     const double *ties;  /* for each column, the sum of t^3 - t over its groups of t equal values */
 } rn_ranked_block;
 
-/* Ranks each column within the submatrix's rows, and hands every block to `visit`, in any order
+/* `x` has no NaN, and may have NULL indices.
+ * Ranks each column within the submatrix's rows, and hands every block to `visit`, in any order
  * and on any of the context's threads. */
 void rn_visit_ranks(const rn_context *context, const rn_submatrix *x,
                     void (*visit)(const rn_ranked_block *block, void *data), void *data);

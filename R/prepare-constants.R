@@ -1,0 +1,23 @@
+# The tuned constants of preparation. docs/benchmarks.md says how much each matters.
+
+# Under "auto", narrower tables are targeted panels, in which every marker may truly shift. The
+# widest such real sets have 184 proteins; fewer than 30 whole numbers are mostly scores or titres.
+fewest_count_features <- 30L
+fewest_wide_features <- 200L
+
+# Under "auto", the level goes if that takes this share of variance from the typical feature.
+least_level_gain <- 0.02
+
+# The level is estimated from at most this many features, and a new sample's from this many.
+level_pool_size <- 1000L
+n_level_references <- 20L
+n_rank_references <- 250L
+
+# A reference feature is measured, and among counts above zero, in this share of the samples.
+least_reference_presence <- 0.9
+
+# Sparse counts take references until they hold this many counts in a typical sample.
+least_reference_total <- 500
+
+# No file holds a summary of fewer patients than this.
+fewest_shared_patients <- 3L

@@ -1,0 +1,208 @@
+# Removes each sample's depth, loading or brightness. Beside the fields of its normalisation, the
+# step holds the `references` from which a sample's level comes, and their usual values in
+# `profile`. `by_total` says that the level is from their sum, and not from their typical ratio.
+normalise_step <- function() {
+  list(
+    learn = function(study, rows, keep) {
+      normalisation <- study$normalisation
+      if (is.null(normalisation)) {
+        return(NULL)
+      }
+      step <- learn_references(study_inputs(study), rows, normalisation, normalisation$n_references)
+      c(list(features = colnames(study$values)), step)
+    },
+    apply = apply_normalisation,
+    subset = function(step, features) replace(step, "features", list(features)),
+    inputs = function(step) step$references,
+    describe = function(step) {
+      n <- length(step$references)
+      paste0(step$text, if (n > 0L) paste(", by", count_of(n, "reference feature")), ".")
+    },
+    record = function(step) {
+      single <- c("method", "prior", "base", "offset", "by_total", "text")
+      c(lapply(step[single], jsonlite::unbox), step[c("features", "references", "profile")])
+    },
+    restore = restore_normalisation
+  )
+}
+
+restore_normalisation <- function(record) {
+  references <- as.character(unlist(record$references))
+  number <- function(field) record_numbers(record, field, 1L)
+  list(
+    features = record_names(record$features, "features"),
+    method = check_choice(record$method, c("counts", "median", "ranks"), name = "method"),
+    prior = number("prior"), base = number("base"), offset = number("offset"),
+    text = check_string(record$text), references = references,
+    profile = if (length(record$profile) > 0L) record_numbers(record, "profile", length(references)),
+    by_total = check_flag(record$by_total)
+  )
+}
+
+apply_normalisation <- function(step, values, covariates = NULL) {
+  columns <- column_numbers(values, step$features)
+  if (step$method == "ranks") {
+    values <- as.matrix(values)
+    normalised <- .Call(ffi_rank_within_rows, values, columns, match(step$references, colnames(values)))
+  } else if (is_sparse(values) && step$prior == 1) {
+    return(log_sparse(take_columns(values, step$features), step, sample_levels(step, values)))
+  } else if (step$prior > 0) {
+    normalised <- log_amounts(as.matrix(values), columns, step, sample_levels(step, values))
+  } else {
+    return(as.matrix(take_columns(values, step$features)) - sample_levels(step, values))
+  }
+  dimnames(normalised) <- list(rownames(values), step$features)
+  normalised
+}
+
+# log2(amount / 2^level + prior), where the amounts are `columns` of the values, unlogged if need be.
+log_amounts <- function(values, columns, step, level, prior = step$prior) {
+  .Call(ffi_log_amounts, values, columns, 2^-level, prior, step$base, step$offset)
+}
+
+# A prior of one leaves zeros as they are.
+log_sparse <- function(values, step, level) {
+  values@x <- .Call(ffi_log_stored, values@x, values@i, 2^-level, step$base, step$offset)
+  values
+}
+
+# The counts behind values that may have come logged.
+amounts_of <- function(values, step) {
+  if (step$base == 0) {
+    return(values)
+  }
+  unlog <- function(logs) round(step$base^logs - step$offset)
+  if (!is_sparse(values)) {
+    return(unlog(values))
+  }
+  values@x <- unlog(values@x)
+  values
+}
+
+# Each sample's level, as log2 of its ratio to the training samples' if the values are amounts. It
+# is NA for a sample that has no reference feature.
+sample_levels <- function(step, values) {
+  if (length(step$references) == 0L) {
+    return(numeric(nrow(values)))
+  }
+  references <- take_columns(values, step$references)
+  if (!step$by_total) {
+    return(.Call(ffi_row_levels, reference_logs(references, step), step$profile))
+  }
+  amounts <- amounts_of(references, step)
+  usual <- sum(step$profile) - if (anyNA(amounts)) as.vector(is.na(amounts) %*% step$profile) else 0
+  total <- pmax(unname(Matrix::rowSums(amounts, na.rm = TRUE)), step$prior / 2)
+  log2(total / ifelse(usual > 1e-9 * sum(step$profile), usual, NA))
+}
+
+# With half a count added, the mean of the log is the log of the mean at any depth.
+reference_logs <- function(references, step) {
+  references <- as.matrix(references)
+  if (step$prior == 0) {
+    return(references)
+  }
+  log_amounts(references, seq_len(ncol(references)), step, numeric(nrow(references)), step$prior / 2)
+}
+
+# The step without its `features`. It has at most `n_references`, unless counts are very sparse.
+learn_references <- function(values, rows, normalisation, n_references) {
+  step <- normalisation[c("method", "prior", "base", "offset", "text")]
+  usual <- column_presence(values, rows, step)
+  eligible <- which(usual$share >= least_reference_presence)
+  scarce <- length(eligible) < max(min(20, ncol(values) / 2), sum(usual$share > 0) / 20)
+  if (scarce && step$prior > 0) {
+    return(c(step, references_by_total(values, rows, step, n_references), by_total = TRUE))
+  }
+  if (scarce) eligible <- which(usual$share >= stats::median(usual$share[usual$share > 0]))
+  eligible <- eligible[order(-usual$mean[eligible])]
+  found <- if (step$method == "ranks") {
+    list(references = colnames(values)[spread_over(eligible, n_references)], profile = NULL)
+  } else {
+    # The weaker half is nearer to the background, which does not follow the level.
+    strong <- utils::head(eligible, max(length(eligible) / 2, fewest_wide_features))
+    pool <- values[rows, spread_over(strong, level_pool_size), drop = FALSE]
+    steadiest_references(reference_logs(pool, step), colnames(pool), n_references)
+  }
+  c(step, found, by_total = FALSE)
+}
+
+# The `mean` of each feature, and the `share` of samples that have it.
+column_presence <- function(values, rows, step) {
+  if (is_sparse(values)) {
+    if (length(rows) < nrow(values)) values <- values[rows, , drop = FALSE]
+    share <- if (step$prior > 0) diff(values@p) / length(rows) else rep(1, ncol(values))
+    return(list(mean = Matrix::colMeans(values, na.rm = TRUE), share = share))
+  }
+  nothing <- if (step$prior == 0) -Inf else if (step$base == 0) 0 else log(step$offset + 0.5, step$base)
+  .Call(ffi_column_presence, values, rows, nothing)
+}
+
+# Features that differ between classes, or move with a programme, stray from the level. So it is
+# found again from the half that strays least, and the references are those that then follow it.
+steadiest_references <- function(logs, features, n_references) {
+  profile <- unname(colMeans(logs, na.rm = TRUE))
+  steady <- seq_along(features)
+  n_steady <- min(max(ceiling(length(features) / 2), 100L), length(features))
+  for (size in c(n_steady, min(n_references, n_steady))) {
+    level <- .Call(ffi_row_levels, logs[, steady, drop = FALSE], profile[steady])
+    steady <- sort(order(summarise_columns(logs - level, NULL)$sd)[seq_len(size)])
+  }
+  list(references = features[steady], profile = profile[steady])
+}
+
+# Where most values are zero there is no typical ratio. Shares of a whole need no reference at all.
+references_by_total <- function(values, rows, step, n_references) {
+  amounts <- amounts_of(if (length(rows) < nrow(values)) values[rows, , drop = FALSE] else values, step)
+  totals <- Matrix::rowSums(amounts, na.rm = TRUE)
+  if (isTRUE(stats::mad(totals) <= 0.02 * stats::median(totals))) {
+    return(list(references = character(), profile = NULL))
+  }
+  means <- unname(Matrix::colMeans(amounts, na.rm = TRUE))
+  ranking <- order(-means, na.last = NA)
+  needed <- sum(cumsum(means[ranking]) < least_reference_total * step$prior) + 1L
+  chosen <- sort(utils::head(ranking, min(max(needed, n_references), length(ranking))))
+  list(references = colnames(values)[chosen], profile = means[chosen])
+}
+
+step_normalisation <- function(steps) {
+  steps$normalise$method %||% "none"
+}
+
+# The steps, with the usual values of the reference features as they are in these samples.
+rebase_steps <- function(steps, values) {
+  step <- steps$normalise
+  if (is.null(step$profile)) {
+    return(steps)
+  }
+  references <- take_columns(values, step$references)
+  usual <- if (step$by_total) amounts_of(references, step) else reference_logs(references, step)
+  profile <- unname(colMeans(usual, na.rm = TRUE))
+  measured <- !is.na(profile)
+  if (!any(measured)) abort("No reference feature was measured: {quote_some(step$references)}.")
+  steps$normalise$references <- step$references[measured]
+  steps$normalise$profile <- profile[measured]
+  steps
+}
+
+# The whole counts behind a study, or NULL. Their size factors are `2^study$depth`.
+study_counts <- function(study) {
+  if (isTRUE(study$normalisation$whole)) amounts_of(study$values, study$normalisation)
+}
+
+#' The features that new samples must have
+#'
+#' A classifier reads its markers and, if it normalises, a few reference features from which each
+#' sample's depth or level is found. Nothing else need be measured.
+#'
+#' @param fit A fit from [regulanet()], [fit_class_networks()] or [read_panel()].
+#' @return A character vector: the markers, and then any reference features.
+#' @seealso [regulanet-preparation]
+#' @examples
+#' set.seed(1)
+#' counts <- matrix(rpois(20 * 300, runif(20, 50, 150)), 20)
+#' fit <- regulanet(counts, rep(c("healthy", "ill"), 10), size = 2, folds = 0)
+#' required_features(fit)
+#' @export
+required_features <- function(fit) {
+  step_inputs(networks_of(fit)$preparation)
+}

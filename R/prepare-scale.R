@@ -1,0 +1,148 @@
+# What kind of numbers a table holds, and so what `normalise` does to them. No label is used.
+
+normalise_choices <- c("auto", "counts", "median", "ranks", "none")
+
+# The published methods keep their papers' numbers.
+normalise_for <- function(normalise, published) {
+  normalise <- check_choice(normalise, normalise_choices, name = "normalise")
+  if (published && normalise == "auto") "none" else normalise
+}
+
+# NULL if the values stay as they are, or:
+#   method        "counts", "median" or "ranks"
+#   prior         added before the log is taken; 0 if the values are logs already
+#   base, offset  counts that came as log(count + offset, base); `base` is 0 for any others
+#   whole         whether the values are, or were, whole counts
+#   n_references  how many features a new sample's level comes from
+#   text          what the user is told
+choose_normalisation <- function(values, normalise) {
+  if (normalise == "none") {
+    return(NULL)
+  }
+  cells <- some_cells(values)
+  chosen <- switch(normalise,
+    auto = automatic_normalisation(values, cells),
+    counts = count_normalisation(cells) %||% estimated_counts(values, cells),
+    median = level_normalisation(cells, is_unlogged(cells) || is_sparse(values)),
+    ranks = new_normalisation("ranks", "Values were replaced by their ranks within each sample")
+  )
+  if (!is.null(chosen) && ncol(values) < 2L) {
+    abort("{.code normalise = \"{normalise}\"} compares features, but there is only one.")
+  }
+  chosen
+}
+
+new_normalisation <- function(method, text, prior = 0, base = 0, offset = 0, whole = FALSE) {
+  list(
+    method = method, prior = prior, base = base, offset = offset, whole = whole,
+    n_references = if (method == "ranks") n_rank_references else n_level_references, text = text
+  )
+}
+
+automatic_normalisation <- function(values, cells) {
+  counts <- if (ncol(values) >= fewest_count_features) count_normalisation(cells)
+  if (!is.null(counts) || ncol(values) < fewest_wide_features) {
+    return(counts)
+  }
+  if (is_unlogged(cells)) {
+    return(level_normalisation(cells, unlogged = TRUE))
+  }
+  logs <- level_normalisation(cells, unlogged = FALSE)
+  # Logs with many zeros have been scaled already, and a shift would part their zeros.
+  if (mean(cells == 0) < 0.1 && isTRUE(level_gain(values, logs) > least_level_gain)) logs
+}
+
+# Enough of the measured values to tell their kind. The golden ratio spreads them over the rows and
+# columns of any shape.
+some_cells <- function(values, n = 20000L) {
+  size <- prod(dim(values))
+  at <- if (size <= n) seq_len(size) else floor((seq_len(n) * 0.6180339887498949) %% 1 * size) + 1
+  cells <- values[arrayInd(at, dim(values))]
+  cells[is.finite(cells)]
+}
+
+count_normalisation <- function(cells) {
+  text <- "scaled by each sample's size factor, and logged"
+  if (are_counts(cells)) {
+    return(new_normalisation("counts", paste("Counts were", text), prior = 1, whole = TRUE))
+  }
+  logged <- find_logged_counts(cells)
+  if (!is.null(logged)) {
+    text <- paste("The values are logs of counts. The counts were", text, "again")
+    new_normalisation("counts", text, 1, logged$base, logged$offset, whole = TRUE)
+  }
+}
+
+# A stray value does not change the kind. Genotypes and scores are whole too, but never large.
+are_counts <- function(cells) {
+  length(cells) > 0L && mean(cells >= 0 & cells == round(cells)) >= 0.99 &&
+    max(cells) > if (mean(cells == 0) > 1 / 3) 2 else 10
+}
+
+# Each value is turned back, and must come out whole to within its own rounding.
+find_logged_counts <- function(cells) {
+  logs <- utils::head(unique(cells[cells < 40]), 300L)
+  rounding <- rep(1e-6, length(logs))
+  for (digits in 5:0) rounding[logs == round(logs, digits)] <- 0.51 * 10^-digits
+  for (base in c(2, exp(1), 10)) {
+    for (offset in c(1, 0.5, 0, 2, 0.25, 0.1)) {
+      counts <- base^logs - offset
+      allowed <- (counts + offset) * log(base) * rounding
+      telling <- allowed < 0.2
+      whole <- abs(counts - round(counts)) <= allowed & counts > -0.5
+      by_chance <- sum(log10(2 * allowed[telling & whole & counts > 0.5]))
+      if (by_chance < -8 && mean(whole[telling]) >= 0.98) {
+        return(list(base = base, offset = offset))
+      }
+    }
+  }
+}
+
+estimated_counts <- function(values, cells) {
+  if (mean(cells < 0) > 0.01) {
+    abort(c(
+      "{.code normalise = \"counts\"} needs counts, but {.arg x} has negative values.",
+      i = "For values on a log scale, use {.code normalise = \"median\"}."
+    ))
+  }
+  text <- "Counts were scaled by each sample's size factor, and logged"
+  new_normalisation("counts", text, prior = if (max(cells) > 10) 1 else smallest_amount(cells))
+}
+
+# Intensities and abundances span orders of magnitude above zero, as no logs do.
+is_unlogged <- function(cells) {
+  sizes <- stats::quantile(cells[cells > 0], c(0.1, 0.5, 0.99), names = FALSE)
+  lowest <- stats::quantile(cells, 0.01, names = FALSE)
+  spans <- sizes[[3L]] > 20 * sizes[[2L]] || sizes[[3L]] > max(50, 4 * sizes[[1L]])
+  isTRUE(spans && sizes[[3L]] > -10 * lowest)
+}
+
+level_normalisation <- function(cells, unlogged) {
+  if (!unlogged) {
+    return(new_normalisation("median", "Each sample's overall level was removed"))
+  }
+  text <- "The values were scaled by each sample's overall level, and logged"
+  new_normalisation("median", text, prior = smallest_amount(cells))
+}
+
+# About the least that can be told from nothing. A power of two is no sample's own value, and is
+# the same with or without any one of them.
+smallest_amount <- function(cells) {
+  noise <- if (mean(cells < 0) > 0.01) stats::median(-cells[cells < 0]) else 0
+  low <- stats::quantile(cells[cells > 0], if (mean(cells == 0) > 0.01) 0.05 else 0.001)
+  2^floor(log2(max(noise, low, 1e-300, na.rm = TRUE)))
+}
+
+# The share of its variance that the typical feature loses with the samples' levels. It is negative
+# if the level is only the work of a minority of features, which is biology.
+level_gain <- function(values, normalisation) {
+  rows <- seq_len(nrow(values))
+  level <- sample_levels(learn_references(values, rows, normalisation, Inf), values)
+  some <- as.matrix(values[, spread_over(seq_len(ncol(values)), level_pool_size), drop = FALSE])
+  ratio <- summarise_columns(some - level, NULL)$sd / summarise_columns(some, NULL)$sd
+  1 - stats::median(ratio[is.finite(ratio)])^2 - 2 / ncol(some)
+}
+
+spread_over <- function(items, n) {
+  if (length(items) <= n) items else items[round(seq(1, length(items), length.out = n))]
+}
