@@ -99,11 +99,16 @@ networks_from_record <- function(record) {
     method = check_choice(record$method, classifier_methods, name = "method"),
     bias = check_flag(record$bias, name = "bias")
   )
+  counts <- as.integer(record_numbers(record, "counts", length(classes)))
   steps <- steps_from_record(record$steps)
+  # A file of format 1 may hold what must not be passed on.
+  if (record$format_version == 1L && !is.null(steps$adjust)) {
+    steps$adjust$rare <- rare_levels(steps$adjust, sum(counts))
+  }
   by_class <- function(values) stats::setNames(values, classes)
   networks <- new_class_networks(
     panels = lapply(record$panels, panel_from_record, model, classes, step_markers(steps)),
-    counts = by_class(as.integer(record_numbers(record, "counts", length(classes)))),
+    counts = by_class(counts),
     model = model, preparation = steps,
     n_features = check_count(record$n_features, name = "n_features"),
     temperature = if (has_probabilities(model)) {

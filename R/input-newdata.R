@@ -99,8 +99,8 @@ new_covariates <- function(table, titles, adjust) {
 
 # `values` holds the features of `prep` as they were given, before apply_preparation().
 warn_if_other_scale <- function(steps, values) {
-  prep <- list(features = step_inputs(steps), scale = step_ranges(steps))
-  if (!identical(colnames(values), prep$features)) values <- values[, prep$features, drop = FALSE]
+  prep <- list(features = step_markers(steps), scale = step_ranges(steps))
+  values <- normalised_values(steps, values)
   level <- colMeans(values, na.rm = TRUE)
   usual <- prep$scale["mean", ]
   far <- is_far_off(prep$scale, values, level)

@@ -1,10 +1,11 @@
 # stats::terms() would build a features-by-features matrix, so the formula is walked here.
-formula_study <- function(formula, data, ...) {
+formula_study <- function(formula, data, ..., keep = NULL) {
   if (length(formula) != 3L || !is.name(formula[[2L]])) {
     abort("The formula needs a sample column on its left, as in {.code diagnosis ~ .}.")
   }
   if (is.null(data)) abort("A formula needs the samples in {.arg data}.")
-  study <- as_study(data, as.character(formula[[2L]]), ..., keep = all.vars(formula))
+  keep <- c(as.character(keep), all.vars(formula))
+  study <- as_study(data, as.character(formula[[2L]]), ..., keep = keep)
   markers <- formula_markers(formula[[3L]], colnames(study$values), names(study$samples))
   if (length(markers) == 0L) abort("The formula leaves no marker.")
   study <- limit_features(study, markers)

@@ -17,7 +17,7 @@ migrate_fit <- function(fit) {
   study <- fit$study
   fit$networks <- migrate_networks(fit$networks)
   if (!is.null(study$covariates)) {
-    fit$networks$preparation$adjust$n_patients <- count_patients(study$covariates, study$subject)
+    fit$networks$preparation$adjust$rare <- rare_covariates(study$covariates, study$subject)
   }
   fit$format_version <- fit_format_version
   add_evidence(fit)
@@ -25,12 +25,22 @@ migrate_fit <- function(fit) {
 
 migrate_networks <- function(networks) {
   old <- networks$preparation
-  networks$preparation <- list(gaps = old[c("features", "fill", "scale")])
+  steps <- list(gaps = c(old[c("features", "fill", "scale")], list(rare = character())))
   if (!is.null(old$adjustment)) {
-    networks$preparation$adjust <- c(old["features"], old$adjustment)
+    steps$adjust <- c(old["features"], old$adjustment)
+    steps$adjust$rare <- rare_levels(old$adjustment, sum(networks$counts))
   }
+  networks$preparation <- steps
   networks$format_version <- fit_format_version
   networks
+}
+
+# Without the samples, the size of a level is known from its share of them.
+rare_levels <- function(adjustment, n_samples) {
+  owner <- term_owners(adjustment$levels)
+  small <- owner[round(adjustment$centre * n_samples) < fewest_shared_patients]
+  titles <- names(adjustment$levels)
+  titles[lengths(adjustment$levels) > 0L & (seq_along(titles) %in% small | names_subject(titles))]
 }
 
 # A panel file's record, in today's layout.

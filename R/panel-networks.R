@@ -66,7 +66,7 @@ fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias =
   check_dots_empty(...)
   model <- network_model(method, beta, bias, adaptive)
   run <- run_settings(threads)
-  study <- mark_preparation_need(as_study(x, y, subject, adjust, assay, min_class_size = 3L))
+  study <- as_study(x, y, subject, adjust, assay, min_class_size = 3L)
   recipe <- new_recipe(
     study, model, "all", colnames(study$values), prior = prior, positive = positive
   )

@@ -23,6 +23,7 @@
 #'
 #' @inheritParams fit_class_networks
 #' @inheritParams regulanet-arguments
+#' @inheritParams regulanet-preparation
 #' @param x The samples, as for every function: a numeric matrix or data frame with samples in
 #'   rows, a `SummarizedExperiment` or `ExpressionSet`, or the result of [read_expression()]. Or a
 #'   formula such as `diagnosis ~ .` or `diagnosis ~ . - age`, with the samples in `data`.
@@ -62,7 +63,7 @@
 regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", include = NULL,
                       ensemble = 1, folds = 5, repeats = 2, subject = NULL, ..., beta = NULL,
                       bias = FALSE, prior = NULL, positive = NULL,
-                      rewiring = NULL, adjust = NULL,
+                      rewiring = NULL, normalise = "auto", adjust = NULL,
                       assay = NULL, data = NULL, threads = getOption("regulanet.threads", 2),
                       BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -72,13 +73,19 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   repeats <- check_count(repeats, min = 1, max = 1000)
   run <- run_settings(threads, BPPARAM, checkpoint)
   if (missing(y)) y <- NULL
+  normalise <- normalise_for(normalise, published = !has_probabilities(model))
   study <- if (!missing(x) && inherits(x, "formula")) {
-    formula_study(x, data %||% y, subject, adjust, assay, class_size_for(folds))
+    formula_study(
+      x, data %||% y, subject, adjust, assay, class_size_for(folds), normalise,
+      tame = TRUE, keep = include
+    )
   } else {
     if (!is.null(data)) abort("{.arg data} goes with a formula; give the samples as {.arg x}.")
-    as_study(x, y, subject, adjust, assay, class_size_for(folds))
+    as_study(
+      x, y, subject, adjust, assay, class_size_for(folds), normalise,
+      tame = TRUE, keep = include
+    )
   }
-  study <- mark_preparation_need(study)
   rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE
   recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
   # Drawn apart, so that the classifier is the same whatever `folds` is.
@@ -140,10 +147,7 @@ reported_search <- function(selection, recipe, run) {
 }
 
 describe_candidates <- function(study, selection, threads) {
-  values <- study$values
-  if (!is.null(selection$preparation)) {
-    values <- apply_steps(selection$preparation, values, study$covariates)
-  }
+  values <- replay_steps(selection$preparation, study)
   level <- screen_table(rpm_tests(values, study$y, study$subject, 50L, threads))
   level <- lapply(level, `[`, match(colnames(selection$values), level$marker))
   list2DF(c(level, selection[c("reason", "partner")]))

@@ -85,16 +85,12 @@ search_candidates <- function(selection, recipe, run) {
 # `values` holds every sample's prepared candidates, so that held-out rows can be scored. `pool`
 # has the training rows only, and the candidates as its first columns.
 gather_candidates <- function(study, rows, recipe, threads) {
-  values <- study$values
-  preparation <- NULL
-  if (study$needs_preparing) {
-    preparation <- learn_steps(study, rows, recipe$include)
-    values <- apply_steps(preparation, values, study$covariates)
-  }
+  prepared <- prepare_study(study, rows, recipe$include)
+  values <- prepared$values
   candidates <- choose_candidates(values, study, rows, recipe, threads)
   check_enough_candidates(length(candidates$column), recipe$model)
   list(
-    rows = rows, y = study$y[rows], subject = study$subject[rows], preparation = preparation,
+    rows = rows, y = study$y[rows], subject = study$subject[rows], preparation = prepared$steps,
     values = values[, candidates$column, drop = FALSE],
     pool = values[rows, candidates$pool, drop = FALSE],
     reason = candidates$reason, partner = colnames(values)[candidates$partner]
@@ -147,10 +143,4 @@ fit_all_candidates <- function(selection, model, run) {
     beta <- refit_published_panel(values, selection$y, selection$subject, model, run$threads)$beta
   }
   fit_candidates(selection, seq_len(ncol(values)), model, beta)
-}
-
-# Folds of complete data without covariates share one matrix, with no copy.
-mark_preparation_need <- function(study) {
-  study$needs_preparing <- needs_preparing(study)
-  study
 }

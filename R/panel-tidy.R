@@ -97,7 +97,7 @@ augment.class_networks <- augment.regulanet
 # The fit's study, cut to the classifier's markers. `instead` is the argument that can stand in.
 training_samples <- function(fit, instead) {
   study <- fit[["study"]] %||% abort("These networks hold no samples: give {.arg {instead}}.")
-  study$values <- study$values[, fit$networks$inputs, drop = FALSE]
+  study$values <- study_inputs(study)[, fit$networks$inputs, drop = FALSE]
   study
 }
 

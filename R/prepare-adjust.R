@@ -1,6 +1,6 @@
 # The linear effect of batches and covariates; ?`regulanet-preparation` has the model. The step
 # holds `levels`, `centre` (the training mean of each column of the design), `effect` (those columns
-# by features), and in `n_patients` the fewest that any effect of each covariate rests on.
+# by features), and the names of the `rare` covariates, whose effects would show a patient.
 adjust_step <- function() {
   list(
     learn = function(study, rows, keep) {
@@ -28,10 +28,7 @@ adjust_step <- function() {
     },
     restore = restore_adjustment,
     private = function(step) {
-      titles <- names(step$levels)
-      rare <- titles[step$n_patients < fewest_shared_patients]
-      ids <- titles[names_subject(titles) & lengths(step$levels) > 0L]
-      note_names("These columns of `adjust` have a level of only a patient or two", union(rare, ids))
+      note_names("These columns of `adjust` single out a patient or two", step$rare)
     }
   )
 }
@@ -43,7 +40,7 @@ restore_adjustment <- function(record) {
   n_terms <- length(term_owners(levels))
   list(
     features = features, levels = levels, centre = record_numbers(record, "centre", n_terms),
-    effect = record_numbers(record, "effect", c(n_terms, length(features)))
+    effect = record_numbers(record, "effect", c(n_terms, length(features))), rare = character()
   )
 }
 
@@ -64,7 +61,7 @@ drop_covariates <- function(steps, titles) {
   steps$adjust <- if (any(kept)) {
     list(
       features = step$features, levels = step$levels[kept], centre = step$centre[terms],
-      effect = step$effect[terms, , drop = FALSE], n_patients = step$n_patients[kept]
+      effect = step$effect[terms, , drop = FALSE], rare = setdiff(step$rare, titles)
     )
   }
   steps
@@ -166,18 +163,22 @@ learn_adjustment <- function(values, rows, covariates, y, subject) {
   }
   list(
     features = colnames(values), levels = levels, centre = centre, effect = effect,
-    n_patients = count_patients(covariates, subject, rows)
+    rare = rare_covariates(covariates, subject, rows)
   )
 }
 
 # A number that is the same for all but a few patients singles them out, as a small level does.
-count_patients <- function(covariates, subject, rows = seq_len(nrow(covariates))) {
+rare_covariates <- function(covariates, subject, rows = seq_len(nrow(covariates))) {
   patients <- if (is.null(subject)) rows else as.double(subject)[rows]
-  vapply(covariates, FUN.VALUE = 1L, function(column) {
+  fewest <- vapply(covariates, FUN.VALUE = 1L, function(column) {
     groups <- match(column[rows], unique(column[rows]))
-    if (is.numeric(column)) groups <- 1L + (groups != which.max(tabulate(groups)))
+    if (is.numeric(column)) {
+      return(length(unique(patients[groups != which.max(tabulate(groups))])))
+    }
     min(tabulate(groups[!duplicated(groups + max(groups) * patients)]))
   })
+  titles <- names(covariates)
+  titles[fewest %in% seq_len(fewest_shared_patients - 1L) | names_subject(titles)]
 }
 
 # Protecting a class difference that is only noise would tie the error of the batch effect to it,

@@ -1,5 +1,6 @@
 # Leaves out the features that are mostly missing, and fills the other gaps. The step holds the
-# `fill` of each feature, a column of summaries for each in `scale`, and `n_measured`.
+# `fill` of each feature, a column of summaries for each in `scale`, and the names of the
+# `rare` ones, whose summaries would show a patient's value.
 gaps_step <- function() {
   list(
     learn = function(study, rows, keep) {
@@ -20,12 +21,10 @@ gaps_step <- function() {
       features <- record_names(record$markers, "markers")
       fields <- stats::setNames(nm = c("fill", "mean", "sd", "low_mean", "low_sd"))
       numbers <- lapply(fields, record_numbers, record = record, length(features))
-      list(features = features, fill = numbers$fill, scale = do.call(rbind, numbers[-1L]))
+      scale <- do.call(rbind, numbers[-1L])
+      list(features = features, fill = numbers$fill, scale = scale, rare = character())
     },
-    private = function(step) {
-      rare <- step$features[step$n_measured < fewest_shared_patients]
-      note_names("These markers were measured in too few samples", rare)
-    }
+    private = function(step) note_names("These markers were measured in too few samples", step$rare)
   )
 }
 
@@ -37,7 +36,7 @@ learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NU
       mean = summary$mean, sd = summary$sd,
       low_mean = summary$low_mean * summary$nonnegative, low_sd = summary$low_sd
     ),
-    n_measured = length(rows) - summary$n_missing
+    rare = colnames(values)[length(rows) - summary$n_missing < fewest_shared_patients]
   )
   sparse <- is_mostly_missing(summary)
   sparse[sparse] <- !step$features[sparse] %in% keep
@@ -68,7 +67,7 @@ take_features <- function(step, columns) {
   step$features <- step$features[columns]
   step$fill <- step$fill[columns]
   step$scale <- step$scale[, columns, drop = FALSE]
-  step$n_measured <- step$n_measured[columns]
+  step$rare <- intersect(step$rare, step$features)
   step
 }
 

@@ -21,6 +21,7 @@ regulanet(
   prior = NULL,
   positive = NULL,
   rewiring = NULL,
+  normalise = "auto",
   adjust = NULL,
   assay = NULL,
   data = NULL,
@@ -77,6 +78,10 @@ like "control" or "healthy".}
 \item{rewiring}{Whole number of markers, the most variable ones, among which rewired pairs are
 sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. \code{NULL} is 2,000, and none
 for the published methods. Time grows as its square.}
+
+\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
+as counts, and removes each sample's overall level from a wide table where it would pass for
+biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}

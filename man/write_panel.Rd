@@ -22,12 +22,17 @@ object, for \link[=predict.regulanet]{predict()}, \code{\link[=validate_panel]{v
 }
 \description{
 \code{write_panel()} saves a classifier as a small JSON file, and \code{read_panel()} gives it back, to
-predict exactly as before. The file holds the markers' names, the networks, the temperature, the
-prior, and the summaries that fill gaps, remove covariates and check the scale of new data. It
-holds no sample's name or values, and reading it runs no code.
+predict exactly as before. The file holds the markers' names, the networks, and the summaries
+that normalise new data, fill their gaps, remove covariates and check them. Reading it runs no
+code.
 }
 \details{
-The file's \code{format_version} is 1. Later versions of the package read all earlier formats.
+The file holds no patient's name or values. A fit that would give some away is refused: one that
+was adjusted for patients' ids, or for a site with fewer than three patients.
+
+A checksum covers all that the file says, so a damaged or edited file is refused. It guards
+against accidents, and is no signature. The file's \code{format_version} is 2; all earlier formats are
+read.
 }
 \examples{
 path <- tempfile(fileext = ".json")

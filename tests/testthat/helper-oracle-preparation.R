@@ -33,3 +33,8 @@ oracle_adjusted <- function(values, y, covariates, train) {
   )
   values - design %*% slopes
 }
+
+steps_from <- function(values, y = NULL, covariates = NULL, rows = NULL, subject = NULL,
+                       keep = NULL) {
+  learn_steps(list(values = values, y = y, covariates = covariates, subject = subject), rows, keep)
+}

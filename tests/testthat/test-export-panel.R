@@ -45,7 +45,7 @@ test_that("a damaged, foreign or newer file is refused", {
   }
   refused(utils::head(lines, -9), "not a whole panel")
   refused("[1, 2]", "not a whole panel")
-  refused(sub("\"log_det\": \\[[^,]*,", "\"log_det\": [", lines), "log_det")
-  refused(sub("\"format_version\": 1", "\"format_version\": 7", lines), "version 7")
+  refused(sub("\"log_det\": \\[[^,]*,", "\"log_det\": [", lines), "damaged or edited")
+  refused(sub("\"format_version\": 2", "\"format_version\": 7", lines), "version 7")
   expect_error(write_panel(iris, path), class = "regulanet_error")
 })

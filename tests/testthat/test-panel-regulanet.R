@@ -47,7 +47,6 @@ test_that("a held-out sample changes nothing that its fold learns", {
   study <- suppressMessages(
     as_study(patients, "class", adjust = data.frame(age = rnorm(30)), min_class_size = 3L)
   )
-  study <- mark_preparation_need(study)
   recipe <- new_recipe(study, network_model("shrunk", adaptive = TRUE), 2:4, 10, rewiring = 20)
   split <- list(train = c(1:12, 16:27), test = c(13:15, 28:30))
   scores <- function(study) {

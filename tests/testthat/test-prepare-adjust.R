@@ -7,8 +7,8 @@ uneven_study <- function(n = 80, p = 200) {
 # Nearest centroid on the five features that differ most; odd rows train and even rows test.
 held_out_accuracy <- function(study) {
   train <- seq(1, length(study$y), 2)
-  prep <- learn_preparation(study$values, study$y, study$covariates, train)
-  values <- apply_preparation(prep, study$values, study$covariates)
+  prep <- steps_from(study$values, study$y, study$covariates, train)
+  values <- apply_steps(prep, study$values, study$covariates)
   means <- rowsum(values[train, ], study$y[train]) / tabulate(study$y[train])
   top <- order(-abs(means[2, ] - means[1, ]))[1:5]
   score <- sweep(values[-train, top], 2, colMeans(means[, top])) %*% (means[2, top] - means[1, top])
@@ -21,9 +21,9 @@ test_that("the adjustment equals literal regressions", {
   covariates <- data.frame(batch = factor(sample(3, 45, TRUE)), age = runif(45, 20, 80))
   values <- noise_matrix(45, 12) + as.integer(covariates$batch) + covariates$age / 20
   values[, 1:4] <- values[, 1:4] + 3 * (y == "b")
-  prep <- learn_preparation(values, y, covariates, rows = 1:37)
+  prep <- steps_from(values, y, covariates, rows = 1:37)
   expect_equal(
-    apply_preparation(prep, values, covariates), oracle_adjusted(values, y, covariates, 1:37)
+    apply_steps(prep, values, covariates), oracle_adjusted(values, y, covariates, 1:37)
   )
 })
 
@@ -31,7 +31,7 @@ test_that("without classes, what is left is the residual about the mean", {
   withr::local_seed(2)
   covariates <- data.frame(batch = gl(3, 7), age = runif(21))
   values <- noise_matrix(21, 4)
-  adjusted <- apply_preparation(learn_preparation(values, NULL, covariates), values, covariates)
+  adjusted <- apply_steps(steps_from(values, NULL, covariates), values, covariates)
   expected <- residuals(lm(values ~ batch + age, covariates)) + rep(colMeans(values), each = 21)
   expect_equal(adjusted, expected, ignore_attr = TRUE)
 })
@@ -58,8 +58,8 @@ test_that("replicates do not make noise count as a class difference", {
   values <- study$values[subject, ] + rnorm(200 * 50, sd = 0.01)
   covariates <- study$covariates[subject, , drop = FALSE]
   expect_equal(
-    learn_preparation(values, study$y[subject], covariates, subject = subject)$adjustment,
-    learn_preparation(values, NULL, covariates)$adjustment
+    steps_from(values, study$y[subject], covariates, subject = subject)$adjust$effect,
+    steps_from(values, NULL, covariates)$adjust$effect
   )
 })
 
@@ -69,13 +69,13 @@ test_that("a fold that lacks a level, or is confounded, still gives finite value
   y <- gl(2, 6, 13)
   covariates <- data.frame(batch = factor(rep(c("p", "q", "r"), c(6, 6, 1))))
   for (train in list(1:12, 1:6, c(1, 7))) {
-    prep <- learn_preparation(values, y, covariates, train)
-    prepared <- apply_preparation(prep, values, covariates)
+    prep <- steps_from(values, y, covariates, train)
+    prepared <- apply_steps(prep, values, covariates)
     expect_true(all(is.finite(prepared)))
     expect_identical(prepared[13, ], values[13, ])
   }
   new <- data.frame(batch = rep("z", 13))
-  expect_refusal(apply_preparation(prep, values, new), "batch has levels that training did not.*z")
+  expect_refusal(apply_steps(prep, values, new), "batch has levels that training did not.*z")
 })
 
 test_that("covariates that determine a class, or every sample, are refused up front", {

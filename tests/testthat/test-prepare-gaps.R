@@ -5,11 +5,11 @@ test_that("fills equal the literal rule, with gaps at random and with gaps at lo
     values <- noise_matrix(40, 30) + rep(seq(1, 4, length.out = 30), each = 40)
     values[if (censored) values < 0.3 else sample(1200, 90)] <- NA
     values[y == "b", 20] <- NA
-    prep <- learn_preparation(values, y)
-    expect_equal(prep$fill, oracle_fills(values, y))
-    expect_identical(prep$fill[[1]] < mean(values[, 1], na.rm = TRUE) - 0.1, censored)
-    expected <- ifelse(is.na(values), rep(prep$fill, each = 40), values)
-    expect_identical(apply_preparation(prep, values), expected)
+    prep <- steps_from(values, y)
+    expect_equal(prep$gaps$fill, oracle_fills(values, y))
+    expect_identical(prep$gaps$fill[[1]] < mean(values[, 1], na.rm = TRUE) - 0.1, censored)
+    expected <- ifelse(is.na(values), rep(prep$gaps$fill, each = 40), values)
+    expect_identical(apply_steps(prep, values), expected)
   }
 })
 
@@ -21,12 +21,12 @@ test_that("a marker absent from one class is kept, and separates it", {
   values[y == "b", 2] <- NA
   values[-c(1, 27), 3] <- NA
   values[, 4] <- ifelse(y == "a", 7, NA)
-  filled <- apply_preparation(learn_preparation(values, y), values)
+  filled <- apply_steps(steps_from(values, y), values)
   expect_identical(colnames(filled), c("m1", "m2", "m4"))
   expect_lt(max(filled[y == "a", "m1"]), min(filled[y == "b", "m1"]))
   expect_lt(max(filled[y == "b", "m2"]), min(filled[y == "a", "m2"]))
   expect_identical(unname(filled[, "m4"]), ifelse(y == "a", 7, 0))
-  expect_identical(learn_preparation(values, y, keep = "m3")$features, colnames(values))
+  expect_identical(steps_from(values, y, keep = "m3")$gaps$features, colnames(values))
 })
 
 test_that("only the training rows are used, however they are chosen", {
@@ -35,12 +35,12 @@ test_that("only the training rows are used, however they are chosen", {
   y <- factor(rep(c("a", "b"), 15))
   covariates <- data.frame(batch = gl(3, 10), age = runif(30))
   train <- sort(sample(30, 22))
-  expected <- learn_preparation(values[train, ], y[train], covariates[train, ])
+  expected <- steps_from(values[train, ], y[train], covariates[train, ])
   values[-train, ] <- 1e6
   y[-train] <- "a"
   covariates$age[-train] <- 99
   for (rows in list(train, seq_len(30) %in% train, -setdiff(1:30, train))) {
-    expect_identical(learn_preparation(values, y, covariates, rows), expected)
+    expect_identical(steps_from(values, y, covariates, rows), expected)
   }
 })
 
@@ -48,11 +48,11 @@ test_that("a sample is prepared alike alone, in a batch, and for a subset of fea
   withr::local_seed(4)
   values <- replace(noise_matrix(20, 6), sample(120, 10), NA)
   covariates <- data.frame(batch = gl(2, 1, 20))
-  prep <- learn_preparation(values, gl(2, 10), covariates)
-  whole <- apply_preparation(prep, values, covariates)
-  part <- subset_preparation(prep, c("m5", "m2"))
+  prep <- steps_from(values, gl(2, 10), covariates)
+  whole <- apply_steps(prep, values, covariates)
+  part <- subset_steps(prep, c("m5", "m2"))
   expect_identical(
-    apply_preparation(part, values[, 6:1], covariates, rows = 7),
+    apply_steps(part, values[, 6:1], covariates, rows = 7),
     whole[7, c(5, 2), drop = FALSE]
   )
 })
@@ -61,17 +61,17 @@ test_that("a constant feature stays exactly constant, and a large offset costs n
   withr::local_seed(5)
   values <- cbind(flat = c(NA, rep(0.1, 20)), offset = 1e9 + rnorm(21), empty = NA)
   covariates <- data.frame(age = runif(21))
-  prep <- learn_preparation(values, gl(3, 7), covariates, keep = "empty")
-  prepared <- apply_preparation(prep, values, covariates)
+  prep <- steps_from(values, gl(3, 7), covariates, keep = "empty")
+  prepared <- apply_steps(prep, values, covariates)
   expect_identical(unique(prepared[, "flat"]), 0.1)
   expect_identical(unique(prepared[, "empty"]), 0)
-  expect_equal(prep$scale["sd", ], c(0, sd(values[, 2]), 0), tolerance = 1e-6)
+  expect_equal(prep$gaps$scale["sd", ], c(0, sd(values[, 2]), 0), tolerance = 1e-6)
 })
 
 test_that("a preparation holds no sample's own value", {
   withr::local_seed(6)
   values <- exp(noise_matrix(21, 5))
   values[1:7, 1] <- NA
-  prep <- learn_preparation(values, gl(3, 7))
-  expect_length(intersect(c(prep$fill, prep$scale), values), 0)
+  prep <- steps_from(values, gl(3, 7))
+  expect_length(intersect(c(prep$gaps$fill, prep$gaps$scale), values), 0)
 })
