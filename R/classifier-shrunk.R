@@ -15,6 +15,9 @@ shrunk_classifier <- function() {
     energies = function(fitted, values, model) {
       .Call(ffi_shrunk_energies, fitted, values, model$beta, engine())
     },
+    offset = function(fitted, offsets) {
+      replace(fitted, "log_det", list(fitted$log_det - 2 * offsets))
+    },
     coefficients = shrunk_coefficients, gaussian = shrunk_gaussian,
     to_record = identity, from_record = shrunk_from_record,
     search = function(job, part, threads) .Call(ffi_search_shrunk, job, part, engine(threads)),

@@ -9,6 +9,7 @@
 #   caption            NULL, or a caution for plots of its networks
 #   fit                function(values, y, model): its arrays, as plain data
 #   energies           function(fitted, values, model): samples by classes, lowest wins
+#   offset             function(fitted, offsets): see offset_panel(); only with probabilities
 #   coefficients       function(panel, classes): `A` and `B` for each class
 #   gaussian           function(panel): see gaussian_networks()
 #   to_record          function(fitted): what a panel file holds
@@ -95,6 +96,12 @@ panel_coefficients <- function(panel, model, classes) {
 # half the covariance's log determinant, plus an offset for the class.
 gaussian_networks <- function(panel, model) {
   classifier_of(model)$gaussian(panel)
+}
+
+# Adds `offsets` to the energies of the classes.
+offset_panel <- function(panel, offsets, model) {
+  panel$fitted <- classifier_of(model)$offset(panel$fitted, unname(offsets))
+  panel
 }
 
 fitted_to_record <- function(fitted, model) {

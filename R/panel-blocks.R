@@ -1,9 +1,9 @@
 # Fits some `columns` of a selection's candidates, on its training rows.
 fit_candidates <- function(selection, columns, model, beta) {
-  values <- selection$pool[, columns, drop = FALSE]
+  values <- selection$values[selection$rows, columns, drop = FALSE]
   partner <- selection$partner[columns]
   paired <- partner %in% colnames(values)
-  wired <- paired | colnames(values) %in% partner[paired]
+  wired <- paired | colnames(values) %in% partner[paired] | selection$reason[columns] == "spread"
   if (model$adaptive && stand_apart(values, selection$y, beta, wired)) {
     return(fit_in_two_blocks(values, selection$y, model, wired))
   }
@@ -14,7 +14,7 @@ fit_candidates <- function(selection, columns, model, beta) {
 # level do better among the others.
 stand_apart <- function(values, y, beta, wired) {
   any(wired) && !all(wired) &&
-    .Call(ffi_wiring_share, values[, wired, drop = FALSE], y, beta, engine()) > 0.75
+    .Call(ffi_wiring_share, values[, wired, drop = FALSE], y, beta, engine()) > block_wiring_share
 }
 
 # One network a class, with no edge between the markers `in_first` and the rest.

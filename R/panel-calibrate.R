@@ -1,22 +1,15 @@
-# The temperature that makes exp(-energy / temperature) honest after selection: inner folds of its
-# rows redo the selection, and their held-out energies are scored. NULL for the published methods.
-learn_temperature <- function(study, selection, recipe, run, n_used = calibration_folds) {
+# Selection flatters a panel, and pushes the estimated means of a small class furthest out. Inner
+# folds redo the selection, and their held-out energies show by how much.
+
+# The whole pipeline on `rows`: select_panels(), with the `temperature` and the `offsets` of each
+# class's energy. The published methods have neither.
+train_panels <- function(study, rows, recipe, run, n_inner = calibration_folds) {
   if (!has_probabilities(recipe$model)) {
-    return(NULL)
+    return(select_panels(study, rows, recipe, run))
   }
-  rows <- selection$rows
-  usual <- sqrt(length(selection$panels[[1L]]$markers))
-  tests <- utils::head(inner_test_sets(selection$y, selection$subject), n_used)
-  splits <- lapply(tests, function(test) list(train = rows[-test], test = rows[test]))
-  if (length(splits) == 0L) {
-    return(usual)
-  }
-  energies <- run_shards(
-    "Calibrating", splits, list(study = study, recipe = recipe), held_out_energies, run,
-    random = is.function(recipe$candidates)
-  )
-  tested <- unlist(lapply(splits, `[[`, "test"))
-  fit_temperature(do.call(rbind, energies), study$y[tested], usual)
+  tests <- utils::head(inner_test_sets(study$y[rows], study$subject[rows]), n_inner)
+  selection <- select_panels(study, rows, recipe, run, if (isTRUE(recipe$ranks_once)) tests)
+  c(selection, learn_calibration(study, selection, tests, recipe, run))
 }
 
 # The search needs two subjects of each class, so a fold that would leave fewer is not used.
@@ -30,25 +23,95 @@ leaves_two_subjects <- function(test, y, subject) {
   length(test) < length(y) && min(subjects_per_class(y[-test], subject[-test])) >= 2L
 }
 
+learn_calibration <- function(study, selection, tests, recipe, run) {
+  rows <- selection$rows
+  splits <- lapply(seq_along(tests), function(fold) {
+    test <- tests[[fold]]
+    list(train = rows[-test], test = rows[test], pooled = selection$inner_pools[[fold]])
+  })
+  if (isTRUE(recipe$ranks_once)) study <- as_prepared(study, selection$prepared)
+  markers <- selection$panels[[1L]]$markers
+  # The costliest screen has no bearing on a panel that took nothing from it.
+  if (all(is.na(selection$partner[match(markers, colnames(selection$values))]))) {
+    recipe$rewiring <- 0L
+  }
+  energies <- run_shards(
+    "Calibrating", splits, list(study = study, recipe = recipe), held_out_energies, run,
+    merge = rbind, random = is.function(recipe$candidates)
+  )
+  tested <- unlist(lapply(splits, `[[`, "test"))
+  fit_calibration(
+    energies, study$y[tested], study$subject[tested],
+    subjects_per_class(selection$y, selection$subject), length(markers)
+  )
+}
+
+as_prepared <- function(study, values) {
+  study$values <- values
+  study$needs_preparing <- FALSE
+  study
+}
+
 held_out_energies <- function(split, data, threads, so_far) {
-  selection <- select_panels(data$study, split$train, data$recipe, run_inside(threads))
+  selection <- select_panels(
+    data$study, split$train, data$recipe, run_inside(threads),
+    pooled = split$pooled
+  )
   panel_energies(selection$panels, selection$values[split$test, , drop = FALSE], data$recipe$model)
 }
 
-# Minimises class-balanced log loss. A prior around the `usual` temperature keeps it finite where
-# the folds make no mistake.
-fit_temperature <- function(energies, y, usual) {
-  labels <- as.integer(y)
-  counts <- tabulate(labels)
-  weight <- length(y) / (sum(counts > 0L) * counts[labels])
-  excess <- energies - row_minima(energies)
-  of_truth <- sum(weight * excess[cbind(seq_along(y), labels)])
-  loss <- function(log_temperature) {
-    coldness <- exp(-log_temperature)
-    coldness * of_truth + sum(weight * log(rowSums(exp(-coldness * excess)))) +
-      2 * (log_temperature - log(usual))^2
+# The `temperature` and `offsets` for which exp(-(energies + offsets) / temperature) predicts `y`
+# best, with each class weighing the same. `class_sizes` counts the training subjects. The priors
+# expect little of a small study, and offsets only of unequal classes.
+fit_calibration <- function(energies, y, subject, class_sizes, n_markers) {
+  unit <- sqrt(n_markers)
+  usual_slope <- calibration_slope / (1 + (calibration_half_size / balanced_size(class_sizes))^2)
+  if (length(y) == 0L) {
+    return(list(temperature = unit / usual_slope, offsets = 0 * class_sizes))
   }
-  exp(stats::optimize(loss, log(c(0.01, 1e4)))$minimum)
+  subjects <- subjects_per_class(y, subject)
+  subjects <- subjects[subjects > 0L]
+  weight <- balanced_size(subjects) / (length(subjects) * tabulate(y)[y])
+  offset_scale <- calibration_offset_scale * stats::sd(log(class_sizes))
+  fitted <- fit_slope_and_intercepts(-energies / unit, y, weight, usual_slope, offset_scale)
+  temperature <- unit / fitted$slope
+  list(temperature = temperature, offsets = -temperature * fitted$intercepts)
+}
+
+# The size of the study with equal classes that compares them as precisely.
+balanced_size <- function(class_sizes) {
+  length(class_sizes)^2 / sum(1 / class_sizes)
+}
+
+# A multinomial regression of `y` on slope * scores + intercepts, by damped Newton steps. The slope
+# has a gamma prior with its mode at `usual`, and the intercepts a normal one with sd `scale`.
+fit_slope_and_intercepts <- function(scores, y, weight, usual, scale) {
+  truth <- diag(nlevels(y))[y, , drop = FALSE]
+  scores <- scores - rowSums(scores * truth)
+  slope <- usual
+  standard <- numeric(nlevels(y))
+  for (iteration in seq_len(100L)) {
+    chance <- class_probabilities(slope * scores + rep(scale * standard, each = length(y)))
+    expected <- rowSums(chance * scores)
+    pull <- weight * chance * (scores - expected)
+    gradient <- c(
+      sum(weight * expected) + calibration_prior_weight * (1 / usual - 1 / slope),
+      scale * colSums(weight * (chance - truth)) + standard
+    )
+    curvature <- diag(c(
+      sum(pull * (scores - expected)) + calibration_prior_weight / slope^2,
+      scale^2 * colSums(weight * chance) + 1
+    ))
+    curvature[-1L, -1L] <- curvature[-1L, -1L] - scale^2 * crossprod(chance, weight * chance)
+    curvature[1L, -1L] <- curvature[-1L, 1L] <- scale * colSums(pull)
+    step <- solve(curvature, gradient, tol = 0)
+    distance <- sqrt(abs(sum(step * gradient)))
+    step <- step / max(1, distance, step[[1L]] / (0.7 * slope))
+    slope <- slope - step[[1L]]
+    standard <- standard - step[-1L]
+    if (distance < 1e-3) break
+  }
+  list(slope = slope, intercepts = scale * standard)
 }
 
 row_minima <- function(x) {

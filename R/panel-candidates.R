@@ -1,33 +1,42 @@
-# The markers among which one training set's search looks, most promising first: `column`, `reason`
-# ("included", "level", "wiring" or "given") and `partner`, the other column of a rewired pair.
-# `values` is complete, and only `rows` of it are read. `pool` holds the candidates
-# and the markers that they were picked from.
-choose_candidates <- function(values, study, rows, recipe, threads) {
+# The markers among which one training set's panel is chosen, most promising first: `column`,
+# `reason` ("included", "level", "wiring", "spread" or "given") and `partner`, the other column of a
+# rewired pair. `values` is complete, and only `rows` of it are read. `pooled` is an element of
+# pool_markers(), or NULL where the candidates are given.
+#
+# For the adaptive classifier, `moments` are those of the wider pool that the candidates were picked
+# from, and `in_pool` is each one's place there.
+choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   included <- new_candidates(columns_named(values, recipe$include), "included")
   if (is.numeric(recipe$candidates)) {
-    # The adaptive method picks, from a wider pool, markers that add to each other.
-    n_pooled <- if (recipe$model$adaptive) max(pool_size, 4 * recipe$candidates) else recipe$candidates
-    ranked <- best_by_level(values, study$y, rows, n_pooled, threads)
-    rewired <- rewired_candidates(values, study, rows, recipe$rewiring, threads)
+    ranked <- new_candidates(pooled$level, "level")
+    significant <- join_candidates(
+      rewired_candidates(values, study, rows, recipe$rewiring, threads),
+      new_candidates(pooled$spread, "spread")
+    )
     n_wanted <- recipe$candidates
   } else {
     ranked <- new_candidates(given_candidates(values, study$y, rows, recipe$candidates), "given")
-    rewired <- new_candidates(integer(), "wiring")
+    significant <- new_candidates(integer(), "wiring")
     n_wanted <- length(ranked$column)
   }
-  pool <- join_candidates(included, ranked, rewired)
+  pool <- join_candidates(included, ranked, significant)
+  check_enough_candidates(length(pool$column), recipe$model)
   picked <- seq_len(min(length(included$column) + n_wanted, length(pool$column)))
+  moments <- NULL
   if (recipe$model$adaptive && (is.numeric(recipe$candidates) || is.numeric(recipe$size))) {
-    picked <- .Call(
-      ffi_select_forward, values[rows, pool$column, drop = FALSE], study$y[rows], recipe$model$beta,
-      length(included$column), length(picked), engine()
-    )
+    moments <- learn_moments(values[rows, pool$column, drop = FALSE], study$y[rows], recipe$model)
+    picked <- .Call(ffi_select_forward, moments, length(included$column), length(picked), engine())
   }
-  candidates <- join_candidates(lapply(pool, `[`, picked), rewired)
-  candidates$partner <- rewired$partner[match(candidates$column, rewired$column)]
-  candidates$reason[!is.na(candidates$partner) & candidates$reason == "level"] <- "wiring"
-  candidates$pool <- union(candidates$column, pool$column)
-  candidates
+  candidates <- join_candidates(lapply(pool, `[`, picked), significant)
+  found <- match(candidates$column, significant$column)
+  candidates$partner <- significant$partner[found]
+  renamed <- !is.na(found) & candidates$reason == "level"
+  candidates$reason[renamed] <- significant$reason[found[renamed]]
+  c(candidates, list(moments = moments, in_pool = match(candidates$column, pool$column)))
+}
+
+learn_moments <- function(values, y, model) {
+  .Call(ffi_learn_moments, values, y, model$beta, engine())
 }
 
 new_candidates <- function(column, reason, partner = NA_integer_) {
@@ -49,13 +58,45 @@ columns_named <- function(values, markers) {
   columns[!is.na(columns)]
 }
 
-best_by_level <- function(values, y, rows, n, threads) {
-  ranked <- screen_by_rank(values, rows, as.integer(y)[rows], nlevels(y), threads)
-  new_candidates(take_turns(ranked$statistic, n)$column, "level")
+# Screens `rows`, and then `rows` without each of the positions in `inner_tests`, from one ranking.
+# Each gets the best columns by `level`, and the columns whose `spread` differs significantly. If no
+# level does, `luck` is the squared distance that the best of so many puts between two classes.
+pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
+  y <- study$y[rows]
+  labellings <- vapply(c(list(integer()), inner_tests), function(test) {
+    replace(as.integer(y), test, nlevels(y) + 1L)
+  }, integer(length(y)))
+  adaptive <- recipe$model$adaptive
+  best <- .Call(
+    ffi_pool_markers, values, rows, labellings, nlevels(y),
+    if (adaptive) max(pool_size, 4 * recipe$candidates) else recipe$candidates,
+    if (adaptive) max_spread_markers else 0L, engine(threads)
+  )
+  # Replicates are not more evidence.
+  independent <- sum(subjects_per_class(y, study$subject[rows])) / length(y)
+  n_passing <- function(chi_square, df, n_tests, fdr) {
+    p_value <- stats::pchisq(independent * chi_square, df, lower.tail = FALSE)
+    max(0L, which(p_value * n_tests / seq_along(p_value) <= fdr))
+  }
+  n_level_tests <- ncol(values) * if (nlevels(y) == 2L) 1 else nlevels(y)
+  lapply(seq_len(ncol(labellings)), function(l) {
+    places <- function(chi_square) (l - 1L) * nrow(chi_square) + seq_len(nrow(chi_square))
+    n_spread <- n_passing(best$spread_chi_square[, l], nlevels(y) - 1L, ncol(values), screen_fdr)
+    list(
+      level = best$level[places(best$level_chi_square)],
+      luck = if (n_passing(best$level_chi_square[, l], 1L, n_level_tests, level_fdr) == 0L) {
+        log(n_level_tests) * 2 * mean(1 / tabulate(y))
+      },
+      spread = best$spread[places(best$spread_chi_square)[seq_len(n_spread)]]
+    )
+  })
 }
 
 rewired_candidates <- function(values, study, rows, n_covered, threads) {
-  covered <- seq_len(if (n_covered > 0L) ncol(values) else 0L)
+  if (n_covered == 0L) {
+    return(new_candidates(integer(), "wiring"))
+  }
+  covered <- seq_len(ncol(values))
   if (length(covered) > n_covered) {
     covered <- widest_columns(values, rows, n_covered, threads)
   }

@@ -13,10 +13,27 @@ pool_size <- 200L
 rewiring_markers <- 2000L
 # On real data many pairs are rewired for dull reasons, such as batch, so few are taken.
 max_rewired_pairs <- 3L
+max_spread_markers <- 6L
 screen_fdr <- 0.05
+# Where no level passes even this, the best levels are taken for luck.
+level_fdr <- 0.1
+# Markers that owe more than this share of their separation to wiring are fitted apart.
+block_wiring_share <- 0.75
 # The panels of each size that a search hands on.
 shortlist_length <- 100L
+alternatives_searched <- 500L
 
 calibration_folds <- 5L
 # An outer fold's calibration serves only its share of the estimate, so fewer folds will do.
 nested_calibration_folds <- 3L
+# Before the inner folds are seen, a large study's log odds are expected to be this multiple of its
+# energies over the root of the panel's size; those of a study of `calibration_half_size`, half of
+# that. Chosen for the Brier score on real data, among values that keep noise from looking certain.
+calibration_slope <- 1.5
+calibration_half_size <- 30
+calibration_prior_weight <- 4
+# The prior sd of the classes' offsets in log odds, over the sd of their log sizes.
+calibration_offset_scale <- 0.5
+
+# A smaller panel is about as good if it loses no more balanced accuracy than this.
+tolerable_loss <- 0.02

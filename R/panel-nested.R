@@ -43,7 +43,11 @@ nested_performance <- function(study, splits, recipe, run) {
   calls <- function(field) unlist(lapply(results, `[[`, field))
   performance$equal_prior_accuracy <- balanced_accuracy(study$y[held_out$row], calls("called"))
   performance$all_candidates <- balanced_accuracy(study$y[held_out$row], calls("all_candidates"))
-  performance$by_size <- accuracy_by_size(study, held_out, lapply(results, `[[`, "by_size"), recipe)
+  if (is.numeric(recipe$size)) {
+    by_size <- accuracy_by_size(study, held_out, lapply(results, `[[`, "by_size"), recipe)
+    performance$by_size <- frame_rows(by_size, by_size$size %in% recipe$size)
+    performance$smallest <- smallest_good_size(by_size, performance, nlevels(study$y))
+  }
   performance$selection_frequency <- selection_frequency(calls("markers"), length(splits))
   performance$candidates_given <- is.character(recipe$candidates)
   performance
@@ -58,46 +62,60 @@ held_out_samples <- function(splits) {
 evaluate_split <- function(split, data, threads, so_far) {
   recipe <- data$recipe
   run <- run_inside(threads)
-  selection <- select_panels(data$study, split$train, recipe, run)
-  temperature <- learn_temperature(data$study, selection, recipe, run, nested_calibration_folds)
-  test <- selection$values[split$test, , drop = FALSE]
-  scores_of <- function(panels) {
-    class_scores(panel_energies(panels, test, recipe$model), temperature, recipe$prior)
-  }
-  searched <- !identical(recipe$size, "all")
+  selection <- train_panels(data$study, split$train, recipe, run, nested_calibration_folds)
+  scores_of <- held_out_scorer(selection, split$test, recipe$model)
+  with_prior <- function(panels) class_scores(-scores_of(panels), NULL, recipe$prior)
+  chosen <- is.numeric(recipe$size)
   whole <- selection$panels
-  if (searched) {
+  if (chosen) {
     model <- recipe$model
     model$beta <- whole[[1L]]$beta
     whole <- list(fit_all_candidates(selection, model, run))
   }
   list(
-    scores = scores_of(selection$panels),
-    called = best_class(-panel_energies(selection$panels, test, recipe$model)),
-    all_candidates = best_class(scores_of(whole)),
-    by_size = if (searched) calls_by_size(selection, recipe, scores_of),
+    scores = with_prior(selection$panels),
+    called = best_class(scores_of(selection$panels)),
+    all_candidates = best_class(with_prior(whole)),
+    by_size = if (chosen) calls_by_size(selection, recipe, with_prior, compared_sizes(recipe)),
     markers = selection$panels[[1L]]$markers
   )
 }
 
-# A column for each of `recipe$size`: the classes called by the best panels of that size.
-calls_by_size <- function(selection, recipe, scores_of) {
-  do.call(cbind, lapply(pmin(recipe$size, ncol(selection$values)), function(size) {
+# A function of fitted panels, which gives the scores of the rows `test` under equal priors.
+held_out_scorer <- function(selection, test, model) {
+  values <- selection$values[test, , drop = FALSE]
+  function(panels) {
+    # The offsets were learnt for the chosen panel, and fewer markers lean less.
+    share <- min(length(panels[[1L]]$markers) / length(selection$panels[[1L]]$markers), 1)
+    energies <- panel_energies(panels, values, model) +
+      rep(share * selection$offsets %||% 0, each = length(test))
+    class_scores(energies, selection$temperature, NULL)
+  }
+}
+
+# A column for each of `sizes`: the classes called by the best panels of that size.
+calls_by_size <- function(selection, recipe, scores_of, sizes = recipe$size) {
+  do.call(cbind, lapply(pmin(sizes, ncol(selection$values)), function(size) {
     best <- utils::head(which(lengths(selection$shortlist$panels) == size), recipe$ensemble)
     best_class(scores_of(lapply(best, fit_listed, selection, recipe$model)))
   }))
 }
 
-accuracy_by_size <- function(study, held_out, calls, recipe) {
-  if (identical(recipe$size, "all")) {
-    return(NULL)
+# Where the panel itself may be no better than chance, nothing is about as good.
+smallest_good_size <- function(by_size, performance, n_classes) {
+  good <- which(by_size$balanced_accuracy >= performance$balanced_accuracy - tolerable_loss)
+  if (length(good) > 0L && performance$interval[["lower"]] > 1 / n_classes) {
+    as.list(by_size[good[[1L]], c("size", "balanced_accuracy")])
   }
+}
+
+accuracy_by_size <- function(study, held_out, calls, recipe) {
   estimates <- apply(do.call(rbind, calls), 2L, function(called) {
     accuracy <- accuracy_estimate(study, held_out$row, called, nested = TRUE)
     c(accuracy$balanced_accuracy, accuracy$interval)
   })
   list2DF(list(
-    size = recipe$size,
+    size = compared_sizes(recipe),
     balanced_accuracy = estimates[1L, ], lower = estimates[2L, ], upper = estimates[3L, ]
   ))
 }

@@ -3,7 +3,7 @@
 #' Shuffles the labels, draws new folds and redoes the nested estimate, `times` times. Subjects
 #' exchange their labels whole; a subject with samples in several classes has them shuffled among
 #' its own. With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
-#' Accuracies are taken under equal priors, which need no temperature.
+#' Accuracies are taken under equal priors.
 #'
 #' @param fit A fit from [regulanet()], with `folds` above 0.
 #' @param times Whole number of shuffles.
@@ -47,8 +47,16 @@ shuffled_accuracy <- function(shard, data, threads, so_far) {
   study <- data$study
   study$y <- as_class(shuffle_labels(study$y, study$subject, 1L)[, 1L], levels(study$y))
   splits <- outer_splits(study$y, study$subject, data$folds, data$repeats)
-  energies <- lapply(splits, held_out_energies, list(study = study, recipe = data$recipe), threads)
-  balanced_accuracy(study$y[held_out_samples(splits)$row], best_class(-do.call(rbind, energies)))
+  recipe <- data$recipe
+  run <- run_inside(threads)
+  called <- lapply(splits, function(split) {
+    # Calibration changes no call between classes of one size.
+    sizes <- subjects_per_class(study$y[split$train], study$subject[split$train])
+    n_inner <- if (all(sizes == sizes[[1L]])) 0L else nested_calibration_folds
+    selection <- train_panels(study, split$train, recipe, run, n_inner)
+    best_class(held_out_scorer(selection, split$test, recipe$model)(selection$panels))
+  })
+  balanced_accuracy(study$y[held_out_samples(splits)$row], unlist(called))
 }
 
 #' @export

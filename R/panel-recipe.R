@@ -17,6 +17,8 @@ new_recipe <- function(study, model, size, candidates, include = NULL, ensemble 
     include = include,
     ensemble = ensemble,
     rewiring = min(check_rewiring(rewiring), length(features)),
+    # Inner folds can share their parent's preparation and ranks, if labels had no part in those.
+    ranks_once = is.numeric(candidates) && is.null(sample_frame(study)) && !anyNA(study$values),
     prior = check_prior(prior, levels(study$y), model),
     positive = check_positive(positive, levels(study$y))
   )
@@ -52,6 +54,11 @@ check_candidates <- function(candidates, features) {
 chooses_by_search <- function(recipe) {
   is.numeric(recipe$size) &&
     (!recipe$model$adaptive || !is.numeric(recipe$candidates) || recipe$ensemble > 1L)
+}
+
+# The sizes whose accuracy is estimated. Without a search, those below `size` come almost free.
+compared_sizes <- function(recipe) {
+  if (chooses_by_search(recipe)) recipe$size else max(length(recipe$include), 1L):max(recipe$size)
 }
 
 # NA where a function decides.

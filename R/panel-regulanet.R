@@ -1,25 +1,21 @@
 #' Find a small marker panel, and its accuracy on new patients
 #'
-#' Screens the markers, searches every panel of the candidates by leave-one-out cross-validation,
-#' fits one regulatory network a class on the best, and estimates its accuracy by redoing all of
-#' that in outer folds.
+#' Screens the markers, picks a few that add to each other, fits one regulatory network a class on
+#' them, and estimates the accuracy by redoing all of that in outer folds.
 #'
 #' @section Steps:
-#' 1. Missing values are filled and `adjust` is removed, from training samples only.
-#' 2. The screen names the `candidates`: markers whose levels differ, and up to three pairs whose
-#'    correlation differs between the classes.
-#' 3. Every panel of the candidates is scored by [search_panels()]. That score only ranks panels: on
-#'    pure noise it can look perfect.
-#' 4. One panel is chosen, as [panel_selection] describes, and [fit_class_networks()] is run on it
-#'    with `adaptive = TRUE`.
-#' 5. For `"shrunk"`, five inner folds redo steps 1 to 4. The temperature \eqn{t} that minimises
-#'    their class-balanced log loss plus \eqn{2 \log^2(t / \sqrt{p})}, for \eqn{p} markers, gives
-#'    probabilities proportional to \eqn{prior_g \, e^{-E_g / t}}.
+#' 1. The samples are [prepared][regulanet-preparation], from training samples only.
+#' 2. The screen names the `candidates`: markers whose level or spread differs between the classes,
+#'    and pairs whose correlation does.
+#' 3. The panel is built from them, as [panel_selection] describes. The published methods take the
+#'    winner of an exhaustive search instead.
+#' 4. [fit_class_networks()] is run on the panel, with `adaptive = TRUE`.
+#' 5. For `"shrunk"`, five inner folds redo the selection to calibrate the probabilities. These stay
+#'    near the prior where the evidence is weak, and do not favour the larger class.
 #' 6. `folds` times `repeats` stratified outer folds redo steps 1 to 5, with three of the five inner
 #'    folds. Their held-out predictions give the [performance][panel_performance].
 #'
-#' Each class needs as many subjects as there are `folds`, and at least three. With the defaults
-#' the search runs 46 times, so time grows as the number of panels.
+#' Each class needs as many subjects as there are `folds`, and at least three.
 #'
 #' @inheritParams fit_class_networks
 #' @inheritParams regulanet-arguments
@@ -27,8 +23,7 @@
 #' @param x The samples, as for every function: a numeric matrix or data frame with samples in
 #'   rows, a `SummarizedExperiment` or `ExpressionSet`, or the result of [read_expression()]. Or a
 #'   formula such as `diagnosis ~ .` or `diagnosis ~ . - age`, with the samples in `data`.
-#' @param size Whole numbers: the panel sizes to search. `"all"` fits on all candidates, with no
-#'   search.
+#' @param size Whole numbers: the panel sizes to choose among. `"all"` fits on all candidates.
 #' @param candidates A whole number of markers to take from the screen; or feature names; or a
 #'   function of `(x, y)`, run in each fold, that returns names or numbers of columns. With names,
 #'   the estimate is valid only if they were chosen without these labels.
@@ -42,13 +37,16 @@
 #' @param data The samples, when `x` is a formula.
 #' @return An object of class `regulanet`:
 #' * `panel`: the markers' names.
-#' * `markers`: a row for each: its `reason` (`"level"`, `"wiring"`, `"included"` or `"given"`),
-#'   its `partner` in a rewired pair, and the `frequency` with which the outer folds chose it; and
-#'   the columns of [marker_table()].
+#' * `markers`: a row for each: its `reason` (`"level"`, `"spread"`, `"wiring"`, `"included"` or
+#'   `"given"`), its `partner` in a rewired pair, and the `frequency` with which the outer folds
+#'   chose it; and the columns of [marker_table()].
 #' * `networks`: the classifier, of class `class_networks`.
 #' * `screen`: the candidates, with their `reason` and `partner`, and the `class`, `statistic`,
 #'   `p_value` and `q_value` of their level.
-#' * `search`: the `panel_search`, or `NULL` for `size = "all"`.
+#' * `search`: the [search_panels()] of the candidates, in which the fit's panel is marked as
+#'   `chosen`; `NULL` for `size = "all"`.
+#' * `smallest`: the `size`, `markers` and nested `balanced_accuracy` of the smallest panel that
+#'   comes within 2 points of the fit's; `NULL` if there is no smaller one.
 #' * `performance`: the nested [estimates][panel_performance], or `NULL` for `folds = 0`.
 #'
 #' The fit keeps the training data, for plots and [permutation_test()]. To share the classifier
@@ -96,22 +94,36 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   n_inner <- calibration_folds + nested_calibration_folds * length(splits)
   plan_selections(study, recipe, 1 + length(splits) + if (model$adaptive) n_inner else 0, run, 1)
 
-  fit <- with_seed(seeds[[1L]], fit_regulanet(study, recipe, run))
+  selection <- with_seed(seeds[[1L]], train_panels(study, seq_along(study$y), recipe, run))
+  fit <- with_seed(seeds[[1L]], new_regulanet(study, selection, recipe, run))
   fit$folds <- folds
   fit$repeats <- repeats
   if (folds > 0L) {
-    fit$performance <- nested_performance(study, splits, recipe, run)
-    chosen <- fit$performance$selection_frequency
-    frequency <- chosen$frequency[match(fit$panel, chosen$marker)]
-    fit$markers$frequency <- replace(frequency, is.na(frequency), 0)
+    fit <- add_estimate(fit, nested_performance(study, splits, recipe, run), selection)
   }
   fit
 }
 
-fit_regulanet <- function(study, recipe, run) {
-  selection <- select_panels(study, seq_along(study$y), recipe, run)
-  temperature <- learn_temperature(study, selection, recipe, run)
-  networks <- train_class_networks(study, selection, recipe, temperature)
+add_estimate <- function(fit, performance, selection) {
+  chosen <- performance$selection_frequency
+  frequency <- chosen$frequency[match(fit$panel, chosen$marker)]
+  fit$markers$frequency <- replace(frequency, is.na(frequency), 0)
+  smallest <- performance$smallest
+  if (isTRUE(smallest$size < length(fit$panel))) {
+    panels <- selection$shortlist$panels
+    columns <- panels[[match(smallest$size, lengths(panels))]]
+    fit$smallest <- c(smallest, list(markers = colnames(selection$values)[columns]))
+  }
+  performance$smallest <- NULL
+  fit$performance <- performance
+  fit
+}
+
+new_regulanet <- function(study, selection, recipe, run) {
+  if (!is.null(selection$offsets)) {
+    selection$panels <- lapply(selection$panels, offset_panel, selection$offsets, recipe$model)
+  }
+  networks <- train_class_networks(study, selection, recipe, selection$temperature)
   screen <- describe_candidates(study, selection, run$threads)
   markers <- screen[match(networks$markers, screen$marker), c("marker", "reason", "partner")]
   rownames(markers) <- NULL
@@ -147,8 +159,7 @@ reported_search <- function(selection, recipe, run) {
 }
 
 describe_candidates <- function(study, selection, threads) {
-  values <- replay_steps(selection$preparation, study)
-  level <- screen_table(rpm_tests(values, study$y, study$subject, 50L, threads))
+  level <- screen_table(rpm_tests(selection$prepared, study$y, study$subject, 50L, threads))
   level <- lapply(level, `[`, match(colnames(selection$values), level$marker))
   list2DF(c(level, selection[c("reason", "partner")]))
 }

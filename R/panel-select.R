@@ -4,21 +4,34 @@
 #' [screen_markers()], and their panel has the best leave-one-out score; among equal scores the
 #' smaller panel wins, then the better-ranked candidates.
 #'
-#' The winner among thousands of panels owes much to luck, so the default method lets the search
-#' propose and a steadier measure, the overlap of the classes, decide:
+#' The winner among thousands of panels owes much to luck, so the default method builds its panel
+#' by a steadier measure, the overlap of the classes:
 #' 1. The pool is the best 200 markers by the `"rpm"` screen (or four times `candidates`, if that
 #'    is more), or the `candidates` that were given.
 #' 2. Candidates are taken from the pool one at a time, each the marker that most lowers the overlap
 #'    by level. So they add to each other, and a marker that cancels a shared nuisance can get in.
-#'    The three best pairs of the `"rewiring"` screen join them, if their q-values are at most 0.05.
-#' 3. The shortlist has, for each size, the search's best 100 panels and the first candidates, also
-#'    behind each of those pairs and behind them all. The search is what finds markers that work
-#'    only together, or that differ in spread.
-#' 4. The panel on the shortlist with the least overlap is chosen. An `ensemble` takes the next too.
+#' 3. Up to three pairs from the `"rewiring"` screen join them, and up to six markers whose spread
+#'    differs by Mood's rank test, each at a false discovery rate of 0.05.
+#' 4. The shortlist has the first candidates of each size: as they come, and behind those pairs and
+#'    markers. The panel on it with the least overlap is chosen.
 #'
-#' With `size = "all"` there are no steps 3 and 4. If the fitted markers hold such pairs, and the
+#' The exhaustive search adds its best 100 panels of each size to the shortlist where `candidates`
+#' are names or a function, since no screen has then looked for wiring or spread; and for an
+#' `ensemble`, which takes the next best panels too. Otherwise it has no say, and runs once, to show
+#' in `$search` how the panel compares with all others.
+#'
+#' With `size = "all"` there is no step 4. If the fitted markers hold some from step 3, and the
 #' wiring share of these alone is above 0.75, they and the other markers are fitted as two blocks.
 #' Each block has its own shrinkage, no edge joins them, and their energies are added.
+#'
+#' @section Calibration:
+#' Inner folds repeat the selection. Their held-out energies give a temperature \eqn{t} and offsets
+#' \eqn{d_g}, for probabilities proportional to \eqn{prior_g \, e^{-(E_g + d_g) / t}}; the fit's
+#' energies include the offsets. They minimise the class-balanced log loss, in which \eqn{G} classes
+#' weigh as much as \eqn{N = G^2 / \sum_g 1 / n_g} subjects, with two priors. For \eqn{p} markers,
+#' \eqn{\sqrt{p} / t} is gamma with shape 5 and mode \eqn{1.5 / (1 + (30 / N)^2)}, so a small study
+#' must earn its confidence. Each \eqn{d_g / t} is normal around zero, with half the standard
+#' deviation of the \eqn{\log n_g}, so classes of one size have no offsets.
 #'
 #' @section Moments:
 #' Each marker becomes \eqn{v = 1 / (1 + e^{-\beta z})}. With \eqn{u} and \eqn{l} the means of the
@@ -42,9 +55,14 @@
 #' which is what their Bhattacharyya distance has beyond chance. If it is more, \eqn{R} is
 #' instead the sum, over the panel's pairs from the `"rewiring"` screen, of
 #' \deqn{2 \log(1 - (r_g + r_h)^2 / 4) - \log((1 - r_g^2) (1 - r_h^2)),}
-#' where \eqn{r_g} is the pair's correlation in \eqn{K_g}. The overlap is the mean over pairs
+#' where \eqn{r_g} is the pair's correlation in \eqn{K_g}, plus \eqn{\log((a + b)^2 / (4 a b))} for
+#' each marker from the screen of spread, with variances \eqn{a} and \eqn{b} in \eqn{K_g} and
+#' \eqn{K_h}. The overlap is the mean over pairs
 #' of classes of \eqn{1 / (4 + D + R - \min(3, p / n_g + p / n_h))}; by level, of
 #' \eqn{1 / (4 + D)}. The wiring share is the mean of \eqn{R / (D + R)}, with the first \eqn{R}.
+#'
+#' Where some spreads differ but no level does, at a false discovery rate of 0.1, each marker that
+#' is in for its level takes the distance that luck alone would give off one over the overlap.
 #'
 #' @return Nothing: this page describes what [regulanet()] does.
 #' @examples
@@ -58,17 +76,17 @@ NULL
 # Everything that learns from labels happens in select_panels(), on `rows` alone, so that a fold
 # redoes all of it by calling this again.
 #
-# The selection is what gather_candidates() returns, with the search's result `found`, the
+# The selection is what gather_candidates() returns, with any search's result `found`, the
 # `shortlist` of panels, best first, and the fitted `panels` in use.
-select_panels <- function(study, rows, recipe, run) {
-  selection <- gather_candidates(study, rows, recipe, run$threads)
+select_panels <- function(study, rows, recipe, run, inner_tests = NULL, pooled = NULL) {
+  selection <- gather_candidates(study, rows, recipe, run$threads, inner_tests, pooled)
   if (identical(recipe$size, "all")) {
     selection$panels <- list(fit_all_candidates(selection, recipe$model, run))
     return(selection)
   }
   selection$size <- unique(pmin(recipe$size, ncol(selection$values)))
   if (chooses_by_search(recipe)) selection$found <- search_candidates(selection, recipe, run)
-  selection$shortlist <- rank_panels(selection, recipe$model)
+  selection$shortlist <- rank_panels(selection, recipe)
   chosen <- seq_len(min(recipe$ensemble, length(selection$shortlist$panels)))
   selection$panels <- lapply(chosen, fit_listed, selection, recipe$model)
   selection
@@ -82,53 +100,78 @@ search_candidates <- function(selection, recipe, run) {
   )
 }
 
-# `values` holds every sample's prepared candidates, so that held-out rows can be scored. `pool`
-# has the training rows only, and the candidates as its first columns.
-gather_candidates <- function(study, rows, recipe, threads) {
+# `values` holds every sample's prepared candidates, so that held-out rows can be scored, and
+# `prepared` all of their features. `pooled` stands in for the screen of levels, if that was done
+# with another; `inner_pools` are those for `inner_tests`.
+gather_candidates <- function(study, rows, recipe, threads, inner_tests = NULL, pooled = NULL) {
   prepared <- prepare_study(study, rows, recipe$include)
   values <- prepared$values
-  candidates <- choose_candidates(values, study, rows, recipe, threads)
-  check_enough_candidates(length(candidates$column), recipe$model)
+  pools <- list(pooled)
+  if (is.null(pooled) && is.numeric(recipe$candidates)) {
+    pools <- pool_markers(values, study, rows, recipe, inner_tests, threads)
+  }
+  candidates <- choose_candidates(values, study, rows, recipe, pools[[1L]], threads)
   list(
     rows = rows, y = study$y[rows], subject = study$subject[rows], preparation = prepared$steps,
-    values = values[, candidates$column, drop = FALSE],
-    pool = values[rows, candidates$pool, drop = FALSE],
-    reason = candidates$reason, partner = colnames(values)[candidates$partner]
+    prepared = values, values = values[, candidates$column, drop = FALSE],
+    reason = candidates$reason, partner = colnames(values)[candidates$partner],
+    moments = candidates$moments, in_pool = candidates$in_pool,
+    luck = pools[[1L]]$luck,
+    inner_pools = if (length(pools) > 1L) pools[-1L]
   )
 }
 
 # The published methods take the search's word: among equal scores the smaller panel, then the
 # better-ranked candidates. That overfits, so the adaptive method takes the least overlap among
-# the search's best and the leading candidates.
-rank_panels <- function(selection, model) {
+# the leading candidates, and the search's best if there was one.
+rank_panels <- function(selection, recipe) {
+  model <- recipe$model
   found <- selection$found
   if (!model$adaptive) {
     ranking <- order(found$score, found$size)
     return(list(panels = found$panels[ranking], beta = found$beta[ranking]))
   }
   partner <- match(selection$partner, colnames(selection$values))
-  leading <- leading_panels(selection$size, which(selection$reason == "included"), partner)
-  panels <- unique(c(leading, found$panels))
-  overlap <- panel_overlaps(selection$pool, selection$y, model$beta, panels, partner)
-  list(panels = panels[order(overlap, lengths(panels))], beta = rep(model$beta, length(panels)))
+  spread <- which(selection$reason == "spread")
+  partner[spread] <- spread
+  included <- which(selection$reason == "included")
+  panels <- unique(c(leading_panels(compared_sizes(recipe), included, partner), found$panels))
+  overlap <- panel_overlaps(selection$moments, panels, partner, selection$in_pool)
+  closeness <- -1 / overlap
+  # Beside markers whose spread passed a test, the best levels among noise would only add noise.
+  if (length(spread) > 0L && !is.null(selection$luck)) {
+    n_levels <- vapply(panels, function(panel) sum(selection$reason[panel] == "level"), 0L)
+    closeness <- closeness + n_levels * selection$luck
+  }
+  ranking <- order(!lengths(panels) %in% selection$size, closeness, lengths(panels))
+  list(panels = panels[ranking], beta = rep(model$beta, length(panels)))
 }
 
-# The first candidates of each size: as they come, behind each rewired pair, and behind them all.
+# The first candidates of each size: as they come, behind each rewired pair, behind the first
+# markers that differ in spread, behind all pairs, and behind all of both.
 leading_panels <- function(sizes, included, partner) {
-  wired <- which(!is.na(partner))
+  candidates <- seq_along(partner)
+  wired <- which(partner != candidates)
+  spread <- which(partner == candidates)
   pairs <- Map(c, wired, partner[wired])
-  starts <- unique(c(list(integer()), pairs, list(unlist(pairs))))
-  unlist(recursive = FALSE, lapply(starts, function(start) {
-    queue <- unique(c(included, start, seq_along(partner)))
-    lapply(sizes, function(size) which(seq_along(partner) %in% queue[seq_len(size)]))
+  starts <- c(
+    list(integer()), pairs, lapply(seq_along(spread), utils::head, x = spread),
+    list(unlist(pairs), c(unlist(pairs), spread))
+  )
+  queues <- unique(lapply(starts, function(start) unique(c(included, start, candidates))))
+  unlist(recursive = FALSE, lapply(queues, function(queue) {
+    place <- match(candidates, queue)
+    lapply(sizes, function(size) candidates[place <= size])
   }))
 }
 
-# `partner` has, for the first columns of `pool`, the column of each one's rewired partner or NA.
-panel_overlaps <- function(pool, y, beta, panels, partner = integer()) {
-  wired <- which(!is.na(partner))
-  partners <- replace(seq_len(ncol(pool)), wired, partner[wired])
-  .Call(ffi_panel_overlaps, pool, y, beta, partners, unlist(panels), lengths(panels), engine())
+# Panels are of candidates, whose places in `moments` are `in_pool`. `partner` has for each the
+# candidate with which it is rewired, itself if its spread differs, or NA.
+panel_overlaps <- function(moments, panels, partner, in_pool = seq_along(partner)) {
+  n_pooled <- length(moments$variance)
+  partners <- rep(n_pooled + 1L, n_pooled)
+  partners[in_pool[!is.na(partner)]] <- in_pool[partner[!is.na(partner)]]
+  .Call(ffi_panel_overlaps, moments, partners, in_pool[unlist(panels)], lengths(panels), engine())
 }
 
 fit_listed <- function(position, selection, model) {

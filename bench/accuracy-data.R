@@ -181,7 +181,7 @@ held_out_sets <- list(
   breast_er_expo = one_cohort("breast_er", "expO"),
   breast_prognosis_buyse = one_cohort("breast_prognosis", "Buyse"),
   alzheimer_dia_berlin = one_cohort("alzheimer_csf_dia", "Berlin"),
-  crc_metagenome_zeller = one_cohort("crc_metagenome", "Zeller"),
+  crc_metagenome_zeller = one_cohort("crc_metagenome", "ZellerG_2014"),
   cell_lines = function() {
     lines <- cran_data("ISLR", "NCI60.rda")$NCI60
     labelled(lines$data, lines$labs, lines$labs %in% names(which(table(lines$labs) >= 7)))

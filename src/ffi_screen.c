@@ -1,22 +1,32 @@
-#include "classify/screen.h"
+#include "classify/pool.h"
 #include "ffi.h"
+
+static rn_submatrix rows_from(SEXP values, SEXP rows)
+{
+    const rn_matrix_argument matrix = rn_matrix_from(values, "values");
+    const size_t n_rows = (size_t)Rf_xlength(rows);
+    return (rn_submatrix){.values = matrix.values,
+                          .stride = matrix.n_rows,
+                          .rows = rn_indices_from(rows, n_rows, matrix.n_rows, "rows"),
+                          .n_rows = n_rows,
+                          .n_columns = matrix.n_columns};
+}
+
+static rn_labellings labellings_from(SEXP labellings, const size_t n_rows, const size_t n_classes,
+                                     const size_t largest_code)
+{
+    const size_t count = rn_max_size((size_t)Rf_ncols(labellings), 1);
+    return (rn_labellings){rn_indices_from(labellings, n_rows * count, largest_code, "labellings"),
+                           count, n_classes};
+}
 
 /* `labellings` has a row for each of `rows`: the true classes, then their permutations. */
 SEXP ffi_screen_by_rank(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
-    const rn_matrix_argument matrix = rn_matrix_from(values, "values");
-    const size_t n_rows = (size_t)Rf_xlength(rows),
-                 n_groups = rn_count_from(n_classes, "n_classes");
-    const size_t n_labellings = rn_max_size((size_t)Rf_ncols(labellings), 1);
-    const rn_submatrix x = {.values = matrix.values,
-                            .stride = matrix.n_rows,
-                            .rows = rn_indices_from(rows, n_rows, matrix.n_rows, "rows"),
-                            .n_rows = n_rows,
-                            .n_columns = matrix.n_columns};
-    const rn_labellings labels = {
-        rn_indices_from(labellings, n_rows * n_labellings, n_groups, "labellings"), n_labellings,
-        n_groups};
+    const rn_submatrix x = rows_from(values, rows);
+    const size_t n_groups = rn_count_from(n_classes, "n_classes");
+    const rn_labellings labels = labellings_from(labellings, x.n_rows, n_groups, n_groups);
 
     const char *names[] = {"statistic", "p_value", "ties", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
@@ -24,6 +34,39 @@ SEXP ffi_screen_by_rank(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes,
                                 rn_new_matrix_in(result, 1, x.n_columns, n_groups),
                                 rn_new_doubles_in(result, 2, x.n_columns)};
     rn_screen_by_rank(&context, &x, &labels, &out);
+    UNPROTECT(1);
+    return result;
+}
+
+static rn_best_columns new_best_columns(SEXP result, const R_xlen_t first, const size_t n_wanted,
+                                        const size_t n_labellings)
+{
+    return (rn_best_columns){n_wanted, rn_new_integers_in(result, first, n_wanted * n_labellings),
+                             rn_new_matrix_in(result, first + 1, n_wanted, n_labellings)};
+}
+
+/* A code of n_classes + 1 in `labellings` holds a row out. */
+SEXP ffi_pool_markers(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, SEXP n_by_level,
+                      SEXP n_by_spread, SEXP engine)
+{
+    const rn_context context = rn_context_from(engine);
+    const rn_submatrix x = rows_from(values, rows);
+    const size_t n_groups = rn_max_size(rn_count_from(n_classes, "n_classes"), 1);
+    const rn_labellings labels = labellings_from(labellings, x.n_rows, n_groups, n_groups + 1);
+
+    const char *names[] = {"level", "level_chi_square", "spread", "spread_chi_square", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    const rn_best_columns best[] = {
+        new_best_columns(result, 0,
+                         rn_min_size(rn_count_from(n_by_level, "n_by_level"), x.n_columns),
+                         labels.n_labellings),
+        new_best_columns(result, 2,
+                         rn_min_size(rn_count_from(n_by_spread, "n_by_spread"), x.n_columns),
+                         labels.n_labellings)};
+    rn_pool_markers(&context, &x, &labels, &best[0], &best[1]);
+    for (size_t kind = 0; kind < 2; kind++)
+        for (size_t i = 0; i < best[kind].n_wanted * labels.n_labellings; i++)
+            best[kind].columns[i]++;
     UNPROTECT(1);
     return result;
 }
@@ -41,7 +84,7 @@ SEXP ffi_take_turns(SEXP ranking, SEXP n_wanted, SEXP engine)
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     int *const column = rn_new_integers_in(result, 0, n);
     int *const named_by = rn_new_integers_in(result, 1, n);
-    rn_take_turns(&context, choices, n_columns, n_classes, n, column, named_by);
+    rn_take_turns(&context, choices, n_columns, n_columns, n_classes, n, column, named_by);
     for (size_t i = 0; i < n; i++) {
         column[i]++;
         named_by[i]++;

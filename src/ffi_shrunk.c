@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "classify/separation.h"
 #include "classify/shrunk.h"
 #include "ffi.h"
@@ -75,10 +77,64 @@ SEXP ffi_wiring_share(SEXP values, SEXP y, SEXP beta, SEXP engine)
     return Rf_ScalarReal(rn_wiring_share(&context, &moments));
 }
 
-SEXP ffi_select_forward(SEXP values, SEXP y, SEXP beta, SEXP n_forced, SEXP n_wanted, SEXP engine)
+enum { MEANS, RESIDUAL, WEIGHT, VARIANCE, FACTOR, UNIQUE, CLASS_END, N_MOMENTS };
+
+static void copy_into(SEXP list, const R_xlen_t field, const double *const from,
+                      const size_t length)
+{
+    memcpy(rn_new_doubles_in(list, field, length), from, length * sizeof *from);
+}
+
+/* Adaptive moments, for the two functions below. */
+SEXP ffi_learn_moments(SEXP values, SEXP y, SEXP beta, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
     const rn_moments moments = moments_from(&context, values, y, beta, true);
+    const size_t m = moments.n_markers, n_classes = moments.n_classes;
+    const char *names[] = {"mean",   "residual", "weight",    "variance",
+                           "factor", "unique",   "class_end", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    copy_into(result, MEANS, moments.mean, m * n_classes);
+    copy_into(result, RESIDUAL, moments.residual, m * moments.n_samples);
+    copy_into(result, WEIGHT, moments.weight, n_classes);
+    copy_into(result, VARIANCE, moments.variance, m);
+    copy_into(result, FACTOR, moments.factor, m);
+    copy_into(result, UNIQUE, moments.unique, m);
+    int *const class_end = rn_new_integers_in(result, CLASS_END, n_classes);
+    for (size_t g = 0; g < n_classes; g++)
+        class_end[g] = (int)moments.class_start[g + 1];
+    UNPROTECT(1);
+    return result;
+}
+
+static rn_moments learnt_moments(const rn_context *const context, SEXP learnt)
+{
+    if (TYPEOF(learnt) != VECSXP || XLENGTH(learnt) != N_MOMENTS)
+        Rf_error("`moments` must be a list of %d arrays.", N_MOMENTS);
+    const size_t m = rn_max_size((size_t)Rf_xlength(VECTOR_ELT(learnt, VARIANCE)), 1),
+                 n = (size_t)Rf_xlength(VECTOR_ELT(learnt, RESIDUAL)) / m,
+                 n_classes = (size_t)Rf_xlength(VECTOR_ELT(learnt, WEIGHT));
+    const int *const last = rn_indices_from(VECTOR_ELT(learnt, CLASS_END), n_classes, n, "moments");
+    size_t *const class_start = RN_NEW(context, size_t, n_classes + 1);
+    for (size_t g = 0; g < n_classes; g++)
+        class_start[g + 1] = (size_t)last[g] + 1;
+    return (rn_moments){.n_samples = n,
+                        .n_markers = m,
+                        .n_classes = n_classes,
+                        .adaptive = true,
+                        .mean = field_of(learnt, MEANS, m * n_classes),
+                        .residual = field_of(learnt, RESIDUAL, m * n),
+                        .class_start = class_start,
+                        .weight = field_of(learnt, WEIGHT, n_classes),
+                        .variance = field_of(learnt, VARIANCE, m),
+                        .factor = field_of(learnt, FACTOR, m),
+                        .unique = field_of(learnt, UNIQUE, m)};
+}
+
+SEXP ffi_select_forward(SEXP learnt, SEXP n_forced, SEXP n_wanted, SEXP engine)
+{
+    const rn_context context = rn_context_from(engine);
+    const rn_moments moments = learnt_moments(&context, learnt);
     const size_t n = rn_min_size(rn_count_from(n_wanted, "n_wanted"), moments.n_markers);
 
     SEXP result = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)n));
@@ -91,14 +147,13 @@ SEXP ffi_select_forward(SEXP values, SEXP y, SEXP beta, SEXP n_forced, SEXP n_wa
 }
 
 /* `markers` holds the column numbers of one panel after another, and `sizes` their lengths.
- * `partners` has for each column that of its rewired partner, or its own. */
-SEXP ffi_panel_overlaps(SEXP values, SEXP y, SEXP beta, SEXP partners, SEXP markers, SEXP sizes,
-                        SEXP engine)
+ * `partners` is as for rn_separate(), from 1. */
+SEXP ffi_panel_overlaps(SEXP learnt, SEXP partners, SEXP markers, SEXP sizes, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
-    const rn_moments moments = moments_from(&context, values, y, beta, true);
+    const rn_moments moments = learnt_moments(&context, learnt);
     const int *const partner =
-        rn_indices_from(partners, moments.n_markers, moments.n_markers, "partners");
+        rn_indices_from(partners, moments.n_markers, moments.n_markers + 1, "partners");
     const size_t n_panels = (size_t)Rf_xlength(sizes);
     const int *const last = rn_indices_from(sizes, n_panels, moments.n_markers, "sizes");
     size_t total = 0, largest = 0;

@@ -4,6 +4,7 @@
 #include <R_ext/Lapack.h>
 
 #include "classify/activation.h"
+#include "classify/constants.h"
 
 double rn_scatter_entries(const rn_moments *const moments, const size_t i, const size_t j,
                           double *const scatter)
@@ -20,7 +21,10 @@ double rn_scatter_entries(const rn_moments *const moments, const size_t i, const
     }
     if (i == j)
         return fmax(pooled, RN_VARIANCE_FLOOR);
-    return moments->adaptive ? (pooled + moments->factor[i] * moments->factor[j]) / 2 : pooled;
+    if (!moments->adaptive)
+        return pooled;
+    return (1 - RN_FACTOR_SHARE) * pooled +
+           RN_FACTOR_SHARE * moments->factor[i] * moments->factor[j];
 }
 
 /* Returns the samples in order of class. */

@@ -25,27 +25,19 @@ static size_t bin_of(const double statistic, const size_t bins)
     return (size_t)(int32_t)(fabs(statistic) * (double)bins + 1e-7);
 }
 
-static void group_rows(const rn_context *const context, const rn_labellings *const labels,
-                       screen_job *const job)
+rn_grouped_rows rn_group_rows(const rn_context *const context, const rn_labellings *const labels,
+                              const size_t n_rows)
 {
-    uint32_t *const members = RN_NEW(context, uint32_t, job->n_rows * job->n_labellings);
-    size_t *const sizes = RN_NEW(context, size_t, job->n_classes * job->n_labellings);
-    size_t next = 0;
-    for (size_t l = 0; l < job->n_labellings; l++)
-        for (size_t g = 0; g < job->n_classes; g++)
-            for (size_t i = 0; i < job->n_rows; i++)
-                if ((size_t)labels->classes[l * job->n_rows + i] == g) {
+    uint32_t *const members = RN_NEW(context, uint32_t, (n_rows * labels->n_labellings));
+    size_t *const sizes = RN_NEW(context, size_t, (labels->n_classes * labels->n_labellings));
+    for (size_t l = 0; l < labels->n_labellings; l++)
+        for (size_t g = 0, next = l * n_rows; g < labels->n_classes; g++)
+            for (size_t i = 0; i < n_rows; i++)
+                if ((size_t)labels->classes[l * n_rows + i] == g) {
                     members[next++] = (uint32_t)i;
-                    sizes[l * job->n_classes + g]++;
+                    sizes[l * labels->n_classes + g]++;
                 }
-    job->members = members;
-    job->sizes = sizes;
-}
-
-/* The second of two classes mirrors the first. */
-static size_t distinct_classes(const screen_job *const job)
-{
-    return job->n_classes == 2 ? 1 : job->n_classes;
+    return (rn_grouped_rows){members, sizes};
 }
 
 static void screen_block(const rn_ranked_block *const block, void *const data)
@@ -58,7 +50,7 @@ static void screen_block(const rn_ranked_block *const block, void *const data)
 
     for (size_t l = 0; l < job->n_labellings; l++) {
         const uint32_t *members = job->members + l * job->n_rows;
-        for (size_t g = 0; g < distinct_classes(job); g++) {
+        for (size_t g = 0; g < rn_distinct_classes(job->n_classes); g++) {
             const size_t size = job->sizes[l * job->n_classes + g], bins = job->bins[g];
             const double pairs = (double)rn_max_size(size * (job->n_rows - size), 1);
             const double expected = (double)(size * (job->n_rows + 1));
@@ -97,14 +89,16 @@ void rn_screen_by_rank(const rn_context *const context, const rn_submatrix *cons
                        const rn_labellings *const labels, const rn_rank_screen *const out)
 {
     size_t *const bins = RN_NEW(context, size_t, labels->n_classes);
+    const rn_grouped_rows rows = rn_group_rows(context, labels, x->n_rows);
     screen_job job = {.isa = context->isa,
                       .n_rows = x->n_rows,
                       .n_columns = x->n_columns,
                       .n_labellings = labels->n_labellings,
                       .n_classes = labels->n_classes,
+                      .members = rows.members,
+                      .sizes = rows.sizes,
                       .bins = bins,
                       .out = out};
-    group_rows(context, labels, &job);
     for (size_t g = 0; g < job.n_classes; g++) {
         bins[g] = rn_min_size(job.sizes[g] * (job.n_rows - job.sizes[g]), MOST_BINS);
         job.n_bins = rn_max_size(job.n_bins, bins[g] + 1);
@@ -113,7 +107,7 @@ void rn_screen_by_rank(const rn_context *const context, const rn_submatrix *cons
     job.null_counts = RN_NEW(context, uint64_t, job.n_bins * job.n_classes * threads);
 
     rn_visit_ranks(context, x, screen_block, &job);
-    for (size_t g = 0; g < distinct_classes(&job); g++)
+    for (size_t g = 0; g < rn_distinct_classes(job.n_classes); g++)
         pool_p_values(&job, threads, g);
     for (size_t j = 0; job.n_classes == 2 && j < job.n_columns; j++) {
         out->statistic[job.n_columns + j] = 0.0 - out->statistic[j];
@@ -121,7 +115,7 @@ void rn_screen_by_rank(const rn_context *const context, const rn_submatrix *cons
     }
 }
 
-void rn_take_turns(const rn_context *const context, const int *const ranking,
+void rn_take_turns(const rn_context *const context, const int *const ranking, const size_t n_ranked,
                    const size_t n_columns, const size_t n_classes, const size_t n_wanted,
                    int *const column, int *const named_by)
 {
@@ -129,8 +123,8 @@ void rn_take_turns(const rn_context *const context, const int *const ranking,
     size_t *const next = RN_NEW(context, size_t, n_classes);
     for (size_t turn = 0; turn < n_wanted; turn++) {
         const size_t g = turn % n_classes;
-        const int *const choices = ranking + g * n_columns;
-        while (next[g] + 1 < n_columns && named[choices[next[g]]])
+        const int *const choices = ranking + g * n_ranked;
+        while (next[g] + 1 < n_ranked && named[choices[next[g]]])
             next[g]++;
         column[turn] = choices[next[g]];
         named_by[turn] = (int)g;

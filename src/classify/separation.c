@@ -2,19 +2,8 @@
 
 #include <math.h>
 
+#include "classify/constants.h"
 #include "common/simd/rounding.h"
-
-/* Two classes at squared distance d overlap by 1 / (OVERLAP_OFFSET + d), Chebyshev's bound. */
-static const double OVERLAP_OFFSET = 4;
-/* For their wiring, classes keep nearly their own covariance. */
-static const double WIRING_POOLED_WEIGHT = 5, WIRING_RIDGE = 0.05;
-/* Of the covariances' distance, only this share of what exceeds this multiple of chance counts. */
-static const double WIRING_WEIGHT = 0.3, WIRING_CHANCE = 1.4;
-/* The share that counts of a significant pair's distance. */
-static const double PROVEN_WEIGHT = 0.5;
-/* The share of a marker's spread between classes that joins its ridge. */
-static const double BETWEEN_RIDGE = 0.4;
-static const double MOST_SIZE_COST = 3;
 
 static size_t count_class_pairs(const rn_moments *const moments)
 {
@@ -41,7 +30,7 @@ static double ridged_variance(const rn_moments *const moments, const size_t j,
             squares += rn_class_size(moments, g) * rn_class_size(moments, h) / n * gap * gap;
         }
     }
-    const double blend = (1 - BETWEEN_RIDGE) * variance + BETWEEN_RIDGE * squares / (n - 1);
+    const double blend = (1 - RN_BETWEEN_RIDGE) * variance + RN_BETWEEN_RIDGE * squares / (n - 1);
     return variance + moments->unique[j] / variance * blend;
 }
 
@@ -67,7 +56,7 @@ static size_t best_addition(const forward_state *const state, const size_t n_mar
         for (size_t pair = 0; pair < state->n_pairs; pair++) {
             const double gap = state->gap[j * state->n_pairs + pair];
             overlap +=
-                1 / (OVERLAP_OFFSET + state->distance[pair] + gap * gap / state->variance[j]);
+                1 / (RN_OVERLAP_OFFSET + state->distance[pair] + gap * gap / state->variance[j]);
         }
         if (overlap < least || best == n_markers) {
             least = overlap;
@@ -167,12 +156,12 @@ static void fill_matrices(const panel_matrices *const panel)
             const size_t marker = (size_t)panel->markers[i];
             const double target =
                 rn_scatter_entries(moments, marker, (size_t)panel->markers[j], scatter);
-            const double ridge = i == j ? WIRING_RIDGE * moments->unique[marker] : 0;
+            const double ridge = i == j ? RN_WIRING_RIDGE * moments->unique[marker] : 0;
             panel->shared[at] = i == j ? ridged_variance(moments, marker, scatter) : target;
             for (size_t g = 0; g < moments->n_classes; g++)
                 panel->by_class[g * triangle(panel->size) + at] =
-                    ridge + (scatter[g] + WIRING_POOLED_WEIGHT * target) /
-                                (rn_class_size(moments, g) - 1 + WIRING_POOLED_WEIGHT);
+                    ridge + (scatter[g] + RN_WIRING_POOLED_WEIGHT * target) /
+                                (rn_class_size(moments, g) - 1 + RN_WIRING_POOLED_WEIGHT);
         }
     }
 }
@@ -206,9 +195,9 @@ static double wiring_distance(const panel_matrices *const panel, const size_t g,
     const double distance =
         4 * mixed_log_det(panel, g, h) - 2 * (panel->log_det[g] + panel->log_det[h]);
     const double chance = (double)triangle(panel->size) *
-                          (1 / (rn_class_size(panel->moments, g) - 1 + WIRING_POOLED_WEIGHT) +
-                           1 / (rn_class_size(panel->moments, h) - 1 + WIRING_POOLED_WEIGHT));
-    return WIRING_WEIGHT * fmax(distance - WIRING_CHANCE * chance, 0);
+                          (1 / (rn_class_size(panel->moments, g) - 1 + RN_WIRING_POOLED_WEIGHT) +
+                           1 / (rn_class_size(panel->moments, h) - 1 + RN_WIRING_POOLED_WEIGHT));
+    return RN_WIRING_WEIGHT * fmax(distance - RN_WIRING_CHANCE * chance, 0);
 }
 
 static double class_correlation(const panel_matrices *const panel, const size_t g, const size_t i,
@@ -218,13 +207,22 @@ static double class_correlation(const panel_matrices *const panel, const size_t 
     return own[triangle(i) + j] / sqrt(own[triangle(i) + i] * own[triangle(j) + j]);
 }
 
-/* The same distance from the correlations of significant pairs alone, with no discount for chance.
- * In small studies it keeps them from losing to markers that differ in level by luck. */
-static double proven_wiring(const panel_matrices *const panel, const size_t g, const size_t h)
+static double class_variance(const panel_matrices *const panel, const size_t g, const size_t i)
+{
+    return panel->by_class[g * triangle(panel->size) + triangle(i) + i];
+}
+
+/* The same distance from significant pairs and spreads alone, with no discount for chance. In
+ * small studies it keeps them from losing to markers that differ in level by luck. */
+static double significant_wiring(const panel_matrices *const panel, const size_t g, const size_t h)
 {
     const int *const markers = panel->markers, *const partner = panel->partner;
     double distance = 0;
-    for (size_t i = 0; partner != NULL && i < panel->size; i++)
+    for (size_t i = 0; partner != NULL && i < panel->size; i++) {
+        if (partner[markers[i]] == markers[i]) {
+            const double a = class_variance(panel, g, i), b = class_variance(panel, h, i);
+            distance += 2 * log((a + b) * (a + b) / (4 * a * b));
+        }
         for (size_t j = 0; j < i; j++) {
             if (partner[markers[i]] != markers[j] && partner[markers[j]] != markers[i])
                 continue;
@@ -232,7 +230,8 @@ static double proven_wiring(const panel_matrices *const panel, const size_t g, c
                          b = class_correlation(panel, h, i, j);
             distance += 4 * log(1 - (a + b) * (a + b) / 4) - 2 * log((1 - a * a) * (1 - b * b));
         }
-    return PROVEN_WEIGHT * distance;
+    }
+    return RN_SIGNIFICANT_WEIGHT * distance;
 }
 
 size_t rn_separation_scratch(const rn_moments *const moments, const size_t size)
@@ -262,12 +261,14 @@ rn_separation rn_separate(const rn_context *const context, const rn_moments *con
     for (size_t g = 0; g < n_classes; g++) {
         panel.log_det[g] = mixed_log_det(&panel, g, g);
         for (size_t h = 0; h < g; h++) {
-            const double wiring = fmax(wiring_distance(&panel, g, h), proven_wiring(&panel, g, h));
+            const double wiring =
+                fmax(wiring_distance(&panel, g, h), significant_wiring(&panel, g, h));
             const double distance = level_distance(&panel, g, h) + wiring;
             /* What noise alone adds to the distance, so that a useless marker stays out. */
             const double size_cost =
                 (double)size * (1 / rn_class_size(moments, g) + 1 / rn_class_size(moments, h));
-            total.overlap += 1 / (OVERLAP_OFFSET + distance - fmin(size_cost, MOST_SIZE_COST));
+            total.overlap +=
+                1 / (RN_OVERLAP_OFFSET + distance - fmin(size_cost, RN_MOST_SIZE_COST));
             total.wiring_share += wiring > 0 ? wiring / distance : 0;
             context->poll();
         }

@@ -21,7 +21,7 @@ typedef struct {
 size_t rn_separation_scratch(const rn_moments *moments, size_t size);
 
 /* `partner` is NULL, or has for each marker of the moments the one with which it is significantly
- * rewired, or else itself. */
+ * rewired; itself, if its spread differs significantly; or else n_markers. */
 rn_separation rn_separate(const rn_context *context, const rn_moments *moments, const int *partner,
                           const int *markers, size_t size, double *scratch);
 

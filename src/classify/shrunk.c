@@ -3,6 +3,7 @@
 #include <R_ext/Lapack.h>
 #include <string.h>
 
+#include "classify/constants.h"
 #include "classify/separation.h"
 
 /* Inverts a symmetric matrix, given as its lower triangle, in place. */
@@ -62,7 +63,8 @@ static double undo_inflation(const rn_context *const context, const rn_moments *
         trace += ridged[j * p + j] * moments->variance[j];
         for (size_t k = 0; k < j; k++) {
             const double target = rn_scatter_entries(moments, j, k, scatter);
-            trace += 2 * ridged[j * p + k] * (2 * target - moments->factor[j] * moments->factor[k]);
+            const double common = RN_FACTOR_SHARE * moments->factor[j] * moments->factor[k];
+            trace += 2 * ridged[j * p + k] * (target - common) / (1 - RN_FACTOR_SHARE);
         }
         context->poll();
     }
@@ -75,9 +77,10 @@ static shrinkage adapt_shrinkage(const rn_context *const context, const rn_momen
                                  double *const scatter)
 {
     const double share = rn_wiring_share(context, moments);
-    const double ridge = sqrt((double)moments->n_markers) / 5 * (1 - share) * (1 - share);
+    const double ridge =
+        RN_RIDGE_PER_ROOT * sqrt((double)moments->n_markers) * (1 - share) * (1 - share);
     return (shrinkage){.off_diagonal = 1,
-                       .pooled_weight = 40 / (1 + 20 * share),
+                       .pooled_weight = RN_POOLED_WEIGHT / (1 + RN_POOLING_RELIEF * share),
                        .ridge = ridge,
                        .scale = undo_inflation(context, moments, ridge, scatter),
                        .allowance = (double)moments->n_markers};

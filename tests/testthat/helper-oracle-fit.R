@@ -59,12 +59,16 @@ oracle_separation <- function(moments, panel, rewired = list()) {
     both <- own[pair]
     distance <- 4 * log_det((both[[1]] + both[[2]]) / 2) - 2 * sum(sapply(both, log_det))
     wiring <- 0.3 * max(0, distance - 0.7 * p * (p + 1) * sum(1 / (n + 4)))
-    proven <- vapply(Filter(function(ends) all(ends %in% panel), rewired), function(ends) {
+    significant <- vapply(Filter(function(ends) all(ends %in% panel), rewired), function(ends) {
+      if (length(ends) == 1) {
+        spreads <- sapply(both, `[`, ends, ends)
+        return(log(mean(spreads)^2 / prod(spreads)))
+      }
       r <- sapply(both, function(covariance) cov2cor(covariance)[ends[1], ends[2]])
       2 * log(1 - mean(r)^2) - sum(log(1 - r^2))
     }, 0)
     c(
-      overlap = 1 / (4 + level + max(wiring, sum(proven)) - min(3, sum(p / n))),
+      overlap = 1 / (4 + level + max(wiring, sum(significant)) - min(3, sum(p / n))),
       by_level = 1 / (4 + level), share = wiring / (level + wiring)
     )
   }))

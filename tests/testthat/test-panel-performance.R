@@ -57,18 +57,6 @@ test_that("a cohort may lack a class, but not bring a new one or the training sa
   )
 })
 
-test_that("the temperature undoes overconfidence", {
-  withr::local_seed(4)
-  y <- factor(rep(1:2, 2000))
-  score <- rnorm(4000, ifelse(y == 1, 1, -1))
-  expect_equal(
-    fit_temperature(3 * cbind((score - 1)^2, (score + 1)^2) / 2, y, 1), 3, tolerance = 0.1
-  )
-  noise <- regulanet(simulate_classes(c(20, 20), 500, 0), "class", folds = 0)
-  confidence <- predict(noise, simulate_classes(c(50, 50), 500, 0), "prob")
-  expect_lt(mean(abs(confidence - 0.5)), 0.2)
-})
-
 test_that("permutation p-values are small for signal and spread out on noise", {
   withr::local_seed(5)
   p_value <- function(shift) {

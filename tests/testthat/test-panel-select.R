@@ -23,12 +23,13 @@ test_that("overlaps equal their formula", {
   moments <- oracle_adaptive_moments(study$x, study$y)
   panels <- c(list(3:4, 1:5, 7L), lapply(1:6, sample, x = 15))
   expected <- sapply(panels, oracle_separation, moments = moments)
-  expect_equal(panel_overlaps(study$x, study$y, 1, panels), expected["overlap", ])
+  learnt <- learn_moments(study$x, study$y, list(beta = 1))
+  expect_equal(panel_overlaps(learnt, panels, rep(NA, 15)), expected["overlap", ])
   expect_gt(expected["share", 1], 0.3)
 
-  paired <- sapply(panels, oracle_separation, moments = moments, rewired = list(3:4, 4:5))
+  paired <- sapply(panels, oracle_separation, moments = moments, rewired = list(3:4, 4:5, 7))
   expect_equal(
-    panel_overlaps(study$x, study$y, 1, panels, partner = c(NA, NA, 4L, 3L, 4L)),
+    panel_overlaps(learnt, panels, c(NA, NA, 4L, 3L, 4L, NA, 7L, rep(NA, 8))),
     paired["overlap", ]
   )
   expect_lt(paired["overlap", 2], expected["overlap", 2])
@@ -68,7 +69,7 @@ test_that("among all candidates, rewired pairs are a block of their own", {
   patients <- simulate_classes(c(140, 140), 300, n_shifted = 0, n_rewired = 2)
   x <- patients$values
   y <- patients$samples$class
-  train <- c(1:40, 141:175)
+  train <- c(1:40, 141:180)
   fit <- regulanet(x[train, ], y[train], size = "all", candidates = 50, folds = 0)
   blocks <- split(fit$markers$marker, fit$markers$reason)
   expect_true(all(paste0("M", 1:4) %in% blocks$wiring))
@@ -125,4 +126,73 @@ test_that("the published methods take the search's best, the smaller on a tie", 
     expect_identical(fit$panel, best$markers[[1]])
     expect_identical(fit$networks$beta, best$beta)
   }
+})
+
+test_that("markers that differ only in spread make the panel", {
+  withr::local_seed(12)
+  draw <- function(n) {
+    patients <- simulate_classes(c(n, n), 500, n_shifted = 0)
+    patients$values[, 1:3] <- rnorm(6 * n, sd = rep(c(1, 3), each = n))
+    patients
+  }
+  fit <- regulanet(draw(40), "class", folds = 0)
+  expect_setequal(fit$panel[fit$markers$reason == "spread"], c("M1", "M2", "M3"))
+  expect_gt(validate_panel(fit, draw(400), "class")$balanced_accuracy, 0.8)
+})
+
+test_that("the pool's statistics equal their formulas, with ties and with rows held out", {
+  withr::local_seed(13)
+  y <- rep(1:3, c(9, 12, 8))
+  x <- cbind(round(matrix(rnorm(29 * 20, sd = y), 29), 1), 5)
+  labellings <- cbind(y, replace(y, c(2, 11, 12, 29), 4L))
+  pooled <- .Call(ffi_pool_markers, x, 1:29, labellings, 3L, 7L, 3L, engine())
+  ranks <- apply(x, 2, rank) - 15
+  for (l in 1:2) {
+    kept <- labellings[, l] <= 3
+    sizes <- tabulate(y[kept])
+    by_class <- function(scores) {
+      sums <- rowsum(scale(scores[kept, ], scale = FALSE), y[kept])
+      t(sums^2 / sizes) / pmax(apply(scores, 2, var), 1e-9)
+    }
+    level <- by_class(ranks) / rep(1 - sizes / sum(sizes), each = 21)
+    turns <- take_turns(signif(level, 10), 7L)
+    expect_identical(pooled$level[7 * (l - 1) + 1:7], turns$column)
+    expect_equal(pooled$level_chi_square[, l], level[cbind(turns$column, turns$class)])
+    spread <- rowSums(by_class(ranks^2))
+    spread[spread <= 2 * rowSums(by_class(ranks))] <- 0
+    expect_identical(pooled$spread[3 * (l - 1) + 1:3], order(-spread)[1:3])
+    expect_equal(pooled$spread_chi_square[, l], sort(spread, TRUE)[1:3])
+  }
+})
+
+test_that("an inner fold's pool does not depend on the classes that it holds out", {
+  withr::local_seed(14)
+  study <- as_study(simulate_classes(c(15, 15), 400), "class")
+  recipe <- new_recipe(study, network_model("shrunk", adaptive = TRUE), 2:3, 10)
+  held_out <- c(1:3, 28:30)
+  pools <- function(y) {
+    pool_markers(study$values, list(y = y), 1:30, recipe, list(held_out), 1L)
+  }
+  swapped <- pools(replace(study$y, held_out, rev(study$y[held_out])))
+  expect_identical(swapped[[2]], pools(study$y)[[2]])
+  expect_false(identical(swapped[[1]], pools(study$y)[[1]]))
+})
+
+test_that("the fit's own panel is marked in its search, however it scores", {
+  for (seed in 1:4) {
+    fit <- withr::with_seed(seed, regulanet(simulate_classes(n_shifted = 0), "class", folds = 0))
+    panels <- as.data.frame(fit$search)
+    expect_identical(panels$markers[panels$chosen], list(fit$panel))
+    expect_identical(order(panels$size, panels$score), seq_len(nrow(panels)))
+  }
+})
+
+test_that("the smallest panel that is about as good is named, unless all is noise", {
+  withr::local_seed(15)
+  patients <- simulate_classes(c(40, 40), n_shifted = 6)
+  patients$values[, "M1"] <- patients$values[, "M1"] + 6 * rep(0:1, each = 40)
+  fit <- regulanet(patients, "class", repeats = 1)
+  expect_identical(fit$smallest[c("size", "markers")], list(size = 1L, markers = "M1"))
+  expect_identical(fit$performance$by_size$size, 2:6)
+  expect_null(regulanet(simulate_classes(n_shifted = 0), "class", repeats = 1)$smallest)
 })

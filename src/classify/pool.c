@@ -1,0 +1,94 @@
+#include "classify/pool.h"
+
+#include "classify/simd/rank_tests.h"
+#include "common/simd/rounding.h"
+#include "common/threads.h"
+
+typedef struct {
+    rn_isa isa;
+    rn_rank_design design;
+    size_t n_scores, padded_columns; /* for each labelling: a score a distinct class, then spread */
+    double *scores;                  /* padded_columns by n_scores by n_labellings */
+    double *scratch;
+} pool_job;
+
+static void score_block(const rn_ranked_block *const block, void *const data)
+{
+    const pool_job *const job = data;
+    double *const scratch =
+        job->scratch + (size_t)rn_thread_number() * rn_rank_tests_scratch(&job->design);
+    RN_PICK(job->isa, rn_rank_tests)
+    (&job->design, block->ranks, scratch, job->scores + block->first_column, job->padded_columns);
+}
+
+static bool is_worse(const double *const score, const int a, const int b)
+{
+    return score[a] < score[b] || (score[a] == score[b] && a > b);
+}
+
+/* Sinks a column from position `at` of a heap that has its worst column first. */
+static void sink(const double *const score, int *const heap, const size_t size, size_t at,
+                 const int column)
+{
+    for (size_t child = 2 * at + 1; child < size; at = child, child = 2 * at + 1) {
+        child += child + 1 < size && is_worse(score, heap[child + 1], heap[child]);
+        if (!is_worse(score, heap[child], column))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = column;
+}
+
+static void list_best(const double *const score, const size_t n_columns, const size_t n_wanted,
+                      int *const best)
+{
+    for (size_t at = n_wanted; at-- > 0;)
+        sink(score, best, n_wanted, at, (int)at);
+    for (size_t j = n_wanted; n_wanted > 0 && j < n_columns; j++)
+        if (score[j] > score[best[0]])
+            sink(score, best, n_wanted, 0, (int)j);
+    for (size_t size = n_wanted; size-- > 1;) {
+        const int last = best[size];
+        best[size] = best[0];
+        sink(score, best, size, 0, last);
+    }
+}
+
+void rn_pool_markers(const rn_context *const context, const rn_submatrix *const x,
+                     const rn_labellings *const labels, const rn_best_columns *const by_level,
+                     const rn_best_columns *const by_spread)
+{
+    const size_t n_distinct = rn_distinct_classes(labels->n_classes), p = x->n_columns;
+    const rn_grouped_rows rows = rn_group_rows(context, labels, x->n_rows);
+    pool_job job = {.isa = context->isa,
+                    .design = {x->n_rows, labels->n_labellings, labels->n_classes, n_distinct,
+                               rows.members, rows.sizes},
+                    .n_scores = n_distinct + 1,
+                    .padded_columns = rn_round_up(p, RN_RANK_BLOCK)};
+    job.scores =
+        RN_NEW(context, double, (job.padded_columns * job.n_scores * labels->n_labellings));
+    job.scratch =
+        RN_NEW(context, double, (rn_rank_tests_scratch(&job.design) * (size_t)context->threads));
+    rn_visit_ranks(context, x, score_block, &job);
+
+    const size_t n_wanted = by_level->n_wanted;
+    int *const ranking = RN_NEW(context, int, (n_wanted * (n_distinct + 1)));
+    int *const named_by = ranking + n_wanted * n_distinct;
+    for (size_t l = 0; l < labels->n_labellings; l++) {
+        const double *const level = job.scores + l * job.n_scores * job.padded_columns;
+        const double *const spread = level + n_distinct * job.padded_columns;
+        int *const columns = by_level->columns + l * n_wanted;
+        for (size_t g = 0; g < n_distinct; g++)
+            list_best(level + g * job.padded_columns, p, n_wanted, ranking + g * n_wanted);
+        rn_take_turns(context, ranking, n_wanted, p, n_distinct, n_wanted, columns, named_by);
+        for (size_t i = 0; i < n_wanted; i++)
+            by_level->chi_square[l * n_wanted + i] =
+                level[(size_t)named_by[i] * job.padded_columns + (size_t)columns[i]];
+
+        int *const widest = by_spread->columns + l * by_spread->n_wanted;
+        list_best(spread, p, by_spread->n_wanted, widest);
+        for (size_t i = 0; i < by_spread->n_wanted; i++)
+            by_spread->chi_square[l * by_spread->n_wanted + i] = spread[widest[i]];
+        context->poll();
+    }
+}
