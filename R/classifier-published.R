@@ -3,8 +3,9 @@
 # `transform_work` is the share of a shard that it takes to form one input of a regression.
 published_classifier <- function(transform_work) {
   list(
-    has_probabilities = FALSE, can_adapt = FALSE, takes_bias = TRUE, tunes_beta = TRUE,
-    smallest_panel = 2L, caption = NULL, fit = fit_published, energies = published_energies,
+    is_published = TRUE, has_probabilities = FALSE, can_adapt = FALSE, takes_bias = TRUE,
+    tunes_beta = TRUE, smallest_panel = 2L, caption = NULL,
+    fit = fit_published, energies = published_energies,
     coefficients = function(panel, classes) lapply(panel$fitted, `[`, c("A", "B")),
     gaussian = function(panel) NULL,
     to_record = unname, from_record = published_from_record,

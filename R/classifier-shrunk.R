@@ -2,7 +2,7 @@
 
 shrunk_classifier <- function() {
   list(
-    has_probabilities = TRUE, can_adapt = TRUE, takes_bias = FALSE,
+    is_published = FALSE, has_probabilities = TRUE, can_adapt = TRUE, takes_bias = FALSE,
     has_beta = TRUE, default_beta = 1, tunes_beta = FALSE, smallest_panel = 1L,
     label = "Shrunk networks",
     describe = function(beta) "shrunk networks",

@@ -1,4 +1,5 @@
 # The classifiers, and all that the rest of the package knows of them. Each is a list of:
+#   is_published       whether it must give a paper's numbers, and so takes values as they are
 #   has_probabilities  whether exp(-energy) is a likelihood, which can be calibrated
 #   can_adapt          whether it can set its own shrinkage, and choose markers by their overlap
 #   takes_bias         whether the bias is the user's choice
@@ -32,6 +33,10 @@ classifier_of <- function(model) {
 
 has_probabilities <- function(model) {
   classifier_of(model)$has_probabilities
+}
+
+classifier_normalise <- function(normalise, model) {
+  normalise_for(normalise, published = classifier_of(model)$is_published)
 }
 
 method_description <- function(networks) {

@@ -24,6 +24,7 @@ max_stability_markers <- 500L
 #' With two markers a matrix has two coefficients, so every correlation is 1 or -1.
 #'
 #' @inheritParams regulanet-arguments
+#' @inheritParams regulanet-preparation
 #' @param beta Numeric vector of two or more different values, above 0 and at most 100.
 #' @param bias `TRUE` to give each regression an intercept.
 #' @return A list of class `beta_stability`:
@@ -45,11 +46,11 @@ max_stability_markers <- 500L
 #' head(tidy(flowers))
 #' @export
 beta_stability <- function(x, y, beta = c(0.001, 0.01, 0.1, 0.5, 1), ..., bias = FALSE,
-                           subject = NULL, adjust = NULL, assay = NULL) {
+                           subject = NULL, normalise = "auto", adjust = NULL, assay = NULL) {
   check_dots_empty(...)
   model <- network_model("nonlinear", beta, bias)
   if (length(model$beta) < 2L) abort_argument(beta, "beta", "two or more different numbers")
-  study <- as_study(x, y, subject, adjust, assay, min_class_size = 3L)
+  study <- as_study(x, y, subject, adjust, assay, 3L, classifier_normalise(normalise, model))
   values <- prepared_values(study)
   check_stability_markers(ncol(values))
   coefficients <- coefficients_by_beta(values, study$y, model)

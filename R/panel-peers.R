@@ -28,7 +28,8 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
                                   "shrunk", "linear", "nonlinear", "fisher", "knn", "linear_svm",
                                   "rbf_svm"
                                 ),
-                                rewiring = 2000, subject = NULL, adjust = NULL, assay = NULL,
+                                rewiring = 2000, subject = NULL, normalise = "auto", adjust = NULL,
+                                assay = NULL,
                                 threads = getOption("regulanet.threads", 2),
                                 BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -37,7 +38,7 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
   folds <- check_folds(folds, skippable = FALSE)
   repeats <- check_count(repeats, min = 1, max = 1000)
   run <- run_settings(threads, BPPARAM, checkpoint)
-  study <- as_study(x, y, subject, adjust, assay, class_size_for(folds))
+  study <- as_study(x, y, subject, adjust, assay, class_size_for(folds), normalise, tame = TRUE)
   recipe <- new_recipe(study, network_model("shrunk"), size, candidates, rewiring = rewiring)
   splits <- outer_splits(study$y, study$subject, folds, repeats)
   plan_selections(study, recipe, length(splits) * length(methods), run)

@@ -44,7 +44,7 @@
 #' * `screen`: the candidates, with their `reason` and `partner`, and the `class`, `statistic`,
 #'   `p_value` and `q_value` of their level.
 #' * `search`: the [search_panels()] of the candidates, in which the fit's panel is marked as
-#'   `chosen`; `NULL` for `size = "all"`.
+#'   `chosen`; `NULL` for `size = "all"`. See also [alternative_panels()].
 #' * `smallest`: the `size`, `markers` and nested `balanced_accuracy` of the smallest panel that
 #'   comes within 2 points of the fit's; `NULL` if there is no smaller one.
 #' * `performance`: the nested [estimates][panel_performance], or `NULL` for `folds = 0`.
@@ -71,17 +71,17 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   repeats <- check_count(repeats, min = 1, max = 1000)
   run <- run_settings(threads, BPPARAM, checkpoint)
   if (missing(y)) y <- NULL
-  normalise <- normalise_for(normalise, published = !has_probabilities(model))
+  normalise <- classifier_normalise(normalise, model)
   study <- if (!missing(x) && inherits(x, "formula")) {
     formula_study(
       x, data %||% y, subject, adjust, assay, class_size_for(folds), normalise,
-      tame = TRUE, keep = include
+      tame = !classifier_of(model)$is_published, keep = include
     )
   } else {
     if (!is.null(data)) abort("{.arg data} goes with a formula; give the samples as {.arg x}.")
     as_study(
       x, y, subject, adjust, assay, class_size_for(folds), normalise,
-      tame = TRUE, keep = include
+      tame = !classifier_of(model)$is_published, keep = include
     )
   }
   rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE

@@ -20,6 +20,7 @@
 #' [regulanet()] screen inside each fold.
 #'
 #' @inheritParams regulanet-arguments
+#' @inheritParams regulanet-preparation
 #' @param method String: `"rpm"`, `"wilcoxon"` or `"rewiring"`.
 #' @param permutations Whole number of label permutations for `"rpm"`.
 #' @param gene_set `NULL`, or a character vector: only these features are screened. To keep the
@@ -34,15 +35,17 @@
 #' head(screen_markers(patients, "class", method = "rewiring"), 2)
 #' @export
 screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = NULL, ...,
-                           subject = NULL, adjust = NULL, assay = NULL,
+                           subject = NULL, normalise = "auto", adjust = NULL, assay = NULL,
                            threads = getOption("regulanet.threads", 2),
                            BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   method <- check_choice(method, c("rpm", "wilcoxon", "rewiring"))
   permutations <- check_count(permutations, min = 1, max = 1e4)
   run <- run_settings(threads, BPPARAM, checkpoint)
-  study <- as_study(x, y, subject, adjust, assay, min_class_size = 3L)
-  study$values <- cut_to_gene_set(study$values, gene_set)
+  study <- as_study(x, y, subject, adjust, assay, min_class_size = 3L, normalise = normalise)
+  if (!is.null(gene_set)) {
+    study <- limit_features(study, features_in_set(colnames(study$values), gene_set))
+  }
   values <- prepared_values(study)
   switch(method,
     rpm = screen_table(rpm_tests(values, study$y, study$subject, permutations, run$threads)),
@@ -51,10 +54,7 @@ screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = N
   )
 }
 
-cut_to_gene_set <- function(values, gene_set) {
-  if (is.null(gene_set)) {
-    return(values)
-  }
+features_in_set <- function(features, gene_set) {
   sets <- lapply(if (is.list(gene_set)) gene_set else list(gene_set), function(set) {
     if (!is.character(set) && !is.factor(set)) {
       abort_argument(set, "gene_set", "feature names, or a list of such vectors")
@@ -62,15 +62,15 @@ cut_to_gene_set <- function(values, gene_set) {
     as.character(set)
   })
   wanted <- unique(Reduce(intersect, sets))
-  kept <- colnames(values) %in% wanted
+  kept <- features %in% wanted
   if (!any(kept)) {
     abort(c(
       "No name in {.arg gene_set} is a feature of {.arg x}.",
-      i = "The features have names such as {.val {utils::head(colnames(values), 3)}}."
+      i = "The features have names such as {.val {utils::head(features, 3)}}."
     ))
   }
   inform("{sum(kept)} of the {length(wanted)} name{?s} in {.arg gene_set} matched a feature.")
-  values[, kept, drop = FALSE]
+  features[kept]
 }
 
 # `labellings` is the class codes of `rows`, or a matrix of them followed by their permutations.

@@ -29,9 +29,10 @@
 #' times samples times classes; memory does not depend on the number of panels. A long search says
 #' how long it expects to take. One that could not finish is refused: see `checkpoint`.
 #'
-#' Missing values are filled, and `adjust` is applied, once for all samples.
+#' The values are [prepared][regulanet-preparation] once, for all samples.
 #'
 #' @inheritParams regulanet-arguments
+#' @inheritParams regulanet-preparation
 #' @param size Whole numbers: the sizes of panel to try. Sizes above the number of markers, or below
 #'   the number in `include`, are skipped. The published methods need at least 2.
 #' @param method `"shrunk"`, or the published `"linear"` or `"nonlinear"`.
@@ -58,7 +59,8 @@
 #' as.data.frame(found)
 #' @export
 search_panels <- function(x, y, size = 2:6, method = "shrunk", beta = NULL, top = 100, ...,
-                          include = NULL, subject = NULL, bias = FALSE, adjust = NULL, assay = NULL,
+                          include = NULL, subject = NULL, bias = FALSE, normalise = "auto",
+                          adjust = NULL, assay = NULL,
                           threads = getOption("regulanet.threads", 2),
                           BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -66,7 +68,11 @@ search_panels <- function(x, y, size = 2:6, method = "shrunk", beta = NULL, top 
   size <- check_count(size, min = classifier_of(model)$smallest_panel, several = TRUE)
   top <- check_count(top, min = 1, max = 1e6)
   run <- run_settings(threads, BPPARAM, checkpoint)
-  study <- as_study(x, y, subject, adjust, assay, min_class_size = 3L)
+  study <- as_study(
+    x, y, subject, adjust, assay,
+    min_class_size = 3L, normalise = classifier_normalise(normalise, model),
+    tame = !classifier_of(model)$is_published, keep = include
+  )
   include <- check_markers(include, colnames(study$values))
   values <- prepared_values(study, keep = include)
   include <- match(include, colnames(values))

@@ -15,6 +15,7 @@ compare_classifiers(
   methods = c("shrunk", "linear", "nonlinear", "fisher", "knn", "linear_svm", "rbf_svm"),
   rewiring = 2000,
   subject = NULL,
+  normalise = "auto",
   adjust = NULL,
   assay = NULL,
   threads = getOption("regulanet.threads", 2),
@@ -51,6 +52,10 @@ for the published methods. Time grows as its square.}
 \item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
 Samples of one subject (replicates, pairs) are held out together, and permutations respect
 them.}
+
+\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
+as counts, and removes each sample's overall level from a wide table where it would pass for
+biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}

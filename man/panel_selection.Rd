@@ -12,24 +12,39 @@ The published methods do as the paper says. Their candidates are the best marker
 smaller panel wins, then the better-ranked candidates.
 }
 \details{
-The winner among thousands of panels owes much to luck, so the default method lets the search
-propose and a steadier measure, the overlap of the classes, decide:
+The winner among thousands of panels owes much to luck, so the default method builds its panel
+by a steadier measure, the overlap of the classes:
 \enumerate{
 \item The pool is the best 200 markers by the \code{"rpm"} screen (or four times \code{candidates}, if that
 is more), or the \code{candidates} that were given.
 \item Candidates are taken from the pool one at a time, each the marker that most lowers the overlap
 by level. So they add to each other, and a marker that cancels a shared nuisance can get in.
-The three best pairs of the \code{"rewiring"} screen join them, if their q-values are at most 0.05.
-\item The shortlist has, for each size, the search's best 100 panels and the first candidates, also
-behind each of those pairs and behind them all. The search is what finds markers that work
-only together, or that differ in spread.
-\item The panel on the shortlist with the least overlap is chosen. An \code{ensemble} takes the next too.
+\item Up to three pairs from the \code{"rewiring"} screen join them, and up to six markers whose spread
+differs by Mood's rank test, each at a false discovery rate of 0.05.
+\item The shortlist has the first candidates of each size: as they come, and behind those pairs and
+markers. The panel on it with the least overlap is chosen.
 }
 
-With \code{size = "all"} there are no steps 3 and 4. If the fitted markers hold such pairs, and the
+The exhaustive search adds its best 100 panels of each size to the shortlist where \code{candidates}
+are names or a function, since no screen has then looked for wiring or spread; and for an
+\code{ensemble}, which takes the next best panels too. Otherwise it has no say, and runs once, to show
+in \verb{$search} how the panel compares with all others.
+
+With \code{size = "all"} there is no step 4. If the fitted markers hold some from step 3, and the
 wiring share of these alone is above 0.75, they and the other markers are fitted as two blocks.
 Each block has its own shrinkage, no edge joins them, and their energies are added.
 }
+\section{Calibration}{
+
+Inner folds repeat the selection. Their held-out energies give a temperature \eqn{t} and offsets
+\eqn{d_g}, for probabilities proportional to \eqn{prior_g \, e^{-(E_g + d_g) / t}}; the fit's
+energies include the offsets. They minimise the class-balanced log loss, in which \eqn{G} classes
+weigh as much as \eqn{N = G^2 / \sum_g 1 / n_g} subjects, with two priors. For \eqn{p} markers,
+\eqn{\sqrt{p} / t} is gamma with shape 5 and mode \eqn{1.5 / (1 + (30 / N)^2)}, so a small study
+must earn its confidence. Each \eqn{d_g / t} is normal around zero, with half the standard
+deviation of the \eqn{\log n_g}, so classes of one size have no offsets.
+}
+
 \section{Moments}{
 
 Each marker becomes \eqn{v = 1 / (1 + e^{-\beta z})}. With \eqn{u} and \eqn{l} the means of the
@@ -55,9 +70,14 @@ and, with \eqn{K_g = (W_g + 5 T) / (n_g + 4) + 0.05 \, diag(\psi)}, in wiring by
 which is what their Bhattacharyya distance has beyond chance. If it is more, \eqn{R} is
 instead the sum, over the panel's pairs from the \code{"rewiring"} screen, of
 \deqn{2 \log(1 - (r_g + r_h)^2 / 4) - \log((1 - r_g^2) (1 - r_h^2)),}
-where \eqn{r_g} is the pair's correlation in \eqn{K_g}. The overlap is the mean over pairs
+where \eqn{r_g} is the pair's correlation in \eqn{K_g}, plus \eqn{\log((a + b)^2 / (4 a b))} for
+each marker from the screen of spread, with variances \eqn{a} and \eqn{b} in \eqn{K_g} and
+\eqn{K_h}. The overlap is the mean over pairs
 of classes of \eqn{1 / (4 + D + R - \min(3, p / n_g + p / n_h))}; by level, of
 \eqn{1 / (4 + D)}. The wiring share is the mean of \eqn{R / (D + R)}, with the first \eqn{R}.
+
+Where some spreads differ but no level does, at a false discovery rate of 0.1, each marker that
+is in for its level takes the distance that luck alone would give off one over the overlap.
 }
 
 \examples{

@@ -37,7 +37,7 @@ that of each shuffle; \code{p_value}; and \code{times}.
 Shuffles the labels, draws new folds and redoes the nested estimate, \code{times} times. Subjects
 exchange their labels whole; a subject with samples in several classes has them shuffled among
 its own. With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
-Accuracies are taken under equal priors, which need no temperature.
+Accuracies are taken under equal priors.
 }
 \examples{
 set.seed(1)

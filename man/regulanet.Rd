@@ -38,8 +38,7 @@ formula such as \code{diagnosis ~ .} or \code{diagnosis ~ . - age}, with the sam
 \item{y}{Vector with each sample's class, or the name of a sample column. Named values are
 matched to the samples by name.}
 
-\item{size}{Whole numbers: the panel sizes to search. \code{"all"} fits on all candidates, with no
-search.}
+\item{size}{Whole numbers: the panel sizes to choose among. \code{"all"} fits on all candidates.}
 
 \item{candidates}{A whole number of markers to take from the screen; or feature names; or a
 function of \verb{(x, y)}, run in each fold, that returns names or numbers of columns. With names,
@@ -104,13 +103,16 @@ and the same call resumes from them. A job expected to take over 12 hours needs 
 An object of class \code{regulanet}:
 \itemize{
 \item \code{panel}: the markers' names.
-\item \code{markers}: a row for each: its \code{reason} (\code{"level"}, \code{"wiring"}, \code{"included"} or \code{"given"}),
-its \code{partner} in a rewired pair, and the \code{frequency} with which the outer folds chose it; and
-the columns of \code{\link[=marker_table]{marker_table()}}.
+\item \code{markers}: a row for each: its \code{reason} (\code{"level"}, \code{"spread"}, \code{"wiring"}, \code{"included"} or
+\code{"given"}), its \code{partner} in a rewired pair, and the \code{frequency} with which the outer folds
+chose it; and the columns of \code{\link[=marker_table]{marker_table()}}.
 \item \code{networks}: the classifier, of class \code{class_networks}.
 \item \code{screen}: the candidates, with their \code{reason} and \code{partner}, and the \code{class}, \code{statistic},
 \code{p_value} and \code{q_value} of their level.
-\item \code{search}: the \code{panel_search}, or \code{NULL} for \code{size = "all"}.
+\item \code{search}: the \code{\link[=search_panels]{search_panels()}} of the candidates, in which the fit's panel is marked as
+\code{chosen}; \code{NULL} for \code{size = "all"}. See also \code{\link[=alternative_panels]{alternative_panels()}}.
+\item \code{smallest}: the \code{size}, \code{markers} and nested \code{balanced_accuracy} of the smallest panel that
+comes within 2 points of the fit's; \code{NULL} if there is no smaller one.
 \item \code{performance}: the nested \link[=panel_performance]{estimates}, or \code{NULL} for \code{folds = 0}.
 }
 
@@ -118,29 +120,25 @@ The fit keeps the training data, for plots and \code{\link[=permutation_test]{pe
 without them, use \code{\link[=write_panel]{write_panel()}}.
 }
 \description{
-Screens the markers, searches every panel of the candidates by leave-one-out cross-validation,
-fits one regulatory network a class on the best, and estimates its accuracy by redoing all of
-that in outer folds.
+Screens the markers, picks a few that add to each other, fits one regulatory network a class on
+them, and estimates the accuracy by redoing all of that in outer folds.
 }
 \section{Steps}{
 
 \enumerate{
-\item Missing values are filled and \code{adjust} is removed, from training samples only.
-\item The screen names the \code{candidates}: markers whose levels differ, and up to three pairs whose
-correlation differs between the classes.
-\item Every panel of the candidates is scored by \code{\link[=search_panels]{search_panels()}}. That score only ranks panels: on
-pure noise it can look perfect.
-\item One panel is chosen, as \link{panel_selection} describes, and \code{\link[=fit_class_networks]{fit_class_networks()}} is run on it
-with \code{adaptive = TRUE}.
-\item For \code{"shrunk"}, five inner folds redo steps 1 to 4. The temperature \eqn{t} that minimises
-their class-balanced log loss plus \eqn{2 \log^2(t / \sqrt{p})}, for \eqn{p} markers, gives
-probabilities proportional to \eqn{prior_g \, e^{-E_g / t}}.
+\item The samples are \link[=regulanet-preparation]{prepared}, from training samples only.
+\item The screen names the \code{candidates}: markers whose level or spread differs between the classes,
+and pairs whose correlation does.
+\item The panel is built from them, as \link{panel_selection} describes. The published methods take the
+winner of an exhaustive search instead.
+\item \code{\link[=fit_class_networks]{fit_class_networks()}} is run on the panel, with \code{adaptive = TRUE}.
+\item For \code{"shrunk"}, five inner folds redo the selection to calibrate the probabilities. These stay
+near the prior where the evidence is weak, and do not favour the larger class.
 \item \code{folds} times \code{repeats} stratified outer folds redo steps 1 to 5, with three of the five inner
 folds. Their held-out predictions give the \link[=panel_performance]{performance}.
 }
 
-Each class needs as many subjects as there are \code{folds}, and at least three. With the defaults
-the search runs 46 times, so time grows as the number of panels.
+Each class needs as many subjects as there are \code{folds}, and at least three.
 }
 
 \examples{

@@ -15,6 +15,7 @@ search_panels(
   include = NULL,
   subject = NULL,
   bias = FALSE,
+  normalise = "auto",
   adjust = NULL,
   assay = NULL,
   threads = getOption("regulanet.threads", 2),
@@ -48,6 +49,10 @@ Samples of one subject (replicates, pairs) are held out together, and permutatio
 them.}
 
 \item{bias}{\code{TRUE} gives the published methods an intercept.}
+
+\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
+as counts, and removes each sample's overall level from a wide table where it would pass for
+biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
@@ -114,7 +119,7 @@ A panel has at most 16 markers. Time grows with the number of panels, \code{choo
 times samples times classes; memory does not depend on the number of panels. A long search says
 how long it expects to take. One that could not finish is refused: see \code{checkpoint}.
 
-Missing values are filled, and \code{adjust} is applied, once for all samples.
+The values are \link[=regulanet-preparation]{prepared} once, for all samples.
 }
 
 \examples{
