@@ -1,27 +1,30 @@
 #' Plots of the results
 #'
-#' Every result has `plot(x, type)`. A plot that is not a network is also a ggplot2 object, from
-#' `autoplot(x, type)`, to which layers, scales and themes can be added.
+#' Every result has `plot(x, type)`. Every plot is also a ggplot2 object, from `autoplot(x, type)`,
+#' to which layers, scales and themes can be added.
 #'
 #' | Result of | What can be drawn | Types |
 #' |---|---|---|
 #' | [regulanet()], [fit_class_networks()] | Networks, markers, energies | [plot.regulanet] |
-#' | [regulanet()], [validate_panel()] | ROC, confusion, panel size | [plot.panel_performance] |
+#' | [regulanet()], [validate_panel()] | ROC, calibration, decisions | [plot.panel_performance] |
+#' | [explain_prediction()] | One sample's call | [plot.prediction_explanation] |
 #' | [search_panels()] | Scores, the best panels | [plot.panel_search] |
 #' | [permutation_test()] | The null distribution | [plot.permutation_test] |
 #' | [compare_classifiers()] | Each method's accuracy | [plot.classifier_comparison] |
 #' | [beta_stability()] | Correlations, deviations | [plot.beta_stability] |
-#' | [infer_network()] | The network, edge counts, hubs | [plot.gene_network] |
-#' | [compare_networks()] | Changes, each condition's network | [plot.network_comparison] |
+#' | [infer_network()] | Regulators and targets, hubs | [plot.gene_network] |
+#' | [compare_networks()] | Changes, rewired genes | [plot.network_comparison] |
 #' | [validate_network()] | Precision and recall, ROC | [plot.network_validation] |
 #' | [read_expression()] | Principal components, levels | [plot.expression_data] |
+#' | [regulator_activity()] | A heat map by class | [plot.expression_data] |
 #'
 #' The colours are Okabe and Ito's, which are safe for colour-blind readers, and the sign of an edge
-#' is also its line type. Names are wrapped or made smaller to fit, and are never cut. [pdf()] has
+#' is also its line type. Names are wrapped or made smaller to fit, and are never cut. A gene's
+#' name stands beside an accession where the data gave one. [pdf()] has
 #' only Latin letters: for names in other scripts use [cairo_pdf()] or [png()].
 #'
 #' `plot()` scales text and lines to the device. The object from `autoplot()` is set for a page of
-#' about 7 by 7 inches, at any resolution.
+#' about 7 by 6 inches, at any resolution.
 #'
 #' A plot leaves [par()] and the random numbers as they were, and one object always draws the same
 #' picture on the same device.
@@ -36,7 +39,7 @@
 #'   * `panels`: the title of each panel.
 #'   * `nodes`: a data frame of each node's `panel` (a number), `name` and `role`.
 #'   * `edges`: a data frame of each edge's `panel`, `regulator`, `target`, `weight`, `kind`, and
-#'     whether it is `directed`, and `marked` as differing.
+#'     whether it is `directed`, `marked` as differing, and `faint`.
 #'   * `caption`: the text below.
 #' @examples
 #' networks <- fit_class_networks(iris, "Species")
@@ -50,8 +53,10 @@ NULL
 plots_of <- function(x) {
   classifier <- list(network = class_network_figure, coefficients = coefficient_plot)
   estimate <- list(
-    roc = roc_plot, confusion = confusion_plot, size = size_plot, frequency = frequency_plot
+    roc = roc_plot, calibration = calibration_plot, decision = decision_plot,
+    confusion = confusion_plot, size = size_plot, frequency = frequency_plot
   )
+  values <- list(pca = pca_plot, samples = sample_spread_plot, markers = feature_level_plot)
   samples <- list(markers = fit_level_plot, pair = pair_plot, energy = energy_plot)
   plots <- list(
     regulanet = c(classifier[1L], samples, classifier[-1L], estimate),
@@ -63,12 +68,13 @@ plots_of <- function(x) {
     beta_stability = list(correlations = beta_correlation_plot, deviations = beta_deviation_plot),
     gene_network = list(network = gene_figure, edge_counts = edge_count_plot, hubs = hub_plot),
     network_comparison = list(
-      changes = change_figure, network = condition_figure, edge_counts = edge_count_plot
+      changes = change_figure, network = condition_figure, edge_counts = edge_count_plot,
+      genes = rewired_gene_plot
     ),
     network_validation = list(precision_recall = precision_recall_plot, roc = edge_roc_plot),
-    expression_data = list(
-      pca = pca_plot, samples = sample_spread_plot, markers = feature_level_plot
-    )
+    prediction_explanation = list(contributions = explanation_plot),
+    regulator_activity = c(list(heatmap = heatmap_plot), values),
+    expression_data = c(values, list(heatmap = heatmap_plot))
   )
   plots[[intersect(class(x), names(plots))[[1L]]]]
 }
@@ -79,33 +85,48 @@ plot_result <- function(x, type = NULL, ..., main = NULL) {
   plots <- plots_of(x)
   type <- check_choice(type %||% names(plots), names(plots), name = "type")
   if (!is.null(main)) check_string(main)
-  # igraph's layouts draw random numbers.
-  with_seed(1L, {
-    picture <- plots[[type]](x, ...)
-    if (type %in% network_types) {
-      with_one_font_warning(draw_network_figure(picture, main))
-      invisible(picture[c("panels", "nodes", "edges", "caption")])
-    } else {
-      if (!is.null(main)) picture <- picture + ggplot2::labs(title = main)
-      with_one_font_warning(print(zoom_to_device(picture, grDevices::dev.size())))
-      picture <- wrap_titles(picture)
-      # ggsave() has a page of its own, so it must not get the zoomed copy.
-      ggplot2::set_last_plot(picture)
-      invisible(picture)
-    }
-  })
+  picture <- plots[[type]](up_to_date(x), ...)
+  is_network <- inherits(picture, "network_figure")
+  region <- if (is_network) next_figure_region()
+  inches <- if (is_network) graphics::par("fin") else grDevices::dev.size()
+  titled <- function(plot) if (is.null(main)) plot else plot + ggplot2::labs(title = main)
+  with_one_font_warning(
+    print(zoom_to_device(titled(as_ggplot(picture, inches)), inches), vp = region)
+  )
+  # ggsave() has a page of its own, so it must not get the zoomed copy.
+  plot <- wrap_titles(titled(as_ggplot(picture)))
+  ggplot2::set_last_plot(plot)
+  invisible(if (is_network) unclass(picture)[c("panels", "nodes", "edges", "caption")] else plot)
 }
 
 autoplot_result <- function(object, type = NULL, ...) {
   plots <- plots_of(object)
-  types <- setdiff(names(plots), network_types)
-  if (rlang::is_string(type, setdiff(names(plots), types))) {
-    abort(c(
-      "{.code type = \"{type}\"} is drawn with igraph, so it has no ggplot2 object.",
-      i = "Use {.fn plot}, or one of the types {quote_some(types, Inf)}."
-    ))
+  types <- union(setdiff(names(plots), network_types), names(plots))
+  type <- check_choice(type %||% types, types, name = "type")
+  wrap_titles(as_ggplot(plots[[type]](up_to_date(object), ...)))
+}
+
+up_to_date <- function(x) {
+  if (inherits(x, c("regulanet", "class_networks"))) current_fit(x) else x
+}
+
+as_ggplot <- function(picture, inches = c(7, 6)) {
+  if (!inherits(picture, "network_figure")) {
+    return(picture)
   }
-  wrap_titles(plots[[check_choice(type %||% types, types, name = "type")]](object, ...))
+  zoom <- page_zoom(inches)
+  # igraph's layouts draw random numbers.
+  with_seed(1L, network_plot(picture, inches / zoom, zoom))
+}
+
+# A network takes the next figure of a page that par(mfrow) or layout() has divided.
+next_figure_region <- function() {
+  old <- graphics::par(c("mar", "xlog", "ylog", "usr", "xaxp", "yaxp"))
+  on.exit(graphics::par(old))
+  graphics::par(mar = rep(0, 4L))
+  graphics::plot.new()
+  edges <- c(graphics::grconvertX(0:1, "nfc", "ndc"), graphics::grconvertY(0:1, "nfc", "ndc"))
+  grid::viewport(mean(edges[1:2]), mean(edges[3:4]), diff(edges[1:2]), diff(edges[3:4]))
 }
 
 # pdf() warns for each byte of each letter that it lacks, every time that it measures a name.

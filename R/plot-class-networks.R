@@ -3,40 +3,54 @@
 most_ring_markers <- 20L
 wiring_fdr <- 0.05
 
+# A link under this share of the strongest is drawn faint.
+faint_link_share <- 0.4
+
 class_network_figure <- function(x, ..., top = 21) {
   check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_drawn_edges)
   networks <- networks_of(x)
   markers <- networks$markers
   effects <- coef(x)
-  tests <- wiring_tests(x)
-  differing <- differing_links(tests)
+  wiring <- wiring_findings(x)
+  differing <- wiring$pairs[wiring$pairs$in_panel, ]
   links <- strongest_links(effects, differing, top)
   ring <- length(markers) <= most_ring_markers
-  shown <- if (ring) seq_along(markers) else sort(unique(c(links)))
-  edges <- lapply(seq_along(effects), class_edges, effects, rbind(links, links[, 2:1]), differing)
+  shown <- if (ring) seq_along(markers) else sort(unique(c(links[, 1:2])))
+  arrows <- rbind(links, links[, c(2:1, 3L)])
+  edges <- lapply(seq_along(effects), class_edges, effects, arrows, differing)
   n_links <- sum(link_strengths(effects) > 0)
   network_figure(
     markers[shown],
     panels = sprintf("%s (n = %d)", networks$classes, networks$counts),
     edges = do.call(rbind, edges), layout = if (ring) "ring" else "free", measure = "coefficient",
     roles = c(vapply(effects, function(a) marker_roles(a)[shown], character(length(shown)))),
-    mark = sprintf("differs between classes (FDR %g)", wiring_fdr),
+    labels = shown_names(x, markers[shown]),
     empty = if (length(markers) == 1L) "One marker has no links" else "No links",
     caption = sentences(
-      describe_links(nrow(links), n_links, length(shown), length(markers), NROW(differing) > 0L),
-      if (length(markers) > 1L) describe_wiring(networks, tests, differing)
+      describe_links(nrow(links), n_links, length(shown), length(markers), nrow(differing) > 0L),
+      if (any(links[, "faint"] == 1L)) "Weak links are grey.",
+      if (length(markers) > 1L) describe_wiring(networks, wiring), describe_filled(x)
     )
   )
 }
 
-# NULL where there are no samples to test on, or no links.
-wiring_tests <- function(fit) {
-  if (inherits(fit, "regulanet") && length(fit$panel) > 1L) compare_coefficients(fit)
-}
-
-differing_links <- function(tests) {
-  tests[which(tests$q_value <= wiring_fdr), ]
+# All that a fit found about differences of wiring, so that no two plots can disagree. `pairs` come
+# from the screen, which compares all classes at once and so names none, and from the `tests` of the
+# panel's links, which are NULL without samples or links. Pairs in the panel are first.
+wiring_findings <- function(fit) {
+  has_samples <- inherits(fit, "regulanet")
+  tests <- if (has_samples && length(fit$panel) > 1L) compare_coefficients(fit)
+  screen <- if (has_samples) fit$screen[!is.na(fit$screen$partner), ]
+  tested <- tests[which(tests$q_value <= wiring_fdr), ]
+  unnamed <- rep(NA_character_, NROW(screen))
+  pairs <- data.frame(
+    marker_1 = as.character(c(screen$marker, tested$marker_1)),
+    marker_2 = as.character(c(screen$partner, tested$marker_2)),
+    class_1 = c(unnamed, tested$class_1), class_2 = c(unnamed, tested$class_2)
+  )
+  pairs$in_panel <- pairs$marker_1 %in% fit[["panel"]] & pairs$marker_2 %in% fit[["panel"]]
+  list(pairs = frame_rows(pairs, order(!pairs$in_panel)), tests = tests)
 }
 
 # For each of index_pairs(), its largest coefficient in any class and direction.
@@ -45,14 +59,16 @@ link_strengths <- function(effects) {
   pmax(largest, t(largest))[upper.tri(largest)]
 }
 
-# Every class shows the same links, or one left out of a class would look lost.
+# The two markers' numbers, and whether the link is `faint`: those that differ are not, nor are the
+# strongest, up to one for each marker. Every class shows the same links, or one would look lost.
 strongest_links <- function(effects, differing, top) {
   markers <- colnames(effects[[1L]])
   links <- index_pairs(length(markers))
   strength <- link_strengths(effects)
   differs <- is_listed_link(links, markers, differing)
+  weak <- strength < faint_link_share * max(strength, 0) | rank(-strength) > length(markers)
   best <- utils::head(order(!differs, -strength), top)
-  links[best[strength[best] > 0], , drop = FALSE]
+  cbind(links, faint = weak & !differs)[best[strength[best] > 0], , drop = FALSE]
 }
 
 is_listed_link <- function(links, markers, tests) {
@@ -61,16 +77,17 @@ is_listed_link <- function(links, markers, tests) {
   pair_key(links[, 1L], links[, 2L], n) %in% listed
 }
 
-# `arrows` has the numbers of the target and the regulator.
+# `arrows` has the numbers of the target and the regulator, and whether the link is faint.
 class_edges <- function(class, effects, arrows, differing) {
   effect <- effects[[class]]
-  name <- names(effects)[[class]]
+  named <- c(names(effects)[[class]], NA)
   markers <- colnames(effect)
-  arrows <- arrows[effect[arrows] != 0, , drop = FALSE]
-  own <- differing[differing$class_1 == name | differing$class_2 == name, ]
+  weight <- effect[arrows[, 1:2, drop = FALSE]]
+  arrows <- unname(arrows[weight != 0, , drop = FALSE])
+  own <- differing[differing$class_1 %in% named | differing$class_2 %in% named, ]
   figure_edges(
-    class, markers[arrows[, 2L]], markers[arrows[, 1L]], effect[arrows],
-    marked = is_listed_link(arrows, markers, own)
+    class, markers[arrows[, 2L]], markers[arrows[, 1L]], weight[weight != 0],
+    marked = is_listed_link(arrows, markers, own), faint = arrows[, 3L] == 1L
   )
 }
 
@@ -98,22 +115,27 @@ describe_links <- function(n_drawn, n_links, n_shown, n_markers, any_differ) {
   )
 }
 
-describe_wiring <- function(networks, tests, differing) {
-  n_differing <- NROW(unique(differing[c("marker_1", "marker_2")]))
+describe_wiring <- function(networks, wiring) {
+  links <- index_pairs(length(networks$markers))
+  n_differing <- sum(is_listed_link(links, networks$markers, wiring$pairs))
+  untested <- is.na(wiring$tests$q_value)
   sentences(
     "Arrows are regression coefficients, not causes.",
-    if (is.null(tests)) {
+    if (n_differing > 0L) {
+      sprintf(
+        "%s %s between classes at FDR %g (yellow).", count_of(n_differing, "link"),
+        if (n_differing == 1L) "differs" else "differ", wiring_fdr
+      )
+    } else if (is.null(wiring$tests)) {
       "Differences between the classes are not tested here: see compare_coefficients()."
-    } else if (all(is.na(tests$q_value))) {
+    } else if (all(untested)) {
       "These samples are too few, or too alike, to test whether any link differs."
-    } else if (n_differing == 0L) {
-      sprintf("No link differs between the classes at FDR %g.", wiring_fdr)
     } else {
-      verb <- if (n_differing == 1L) "differs" else "differ"
-      sprintf("%s %s between classes at FDR %g.", count_of(n_differing, "link"), verb, wiring_fdr)
+      sprintf("Among these markers, no difference between classes was found at FDR %g.", wiring_fdr)
     },
-    if (anyNA(tests$q_value) && !all(is.na(tests$q_value))) "Some links could not be tested.",
-    if (networks$method == "shrunk") "The fit shrinks the networks towards each other."
+    if (!all(wiring$pairs$in_panel)) "A pair that is not in the panel does differ.",
+    if (any(untested) && !all(untested)) "Some links could not be tested.",
+    classifier_of(networks)$caption
   )
 }
 
@@ -126,7 +148,7 @@ coefficient_plot <- function(x, ..., top = 20) {
     return(empty_plot("One marker has no coefficients"))
   }
   shown <- sort(utils::head(order(-Reduce(`+`, lapply(effects, marker_strengths))), top))
-  markers <- colnames(effects[[1L]])[shown]
+  markers <- shown_names(x, colnames(effects[[1L]])[shown])
   data <- expand.grid(target = markers, regulator = markers, class = names(effects))
   data$weight <- unlist(lapply(effects, `[`, shown, shown), use.names = FALSE)
   data <- frame_rows(data, data$target != data$regulator)
@@ -144,6 +166,6 @@ coefficient_plot <- function(x, ..., top = 20) {
         sprintf("The %d strongest of %s markers are shown.", top, format_count(n_markers))
       },
       "These are regression coefficients, not causes. The colours are no test of a difference",
-      "between the classes."
+      "between the classes.", describe_filled(x)
     ))
 }

@@ -7,6 +7,10 @@
 #'   shows a sample that is on another scale.
 #' * `"markers"`: levels by class of the features named in `markers`, 60 at most. The default is the
 #'   six most variable.
+#' * `"heatmap"`: standardised levels by class, and the default for a [regulator_activity()]. The
+#'   classes take turns to name the `top = 30` features that are highest in them, unless `markers`
+#'   names the rows. `average = TRUE` gives a column a class, and `FALSE` a column a sample; the
+#'   default averages over 4 classes, or 3 classes of over 200 samples in all.
 #'
 #' Each takes `y`: a sample column's name, or one value a sample, with at most 12 classes to colour
 #' by. The default is the first sample column that has from 2 to 8.
@@ -18,6 +22,7 @@
 #' colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))
 #' plot(colon, y = "tissue")
 #' plot(colon, "samples")
+#' plot(colon, "heatmap")
 #' plot(colon, "markers", markers = colnames(colon)[1:2])
 #' @export
 plot.expression_data <- plot_result
@@ -63,6 +68,7 @@ pca_plot <- function(x, ..., y = NULL) {
   if (nrow(values) < 3L || ncol(values) < 2L) {
     abort("Principal components need at least 3 samples, and 2 features that vary.")
   }
+  n_missing <- sum(is.na(values))
   values[is.na(values)] <- 0
   axes <- eigen(crossprod(values), symmetric = TRUE)
   scores <- values %*% axes$vectors[, 1:2]
@@ -75,8 +81,9 @@ pca_plot <- function(x, ..., y = NULL) {
   new_plot(data, x = "first", y = "second", colour = "class", shape = "class") +
     sample_points(nrow(data), show.legend = nlevels(data$class) > 1L) +
     group_scales(levels(data$class)) +
-    ggplot2::labs(x = titles[[1L]], y = titles[[2L]], caption = sprintf(
-      "Principal components of the %s most variable features, each standardised.", ncol(values)
+    ggplot2::labs(x = titles[[1L]], y = titles[[2L]], caption = sentences(
+      "Principal components of the", ncol(values), "most variable features, each standardised.",
+      if (n_missing > 0L) sprintf("Means filled %s.", count_of(n_missing, "missing value"))
     ))
 }
 
@@ -114,5 +121,5 @@ feature_level_plot <- function(x, ..., y = NULL, markers = NULL) {
   features <- colnames(samples$values)
   shown <- check_plotted(markers %||% features[most_variable(samples$values, 6L)], features)
   note <- if (is.null(markers)) "These are the most variable features."
-  level_plot(x[, shown]$values, samples$y, note)
+  level_plot(as.matrix(x[, shown]$values), samples$y, shown_names(x, shown), note)
 }

@@ -3,12 +3,12 @@
 #' @section Types:
 #' * `"network"`: one network a class, on one layout. An arrow from \eqn{j} to \eqn{i} is the
 #'   coefficient \eqn{A_{ij}}{A[i, j]}, which is not a cause. Its sign is the colour and line type,
-#'   and its size the width, on one scale for all classes. A marker's strength is
-#'   \eqn{\sum_j |A_{ij}| + |A_{ji}|}{sum(|A[i, j]| + |A[j, i]|) over j}. Above 1.25 times the
-#'   class's mean it is dominant, and a hexagon; below 0.75 times it is minor, and small. A link
-#'   that [compare_coefficients()] finds to differ at FDR 0.05 has a yellow band, in the classes
-#'   between which it differs. `top = 21` is the most links to draw, those that differ first. Of
-#'   over 20 markers, only those with a drawn link are shown.
+#'   and its size the width, on one scale for all classes. Only the strongest links get arrows: at
+#'   most one for each marker, and none under 40% of the largest. The others are grey hairlines. A
+#'   link that differs between classes at FDR 0.05, by the fit's screen or by
+#'   [compare_coefficients()], always has arrows and a yellow band. A marker whose coefficients sum
+#'   to over 1.25 times the class's mean is dominant, and under 0.75 times minor. `top = 21` is the
+#'   most links to draw. Of over 20 markers, only those with a drawn link are shown.
 #' * `"markers"`: each marker's levels by class, as boxes and samples. Over 12 markers are
 #'   standardised, and drawn as medians and quartiles. `markers` names up to 60 features instead of
 #'   the panel.
@@ -18,10 +18,11 @@
 #'   the energy under a sample's own against the lowest under another.
 #' * `"coefficients"`: each class's matrix \eqn{A} as a heat map, of the `top = 20` strongest
 #'   markers.
-#' * `"roc"`, `"confusion"`, `"size"` and `"frequency"`: the nested estimate, as in
-#'   [plot.panel_performance]. `"size"` also has the search's own figure.
+#' * `"roc"`, `"calibration"`, `"decision"`, `"confusion"`, `"size"` and `"frequency"`: the nested
+#'   estimate, as in [plot.panel_performance].
 #'
-#' Levels are shown after `adjust`, and missing ones are left out. The result of
+#' Levels are those that the model saw, after `normalise` and `adjust`. Values that it filled are
+#' counted in the caption, and not drawn. The result of
 #' [fit_class_networks()] holds no samples, so it has only `"network"`, with no test, and
 #' `"coefficients"`.
 #'
@@ -58,28 +59,47 @@ fit_level_plot <- function(x, ..., markers = NULL) {
   check_dots_empty(...)
   panel <- networks_of(x)$markers
   shown <- check_plotted(markers %||% utils::head(panel, most_named), colnames(x$study$values))
-  level_plot(training_levels(x, shown), x$study$y, sentences(
+  level_plot(training_levels(x, shown), x$study$y, shown_names(x, shown), sentences(
     if (is.null(markers) && length(panel) > most_named) {
       sprintf("The first %d of %s markers are shown.", most_named, format_count(length(panel)))
     },
-    describe_adjustment(x)
+    describe_adjustment(x), describe_filled(x, shown, drawn = FALSE)
   ))
 }
 
+# The levels that the model saw, with gaps where it filled them. The fit keeps no steps for other
+# features, so only theirs are learnt, on the whole study as the fit's were.
 training_levels <- function(fit, markers) {
-  study <- fit$study
-  study$values <- study$values[, markers, drop = FALSE]
-  replace(prepared_values(study, keep = markers), is.na(study$values), NA)
+  levels <- replay_steps(fit$networks$preparation, fit$study)
+  others <- setdiff(markers, colnames(levels))
+  if (length(others) > 0L) levels <- cbind(levels, fit_levels(fit, others))
+  replace(levels[, markers, drop = FALSE], is.na(fit$study$values[, markers]), NA)
 }
 
 describe_adjustment <- function(fit) {
   covariates <- fit$networks$covariates
-  if (length(covariates) > 0L) sprintf("Levels are adjusted for %s.", toString(covariates))
+  changes <- c(
+    if (!is.null(fit$networks$preparation$normalise)) "normalised",
+    if (length(covariates) > 0L) paste("adjusted for", toString(covariates))
+  )
+  if (length(changes) > 0L) sprintf("Levels are %s.", paste(changes, collapse = " and "))
+}
+
+# NULL for an object without samples, and for markers without gaps.
+describe_filled <- function(fit, markers = fit[["panel"]], drawn = TRUE) {
+  gaps <- is.na(fit[["study"]]$values[, markers])
+  if (any(gaps)) {
+    sprintf(
+      "The model filled %s of %s (%.2g%%)%s.", count_of(sum(gaps), "missing value"),
+      if (drawn) "the panel" else "these markers", 100 * mean(gaps),
+      if (drawn) "" else "; filled values are not drawn"
+    )
+  }
 }
 
 pair_plot <- function(x, ..., markers = NULL) {
   check_dots_empty(...)
-  rewired <- rewired_pairs(x)
+  rewired <- wiring_findings(x)$pairs
   if (is.null(markers) && nrow(rewired) == 0L) {
     abort(c(
       "This fit has no rewired pair: no two markers were found to correlate differently between
@@ -87,7 +107,8 @@ pair_plot <- function(x, ..., markers = NULL) {
       i = "To draw any two features, name them in {.arg markers}."
     ))
   }
-  markers <- check_markers(markers %||% rewired[1L, ], colnames(x$study$values), name = "markers")
+  markers <- markers %||% c(rewired$marker_1[[1L]], rewired$marker_2[[1L]])
+  markers <- check_markers(markers, colnames(x$study$values), name = "markers")
   if (length(markers) != 2L) abort_argument(markers, "markers", "two different feature names")
   values <- training_levels(x, markers)
   data <- data.frame(class = x$study$y, first = values[, 1L], second = values[, 2L])
@@ -100,7 +121,8 @@ pair_plot <- function(x, ..., markers = NULL) {
   correlations <- vapply(split(data, data$class), rank_correlation, 0)
   classes <- levels(data$class)
   data$panel <- factor(data$class, classes, sprintf("%s\nr = %.2f", classes, correlations))
-  found <- any(rewired[, 1L] %in% markers & rewired[, 2L] %in% markers)
+  found <- rewired[rewired$marker_1 %in% markers & rewired$marker_2 %in% markers, ]
+  titles <- shown_names(x, markers)
   new_plot(data, x = "first", y = "second", colour = "class") +
     sample_points(nrow(data)) +
     ggplot2::geom_line(mapping(y = "fitted"), colour = ink[["text"]], linewidth = 0.5) +
@@ -108,31 +130,28 @@ pair_plot <- function(x, ..., markers = NULL) {
     group_scales(classes, "colour") +
     ggplot2::theme(legend.position = "none", aspect.ratio = 1) +
     ggplot2::labs(
-      x = wrap_text(markers[[1L]], 60L), y = wrap_text(markers[[2L]], 30L),
+      x = wrap_text(titles[[1L]], 60L), y = wrap_text(titles[[2L]], 30L),
       caption = sentences(
-        "r is Spearman's correlation, and the lines are least-squares fits.",
-        if (found) sprintf("This pair differs between the classes at FDR %g.", wiring_fdr),
-        if (!found) "The fit did not find this pair to differ between the classes.",
-        describe_adjustment(x)
+        "r is Spearman's correlation, and the lines are least-squares fits.", describe_pair(found),
+        describe_adjustment(x), describe_filled(x, markers, drawn = FALSE)
       )
     )
+}
+
+describe_pair <- function(found) {
+  if (nrow(found) == 0L) {
+    return("The fit did not find this pair to differ between the classes.")
+  }
+  sprintf(
+    "This pair%s differs between the classes at FDR %g%s.",
+    if (found$in_panel[[1L]]) "" else ", which is not in the panel,", wiring_fdr,
+    if (anyNA(found$class_1)) "" else ", given the panel's other markers"
+  )
 }
 
 rank_correlation <- function(data) {
   varies <- length(unique(data$first)) > 1L && length(unique(data$second)) > 1L
   if (varies) stats::cor(data$first, data$second, method = "spearman") else NA_real_
-}
-
-# A row a pair: those of the screen that reached the panel, the panel's differing links, the rest.
-rewired_pairs <- function(fit) {
-  screened <- fit$screen[!is.na(fit$screen$partner), ]
-  screened <- cbind(screened$marker, screened$partner)
-  in_panel <- screened[, 1L] %in% fit$panel & screened[, 2L] %in% fit$panel
-  differing <- differing_links(wiring_tests(fit))
-  rbind(
-    screened[in_panel, , drop = FALSE], cbind(differing$marker_1, differing$marker_2),
-    screened[!in_panel, , drop = FALSE]
-  )
 }
 
 energy_plot <- function(x, ...) {
@@ -147,7 +166,7 @@ energy_plot <- function(x, ...) {
   }
   data <- data.frame(class = x$study$y, first = energies[, 1L], second = energies[, 2L])
   # Sums of squares span orders of magnitude.
-  logged <- networks$method != "shrunk" && min(energies) > 0
+  logged <- !has_probabilities(networks) && min(energies) > 0
   new_plot(data, x = "first", y = "second", colour = "class", shape = "class") +
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
     sample_points(nrow(data)) +
@@ -157,6 +176,7 @@ energy_plot <- function(x, ...) {
     ggplot2::coord_fixed(xlim = range(energies), ylim = range(energies)) +
     ggplot2::labs(x = axes[[1L]], y = axes[[2L]], caption = sentences(
       "Under equal priors the lower energy wins, so the dashed line divides the calls.",
-      "These are the training samples, which separate better than new ones will."
+      "These are the training samples, which separate better than new ones will.",
+      describe_filled(x)
     ))
 }

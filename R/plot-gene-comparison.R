@@ -3,12 +3,14 @@
 #' @section Types:
 #' * `"changes"`: the pairs that changed, with the kind of change as the colour and line type, and
 #'   the change of correlation as the width. With more than two conditions there is a panel for each
-#'   two between which pairs changed, six at most.
+#'   two between which pairs changed, six at most, and a pair is in every panel where it changed.
 #' * `"network"`: the conditions side by side on one layout, with the correlation as the width.
-#'   Pairs that changed are drawn in every condition, and have a yellow band in the two that differ
-#'   most. Any other pair is drawn where it is significant, so its absence elsewhere is no change.
+#'   Pairs that changed are drawn in every condition, and have a yellow band in those that differ.
+#'   Any other pair is drawn where it is significant, so its absence elsewhere is no change.
 #' * `"edge_counts"`: each condition's number of pairs against the false discovery rate, or against
 #'   `theta` for `"bridged_rbm"`. `thresholds` gives the values at which to count.
+#' * `"genes"`: the `top = 20` most rewired genes, by the test of `as.data.frame(x, by = "gene")`,
+#'   with their q-values. `fdr` sets which are coloured.
 #'
 #' The first two take `fdr` or `theta` to cut anew, and `top`, `gene` and `genes` as in
 #' [plot.gene_network]. `"bridged_rbm"` has no test, so nothing is marked, and the caption says so.
@@ -26,6 +28,7 @@
 #' changes <- compare_networks(x, tissue)
 #' plot(changes)
 #' plot(changes, "network")
+#' plot(changes, "genes")
 #'
 #' published <- compare_networks(x, tissue, method = "bridged_rbm")
 #' plot(published, "network", theta = 0.016)
@@ -39,8 +42,15 @@ autoplot.network_comparison <- autoplot_result
 
 most_contrasts <- 6L
 
+# A row for each changed pair and each two conditions between which it changed.
 changed_pairs <- function(x, view) {
-  in_view(x$changes[x$changes$change != "unchanged", ], view)
+  changes <- in_view(x$changes[x$changes$change != "unchanged", ], view)
+  with_pair_keys(changes, x$genes)
+}
+
+with_pair_keys <- function(pairs, genes) {
+  ends <- lapply(pairs[c("regulator", "target")], match, genes)
+  cbind(pairs, key = pair_key(ends$regulator, ends$target, length(genes)))
 }
 
 # Pairs by conditions.
@@ -59,7 +69,9 @@ change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = N
   contrasts <- sort(utils::head(unique(contrast), most_contrasts))
   # The published table is sorted by kind, so its top alone would hold only gains.
   turn <- if (is_tested(x)) seq_along(to) else stats::ave(seq_along(to), changed$change, FUN = rank)
-  rows <- utils::head(intersect(order(turn), which(contrast %in% contrasts)), view$top)
+  rows <- intersect(order(turn), which(contrast %in% contrasts))
+  drawn <- utils::head(unique(changed$key[rows]), view$top)
+  rows <- rows[changed$key[rows] %in% drawn]
   contrasts <- intersect(contrasts, contrast[rows])
   weights <- condition_weights(x, changed)
   edges <- figure_edges(
@@ -73,12 +85,15 @@ change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = N
     view$ring <- if (!is.null(view$ring)) intersect(view$ring, c(edges$regulator, edges$target))
   }
   caption <- sentences(
-    describe_drawn(length(rows), nrow(changed), describe_change(x)),
+    describe_drawn(length(drawn), length(unique(changed$key)), describe_change(x)),
+    if (length(unique(contrast)) > most_contrasts) {
+      sprintf("%d of %d contrasts are shown.", length(contrasts), length(unique(contrast)))
+    },
     if ("reversed" %in% edges$kind) "A reversed edge is drawn as it was at first.",
     describe_evidence(x, nrow(changed))
   )
   if (length(rows) == 0L) panels <- paste(x$conditions, collapse = " and ")
-  view_figure(view, panels, edges, caption,
+  view_figure(x, view, panels, edges, caption,
     measure = if (is_tested(x)) "change of correlation",
     empty = paste("No pair", describe_change(x))
   )
@@ -104,14 +119,10 @@ condition_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene 
   x <- cut_comparison(x, fdr, theta)
   view <- gene_view(x$genes, gene, genes, top, share = 2 / 3)
   tested <- is_tested(x)
-  keyed <- function(pairs) {
-    ends <- lapply(pairs[c("regulator", "target")], match, x$genes)
-    cbind(pairs, key = pair_key(ends$regulator, ends$target, length(x$genes)))
-  }
   arrows <- lapply(unname(x$networks), function(net) {
-    keyed(in_view(network_arrows(net, fdr = if (tested) x$fdr, theta = x$theta), view))
+    with_pair_keys(in_view(network_arrows(net, if (tested) x$fdr, theta = x$theta), view), x$genes)
   })
-  changed <- keyed(utils::head(changed_pairs(x, view), if (tested) Inf else 0L))
+  changed <- utils::head(changed_pairs(x, view), if (tested) Inf else 0L)
   keys <- lapply(arrows, `[[`, "key")
   keys <- unique(c(changed$key, unlist(keys)[order(sequence(lengths(keys)))]))
   drawn <- utils::head(keys, view$top)
@@ -128,18 +139,20 @@ condition_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene 
     if (tested) describe_marks(x, nrow(changed)), describe_evidence(x, length(drawn))
   )
   panels <- sprintf("%s (n = %d)", x$conditions, x$n_samples)
-  view_figure(view, panels, do.call(rbind, edges), caption,
-    measure = "correlation", mark = describe_change(x), empty = "No edges to draw"
+  view_figure(x, view, panels, do.call(rbind, edges), caption,
+    measure = "correlation", empty = "No edges to draw"
   )
 }
 
 condition_edges <- function(x, condition, own, changed) {
   name <- x$conditions[[condition]]
+  differing <- changed$key[changed$from_condition == name | changed$to_condition == name]
+  changed <- changed[!duplicated(changed$key), ]
   rbind(
     figure_edges(
       condition, changed$regulator, changed$target, condition_weights(x, changed)[, condition],
       changed$directed,
-      marked = changed$from_condition == name | changed$to_condition == name
+      marked = changed$key %in% differing
     ),
     figure_edges(condition, own$regulator, own$target, own$correlation, x$networks[[1L]]$directed)
   )
@@ -147,7 +160,36 @@ condition_edges <- function(x, condition, own, changed) {
 
 describe_marks <- function(x, n_changed) {
   if (n_changed > 0L) {
-    return("Only the marked pairs are known to differ.")
+    return(sprintf("Only the pairs on yellow are known to differ: they %s.", describe_change(x)))
   }
   sprintf("No pair %s, so the pictures may differ by chance.", describe_change(x))
+}
+
+rewired_gene_plot <- function(x, ..., fdr = NULL, top = 20) {
+  check_dots_empty(...)
+  top <- check_count(top, min = 1, max = most_named)
+  x <- cut_comparison(x, fdr)
+  genes <- as.data.frame(x, by = "gene")
+  genes <- genes[!is.na(genes$statistic), ]
+  data <- utils::head(genes, top)
+  data$name <- shown_names(x, data$gene)
+  groups <- c(sprintf("Rewired at FDR %g", x$fdr), "Not shown to be rewired")
+  data$group <- in_order(groups[1L + (data$q_value > x$fdr)], groups)
+  data$label <- sprintf("q = %.2g", data$q_value)
+  new_plot(data, x = "statistic", y = "name", colour = "group", shape = "group") +
+    ggplot2::geom_linerange(mapping(xmax = "statistic"), xmin = 0, show.legend = FALSE) +
+    ggplot2::geom_point(size = 2.4) +
+    ggplot2::geom_text(
+      mapping(label = "label"),
+      hjust = -0.2, size = min(2.8, 90 / nrow(data)), colour = ink[["note"]]
+    ) +
+    name_axis("y", data$name) +
+    group_scales(groups, colours = c(palette_colours[["vermilion"]], ink[["guide"]])) +
+    ggplot2::scale_x_continuous(expand = c(0, 0, 0.2, 0)) +
+    ggplot2::expand_limits(x = 0) +
+    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
+    ggplot2::labs(x = "Rewiring score (z, against shuffles)", y = NULL, caption = sprintf(
+      "%s of %s rewired at FDR %g. A gene's test pools all its pairs, so none need change alone.",
+      format_count(sum(genes$q_value <= x$fdr)), count_of(nrow(genes), "gene"), x$fdr
+    ))
 }

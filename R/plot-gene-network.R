@@ -1,14 +1,16 @@
 #' Plot a gene network
 #'
 #' @section Types:
-#' * `"network"`: the best edges, each pair in its stronger direction. The sign of the `weight` is
-#'   the colour and line type, and its size the width. Up to 24 genes stand in a ring; of more, only
-#'   those with a drawn edge are shown. It takes
+#' * `"network"`: the leading regulators of [regulons()], as diamonds, with their best targets. The
+#'   sign of an edge is the colour and line type, and the genes' correlation the width. A network of
+#'   up to 24 genes is drawn whole, in a ring. It takes
+#'     * `regulators`, their names or how many of those with most targets; and `targets`, the
+#'       most to draw for each (8 by default).
 #'     * `fdr` or `theta`, to cut the edges as in [as.igraph()][gene_network].
-#'     * `top`, the most edges to draw, up to 300. Given without `fdr`, it draws the best whether
-#'       significant or not. The default is 60 in a ring, 20 around one gene, and otherwise 30.
-#'     * `gene`, one name: only that gene's edges.
-#'     * `genes`, up to 60 names: only the edges among them, in a ring.
+#'     * `top`, to draw the best edges of the whole network instead, up to 300. Given without `fdr`,
+#'       it draws them whether significant or not.
+#'     * `gene`, one name: only that gene's edges, 20 unless `top` says otherwise.
+#'     * `genes`, up to 60 names: only the edges among them, 60 by default, in a ring.
 #' * `"edge_counts"`: the number of pairs against the false discovery rate, or against `theta` for
 #'   `"bridged_rbm"`. `thresholds` gives the values at which to count.
 #' * `"hubs"`: the `top = 20` genes with the most targets, by sign, at `fdr` or `theta`.
@@ -23,6 +25,7 @@
 #' set.seed(1)
 #' net <- infer_network(simulate_network(n_samples = 100, n_genes = 50))
 #' plot(net)
+#' plot(net, regulators = 3, targets = 12)
 #' plot(net, gene = as.data.frame(net)$regulator[[1]])
 #' plot(net, genes = net$genes[1:10])
 #' plot(net, "edge_counts")
@@ -37,24 +40,83 @@ autoplot.gene_network <- autoplot_result
 most_ring_genes <- 24L
 association_caution <- "An association need not be direct regulation"
 
-gene_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL) {
+# The default figure takes regulators until it has about this many edges.
+leading_edges <- 48L
+most_leading_regulators <- 12L
+
+gene_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL,
+                        regulators = NULL, targets = NULL) {
   check_dots_empty(...)
   view <- gene_view(x$genes, gene, genes, top)
-  if (is_tested(x)) fdr <- fdr %||% if (is.null(top)) 0.05 else 1
+  by_regulator <- !is.null(c(regulators, targets))
+  if (by_regulator && !is.null(c(top, gene, genes))) {
+    abort("{.arg regulators} and {.arg targets} do not go with {.arg top}, {.arg gene} or
+           {.arg genes}.")
+  }
+  if (is_tested(x) && !is.null(top)) fdr <- fdr %||% 1
   arrows <- in_view(network_arrows(x, fdr = fdr, theta = theta), view)
-  drawn <- utils::head(arrows, view$top)
-  edges <- figure_edges(1L, drawn$regulator, drawn$target, drawn$weight, x$directed)
-  caption <- sentences(
-    describe_drawn(nrow(drawn), nrow(arrows), describe_cut(x, fdr, theta)),
-    if (nrow(drawn) == 0L && isTRUE(fdr < 1)) "With fdr = 1, the best pairs are drawn regardless.",
+  cut <- describe_cut(x, fdr, theta)
+  if (by_regulator || is.null(c(top, view$focus, view$ring))) {
+    view <- list()
+    targets <- check_count(targets %||% 8L, min = 1, max = most_named, name = "targets")
+    drawn <- leading_arrows(x, arrows, regulators, targets)
+    summary <- describe_leading(drawn, nrow(arrows), cut, x$directed)
+  } else {
+    drawn <- utils::head(arrows, view$top)
+    summary <- describe_drawn(nrow(drawn), nrow(arrows), cut)
+  }
+  # Networks of format 1 hold ridge coefficients, which are too small to read.
+  weight <- sign(drawn$weight) * abs(drawn$correlation)
+  edges <- figure_edges(1L, drawn$regulator, drawn$target, weight, x$directed)
+  view_figure(x, view, "", edges, sentences(summary, describe_cautions(x, drawn, fdr)),
+    regulators = if (x$directed) edges$regulator,
+    measure = "correlation", empty = paste("No pair is", cut)
+  )
+}
+
+describe_cautions <- function(net, drawn, fdr) {
+  if (nrow(drawn) == 0L && is_tested(net)) {
+    return("Given top, the best pairs are drawn regardless.")
+  }
+  sentences(
     if (isTRUE(fdr == 1)) {
       sprintf("Of those drawn, %d are associated at FDR 0.05.", sum(drawn$q_value <= 0.05))
     },
-    describe_kept(list(x)), if (nrow(drawn) > 0L || !is_tested(x)) describe_arrows(x)
+    if (!is_direct_cut(net, fdr)) describe_kept(list(net)), describe_arrows(net)
   )
-  view_figure(view, "", edges, caption,
-    measure = if (x$method == "regression") "weight" else "correlation",
-    empty = paste("No pair", describe_cut(x, fdr, theta, "is"))
+}
+
+# The best `targets` of each of the `regulators` (names, or how many of those with most targets).
+leading_arrows <- function(net, arrows, regulators, targets) {
+  source <- c(arrows$regulator, if (!net$directed) arrows$target)
+  row <- rep_len(seq_len(nrow(arrows)), length(source))
+  rows <- lapply(split(row, in_order(source)), sort)
+  rows <- rows[order(-lengths(rows))]
+  if (is.character(regulators)) {
+    rows <- rows[names(rows) %in% check_markers(regulators, net$genes)]
+  } else {
+    n_fitting <- sum(cumsum(pmin(lengths(rows), targets)) <= leading_edges)
+    n <- regulators %||% min(max(n_fitting, 1L), most_leading_regulators)
+    rows <- utils::head(rows, check_count(n, min = 1, max = most_named, name = "regulators"))
+  }
+  own <- sort(unique(as.integer(unlist(lapply(rows, utils::head, targets)))))
+  if (length(own) > most_drawn_edges) {
+    abort(c(
+      "That makes {length(own)} edges, and {most_drawn_edges} can be drawn.",
+      i = "Lower {.arg regulators} or {.arg targets}."
+    ))
+  }
+  structure(frame_rows(arrows, own), n_leading = length(rows))
+}
+
+describe_leading <- function(drawn, n, cut, directed) {
+  if (nrow(drawn) == n) {
+    return(describe_drawn(n, n, cut))
+  }
+  sprintf(
+    "The best %s of %s: %d of the %s that are %s.", if (directed) "targets" else "partners",
+    count_of(attr(drawn, "n_leading"), if (directed) "leading regulator" else "hub"), nrow(drawn),
+    count_of(n, "pair"), cut
   )
 }
 
@@ -85,23 +147,34 @@ in_view <- function(edges, view) {
   frame_rows(edges, edges$regulator %in% view$ring & edges$target %in% view$ring)
 }
 
-view_figure <- function(view, panels, edges, caption, ...) {
+view_figure <- function(x, view, panels, edges, caption, regulators = NULL, ...) {
   names <- view$ring %||% unique(c(view$focus, rbind(edges$regulator, edges$target)))
+  roles <- rep("plain", length(names))
+  if (!is.null(regulators)) roles[names %in% edges$target] <- "target"
+  roles[names %in% regulators] <- "regulator"
+  roles[names %in% view$focus] <- "focus"
   network_figure(
     names, panels, edges,
-    layout = if (is.null(view$ring)) "free" else "ring", caption = caption,
-    roles = c("plain", "focus")[1L + names %in% view$focus], ...
+    layout = if (is.null(view$ring)) "free" else "ring", caption = caption, roles = roles,
+    labels = shown_names(x, names), ...
   )
 }
 
-describe_cut <- function(net, fdr, theta, verb = NULL) {
-  sentences(verb, if (!is_tested(net)) {
+# Networks of format 1 have no direct edges, and fall back on an FDR of 0.05.
+is_direct_cut <- function(net, fdr) {
+  is.null(fdr) && !is.null(net$direct)
+}
+
+describe_cut <- function(net, fdr, theta) {
+  if (!is_tested(net)) {
     sprintf("within theta = %g", theta %||% net$theta)
-  } else if (fdr < 1) {
-    sprintf("associated at FDR %g", fdr)
-  } else {
+  } else if (is_direct_cut(net, fdr)) {
+    "likely to be direct"
+  } else if (isTRUE(fdr == 1)) {
     "listed"
-  })
+  } else {
+    sprintf("associated at FDR %g", fdr %||% 0.05)
+  }
 }
 
 describe_drawn <- function(n_drawn, n, which) {
@@ -161,7 +234,7 @@ hub_plot <- function(x, ..., fdr = NULL, theta = NULL, top = 20) {
   check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
   arrows <- network_arrows(x, fdr = fdr, theta = theta)
-  cut <- describe_cut(x, fdr %||% 0.05, theta)
+  cut <- describe_cut(x, fdr, theta)
   if (nrow(arrows) == 0L) {
     return(empty_plot(paste("No pair is", cut)))
   }
@@ -171,14 +244,15 @@ hub_plot <- function(x, ..., fdr = NULL, theta = NULL, top = 20) {
   genes <- unique(source)
   genes <- utils::head(genes[order(-tabulate(match(source, genes)))], top)
   data <- as.data.frame(table(gene = in_order(source, genes), sign), responseName = "n_targets")
+  levels(data$gene) <- shown_names(x, genes)
   new_plot(data, x = "n_targets", y = "gene", fill = "sign") +
     ggplot2::geom_col(width = 0.7, position = ggplot2::position_stack(reverse = TRUE)) +
-    name_axis("y", genes) +
+    name_axis("y", levels(data$gene)) +
     group_scales(signs, "fill", colours = edge_styles()[signs, "colour"]) +
     ggplot2::scale_x_continuous(breaks = whole_breaks, expand = c(0, 0, 0.03, 0)) +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
     ggplot2::labs(
       x = paste(if (x$directed) "Targets" else "Partners", cut), y = NULL,
-      caption = sentences(describe_kept(list(x)), describe_arrows(x))
+      caption = sentences(if (!is_direct_cut(x, fdr)) describe_kept(list(x)), describe_arrows(x))
     )
 }

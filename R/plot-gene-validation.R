@@ -2,6 +2,7 @@
 #'
 #' @section Types:
 #' * `"precision_recall"`: at each known edge, the share of the edges ranked so far that are known.
+#'   The axes fit the curve, and precision is on a log scale where most of it is low.
 #' * `"roc"`: the share of known edges found against the share of the others.
 #'
 #' Each has its area and, dashed, the curve of a random ranking.
@@ -27,10 +28,15 @@ precision_recall_plot <- function(x, ...) {
   data <- data.frame(
     recall = c(0, x$curve$recall), precision = c(x$curve$precision[[1L]], x$curve$precision)
   )
+  # Against real gold standards a few early hits would flatten the rest of the curve.
+  logged <- max(data$precision) > 10 * stats::median(data$precision)
   new_plot(data, x = "recall", y = "precision") +
     guide_line(ggplot2::geom_hline, yintercept = x$chance$aupr) +
     ranking_curve(x, "aupr", direction = "vh") +
-    ggplot2::labs(x = "Recall", y = "Precision")
+    (if (logged) ggplot2::scale_y_log10(labels = plain_numbers)) +
+    (if (!logged) ggplot2::expand_limits(y = 0)) +
+    ggplot2::theme(aspect.ratio = 1) +
+    ggplot2::labs(x = "Recall", y = if (logged) "Precision (log scale)" else "Precision")
 }
 
 edge_roc_plot <- function(x, ...) {
@@ -41,13 +47,13 @@ edge_roc_plot <- function(x, ...) {
   new_plot(data, x = "false_positive_rate", y = "recall") +
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
     ranking_curve(x, "auroc", direction = "hv") +
+    unit_square() +
     ggplot2::labs(x = "False positive rate", y = "Recall")
 }
 
 ranking_curve <- function(x, area, direction) {
   list(
     ggplot2::geom_step(direction = direction, colour = palette_colours[["blue"]], linewidth = 0.7),
-    unit_square(),
     ggplot2::labs(
       subtitle = sprintf("%s %.3g; chance %.2g", toupper(area), x[[area]], x$chance[[area]]),
       caption = sprintf(

@@ -10,9 +10,9 @@ check_plotted <- function(markers, features) {
   markers
 }
 
-level_plot <- function(values, y, note) {
+level_plot <- function(values, y, names, note) {
   data <- data.frame(
-    marker = in_order(rep(colnames(values), each = nrow(values))), class = y, level = c(values)
+    marker = in_order(rep(names, each = nrow(values))), class = y, level = c(values)
   )
   data <- frame_rows(data, stats::complete.cases(data))
   if (nrow(data) == 0L) abort("These features have no observed values to draw.")

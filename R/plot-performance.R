@@ -1,13 +1,22 @@
 #' Plot a classifier's performance
 #'
 #' @section Types:
-#' * `"roc"`: the ROC curve of each class against the rest, with its area. `class` names the classes
-#'   to draw.
+#' * `"roc"`: the ROC curve of the `positive` class, with its area, a pointwise 95% band and the
+#'   point at which the test calls, which [set_threshold()] moves. Without a `positive`, each of
+#'   several classes has a curve against the rest.
+#' * `"calibration"`: the share of cases in groups of like probability, with 95% intervals. The
+#'   probabilities are those of [predict()][predict.regulanet], and the shares are for the fit's
+#'   `prior`, or else for the samples as they came.
+#' * `"decision"`: the net benefit of acting on the panel's probability, against acting on all and
+#'   on none. The probabilities are first set to that same prevalence.
 #' * `"confusion"`: true against called classes, shaded by the share of the true class.
 #' * `"size"`: the nested balanced accuracy of the best panel of each size, with its 95% interval.
 #'   Drawn from a fit, it also has the search's leave-one-out figure, which only ranks panels.
 #' * `"frequency"`: the share of outer folds that chose each marker, for the `top = 25` most chosen.
 #'   Drawn from a fit, it shows which are in the final panel.
+#'
+#' The first three take `class`, the classes to draw. `"calibration"` and `"decision"` also take
+#' `prior`, the classes' shares among other patients, as `predict()` does.
 #'
 #' The last two need nested cross-validation with a search, so an independent cohort lacks them.
 #'
@@ -19,6 +28,8 @@
 #' set.seed(1)
 #' fit <- regulanet(simulate_classes(), "class", size = 2:4, candidates = 8, repeats = 1)
 #' plot(fit$performance)
+#' plot(fit, "calibration")
+#' plot(fit, "decision", prior = c(0.9, 0.1))
 #' plot(fit, "confusion")
 #' plot(fit, "size")
 #' plot(fit, "frequency")
@@ -29,7 +40,7 @@ plot.panel_performance <- plot_result
 #' @export
 autoplot.panel_performance <- autoplot_result
 
-performance_of <- function(x) {
+estimate_to_draw <- function(x) {
   if (inherits(x, "panel_performance")) {
     return(x)
   }
@@ -39,46 +50,23 @@ performance_of <- function(x) {
   ))
 }
 
-describe_source <- function(performance) {
+describe_source <- function(x) {
+  performance <- estimate_to_draw(x)
   sentences(
     if (performance$nested) "From nested cross-validation." else "From an independent cohort.",
     if (isTRUE(performance$candidates_given)) {
       "Valid only if the candidates were chosen without these labels."
-    }
+    },
+    if (isTRUE(performance$n_withheld > 0L)) {
+      sprintf("No call was made for %s.", count_of(performance$n_withheld, "sample"))
+    },
+    describe_filled(x)
   )
-}
-
-roc_plot <- function(x, ..., class = NULL) {
-  check_dots_empty(...)
-  performance <- performance_of(x)
-  classes <- levels(performance$roc$class)
-  curves <- split(performance$roc, performance$roc$class, drop = TRUE)
-  if (!is.null(class)) {
-    if (!is.atomic(class) || length(class) == 0L || !all(class %in% names(curves))) {
-      abort_argument(class, "class", paste("among", quote_some(names(curves))))
-    }
-    curves <- curves[names(curves) %in% class]
-  }
-  data <- do.call(rbind, lapply(unname(curves), function(curve) {
-    data.frame(
-      class = curve$class[[1L]], false_positive_rate = c(0, 1 - curve$specificity, 1),
-      sensitivity = c(0, curve$sensitivity, 1)
-    )
-  }))
-  areas <- vapply(curves, function(curve) mean(curve$specificity), 0)[classes]
-  new_plot(data, x = "false_positive_rate", y = "sensitivity", colour = "class") +
-    guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
-    ggplot2::geom_step(linewidth = 0.7) +
-    group_scales(classes, "colour", sprintf("%s (AUC %.2f)", classes, areas)) +
-    unit_square() +
-    ggplot2::labs(x = "1 - specificity", y = "Sensitivity", caption = sentences(
-      "Each class against the rest; the dashed line is chance.", describe_source(performance)
-    ))
 }
 
 confusion_plot <- function(x, ...) {
   check_dots_empty(...)
-  performance <- performance_of(x)
+  performance <- estimate_to_draw(x)
   confusion <- performance$confusion
   classes <- rownames(confusion)
   data <- expand.grid(truth = classes, predicted = classes)
@@ -99,7 +87,7 @@ confusion_plot <- function(x, ...) {
         ", and their share of the true class."
       ),
       sprintf("Balanced accuracy is %s.", describe_accuracy(performance)),
-      describe_source(performance)
+      describe_source(x)
     ))
 }
 
@@ -110,7 +98,7 @@ size_plot <- function(x, ...) {
   searched <- if (is_fit) size_table(x)
   nested <- performance$by_size
   if (is.null(searched) && is.null(nested)) abort_without_search(performance)
-  figures <- c("Nested estimate, for new samples", "Search's figure: a ranking only")
+  figures <- c("Nested, for new samples", "Search: a ranking only")
   data <- rbind(
     if (!is.null(nested)) cbind(figure = figures[[1L]], nested),
     if (is_fit) {
@@ -167,7 +155,7 @@ accuracy_plot <- function(data, group, n_classes, dodge, labels = levels(data[[g
 frequency_plot <- function(x, ..., top = 25) {
   check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
-  performance <- performance_of(x)
+  performance <- estimate_to_draw(x)
   chosen <- performance$selection_frequency %||% abort_without_search(performance)
   panel <- x[["panel"]]
   unchosen <- setdiff(panel, chosen$marker)
@@ -176,6 +164,7 @@ frequency_plot <- function(x, ..., top = 25) {
   data <- frame_rows(chosen, sort(utils::head(order(!chosen$marker %in% panel), top)))
   groups <- c("In the final panel", "Not in it")
   data$group <- in_order(groups[1L + (!is.null(panel) & !data$marker %in% panel)], groups)
+  data$marker <- shown_names(x, data$marker)
   new_plot(data, x = "frequency", y = "marker", fill = "group") +
     ggplot2::geom_col(width = 0.7, show.legend = !is.null(panel)) +
     name_axis("y", data$marker) +

@@ -6,7 +6,10 @@ palette_colours <- c(
   orange = "#E69F00", sky = "#56B4E9", black = "#000000", grey = "#999999"
 )
 
-ink <- c(text = "grey10", note = "grey30", guide = "grey55", fill = "grey92", mark = "#F7F0A0")
+ink <- c(
+  text = "grey10", note = "grey30", guide = "grey55", faint = "grey80", fill = "grey92",
+  mark = "#F7F0A0"
+)
 
 base_size <- 11
 
@@ -46,9 +49,14 @@ new_plot <- function(data, ...) {
 }
 
 # Names are fitted to a page of about 7 inches. On a much smaller or larger one, all is scaled.
-zoom_to_device <- function(plot, inches) {
+page_zoom <- function(inches) {
   side <- sqrt(prod(inches))
-  zoom <- if (side > 9) side / 9 else max(min(inches[[1L]] / 6.5, side / 5.5, 1), 0.55)
+  least <- min(0.55, inches / 4)
+  if (side > 9) side / 9 else max(min(inches[[1L]] / 6.5, side / 5.5, 1), least)
+}
+
+zoom_to_device <- function(plot, inches) {
+  zoom <- page_zoom(inches)
   plot$layers <- lapply(plot$layers, function(layer) {
     settings <- layer$aes_params
     sizes <- names(settings) %in% c("size", "linewidth")
@@ -64,7 +72,38 @@ zoom_to_device <- function(plot, inches) {
 empty_plot <- function(message) {
   new_plot(data.frame(x = 0, y = 0, label = message), x = "x", y = "y", label = "label") +
     ggplot2::geom_text(colour = ink[["note"]]) +
-    ggplot2::theme_void()
+    without_axes()
+}
+
+without_axes <- function() {
+  blank <- ggplot2::element_blank()
+  ggplot2::theme(
+    axis.text = blank, axis.title = blank, axis.ticks = blank, panel.grid.major = blank,
+    panel.border = blank
+  )
+}
+
+# Names that ggrepel places as the plot is drawn. It stops after so many steps, not seconds, so the
+# picture is the same on a busy machine.
+repelled_names <- function(...) {
+  layer <- ggrepel::geom_text_repel(
+    ...,
+    colour = ink[["text"]], bg.colour = "white", bg.r = 0.12, lineheight = 0.9,
+    box.padding = 0.08, min.segment.length = 0.8, segment.colour = ink[["guide"]],
+    segment.size = 0.25, max.overlaps = Inf, max.time = Inf, max.iter = 2000L, show.legend = FALSE
+  )
+  # ggrepel takes random numbers when the grob is drawn, and its own `seed` would reset the user's.
+  geom <- layer$geom
+  layer$geom <- ggplot2::ggproto(NULL, geom, draw_layer = function(...) {
+    lapply(geom$draw_layer(...), function(names) {
+      grid::recordGrob(draw(names), list(names = names, draw = draw_seeded))
+    })
+  })
+  layer
+}
+
+draw_seeded <- function(grob) {
+  with_seed(1L, grid::grid.draw(grob, recording = FALSE))
 }
 
 in_order <- function(values, levels = unique(values)) {
@@ -76,7 +115,7 @@ in_order <- function(values, levels = unique(values)) {
 group_scales <- function(groups, by = c("colour", "shape"), labels = groups,
                          colours = group_colours(length(groups))) {
   labels <- wrap_text(labels, if (length(groups) > 4L) 34L else 32L)
-  widest <- max(nchar(unlist(strsplit(labels, "\n", fixed = TRUE)), "width"))
+  widest <- widest_line(labels)
   n_rows <- ceiling(length(groups) / max(86L %/% (widest + 7L), 1L))
   lapply(by, function(aesthetic) {
     values <- if (aesthetic == "shape") c(16L, 17L, 15L, 18L, 1L, 2L, 0L, 8L) else colours
@@ -100,7 +139,7 @@ sign_fill <- function(name, limit) {
 
 # Square tiles, which show `data$label` where a `cell` of so many points has room.
 heat_map <- function(data, cell) {
-  size <- min(cell / (0.64 * max(nchar(unlist(strsplit(data$label, "\n", fixed = TRUE))))), 11)
+  size <- min(cell / (0.64 * widest_line(data$label)), 11)
   list(
     ggplot2::geom_tile(colour = if (cell > 8) "white" else NA),
     if (size >= 6) ggplot2::geom_text(mapping(label = "label"), size = size / ggplot2::.pt),

@@ -29,11 +29,22 @@ count_lines <- function(text) {
   lengths(strsplit(text, "\n", fixed = TRUE))
 }
 
+widest_line <- function(text) {
+  max(nchar(unlist(strsplit(text, "\n", fixed = TRUE)), "width"), 1L)
+}
+
 # As wrap_text() for one string, with no short last line.
 wrap_evenly <- function(text, width) {
   wrapped <- wrap_text(text, width)
   even <- wrap_text(text, min(width, nchar(text, "width") / count_lines(wrapped) + 10))
   if (count_lines(even) == count_lines(wrapped)) even else wrapped
+}
+
+# What a result's features are called in a picture: the gene's name stands beside an accession.
+shown_names <- function(x, features) {
+  genes <- x[["study"]]$genes %||% x[["genes_of"]]
+  if (inherits(x, "expression_data")) genes <- gene_names(x)
+  with_gene_names(features, genes)
 }
 
 sentences <- function(...) {
@@ -43,7 +54,7 @@ sentences <- function(...) {
 # ggplot2 lets titles run off the page. The numbers are characters an inch at each one's size.
 wrap_titles <- function(plot, inches = 6.5) {
   density <- c(title = 9.5, subtitle = 12, caption = 14.5)
-  for (part in intersect(names(density), names(plot$labels))) {
+  for (part in intersect(names(density), names(Filter(length, as.list(plot$labels))))) {
     wrapped <- wrap_evenly(plot$labels[[part]], floor((inches - 0.2) * density[[part]]))
     plot <- plot + do.call(ggplot2::labs, stats::setNames(list(wrapped), part))
   }

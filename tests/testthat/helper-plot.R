@@ -45,3 +45,14 @@ geom_data <- function(plot, geom) {
 caption_of <- function(plot) {
   gsub("\n", "", plot$labels$caption, fixed = TRUE)
 }
+
+# A one-marker classifier's performance on a new cohort of `n` well and ill samples.
+binormal_cohort <- function(n = c(120L, 60L), shift = 1.5) {
+  draw <- function() {
+    y <- factor(rep(c("well", "ill"), n), c("well", "ill"))
+    list(x = cbind(m = stats::rnorm(sum(n)) + shift * (y == "ill")), y = y)
+  }
+  training <- draw()
+  cohort <- draw()
+  validate_panel(fit_class_networks(training$x, training$y, threads = 1), cohort$x, cohort$y)
+}

@@ -2,7 +2,6 @@ test_that("an unknown type lists the types, and an unknown argument is refused",
   fit <- plot_examples$fit
   expect_error(drawn(fit, "rock"), "\"network\".*\"roc\"", class = "regulanet_error")
   expect_error(autoplot(fit, 1), "\"markers\"", class = "regulanet_error")
-  expect_error(autoplot(fit, "network"), "igraph", class = "regulanet_error")
   expect_error(drawn(fit, tpo = 3), "tpo", class = "regulanet_error")
   expect_error(autoplot(fit, "roc", top = 3), "top", class = "regulanet_error")
   expect_error(drawn(fit, main = 1), "main", class = "regulanet_error")
@@ -27,6 +26,7 @@ test_that("plots leave par() and the random state alone", {
   plot(plot_examples$fit)
   plot(plot_examples$net)
   plot(plot_examples$fit, "markers")
+  print(autoplot(plot_examples$net, "network"))
   expect_equal(list(graphics::par(no.readonly = TRUE), random_state()), before)
 
   set_random_state(NULL)

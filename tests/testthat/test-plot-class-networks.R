@@ -23,7 +23,8 @@ test_that("a mark stands only in the classes between which the link differs", {
   effects <- rep(list(matrix(1, 2L, 2L, dimnames = list(c("A", "B"), c("A", "B")))), 3L)
   names(effects) <- c("x", "y", "z")
   differing <- data.frame(marker_1 = "B", marker_2 = "A", class_1 = "x", class_2 = "z")
-  marked <- vapply(1:3, function(k) class_edges(k, effects, cbind(1L, 2L), differing)$marked, TRUE)
+  arrow <- cbind(1L, 2L, faint = 0L)
+  marked <- vapply(1:3, function(k) class_edges(k, effects, arrow, differing)$marked, TRUE)
   expect_identical(marked, c(TRUE, FALSE, TRUE))
 })
 
@@ -34,9 +35,30 @@ test_that("the caption says when no link differs, or none was tested", {
   }
   figure <- drawn(fit(1:60))
   expect_false(any(figure$edges$marked))
-  expect_match(figure$caption, "No link differs")
+  expect_match(figure$caption, "no difference between classes was found")
   expect_match(drawn(fit(c(1:5, 31:35)))$caption, "too few")
   expect_match(drawn(plot_examples$fit$networks)$caption, "not tested")
+})
+
+test_that("only the strongest links stand out, and those that differ", {
+  markers <- LETTERS[1:4]
+  effect <- matrix(0.01, 4L, 4L, dimnames = list(markers, markers))
+  effect[cbind(1:2, 2:3)] <- c(0.8, -0.5)
+  differing <- data.frame(marker_1 = "D", marker_2 = "A")
+  links <- strongest_links(list(effect), differing, top = 21)
+  expect_equal(unname(links[links[, "faint"] == 0L, 1:2]), rbind(c(1, 4), c(1, 2), c(2, 3)))
+  expect_identical(nrow(links), 6L)
+})
+
+test_that("the network and the pair plot agree on a pair that only the screen found", {
+  fit <- plot_examples$fit
+  # With the links' own tests unable to find anything, only the screen's finding is left.
+  fit$study$values[, "B"] <- with_seed(2L, stats::rnorm(60L))
+  expect_gt(min(compare_coefficients(fit)$q_value), 0.05)
+  expect_match(caption_of(autoplot(fit, "pair")), "This pair differs")
+  figure <- drawn(fit)
+  expect_match(figure$caption, "1 link differs")
+  expect_setequal(figure$edges$target[figure$edges$marked], c("A", "B"))
 })
 
 test_that("roles follow the markers' strengths", {

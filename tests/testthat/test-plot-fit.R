@@ -18,7 +18,23 @@ test_that("levels are adjusted, and missing ones are left out", {
   plot <- autoplot(fit, "markers", markers = "A")
   expect_identical(nrow(plot$data), 59L)
   expect_lt(stats::sd(plot$data$level), 2)
-  expect_match(caption_of(plot), "adjusted for batch")
+  expect_match(caption_of(plot), "adjusted for batch.*filled 1 missing value")
+  expect_match(drawn(fit)$caption, "filled 1 missing value")
+  expect_match(caption_of(autoplot(fit, "energy")), "filled 1 missing value")
+})
+
+test_that("adjusted levels are the ones that the model saw", {
+  samples <- rewired_samples(paste0("m", 1:40))
+  batch <- factor(rep(c(1, 2, 1, 2), c(24L, 6L, 6L, 24L)))
+  fit <- with_seed(1L, regulanet(
+    samples$x + 2 * (batch == 2), samples$y,
+    size = 3, candidates = 6, folds = 0, adjust = data.frame(batch), threads = 1
+  ))
+  seen <- apply_steps(fit$networks$preparation, fit$study$values, fit$study$covariates)
+  expect_equal(autoplot(fit, "markers")$data$level, c(seen[, fit$panel]))
+  other <- setdiff(colnames(samples$x), fit$panel)[[1L]]
+  both <- autoplot(fit, "markers", markers = c(other, fit$panel[[1L]]))$data
+  expect_equal(both$level[61:120], unname(seen[, fit$panel[[1L]]]))
 })
 
 test_that("many markers are drawn as standardised quartiles", {

@@ -1,13 +1,29 @@
 test_that("the edges drawn are the graph's best, and are called associations", {
   net <- plot_examples$net
-  figure <- drawn(net)
+  figure <- drawn(net, fdr = 0.05, top = 30)
   graph <- igraph::as_data_frame(as.igraph(net, fdr = 0.05, top = 30))
   expect_identical(
-    unname(as.list(figure$edges[c("regulator", "target", "weight")])),
-    unname(as.list(graph[c("from", "to", "weight")]))
+    unname(as.list(figure$edges[c("regulator", "target")])), unname(as.list(graph[c("from", "to")]))
   )
+  expect_equal(abs(figure$edges$weight), abs(graph$correlation))
   expect_setequal(figure$nodes$name, c(graph$from, graph$to))
   expect_match(figure$caption, "associated at FDR 0.05.*need not be direct")
+})
+
+test_that("the default is the leading regulators with their best targets", {
+  net <- plot_examples$net
+  direct <- regulons(net)
+  sizes <- sort(table(direct$regulator), decreasing = TRUE)
+  figure <- drawn(net, regulators = 2, targets = 2)
+  leaders <- figure$nodes$name[figure$nodes$role == "regulator"]
+  expect_equal(sort(c(sizes[leaders]), decreasing = TRUE), sizes[1:2], ignore_attr = TRUE)
+  own <- direct[direct$regulator == leaders[[1L]], ][1:2, ]
+  edges <- figure$edges[figure$edges$regulator == leaders[[1L]], ]
+  expect_identical(edges$target, own$target)
+  expect_equal(edges$weight, own$sign * own$weight)
+  expect_setequal(figure$nodes$role, c("regulator", "target"))
+  expect_setequal(drawn(net, regulators = leaders[[2L]])$edges$regulator, leaders[[2L]])
+  expect_true(all(leaders %in% drawn(net)$edges$regulator))
 })
 
 test_that("gene and genes choose the edges before top does", {
@@ -16,17 +32,18 @@ test_that("gene and genes choose the edges before top does", {
   gene <- all$target[[nrow(all)]]
   figure <- drawn(net, gene = gene)
   own <- all[all$regulator == gene | all$target == gene, ]
-  expect_identical(figure$edges$weight, utils::head(own$weight, 20L))
+  expect_identical(figure$edges$target, utils::head(own$target, 20L))
   expect_identical(figure$nodes$name[figure$nodes$role == "focus"], gene)
 
   genes <- net$genes[1:10]
   figure <- drawn(net, genes = genes)
   expect_identical(figure$nodes$name, genes)
   among <- all$regulator %in% genes & all$target %in% genes
-  expect_identical(figure$edges$weight, all$weight[among])
+  expect_identical(figure$edges$target, all$target[among])
   bad <- list(
     list(gene = "absent"), list(gene = genes), list(gene = gene, genes = genes), list(top = 301),
-    list(genes = gene), list(theta = 0.01), list(fdr = 2), list(fdr = "a")
+    list(genes = gene), list(theta = 0.01), list(fdr = 2), list(fdr = "a"),
+    list(regulators = "absent"), list(regulators = 0), list(regulators = 2, top = 5)
   )
   for (arguments in bad) {
     expect_error(do.call(drawn, c(list(net), arguments)), class = "regulanet_error")
@@ -59,4 +76,13 @@ test_that("the curves against known edges enclose the reported areas", {
   expect_equal(sum(diff(curve$x) * curve$y[-1L]), checked$aupr)
   curve <- geom_data(drawn(checked, "roc"), "GeomStep")
   expect_equal(sum(diff(curve$x) * curve$y[-nrow(curve)]), checked$auroc, tolerance = 0.005)
+})
+
+test_that("the precision axis fits the curve", {
+  checked <- validate_network(plot_examples$net, plot_examples$simulated$edges)
+  checked$curve$precision <- seq(0.06, 0.02, length.out = length(checked$curve$precision))
+  checked$chance$aupr <- 0.02
+  expect_equal(ggplot2::layer_scales(autoplot(checked))$y$get_limits(), c(0, 0.06))
+  checked$curve$precision[[1L]] <- 1
+  expect_match(autoplot(checked)$labels$y, "log scale")
 })

@@ -1,25 +1,21 @@
-test_that("nodes and names stay inside their panel, and names do not collide", {
-  withr::local_pdf(NULL)
-  graphics::plot.new()
-  graphics::plot.window(c(0, graphics::par("pin")[[1L]]), c(0, graphics::par("pin")[[2L]]))
+test_that("nodes stay inside their panel and apart, and every one is named", {
   ring <- fit_class_networks(with_seed(1L, matrix(stats::rnorm(600L), 60L)), rep(1:2, 30L))
   for (figure in list(class_network_figure(ring), gene_figure(plot_examples$net))) {
     scene <- with_seed(1L, arrange_nodes(figure, c(4, 5)))
-    centres <- scene$at + scene$labels$offset
-    sizes <- scene$labels$size
-    expect_lte(max(abs(Re(centres)) + Re(sizes) / 2), 2 + 1e-9)
-    expect_lte(max(abs(Im(centres)) + Im(sizes) / 2), 2.5 + 1e-9)
-    for (node in seq_along(centres)) {
-      expect_lte(overlap(centres[[node]], sizes[[node]], centres[-node], sizes[-node]), 0.005)
-    }
-    expect_gt(min(stats::dist(cbind(Re(scene$at), Im(scene$at)))), 2 * scene$radius)
+    expect_lt(max(abs(scene$nodes$x)), 2)
+    expect_lt(max(abs(scene$nodes$y)), 2.5)
+    expect_gt(min(stats::dist(scene$nodes[c("x", "y")])), 2 * scene$radius)
+    expect_identical(scene$nodes$label, figure$names)
   }
 })
 
 test_that("widths follow the weights on one scale, and signs differ in colour and line", {
-  figure <- list(edges = list(weight = c(-4, 2, 1e-6)), measure = "weight")
-  expect_equal(edge_widths(c(-4, 2, 1e-6), figure, 5), c(5, 2.5, 0.7))
-  expect_equal(edge_widths(2, figure, 5), 2.5)
+  edges <- figure_edges(1:3, rep("a", 3L), rep("b", 3L), c(-4, 2, 1), directed = FALSE)
+  figure <- network_figure(c("a", "b"), c("x", "y", "z"), edges, "ring", "", "weight")
+  lines <- geom_data(as_ggplot(figure), "GeomSegment")
+  widths <- lines$linewidth[order(lines$PANEL)]
+  expect_equal(widths[[1L]] - widths[[2L]], 2 * (widths[[2L]] - widths[[3L]]))
+  expect_identical(lines$linetype == "solid", lines$PANEL != 1L)
   styles <- edge_styles()
   for (kinds in list(c("positive", "negative"), setdiff(change_kinds, "unchanged"))) {
     expect_false(anyNA(styles[kinds, ]))
@@ -27,13 +23,14 @@ test_that("widths follow the weights on one scale, and signs differ in colour an
   }
 })
 
-test_that("the legend holds only what is drawn", {
-  edges <- figure_edges(1L, "a", "b", -2)
-  keys <- function(edges) {
-    legend_keys(network_figure(c("a", "b"), "", edges, "ring", "", "weight", mark = "differs"))
-  }
-  expect_identical(keys(edges)$label, c("negative", "weight:", "0.5", "2"))
-  expect_identical(nrow(keys(edges[0L, ])), 0L)
+test_that("an arrow runs from its regulator to its target, and the legend holds what is drawn", {
+  edges <- figure_edges(1L, "b", "a", -0.5)
+  plot <- as_ggplot(network_figure(c("a", "b"), "", edges, "ring", "", "weight"))
+  nodes <- geom_data(plot, "GeomPoint")
+  line <- geom_data(plot, "GeomSegment")
+  expect_identical(order(c(nodes$x[[1L]], line$xend, line$x, nodes$x[[2L]])), 1:4)
+  colours <- ggplot2::ggplot_build(plot)$plot$scales$get_scales("colour")
+  expect_identical(c(colours$get_labels()), "negative")
 })
 
 test_that("networks draw on tiny, wide and huge devices", {

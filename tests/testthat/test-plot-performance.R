@@ -1,12 +1,3 @@
-test_that("the ROC steps enclose the reported area", {
-  performance <- plot_examples$fit$performance
-  steps <- geom_data(drawn(performance), "GeomStep")
-  areas <- vapply(split(steps, steps$group), function(s) sum(diff(s$x) * s$y[-nrow(s)]), 0)
-  expect_equal(mean(areas), performance$auc)
-  expect_identical(as.character(unique(autoplot(performance, class = "ill")$data$class)), "ill")
-  expect_error(autoplot(performance, class = "sick"), "ill", class = "regulanet_error")
-})
-
 test_that("the confusion plot has true classes in rows", {
   performance <- plot_examples$fit$performance
   performance$confusion[] <- c(27, 6, 3, 24)

@@ -1,0 +1,104 @@
+#' Plot why one sample got its call
+#'
+#' @section Types:
+#' * `"contributions"`: from the constant to the sample's log odds, a step for each marker, largest
+#'   first. `sample` is the name or number of the sample, and is needed if there are several. Beyond
+#'   `top = 15` markers, the rest are one step.
+#'
+#' @param x,object The result of [explain_prediction()].
+#' @inheritParams regulanet-plots
+#' @inherit plot.panel_performance return seealso
+#' @examples
+#' networks <- fit_class_networks(iris, "Species")
+#' plot(explain_prediction(networks, iris[71, ]))
+#' @export
+plot.prediction_explanation <- plot_result
+
+#' @rdname plot.prediction_explanation
+#' @export
+autoplot.prediction_explanation <- autoplot_result
+
+explanation_plot <- function(x, ..., sample = NULL, top = 15) {
+  check_dots_empty(...)
+  top <- check_count(top, min = 1, max = most_named)
+  rows <- explained_sample(x, sample)
+  rows <- rows[order(-abs(rows$contribution)), ]
+  shown <- utils::head(rows, top)
+  rest <- rows$contribution[-seq_len(top)]
+  steps <- c(rows$constant[[1L]], shown$contribution, if (length(rest) > 0L) sum(rest))
+  classes <- as.character(c(rows$class[[1L]], rows$against[[1L]]))
+  towards <- paste("Towards", classes)
+  data <- data.frame(
+    step = c(
+      "Constant", describe_values_of(shown, attr(x, "genes")),
+      if (length(rest) > 0L) count_of(length(rest), "other marker")
+    ),
+    place = -seq_along(steps), contribution = steps, end = cumsum(steps),
+    start = cumsum(steps) - steps, towards = in_order(towards[1L + (steps < 0)], towards),
+    label = sub("^([^-])", "+\\1", two_decimals(steps))
+  )
+  data$right <- pmax(data$start, data$end)
+  data$next_place <- pmax(data$place - 1, -nrow(data))
+  data[c("low", "high")] <- list(data$place - 0.33, data$place + 0.33)
+  names <- fit_names(data$step, 170, 330 / nrow(data))
+  total <- rows$log_odds[[1L]]
+  n_missing <- sum(is.na(rows$value))
+  new_plot(data, x = "end", y = "place") +
+    guide_line(ggplot2::geom_vline, xintercept = 0) +
+    ggplot2::geom_vline(xintercept = total, colour = ink[["text"]], linewidth = 0.4) +
+    ggplot2::geom_linerange(
+      mapping(ymin = "next_place", ymax = "place"),
+      colour = ink[["guide"]], linewidth = 0.3
+    ) +
+    ggplot2::geom_rect(
+      mapping(xmin = "start", xmax = "end", ymin = "low", ymax = "high", fill = "towards")
+    ) +
+    ggplot2::geom_label(
+      mapping(x = "right", label = "label"),
+      hjust = -0.1, size = 3, label.size = NA, label.padding = grid::unit(1, "pt")
+    ) +
+    group_scales(towards, "fill", colours = unname(palette_colours[c("vermilion", "blue")])) +
+    ggplot2::scale_y_continuous(breaks = data$place, labels = names$wrap(data$step)) +
+    ggplot2::scale_x_continuous(expand = c(0.04, 0, 0.16, 0)) +
+    ggplot2::theme(
+      axis.text.y = axis_text(names$size), panel.grid.major.y = ggplot2::element_blank()
+    ) +
+    ggplot2::labs(
+      x = wrap_text(paste("Log odds of", classes[[1L]], "against", classes[[2L]]), 50L), y = NULL,
+      subtitle = sprintf(
+        "Sample %s: log odds %s, or %s for %s", rows$sample[[1L]], two_decimals(total),
+        percent(stats::plogis(total)), classes[[1L]]
+      ),
+      caption = sentences(
+        "The steps add up to the solid line; the dashed one is even odds. A step is what the model",
+        "makes of a marker beside the others, not a cause.",
+        if (n_missing > 0L) {
+          sprintf("%s had to be filled or left out.", count_of(n_missing, "marker"))
+        }
+      )
+    )
+}
+
+explained_sample <- function(x, sample) {
+  needed <- c("sample", "marker", "contribution", "class", "against", "constant", "log_odds")
+  if (!all(needed %in% names(x)) || nrow(x) == 0L) {
+    abort("{.arg x} must have rows, and all the columns that {.fn explain_prediction} gave.")
+  }
+  samples <- unique(x$sample)
+  if (is.null(sample) && length(samples) > 1L) {
+    abort(c(
+      "This explains {length(samples)} samples, and a plot shows one.",
+      i = "Name it in {.arg sample}: {quote_some(samples)}."
+    ))
+  }
+  if (is.numeric(sample)) sample <- samples[[check_count(sample, min = 1, max = length(samples))]]
+  sample <- check_choice(sample %||% samples, samples, name = "sample")
+  rows <- as.data.frame(x)[x$sample == sample, ]
+  if (anyNA(rows$contribution)) abort("This sample got no call, so there is nothing to draw.")
+  rows
+}
+
+describe_values_of <- function(rows, genes) {
+  names <- with_gene_names(rows$marker, genes)
+  ifelse(is.na(rows$value), paste(names, "(missing)"), sprintf("%s = %.3g", names, rows$value))
+}

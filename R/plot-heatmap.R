@@ -1,0 +1,91 @@
+# A heat map by class, of regulators' activities or of any features.
+
+# With more samples or classes than these, a column is a class's mean.
+most_heatmap_samples <- 200L
+most_heatmap_classes <- 4L
+
+heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = NULL) {
+  check_dots_empty(...)
+  top <- check_count(top, min = 1, max = most_named)
+  samples <- plotted_samples(x, y)
+  classes <- samples$y
+  crowded <- length(classes) > most_heatmap_samples || nlevels(classes) > most_heatmap_classes
+  average <- check_flag(average %||% (crowded && nlevels(classes) > 2L), name = "average")
+  features <- colnames(samples$values)
+  shown <- markers %||% features[class_leaders(samples$values, classes, top)]
+  shown <- check_plotted(shown, features)
+  values <- scale(as.matrix(samples$values[, shown, drop = FALSE]))
+  if (average) values <- class_means(values, classes)
+  names <- shown_names(x, shown)
+  data <- data.frame(
+    feature = rep(names, each = nrow(values)),
+    class = if (average) in_order(levels(classes)) else classes,
+    place = stats::ave(seq_len(nrow(values)), if (!average) classes else 1, FUN = seq_along),
+    level = c(values)
+  )
+  limit <- max(min(max(abs(data$level), 0, na.rm = TRUE), 3), 0.1)
+  data$colour <- pmin(pmax(data$level, -limit), limit)
+  is_activity <- inherits(x, "regulator_activity")
+  new_plot(data, x = if (average) "class" else "place", y = "feature", fill = "colour") +
+    (if (average) class_columns_layout(levels(classes)) else sample_columns_layout(classes)) +
+    name_axis("y", names, along = 330) +
+    sign_fill(paste(if (is_activity) "Activity," else "Level,", "in standard deviations"), limit) +
+    ggplot2::coord_cartesian(expand = FALSE) +
+    ggplot2::theme(
+      panel.grid.major = ggplot2::element_blank(), axis.ticks = ggplot2::element_blank()
+    ) +
+    ggplot2::labs(x = NULL, y = NULL, caption = sentences(
+      if (average) "A column is a class's mean." else "A column is a sample.",
+      if (is.null(markers)) {
+        describe_leaders(length(shown), length(features), nlevels(classes), is_activity)
+      },
+      if (anyNA(data$level)) sprintf("Grey is missing (%d), not filled.", sum(is.na(data$level)))
+    ))
+}
+
+class_columns_layout <- function(classes) {
+  list(ggplot2::geom_tile(colour = "white"), name_axis("x", classes, along = 380, across = 90))
+}
+
+sample_columns_layout <- function(classes) {
+  narrowest <- 380 * min(table(classes)) / length(classes)
+  titles <- fit_names(levels(classes), narrowest, 40, largest = 9.5)
+  list(
+    ggplot2::geom_tile(),
+    ggplot2::facet_grid(
+      cols = ggplot2::vars(!!rlang::sym("class")), scales = "free_x", space = "free_x",
+      labeller = ggplot2::as_labeller(titles$wrap)
+    ),
+    strip_size(titles$size),
+    ggplot2::theme(axis.text.x = ggplot2::element_blank(), panel.spacing = grid::unit(3, "pt"))
+  )
+}
+
+class_means <- function(values, classes) {
+  rowsum(values, classes, na.rm = TRUE) / rowsum(1 * !is.na(values), classes)
+}
+
+# The classes take turns to name the feature that is highest in them. The result is by class.
+class_leaders <- function(values, classes, top) {
+  if (nlevels(classes) == 1L) {
+    return(most_variable(values, top))
+  }
+  varying <- most_variable(values, ncol(values))
+  means <- class_means(scale(as.matrix(values[, varying, drop = FALSE])), classes)
+  means[is.na(means)] <- -Inf
+  highest <- max.col(t(means), "first")
+  height <- means[cbind(highest, seq_along(varying))]
+  turn <- stats::ave(-height, highest, FUN = rank)
+  chosen <- utils::head(order(turn, -height), top)
+  varying[chosen[order(highest[chosen], turn[chosen])]]
+}
+
+describe_leaders <- function(n_shown, n, n_classes, is_activity) {
+  if (n_shown < n) {
+    sprintf(
+      "These are the %d of %s that %s.", n_shown,
+      count_of(n, if (is_activity) "regulator" else "feature"),
+      if (n_classes == 1L) "vary most" else "stand out most in a class, so the pattern is no test"
+    )
+  }
+}

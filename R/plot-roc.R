@@ -1,0 +1,123 @@
+# ROC curves: one for the class to detect, or one for each of several classes.
+
+roc_plot <- function(x, ..., class = NULL) {
+  check_dots_empty(...)
+  performance <- estimate_to_draw(x)
+  classes <- plotted_classes(performance, class)
+  data <- do.call(rbind, lapply(classes, roc_steps, performance = performance))
+  points <- do.call(rbind, lapply(classes, operating_point, performance = performance))
+  areas <- vapply(classes, describe_area, "", performance)
+  alone <- length(classes) == 1L
+  # One curve needs no colour of its own.
+  keyed <- if (alone) classes else levels(data$class)
+  new_plot(data, x = "false_positive_rate", y = "sensitivity", colour = "class") +
+    guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
+    (if (alone) {
+      ggplot2::geom_ribbon(
+        mapping(ymin = "lower", ymax = "upper"), roc_band(classes, performance),
+        fill = palette_colours[["blue"]], alpha = 0.15, colour = NA
+      )
+    }) +
+    ggplot2::geom_step(linewidth = 0.7, show.legend = !alone) +
+    ggplot2::geom_point(
+      data = points,
+      shape = 21L, fill = "white", size = 2.6, stroke = 1, show.legend = FALSE, na.rm = TRUE
+    ) +
+    group_scales(keyed, "colour", sprintf("%s (%s)", keyed, areas[keyed])) +
+    unit_square() +
+    ggplot2::labs(
+      x = "1 - specificity", y = "Sensitivity",
+      subtitle = if (alone) sprintf("%s: %s", classes, describe_area(classes, performance, TRUE)),
+      caption = sentences(
+        if (length(performance$sensitivity) > 2L) "Each class is against the rest.",
+        if (alone) {
+          sprintf(
+            "The band is a pointwise 95%% interval, and the circle is the test as it calls: %s.",
+            toString(paste(
+              c("sensitivity", "specificity"),
+              percent(c(points$sensitivity, 1 - points$false_positive_rate))
+            ))
+          )
+        } else {
+          "Circles are the test as it calls."
+        },
+        "The dashed line is chance.", describe_source(x)
+      )
+    )
+}
+
+# The class to detect if there is one, and otherwise all that have samples.
+plotted_classes <- function(performance, class) {
+  present <- levels(droplevels(performance$roc$class))
+  if (length(present) == 0L) abort("These samples are all of one class, so there is no curve.")
+  if (is.null(class)) {
+    return(if (isTRUE(performance$positive %in% present)) performance$positive else present)
+  }
+  if (!is.atomic(class) || length(class) == 0L || !all(class %in% present)) {
+    abort_argument(class, "class", paste("among", quote_some(present)))
+  }
+  intersect(present, class)
+}
+
+roc_steps <- function(class, performance) {
+  curve <- performance$roc[performance$roc$class == class, ]
+  data.frame(
+    class = curve$class[[1L]], false_positive_rate = c(0, 1 - curve$specificity, 1),
+    sensitivity = c(0, curve$sensitivity, 1)
+  )
+}
+
+operating_point <- function(class, performance) {
+  data.frame(
+    class = in_order(class, levels(performance$roc$class)),
+    false_positive_rate = 1 - performance$specificity[[class]],
+    sensitivity = performance$sensitivity[[class]]
+  )
+}
+
+describe_area <- function(class, performance, with_interval = FALSE) {
+  area <- sprintf("AUC %.2f", mean(performance$roc$specificity[performance$roc$class == class]))
+  auc <- measure_of(performance, "auc", class)
+  if (!with_interval || is.na(auc$lower)) {
+    return(area)
+  }
+  sprintf("%s (95%% interval %.2f to %.2f)", area, auc$lower, auc$upper)
+}
+
+# One row, of NA where the measure is not given for this class.
+measure_of <- function(performance, measure, class) {
+  measures <- performance$measures
+  row <- which(measures$measure == measure & measures$class == class)[1L]
+  lapply(c(estimate = "estimate", lower = "lower", upper = "upper"), function(column) {
+    c(measures[[column]], NA_real_)[row]
+  })
+}
+
+# The sensitivity at a specificity errs through the cases that were drawn, and through the others,
+# which place the cut. Each has Wilson's interval, and the two errors add in squares.
+roc_band <- function(class, performance) {
+  steps <- roc_steps(class, performance)
+  curve <- function(rate) steps$sensitivity[findInterval(rate, steps$false_positive_rate)]
+  n <- subject_counts(performance)
+  cases <- names(n) == class
+  rate <- seq(0, 1, by = 0.005)
+  found <- curve(rate)
+  by_cases <- share_ends(found, sum(n[cases]), performance)
+  by_cut <- matrix(curve(share_ends(rate, sum(n[!cases]), performance)), ncol = 2L)
+  reach <- sqrt((by_cases - found)^2 + (by_cut - found)^2)
+  data.frame(
+    false_positive_rate = rate, sensitivity = found,
+    lower = rev(cummin(rev(pmax(found - reach[, 1L], 0)))),
+    upper = cummax(pmin(found + reach[, 2L], 1))
+  )
+}
+
+subject_counts <- function(performance) {
+  performance$n_subjects %||% rowSums(performance$confusion)
+}
+
+# The lower and upper ends of each share's 95% interval, as two columns.
+share_ends <- function(shares, n, performance) {
+  z <- stats::qnorm(0.975) * interval_widening(performance$nested)
+  t(mapply(share_interval, shares, n, z)[2:3, , drop = FALSE])
+}
