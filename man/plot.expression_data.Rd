@@ -34,6 +34,10 @@ each standardised. A missing value counts as its feature's mean.
 shows a sample that is on another scale.
 \item \code{"markers"}: levels by class of the features named in \code{markers}, 60 at most. The default is the
 six most variable.
+\item \code{"heatmap"}: standardised levels by class, and the default for a \code{\link[=regulator_activity]{regulator_activity()}}. The
+classes take turns to name the \code{top = 30} features that are highest in them, unless \code{markers}
+names the rows. \code{average = TRUE} gives a column a class, and \code{FALSE} a column a sample; the
+default averages over 4 classes, or 3 classes of over 200 samples in all.
 }
 
 Each takes \code{y}: a sample column's name, or one value a sample, with at most 12 classes to colour
@@ -44,6 +48,7 @@ by. The default is the first sample column that has from 2 to 8.
 colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))
 plot(colon, y = "tissue")
 plot(colon, "samples")
+plot(colon, "heatmap")
 plot(colon, "markers", markers = colnames(colon)[1:2])
 }
 \seealso{

@@ -26,7 +26,7 @@ a network, \code{plot()} returns what it drew, invisibly: a list with
 \item \code{panels}: the title of each panel.
 \item \code{nodes}: a data frame of each node's \code{panel} (a number), \code{name} and \code{role}.
 \item \code{edges}: a data frame of each edge's \code{panel}, \code{regulator}, \code{target}, \code{weight}, \code{kind}, and
-whether it is \code{directed}, and \code{marked} as differing.
+whether it is \code{directed}, \code{marked} as differing, and \code{faint}.
 \item \code{caption}: the text below.
 }
 }
@@ -36,15 +36,17 @@ Plot a gene network
 \section{Types}{
 
 \itemize{
-\item \code{"network"}: the best edges, each pair in its stronger direction. The sign of the \code{weight} is
-the colour and line type, and its size the width. Up to 24 genes stand in a ring; of more, only
-those with a drawn edge are shown. It takes
+\item \code{"network"}: the leading regulators of \code{\link[=regulons]{regulons()}}, as diamonds, with their best targets. The
+sign of an edge is the colour and line type, and the genes' correlation the width. A network of
+up to 24 genes is drawn whole, in a ring. It takes
 \itemize{
+\item \code{regulators}, their names or how many of those with most targets; and \code{targets}, the
+most to draw for each (8 by default).
 \item \code{fdr} or \code{theta}, to cut the edges as in \link[=gene_network]{as.igraph()}.
-\item \code{top}, the most edges to draw, up to 300. Given without \code{fdr}, it draws the best whether
-significant or not. The default is 60 in a ring, 20 around one gene, and otherwise 30.
-\item \code{gene}, one name: only that gene's edges.
-\item \code{genes}, up to 60 names: only the edges among them, in a ring.
+\item \code{top}, to draw the best edges of the whole network instead, up to 300. Given without \code{fdr},
+it draws them whether significant or not.
+\item \code{gene}, one name: only that gene's edges, 20 unless \code{top} says otherwise.
+\item \code{genes}, up to 60 names: only the edges among them, 60 by default, in a ring.
 }
 \item \code{"edge_counts"}: the number of pairs against the false discovery rate, or against \code{theta} for
 \code{"bridged_rbm"}. \code{thresholds} gives the values at which to count.
@@ -58,6 +60,7 @@ A significant edge is an association, which need not be direct regulation.
 set.seed(1)
 net <- infer_network(simulate_network(n_samples = 100, n_genes = 50))
 plot(net)
+plot(net, regulators = 3, targets = 12)
 plot(net, gene = as.data.frame(net)$regulator[[1]])
 plot(net, genes = net$genes[1:10])
 plot(net, "edge_counts")

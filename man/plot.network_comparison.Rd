@@ -26,7 +26,7 @@ a network, \code{plot()} returns what it drew, invisibly: a list with
 \item \code{panels}: the title of each panel.
 \item \code{nodes}: a data frame of each node's \code{panel} (a number), \code{name} and \code{role}.
 \item \code{edges}: a data frame of each edge's \code{panel}, \code{regulator}, \code{target}, \code{weight}, \code{kind}, and
-whether it is \code{directed}, and \code{marked} as differing.
+whether it is \code{directed}, \code{marked} as differing, and \code{faint}.
 \item \code{caption}: the text below.
 }
 }
@@ -38,12 +38,14 @@ Plot a comparison of gene networks
 \itemize{
 \item \code{"changes"}: the pairs that changed, with the kind of change as the colour and line type, and
 the change of correlation as the width. With more than two conditions there is a panel for each
-two between which pairs changed, six at most.
+two between which pairs changed, six at most, and a pair is in every panel where it changed.
 \item \code{"network"}: the conditions side by side on one layout, with the correlation as the width.
-Pairs that changed are drawn in every condition, and have a yellow band in the two that differ
-most. Any other pair is drawn where it is significant, so its absence elsewhere is no change.
+Pairs that changed are drawn in every condition, and have a yellow band in those that differ.
+Any other pair is drawn where it is significant, so its absence elsewhere is no change.
 \item \code{"edge_counts"}: each condition's number of pairs against the false discovery rate, or against
 \code{theta} for \code{"bridged_rbm"}. \code{thresholds} gives the values at which to count.
+\item \code{"genes"}: the \code{top = 20} most rewired genes, by the test of \code{as.data.frame(x, by = "gene")},
+with their q-values. \code{fdr} sets which are coloured.
 }
 
 The first two take \code{fdr} or \code{theta} to cut anew, and \code{top}, \code{gene} and \code{genes} as in
@@ -59,6 +61,7 @@ x[, "F"] <- x[, "F"] + ifelse(tissue == "normal", 0, 3) * x[, "C"]
 changes <- compare_networks(x, tissue)
 plot(changes)
 plot(changes, "network")
+plot(changes, "genes")
 
 published <- compare_networks(x, tissue, method = "bridged_rbm")
 plot(published, "network", theta = 0.016)

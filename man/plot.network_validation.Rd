@@ -29,6 +29,7 @@ Plot a network's ranking against known edges
 
 \itemize{
 \item \code{"precision_recall"}: at each known edge, the share of the edges ranked so far that are known.
+The axes fit the curve, and precision is on a log scale where most of it is low.
 \item \code{"roc"}: the share of known edges found against the share of the others.
 }
 

@@ -28,14 +28,23 @@ Plot a classifier's performance
 \section{Types}{
 
 \itemize{
-\item \code{"roc"}: the ROC curve of each class against the rest, with its area. \code{class} names the classes
-to draw.
+\item \code{"roc"}: the ROC curve of the \code{positive} class, with its area, a pointwise 95\% band and the
+point at which the test calls, which \code{\link[=set_threshold]{set_threshold()}} moves. Without a \code{positive}, each of
+several classes has a curve against the rest.
+\item \code{"calibration"}: the share of cases in groups of like probability, with 95\% intervals. The
+probabilities are those of \link[=predict.regulanet]{predict()}, and the shares are for the fit's
+\code{prior}, or else for the samples as they came.
+\item \code{"decision"}: the net benefit of acting on the panel's probability, against acting on all and
+on none. The probabilities are first set to that same prevalence.
 \item \code{"confusion"}: true against called classes, shaded by the share of the true class.
 \item \code{"size"}: the nested balanced accuracy of the best panel of each size, with its 95\% interval.
 Drawn from a fit, it also has the search's leave-one-out figure, which only ranks panels.
 \item \code{"frequency"}: the share of outer folds that chose each marker, for the \code{top = 25} most chosen.
 Drawn from a fit, it shows which are in the final panel.
 }
+
+The first three take \code{class}, the classes to draw. \code{"calibration"} and \code{"decision"} also take
+\code{prior}, the classes' shares among other patients, as \code{predict()} does.
 
 The last two need nested cross-validation with a search, so an independent cohort lacks them.
 }
@@ -44,6 +53,8 @@ The last two need nested cross-validation with a search, so an independent cohor
 set.seed(1)
 fit <- regulanet(simulate_classes(), "class", size = 2:4, candidates = 8, repeats = 1)
 plot(fit$performance)
+plot(fit, "calibration")
+plot(fit, "decision", prior = c(0.9, 0.1))
 plot(fit, "confusion")
 plot(fit, "size")
 plot(fit, "frequency")

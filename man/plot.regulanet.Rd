@@ -32,7 +32,7 @@ a network, \code{plot()} returns what it drew, invisibly: a list with
 \item \code{panels}: the title of each panel.
 \item \code{nodes}: a data frame of each node's \code{panel} (a number), \code{name} and \code{role}.
 \item \code{edges}: a data frame of each edge's \code{panel}, \code{regulator}, \code{target}, \code{weight}, \code{kind}, and
-whether it is \code{directed}, and \code{marked} as differing.
+whether it is \code{directed}, \code{marked} as differing, and \code{faint}.
 \item \code{caption}: the text below.
 }
 }
@@ -44,12 +44,12 @@ Plot a fit: its networks, markers and energies
 \itemize{
 \item \code{"network"}: one network a class, on one layout. An arrow from \eqn{j} to \eqn{i} is the
 coefficient \eqn{A_{ij}}{A[i, j]}, which is not a cause. Its sign is the colour and line type,
-and its size the width, on one scale for all classes. A marker's strength is
-\eqn{\sum_j |A_{ij}| + |A_{ji}|}{sum(|A[i, j]| + |A[j, i]|) over j}. Above 1.25 times the
-class's mean it is dominant, and a hexagon; below 0.75 times it is minor, and small. A link
-that \code{\link[=compare_coefficients]{compare_coefficients()}} finds to differ at FDR 0.05 has a yellow band, in the classes
-between which it differs. \code{top = 21} is the most links to draw, those that differ first. Of
-over 20 markers, only those with a drawn link are shown.
+and its size the width, on one scale for all classes. Only the strongest links get arrows: at
+most one for each marker, and none under 40\% of the largest. The others are grey hairlines. A
+link that differs between classes at FDR 0.05, by the fit's screen or by
+\code{\link[=compare_coefficients]{compare_coefficients()}}, always has arrows and a yellow band. A marker whose coefficients sum
+to over 1.25 times the class's mean is dominant, and under 0.75 times minor. \code{top = 21} is the
+most links to draw. Of over 20 markers, only those with a drawn link are shown.
 \item \code{"markers"}: each marker's levels by class, as boxes and samples. Over 12 markers are
 standardised, and drawn as medians and quartiles. \code{markers} names up to 60 features instead of
 the panel.
@@ -59,11 +59,12 @@ found. \code{markers} names any two features instead.
 the energy under a sample's own against the lowest under another.
 \item \code{"coefficients"}: each class's matrix \eqn{A} as a heat map, of the \code{top = 20} strongest
 markers.
-\item \code{"roc"}, \code{"confusion"}, \code{"size"} and \code{"frequency"}: the nested estimate, as in
-\link{plot.panel_performance}. \code{"size"} also has the search's own figure.
+\item \code{"roc"}, \code{"calibration"}, \code{"decision"}, \code{"confusion"}, \code{"size"} and \code{"frequency"}: the nested
+estimate, as in \link{plot.panel_performance}.
 }
 
-Levels are shown after \code{adjust}, and missing ones are left out. The result of
+Levels are those that the model saw, after \code{normalise} and \code{adjust}. Values that it filled are
+counted in the caption, and not drawn. The result of
 \code{\link[=fit_class_networks]{fit_class_networks()}} holds no samples, so it has only \code{"network"}, with no test, and
 \code{"coefficients"}.
 }

@@ -20,36 +20,39 @@ a network, \code{plot()} returns what it drew, invisibly: a list with
 \item \code{panels}: the title of each panel.
 \item \code{nodes}: a data frame of each node's \code{panel} (a number), \code{name} and \code{role}.
 \item \code{edges}: a data frame of each edge's \code{panel}, \code{regulator}, \code{target}, \code{weight}, \code{kind}, and
-whether it is \code{directed}, and \code{marked} as differing.
+whether it is \code{directed}, \code{marked} as differing, and \code{faint}.
 \item \code{caption}: the text below.
 }
 }
 \description{
-Every result has \code{plot(x, type)}. A plot that is not a network is also a ggplot2 object, from
-\code{autoplot(x, type)}, to which layers, scales and themes can be added.
+Every result has \code{plot(x, type)}. Every plot is also a ggplot2 object, from \code{autoplot(x, type)},
+to which layers, scales and themes can be added.
 }
 \details{
 \tabular{lll}{
    Result of \tab What can be drawn \tab Types \cr
    \code{\link[=regulanet]{regulanet()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} \tab Networks, markers, energies \tab \link{plot.regulanet} \cr
-   \code{\link[=regulanet]{regulanet()}}, \code{\link[=validate_panel]{validate_panel()}} \tab ROC, confusion, panel size \tab \link{plot.panel_performance} \cr
+   \code{\link[=regulanet]{regulanet()}}, \code{\link[=validate_panel]{validate_panel()}} \tab ROC, calibration, decisions \tab \link{plot.panel_performance} \cr
+   \code{\link[=explain_prediction]{explain_prediction()}} \tab One sample's call \tab \link{plot.prediction_explanation} \cr
    \code{\link[=search_panels]{search_panels()}} \tab Scores, the best panels \tab \link{plot.panel_search} \cr
    \code{\link[=permutation_test]{permutation_test()}} \tab The null distribution \tab \link{plot.permutation_test} \cr
    \code{\link[=compare_classifiers]{compare_classifiers()}} \tab Each method's accuracy \tab \link{plot.classifier_comparison} \cr
    \code{\link[=beta_stability]{beta_stability()}} \tab Correlations, deviations \tab \link{plot.beta_stability} \cr
-   \code{\link[=infer_network]{infer_network()}} \tab The network, edge counts, hubs \tab \link{plot.gene_network} \cr
-   \code{\link[=compare_networks]{compare_networks()}} \tab Changes, each condition's network \tab \link{plot.network_comparison} \cr
+   \code{\link[=infer_network]{infer_network()}} \tab Regulators and targets, hubs \tab \link{plot.gene_network} \cr
+   \code{\link[=compare_networks]{compare_networks()}} \tab Changes, rewired genes \tab \link{plot.network_comparison} \cr
    \code{\link[=validate_network]{validate_network()}} \tab Precision and recall, ROC \tab \link{plot.network_validation} \cr
    \code{\link[=read_expression]{read_expression()}} \tab Principal components, levels \tab \link{plot.expression_data} \cr
+   \code{\link[=regulator_activity]{regulator_activity()}} \tab A heat map by class \tab \link{plot.expression_data} \cr
 }
 
 
 The colours are Okabe and Ito's, which are safe for colour-blind readers, and the sign of an edge
-is also its line type. Names are wrapped or made smaller to fit, and are never cut. \code{\link[=pdf]{pdf()}} has
+is also its line type. Names are wrapped or made smaller to fit, and are never cut. A gene's
+name stands beside an accession where the data gave one. \code{\link[=pdf]{pdf()}} has
 only Latin letters: for names in other scripts use \code{\link[=cairo_pdf]{cairo_pdf()}} or \code{\link[=png]{png()}}.
 
 \code{plot()} scales text and lines to the device. The object from \code{autoplot()} is set for a page of
-about 7 by 7 inches, at any resolution.
+about 7 by 6 inches, at any resolution.
 
 A plot leaves \code{\link[=par]{par()}} and the random numbers as they were, and one object always draws the same
 picture on the same device.

@@ -1,0 +1,121 @@
+#' Write a report that a colleague can read without R
+#'
+#' One HTML file with a summary, the data with all that was set aside or changed, the results and
+#' figures, and a methods paragraph with versions and references. It runs no script and fetches
+#' nothing, so it can be mailed, read offline and printed. Writing it needs no pandoc.
+#'
+#' By default the file holds no sample's or patient's name: a note that would name samples counts
+#' them instead. Figures do show single samples, as points without names.
+#'
+#' A classifier from [read_panel()] or [fit_class_networks()] holds no samples, so its report has
+#' the markers and networks, and a performance only with `validation`.
+#'
+#' @param x A fit from [regulanet()], [fit_class_networks()] or [read_panel()]; a network from
+#'   [infer_network()]; or a comparison from [compare_networks()].
+#' @param path String: the file, which is replaced if it exists.
+#' @param title `NULL`, or a string: the heading.
+#' @param validation `NULL`, or a result to add: that of [validate_panel()] for a fit, or of
+#'   [validate_network()] for a network. Several go in a list, whose names become headings.
+#' @param sample_names Flag: whether notes may name samples.
+#' @inheritParams regulanet-arguments
+#' @return `x`, invisibly.
+#' @examples
+#' path <- tempfile(fileext = ".html")
+#' write_report(fit_class_networks(iris, "Species"), path, title = "Three irises")
+#' unlink(path)
+#' @export
+write_report <- function(x, path, ..., title = NULL, validation = NULL, sample_names = FALSE) {
+  check_dots_empty(...)
+  if (missing(x)) abort("{.arg x} is needed: a fit, a gene network or a comparison.")
+  if (missing(path)) abort("{.arg path} is needed: the HTML file to write.")
+  check_string(path)
+  if (!is.null(title)) check_string(title)
+  check_flag(sample_names)
+  reports <- list(
+    regulanet = panel_report, class_networks = panel_report, gene_network = network_report,
+    network_comparison = comparison_report
+  )
+  check_class(x, names(reports), "a fit, a gene network or a comparison of networks")
+  report <- reports[[intersect(class(x), names(reports))[[1L]]]](x, validation, sample_names)
+  page <- report_page(title %||% report$title, report)
+  write_whole_file(path, function(file) write_utf8(page, file))
+  invisible(x)
+}
+
+# `report` has `summary` and `methods` (sentences), `sections`, and the DOIs of its `papers`.
+report_page <- function(title, report) {
+  tags <- htmltools::tags
+  style <- readLines(system.file("report.css", package = "regulanet", mustWork = TRUE))
+  page <- tags$html(
+    lang = "en",
+    tags$head(
+      tags$meta(charset = "utf-8"),
+      tags$meta(name = "viewport", content = "width=device-width, initial-scale=1"),
+      tags$meta(
+        `http-equiv` = "Content-Security-Policy",
+        content = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+      ),
+      tags$title(title), tags$style(htmltools::HTML(paste(style, collapse = "\n")))
+    ),
+    tags$body(
+      tags$h1(title),
+      tags$p(class = "byline", sprintf("Written on %s by %s.", Sys.Date(), describe_versions())),
+      tags$div(class = "summary", lapply(report$summary, tags$p)),
+      report$sections,
+      html_section(
+        "Methods",
+        html_text(report$methods, sprintf("This report is by %s.", describe_versions(TRUE))),
+        tags$h3("References"), tags$ol(lapply(report_references(report$papers), tags$li))
+      )
+    )
+  )
+  c("<!DOCTYPE html>", htmltools::doRenderTags(page))
+}
+
+describe_versions <- function(in_full = FALSE) {
+  version <- function(package) paste(package, utils::packageVersion(package))
+  paste0(
+    version("regulanet"), " in R ", getRversion(),
+    if (in_full) sprintf(", with %s and %s", version("ggplot2"), version("igraph"))
+  )
+}
+
+paper_dois <- c(classifier = "10.1016/j.artmed.2009.07.011", rbm = "10.1049/syb2.12009")
+
+report_references <- function(papers) {
+  entries <- c(unclass(utils::citation("regulanet")), unclass(utils::citation()))
+  cited <- Filter(function(entry) is.null(entry$journal) || entry$doi %in% papers, entries)
+  lapply(cited, function(entry) {
+    authors <- toString(format(entry$author, include = c("given", "family")))
+    source <- toString(c(
+      entry$journal, entry$volume, sub("--", "-", entry$pages), entry$note, entry$organization
+    ))
+    sentences(
+      sprintf("%s (%s). %s. %s.", authors, entry$year, gsub("[{}]", "", entry$title), source),
+      sprintf("doi:%s", entry$doi)
+    )
+  })
+}
+
+# A note that names samples has its form without them as its name. `private` names are a second
+# line of defence: a note that quotes one loses all its names.
+shareable_notes <- function(notes, private = NULL) {
+  nameless <- rlang::names2(notes)
+  notes <- ifelse(nzchar(nameless), nameless, notes)
+  quoted <- regmatches(notes, gregexpr('"([^"\\\\]|\\\\.)*"', notes))
+  leaks <- vapply(quoted, function(names) any(names %in% encodeString(private, quote = '"')), TRUE)
+  replace(unname(notes), leaks, sub('".*', "(names withheld).", notes[leaks]))
+}
+
+# A named list of results of this class.
+check_validations <- function(validation, class, maker) {
+  if (inherits(validation, class)) validation <- list(validation)
+  is_result <- function(result) inherits(result, class) && !isTRUE(result[["nested"]])
+  if (!is.null(validation) && !(is.list(validation) && all(vapply(validation, is_result, TRUE)))) {
+    abort_argument(validation, "validation", paste("the result of", maker, "or a list of them"))
+  }
+  given <- rlang::names2(validation)
+  numbers <- if (length(validation) > 1L) paste0(" ", seq_along(given)) else ""
+  titles <- paste0("Validation", ifelse(nzchar(given), paste0(": ", given), numbers))
+  stats::setNames(as.list(validation), titles[seq_along(validation)])
+}

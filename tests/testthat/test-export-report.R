@@ -1,0 +1,104 @@
+# The report of `x`, parsed, with its `text` and its `source` less the pictures.
+report_of <- function(x, ...) {
+  skip_if_not_installed("xml2")
+  path <- withr::local_tempfile(fileext = ".html")
+  expect_no_warning(expect_invisible(write_report(x, path, ...)))
+  page <- xml2::read_html(path)
+  list(
+    find = function(xpath) xml2::xml_text(xml2::xml_find_all(page, xpath), trim = TRUE),
+    text = gsub("\\s+", " ", xml2::xml_text(xml2::xml_find_first(page, "//body"))),
+    source = gsub("base64,[^\"]*", "", paste(readLines(path, encoding = "UTF-8"), collapse = " "))
+  )
+}
+
+test_that("a fit's report is whole in itself, keeps names as text, and names no patient", {
+  names <- c("<script>alert(1)</script>", "a & b", "\"quoted\" {x}", "%s <b>")
+  samples <- rewired_samples(names, c("<i>well", "ill & tired"))
+  x <- replace(samples$x, 5L, NA)
+  rownames(x) <- paste0("Patient-", 1:60)
+  y <- replace(samples$y, 7L, NA)
+  fit <- suppressWarnings(suppressMessages(with_seed(1L, regulanet(
+    x, y,
+    size = 3:4, repeats = 1, threads = 1
+  ))))
+  withr::local_seed(1L)
+  before <- list(random_state(), grDevices::dev.list())
+  report <- report_of(fit, title = "<h1>Mine")
+  expect_identical(list(random_state(), grDevices::dev.list()), before)
+
+  expect_identical(report$find("//h1"), "<h1>Mine")
+  expect_identical(report$find("//table[caption = 'Markers']//td[1]"), fit$panel)
+  expect_length(report$find("//script | //link | //i | //*[@href]"), 0L)
+  expect_match(report$find("//@src"), "^data:image/png;base64,iVBOR[A-Za-z0-9+/=]+$")
+  expect_length(report$find("//figure"), 9L)
+  expect_no_match(report$source, "Patient-")
+  expect_match(report$text, describe_accuracy(fit$performance), fixed = TRUE)
+  expect_match(report$text, "5 folds x 1 repeat.*Wang")
+  expect_match(report$text, paste("regulanet", utils::packageVersion("regulanet")), fixed = TRUE)
+})
+
+test_that("a note loses its samples' names, also where it was not marked as having them", {
+  notes <- c(
+    note_samples("Left out", c("Ann", "Bob")), note_names("Constant", "IL6"),
+    note_names("Wild values", c("x", "Cy \"C\""))
+  )
+  expect_identical(
+    shareable_notes(notes, private = "Cy \"C\""),
+    c("Left out: 2.", "Constant: \"IL6\".", "Wild values: (names withheld).")
+  )
+  expect_identical(shareable_notes(character(), "Ann"), character())
+  expect_match(format(html_data(list(Samples = 2L), notes, sample_names = TRUE)), "Ann")
+})
+
+test_that("a panel from a file claims no accuracy but that of its validation", {
+  path <- withr::local_tempfile(fileext = ".json")
+  samples <- plot_examples$samples
+  write_panel(fit_class_networks(samples$x, samples$y, "linear"), path)
+  panel <- read_panel(path)
+  report <- report_of(panel)
+  expect_match(report$text, "no estimate of its accuracy")
+  expect_no_match(report$text, "nested|Gaussian")
+
+  tested <- validate_panel(panel, samples$x, samples$y)
+  report <- report_of(panel, validation = list(Oslo = tested))
+  expect_true("Validation: Oslo" %in% report$find("//h2"))
+  expect_match(report$text, describe_accuracy(tested), fixed = TRUE)
+})
+
+test_that("a network's report has its regulators and edges, or says that it has none", {
+  net <- plot_examples$net
+  report <- report_of(net, validation = validate_network(net, plot_examples$simulated$edges))
+  expect_identical(
+    report$find("//h2"), c("Data", "Regulators", "Edges", "Modules", "Validation", "Methods")
+  )
+  targets <- report$find("//section[h2 = 'Edges']//td[2]")
+  expect_identical(targets, utils::head(regulons(net)$target, 25L))
+  expect_no_match(report$text, "Wang|Saha")
+
+  noise <- with_seed(2L, infer_network(matrix(stats::rnorm(600L), 20L), threads = 1))
+  expect_match(report_of(noise)$text, "No pair is")
+})
+
+test_that("a comparison's report has its changes, and the published one claims no test", {
+  row <- report_of(plot_examples$comparison)$find("//section[h2 = 'Changed pairs']//td")
+  expect_setequal(row[1:2], c("A", "B"))
+  expect_identical(row[[5L]], "sign flipped")
+
+  samples <- plot_examples$samples
+  published <- with_seed(1L, compare_networks(samples$x, samples$y, method = "bridged_rbm"))
+  expect_match(report_of(published)$text, "has no test.*Saha")
+})
+
+test_that("bad arguments are refused, and leave an old file as it was", {
+  path <- withr::local_tempfile(lines = "old")
+  fit <- plot_examples$fit
+  other <- validate_panel(fit_class_networks(iris, "Species"), iris, "Species")
+  expect_snapshot(error = TRUE, {
+    write_report(iris, path)
+    write_report(fit)
+    write_report(fit, path, validation = fit$performance)
+    write_report(fit, path, validation = other)
+    write_report(plot_examples$comparison, path, validation = other)
+  })
+  expect_identical(readLines(path), "old")
+})
