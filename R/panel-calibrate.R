@@ -7,13 +7,15 @@ train_panels <- function(study, rows, recipe, run, n_inner = calibration_folds) 
   if (!has_probabilities(recipe$model)) {
     return(select_panels(study, rows, recipe, run))
   }
-  tests <- utils::head(inner_test_sets(study$y[rows], study$subject[rows]), n_inner)
+  tests <- utils::head(inner_test_sets(study, rows), n_inner)
   selection <- select_panels(study, rows, recipe, run, if (isTRUE(recipe$ranks_once)) tests)
   c(selection, learn_calibration(study, selection, tests, recipe, run))
 }
 
 # The search needs two subjects of each class, so a fold that would leave fewer is not used.
-inner_test_sets <- function(y, subject) {
+inner_test_sets <- function(study, rows) {
+  y <- study$y[rows]
+  subject <- study$subject[rows]
   tests <- split(seq_along(y), assign_folds(y, subject, calibration_folds))
   usable <- vapply(tests, leaves_two_subjects, TRUE, y, subject)
   unname(tests[usable])
@@ -35,14 +37,16 @@ learn_calibration <- function(study, selection, tests, recipe, run) {
   if (all(is.na(selection$partner[match(markers, colnames(selection$values))]))) {
     recipe$rewiring <- 0L
   }
-  energies <- run_shards(
+  held_out <- run_shards(
     "Calibrating", splits, list(study = study, recipe = recipe), held_out_energies, run,
-    merge = rbind, random = is.function(recipe$candidates)
+    random = is.function(recipe$candidates)
   )
+  stacked <- function(field) do.call(rbind, lapply(held_out, `[[`, field))
   tested <- unlist(lapply(splits, `[[`, "test"))
   fit_calibration(
-    energies, study$y[tested], study$subject[tested],
-    subjects_per_class(selection$y, selection$subject), length(markers)
+    stacked("energies"), study$y[tested], study$subject[tested],
+    subjects_per_class(selection$y, selection$subject), length(markers),
+    stacked("clinical") %||% 0
   )
 }
 
@@ -57,25 +61,42 @@ held_out_energies <- function(split, data, threads, so_far) {
     data$study, split$train, data$recipe, run_inside(threads),
     pooled = split$pooled
   )
-  panel_energies(selection$panels, selection$values[split$test, , drop = FALSE], data$recipe$model)
+  values <- selection$values[split$test, , drop = FALSE]
+  list(
+    energies = panel_energies(selection$panels, values, data$recipe$model),
+    clinical = held_out_clinical(data$study, selection, split$test)
+  )
 }
 
-# The `temperature` and `offsets` for which exp(-(energies + offsets) / temperature) predicts `y`
-# best, with each class weighing the same. `class_sizes` counts the training subjects. The priors
-# expect little of a small study, and offsets only of unequal classes.
-fit_calibration <- function(energies, y, subject, class_sizes, n_markers) {
+# The scores of the rows `test` from the clinical columns alone, or NULL.
+held_out_clinical <- function(study, selection, test) {
+  if (!is.null(study$clinical)) {
+    clinical_scores(selection$preparation, frame_rows(study$clinical, test))
+  }
+}
+
+# The `temperature` and `offsets` for which exp(baseline - (energies + offsets) / temperature)
+# predicts `y` best, with each class weighing the same. `class_sizes` counts the training subjects.
+# The priors expect little of a small study, and offsets only of unequal classes.
+fit_calibration <- function(energies, y, subject, class_sizes, n_markers, baseline = 0) {
   unit <- sqrt(n_markers)
   usual_slope <- calibration_slope / (1 + (calibration_half_size / balanced_size(class_sizes))^2)
   if (length(y) == 0L) {
     return(list(temperature = unit / usual_slope, offsets = 0 * class_sizes))
   }
-  subjects <- subjects_per_class(y, subject)
-  subjects <- subjects[subjects > 0L]
-  weight <- balanced_size(subjects) / (length(subjects) * tabulate(y)[y])
   offset_scale <- calibration_offset_scale * stats::sd(log(class_sizes))
-  fitted <- fit_slope_and_intercepts(-energies / unit, y, weight, usual_slope, offset_scale)
+  fitted <- fit_slope_and_intercepts(
+    -energies / unit, y, class_weights(y, subject), usual_slope, offset_scale, baseline
+  )
   temperature <- unit / fitted$slope
   list(temperature = temperature, offsets = -temperature * fitted$intercepts)
+}
+
+# For each sample, so that the classes weigh the same, and together as much as they are worth.
+class_weights <- function(y, subject) {
+  subjects <- subjects_per_class(y, subject)
+  subjects <- subjects[subjects > 0L]
+  balanced_size(subjects) / (length(subjects) * tabulate(y)[y])
 }
 
 # The size of the study with equal classes that compares them as precisely.
@@ -83,15 +104,16 @@ balanced_size <- function(class_sizes) {
   length(class_sizes)^2 / sum(1 / class_sizes)
 }
 
-# A multinomial regression of `y` on slope * scores + intercepts, by damped Newton steps. The slope
-# has a gamma prior with its mode at `usual`, and the intercepts a normal one with sd `scale`.
-fit_slope_and_intercepts <- function(scores, y, weight, usual, scale) {
+# A multinomial regression of `y` on baseline + slope * scores + intercepts, by damped Newton steps.
+# The slope has a gamma prior with its mode at `usual`, the intercepts a normal one of sd `scale`.
+fit_slope_and_intercepts <- function(scores, y, weight, usual, scale, baseline = 0) {
   truth <- diag(nlevels(y))[y, , drop = FALSE]
   scores <- scores - rowSums(scores * truth)
   slope <- usual
   standard <- numeric(nlevels(y))
   for (iteration in seq_len(100L)) {
-    chance <- class_probabilities(slope * scores + rep(scale * standard, each = length(y)))
+    intercepts <- rep(scale * standard, each = length(y))
+    chance <- class_probabilities(baseline + slope * scores + intercepts)
     expected <- rowSums(chance * scores)
     pull <- weight * chance * (scores - expected)
     gradient <- c(

@@ -25,6 +25,9 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   moments <- NULL
   if (recipe$model$adaptive && (is.numeric(recipe$candidates) || is.numeric(recipe$size))) {
     moments <- learn_moments(values[rows, pool$column, drop = FALSE], study$y[rows], recipe$model)
+    if (!is.null(study[["cohort"]])) {
+      moments <- discount_inconsistent(moments, study$y[rows], study$cohort[rows])
+    }
     picked <- .Call(ffi_select_forward, moments, length(included$column), length(picked), engine())
   }
   candidates <- join_candidates(lapply(pool, `[`, picked), significant)

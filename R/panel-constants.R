@@ -37,3 +37,11 @@ calibration_offset_scale <- 0.5
 
 # A smaller panel is about as good if it loses no more balanced accuracy than this.
 tolerable_loss <- 0.02
+
+# The prior sd of a class's log odds, for a category or one sd of a clinical number.
+clinical_prior_sd <- 1
+# The samples at which a feature's own scale in a cohort counts as much as the cohort's usual one.
+cohort_scale_weight <- 30
+# Cohorts are taken to agree on a marker up to this quantile of their chi-square. On real families,
+# discounting lesser disagreements cost accuracy.
+cohort_agreement <- 0.99

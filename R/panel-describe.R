@@ -2,6 +2,9 @@
 describe_selection <- function(fit) {
   c(
     describe_screen(fit$recipe), describe_choice(fit),
+    if (!is.null(fit$study[["cohort"]]) && fit$recipe$model$adaptive) {
+      "Where cohorts disagreed on a marker, it counted for what the worst of them showed."
+    },
     if (has_probabilities(fit$recipe$model)) {
       "Probabilities were calibrated in inner folds that repeated the selection."
     }

@@ -1,6 +1,11 @@
 # Outer folds: each redoes the whole pipeline on its training samples.
 
-outer_splits <- function(y, subject, folds, repeats) {
+outer_splits <- function(study, folds, repeats) {
+  if (!is.null(study[["cohort"]])) {
+    return(cohort_splits(study))
+  }
+  y <- study$y
+  subject <- study$subject
   splits <- list()
   for (round in seq_len(repeats)) {
     fold_of <- assign_folds(y, subject, folds)
@@ -49,6 +54,13 @@ nested_performance <- function(study, splits, recipe, run) {
     performance$smallest <- smallest_good_size(by_size, performance, nlevels(study$y))
   }
   performance$selection_frequency <- selection_frequency(calls("markers"), length(splits))
+  if (!is.null(study$clinical)) {
+    alone <- class_scores(-do.call(rbind, lapply(results, `[[`, "clinical")), NULL, recipe$prior)
+    performance$added_value <- added_value(study, held_out, scores, alone)
+  }
+  if (!is.null(study[["cohort"]])) {
+    performance$cohorts <- cohort_performance(study, held_out, scores)
+  }
   performance$candidates_given <- is.character(recipe$candidates)
   performance
 }
@@ -63,7 +75,7 @@ evaluate_split <- function(split, data, threads, so_far) {
   recipe <- data$recipe
   run <- run_inside(threads)
   selection <- train_panels(data$study, split$train, recipe, run, nested_calibration_folds)
-  scores_of <- held_out_scorer(selection, split$test, recipe$model)
+  scores_of <- held_out_scorer(data$study, selection, split$test, recipe$model)
   with_prior <- function(panels) class_scores(-scores_of(panels), NULL, recipe$prior)
   chosen <- is.numeric(recipe$size)
   whole <- selection$panels
@@ -77,19 +89,21 @@ evaluate_split <- function(split, data, threads, so_far) {
     called = best_class(scores_of(selection$panels)),
     all_candidates = best_class(with_prior(whole)),
     by_size = if (chosen) calls_by_size(selection, recipe, with_prior, compared_sizes(recipe)),
+    clinical = held_out_clinical(data$study, selection, split$test),
     markers = selection$panels[[1L]]$markers
   )
 }
 
 # A function of fitted panels, which gives the scores of the rows `test` under equal priors.
-held_out_scorer <- function(selection, test, model) {
+held_out_scorer <- function(study, selection, test, model) {
+  clinical <- held_out_clinical(study, selection, test) %||% 0
   values <- selection$values[test, , drop = FALSE]
   function(panels) {
     # The offsets were learnt for the chosen panel, and fewer markers lean less.
     share <- min(length(panels[[1L]]$markers) / length(selection$panels[[1L]]$markers), 1)
     energies <- panel_energies(panels, values, model) +
       rep(share * selection$offsets %||% 0, each = length(test))
-    class_scores(energies, selection$temperature, NULL)
+    clinical + class_scores(energies, selection$temperature, NULL)
   }
 }
 

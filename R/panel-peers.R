@@ -40,7 +40,7 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(x, y, subject, adjust, assay, class_size_for(folds), normalise, tame = TRUE)
   recipe <- new_recipe(study, network_model("shrunk"), size, candidates, rewiring = rewiring)
-  splits <- outer_splits(study$y, study$subject, folds, repeats)
+  splits <- outer_splits(study, folds, repeats)
   plan_selections(study, recipe, length(splits) * length(methods), run)
   calls <- run_shards(
     "Comparing classifiers", splits, list(study = study, recipe = recipe, methods = methods),

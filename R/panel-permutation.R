@@ -2,7 +2,8 @@
 #'
 #' Shuffles the labels, draws new folds and redoes the nested estimate, `times` times. Subjects
 #' exchange their labels whole; a subject with samples in several classes has them shuffled among
-#' its own. With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
+#' its own. Labels stay within their `cohort`.
+#' With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
 #' Accuracies are taken under equal priors.
 #'
 #' @param fit A fit from [regulanet()], with `folds` above 0.
@@ -45,16 +46,16 @@ permutation_test <- function(fit, times = 200, ..., threads = getOption("regulan
 
 shuffled_accuracy <- function(shard, data, threads, so_far) {
   study <- data$study
-  study$y <- as_class(shuffle_labels(study$y, study$subject, 1L)[, 1L], levels(study$y))
-  splits <- outer_splits(study$y, study$subject, data$folds, data$repeats)
+  study$y <- shuffle_within_cohorts(study$y, study$subject, study[["cohort"]])
+  splits <- outer_splits(study, data$folds, data$repeats)
   recipe <- data$recipe
   run <- run_inside(threads)
   called <- lapply(splits, function(split) {
-    # Calibration changes no call between classes of one size.
+    # Calibration changes no call between classes of one size, unless it weighs clinical columns.
     sizes <- subjects_per_class(study$y[split$train], study$subject[split$train])
-    n_inner <- if (all(sizes == sizes[[1L]])) 0L else nested_calibration_folds
+    n_inner <- nested_calibration_folds * (any(sizes != sizes[[1L]]) || !is.null(study$clinical))
     selection <- train_panels(study, split$train, recipe, run, n_inner)
-    best_class(held_out_scorer(selection, split$test, recipe$model)(selection$panels))
+    best_class(held_out_scorer(study, selection, split$test, recipe$model)(selection$panels))
   })
   balanced_accuracy(study$y[held_out_samples(splits)$row], unlist(called))
 }

@@ -66,7 +66,8 @@ samples_for <- function(networks, newdata, adjust, assay) {
 sample_energies <- function(networks, samples) {
   warn_if_other_scale(networks$preparation, samples$values)
   values <- apply_steps(networks$preparation, samples$values, samples$covariates)
-  energies <- panel_energies(networks$panels, values, model_of(networks))
+  energies <- panel_energies(networks$panels, values, model_of(networks)) +
+    clinical_energies(networks, samples$covariates)
   overflowed <- which(!is.finite(rowSums(energies)))
   if (length(overflowed) > 0L) {
     samples <- complete_names(rownames(samples$values), nrow(energies), "")[overflowed]

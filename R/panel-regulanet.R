@@ -17,6 +17,21 @@
 #'
 #' Each class needs as many subjects as there are `folds`, and at least three.
 #'
+#' @section Clinical columns:
+#' With `clinical`, a ridge logistic regression on those columns gives each patient's odds, and the
+#' markers update them. The columns' linear effects are first taken out of the markers, so one that
+#' only repeats them is not chosen. `$performance$added_value` is the gain in AUC over the columns
+#' alone, on held-out patients. New samples need the columns too. A gap in one is filled with the
+#' training mean, or the commonest category.
+#'
+#' @section Several cohorts:
+#' With `cohort`, each cohort is moved to a common centre and scale, allowing for its mix of
+#' classes. Where the cohorts clearly disagree on a marker, it counts only for what the worst of
+#' them shows. The estimate leaves one cohort out at a time, whatever `folds` and `repeats` are, and
+#' moves that cohort by its own unlabelled values; `$performance$cohorts` has a row for each. A new
+#' sample whose `cohort` column names one of these gets that cohort's correction. For any other
+#' site, use [align_panel()].
+#'
 #' @inheritParams fit_class_networks
 #' @inheritParams regulanet-arguments
 #' @inheritParams regulanet-preparation
@@ -34,6 +49,9 @@
 #' @param rewiring Whole number of markers, the most variable ones, among which rewired pairs are
 #'   sought when `candidates` is a count; `"all"`; or `FALSE` for none. `NULL` is 2,000, and none
 #'   for the published methods. Time grows as its square.
+#' @param clinical `NULL`, names of sample columns, or a data frame: numbers or categories, such as
+#'   age and sex, that are always in the model. They do not count in `size`.
+#' @param cohort `NULL`, the name of a sample column, or a vector: each sample's study or site.
 #' @param data The samples, when `x` is a formula.
 #' @return An object of class `regulanet`:
 #' * `panel`: the markers' names.
@@ -60,9 +78,9 @@
 #' @export
 regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", include = NULL,
                       ensemble = 1, folds = 5, repeats = 2, subject = NULL, ..., beta = NULL,
-                      bias = FALSE, prior = NULL, positive = NULL,
-                      rewiring = NULL, normalise = "auto", adjust = NULL,
-                      assay = NULL, data = NULL, threads = getOption("regulanet.threads", 2),
+                      bias = FALSE, prior = NULL, positive = NULL, clinical = NULL, cohort = NULL,
+                      rewiring = NULL, normalise = "auto", adjust = NULL, assay = NULL, data = NULL,
+                      threads = getOption("regulanet.threads", 2),
                       BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   method <- check_choice(method, classifier_methods)
@@ -71,26 +89,26 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   repeats <- check_count(repeats, min = 1, max = 1000)
   run <- run_settings(threads, BPPARAM, checkpoint)
   if (missing(y)) y <- NULL
-  normalise <- classifier_normalise(normalise, model)
-  study <- if (!missing(x) && inherits(x, "formula")) {
-    formula_study(
-      x, data %||% y, subject, adjust, assay, class_size_for(folds), normalise,
-      tame = !classifier_of(model)$is_published, keep = include
-    )
-  } else {
-    if (!is.null(data)) abort("{.arg data} goes with a formula; give the samples as {.arg x}.")
-    as_study(
-      x, y, subject, adjust, assay, class_size_for(folds), normalise,
-      tame = !classifier_of(model)$is_published, keep = include
-    )
+  if (!is.null(clinical)) check_takes_clinical(model)
+  is_formula <- !missing(x) && inherits(x, "formula")
+  if (!is_formula && !is.null(data)) {
+    abort("{.arg data} goes with a formula; give the samples as {.arg x}.")
+  }
+  study <- (if (is_formula) formula_study else as_study)(
+    x, data %||% y, subject, adjust, assay, class_size_for(if (is.null(cohort)) folds else 0L),
+    classifier_normalise(normalise, model),
+    clinical = clinical, cohort = cohort, tame = !classifier_of(model)$is_published, keep = include
+  )
+  check_cohorts(study)
+  if (!is.null(cohort) && folds > 0L) {
+    folds <- nlevels(study$cohort)
+    repeats <- 1L
   }
   rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE
   recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
   # Drawn apart, so that the classifier is the same whatever `folds` is.
   seeds <- draw_seeds(2L)
-  splits <- if (folds > 0L) {
-    with_seed(seeds[[2L]], outer_splits(study$y, study$subject, folds, repeats))
-  }
+  splits <- if (folds > 0L) with_seed(seeds[[2L]], outer_splits(study, folds, repeats))
   n_inner <- calibration_folds + nested_calibration_folds * length(splits)
   plan_selections(study, recipe, 1 + length(splits) + if (model$adaptive) n_inner else 0, run, 1)
 
@@ -102,6 +120,12 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
     fit <- add_estimate(fit, nested_performance(study, splits, recipe, run), selection)
   }
   fit
+}
+
+check_takes_clinical <- function(model) {
+  if (!has_probabilities(model)) {
+    abort("The {.val {model$method}} method has no probabilities for {.arg clinical} to join.")
+  }
 }
 
 add_estimate <- function(fit, performance, selection) {

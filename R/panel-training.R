@@ -33,7 +33,7 @@ panel_markers <- function(networks) {
 
 # The markers as the networks take them, but with the gaps still open.
 observed_values <- function(networks, samples) {
-  values <- apply_steps(networks$preparation, samples$values, samples$covariates)
+  values <- apply_steps(networks$preparation, samples$values, sample_frame(samples))
   replace(values, is.na(samples$values[, colnames(values), drop = FALSE]), NA)
 }
 

@@ -13,9 +13,11 @@
 step_kinds <- function() {
   list(
     normalise = normalise_step(),
+    cohort = cohort_step(),
     residuals = residuals_step(),
     gaps = gaps_step(),
-    adjust = adjust_step()
+    adjust = adjust_step(),
+    clinical = clinical_step()
   )
 }
 
@@ -76,12 +78,15 @@ apply_steps <- function(steps, values, covariates = NULL, rows = NULL) {
 
 # apply_steps() in two halves, for those who check or move samples in between. The first leaves
 # gaps as they are.
-normalised_values <- function(steps, values) {
-  take_columns(apply_steps(steps[names(steps) == "normalise"], values), step_markers(steps))
+normalised_values <- function(steps, values, covariates = NULL) {
+  scaled <- apply_steps(steps[names(steps) %in% scaling_steps], values, covariates)
+  take_columns(scaled, step_markers(steps))
 }
 
+scaling_steps <- c("normalise", "cohort")
+
 finish_steps <- function(steps, normalised, covariates = NULL) {
-  apply_steps(steps[names(steps) != "normalise"], normalised, covariates)
+  apply_steps(steps[!names(steps) %in% scaling_steps], normalised, covariates)
 }
 
 # A study's samples as the model saw them.

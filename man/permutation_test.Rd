@@ -36,7 +36,8 @@ that of each shuffle; \code{p_value}; and \code{times}.
 \description{
 Shuffles the labels, draws new folds and redoes the nested estimate, \code{times} times. Subjects
 exchange their labels whole; a subject with samples in several classes has them shuffled among
-its own. With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
+its own. Labels stay within their \code{cohort}.
+With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
 Accuracies are taken under equal priors.
 }
 \examples{

@@ -20,6 +20,8 @@ regulanet(
   bias = FALSE,
   prior = NULL,
   positive = NULL,
+  clinical = NULL,
+  cohort = NULL,
   rewiring = NULL,
   normalise = "auto",
   adjust = NULL,
@@ -73,6 +75,11 @@ the patients to be classified.}
 \item{positive}{\code{NULL}, or a string: the class to detect, which sensitivity, predictive values
 and \code{\link[=set_threshold]{set_threshold()}} refer to. Of two classes, \code{NULL} takes the second, unless that is named
 like "control" or "healthy".}
+
+\item{clinical}{\code{NULL}, names of sample columns, or a data frame: numbers or categories, such as
+age and sex, that are always in the model. They do not count in \code{size}.}
+
+\item{cohort}{\code{NULL}, the name of a sample column, or a vector: each sample's study or site.}
 
 \item{rewiring}{Whole number of markers, the most variable ones, among which rewired pairs are
 sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. \code{NULL} is 2,000, and none
@@ -139,6 +146,25 @@ folds. Their held-out predictions give the \link[=panel_performance]{performance
 }
 
 Each class needs as many subjects as there are \code{folds}, and at least three.
+}
+
+\section{Clinical columns}{
+
+With \code{clinical}, a ridge logistic regression on those columns gives each patient's odds, and the
+markers update them. The columns' linear effects are first taken out of the markers, so one that
+only repeats them is not chosen. \verb{$performance$added_value} is the gain in AUC over the columns
+alone, on held-out patients. New samples need the columns too. A gap in one is filled with the
+training mean, or the commonest category.
+}
+
+\section{Several cohorts}{
+
+With \code{cohort}, each cohort is moved to a common centre and scale, allowing for its mix of
+classes. Where the cohorts clearly disagree on a marker, it counts only for what the worst of
+them shows. The estimate leaves one cohort out at a time, whatever \code{folds} and \code{repeats} are, and
+moves that cohort by its own unlabelled values; \verb{$performance$cohorts} has a row for each. A new
+sample whose \code{cohort} column names one of these gets that cohort's correction. For any other
+site, use \code{\link[=align_panel]{align_panel()}}.
 }
 
 \examples{
