@@ -22,7 +22,7 @@ rank_in_classes <- function(values, labels, threads, rows = seq_len(nrow(values)
                             columns = seq_len(ncol(values))) {
   sizes <- tabulate(labels)
   list(
-    ranks = .Call(ffi_column_ranks, values, as.integer(rows), as.integer(columns), engine(threads)),
+    ranks = column_ranks(values, as.integer(rows), as.integer(columns), threads),
     labels = as.integer(labels),
     sizes = sizes,
     cumulative = unlist(lapply(sizes, cumulative_normal_scores)),
@@ -30,6 +30,16 @@ rank_in_classes <- function(values, labels, threads, rows = seq_len(nrow(values)
     # chance, 1 / n!, deserves.
     damping = 1 - 0.5 / min(sizes)
   )
+}
+
+# A missing value has the rank 0.
+column_ranks <- function(values, rows, columns, threads) {
+  if (!anyNA(values)) {
+    return(.Call(ffi_column_ranks, values, rows, columns, engine(threads)))
+  }
+  gaps <- is.na(values)
+  ranks <- column_ranks(replace(values, gaps, .Machine$double.xmax), rows, columns, threads)
+  replace(ranks, gaps[rows, columns], 0L)
 }
 
 # Pairs by classes: each `correlation`, its Fisher transform `z`, and the `weight` of that.
@@ -45,7 +55,7 @@ class_correlations <- function(ranked, first, second) {
 #   by, work     for pair_scan(); `work(sizes)` is the cost of a pair in classes of these sizes
 #   prepare      from rank_in_classes() to the `data` of the shards
 #   best_shard   for scan_best_pairs(), with the statistic as `score`
-#   count_shard  for scan_labellings(), with the histogram of the statistic as `counts`
+#   count_shard  for scan_labellings(), with what rewiring_histograms() gives
 #   profile      some pairs in each class: class_correlations(), and a `p_value`
 correlation_measure <- function() {
   list(
@@ -98,14 +108,15 @@ statistic_bin <- function(statistic, n_bins) {
   pmin(floor(statistic * statistic_bins_per_unit) + 1, n_bins)
 }
 
-# Bins by labellings: the number of pairs in each bin under each column of `labels`.
+# Under each column of `labels`: the `counts` of pairs in each bin (bins by labellings), and the sum
+# of the `evidence` of each marker's pairs (markers by labellings).
 rewiring_histograms <- function(scan, labels, name, run) {
-  scan_labellings(name, scan, scan$data, scan$measure$count_shard, labels, run)$counts
+  scan_labellings(name, scan, scan$data, scan$measure$count_shard, labels, run)
 }
 
 rewiring_histograms_shard <- function(shard, data, threads, so_far) {
-  list(counts = .Call(
+  .Call(
     ffi_rewiring_histograms, data$ranked, shard$range, data$labels[, shard$times, drop = FALSE],
     statistic_bins_per_unit, count_statistic_bins(length(data$ranked$sizes)), engine(threads)
-  ))
+  )
 }

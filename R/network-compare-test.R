@@ -18,9 +18,9 @@ test_rewiring <- function(samples, is_regulator, shuffles, measure, max_pairs, r
   )
   # Each null fails where the other holds: the first when genes shift between conditions, the second
   # when standardising loosens ties that genes share. So a pair must stand out against both.
-  test <- Map(pmax, pooled_test(as_given), pooled_test(cbind(as_given[, 1L], standardised)))
+  test <- Map(pmax, pooled_test(as_given$counts), pooled_test(cbind(as_given$counts[, 1L], standardised$counts)))
 
-  bin <- statistic_bin(pairs$score, nrow(as_given))
+  bin <- statistic_bin(pairs$score, nrow(as_given$counts))
   list(
     pairs = list(
       first = genes[pairs$first], second = genes[pairs$second], statistic = pairs$score,

@@ -35,17 +35,22 @@ pair_q_values <- function(p_value, n_pairs, histogram = NULL) {
 # Each bin's `p_value` and `q_value`, and the `overall` p-value, from histograms (bins by
 # labellings) of which the first has the true labels and the others shuffled ones.
 pooled_test <- function(counts) {
-  reaching <- apply(counts, 2L, upper_tail)
+  n_bins <- nrow(counts)
+  used <- which(rowSums(counts) > 0)
+  counts <- counts[used, , drop = FALSE]
+  # One running sum through all columns is far quicker than one a column, and whole numbers are exact.
+  reaching <- rep(cumsum(colSums(counts)), each = length(used)) - cumsum(as.double(counts)) + counts
   pooled <- rowSums(reaching)
   false_share <- pooled / reaching / ncol(counts)
-  false_share[reaching == 0] <- Inf
   # Correlated genes make false findings come in bursts. Ranking the true labels' best q-value
   # among the shuffles' own bounds the chance of any, whatever the dependence.
-  best <- apply(false_share, 2L, min)
+  best <- vapply(seq_len(ncol(counts)), function(time) min(false_share[, time]), 1)
   overall <- mean(best <= best[[1L]])
+  # An empty bin has the figures of the next one up.
+  bin <- pmin(findInterval(seq_len(n_bins) - 1L, used) + 1L, length(used))
   list(
-    p_value = pooled / pooled[[1L]],
-    q_value = pmax(cummin(false_share[, 1L]), overall),
+    p_value = (pooled / pooled[[1L]])[bin],
+    q_value = pmax(cummin(false_share[, 1L]), overall)[bin],
     overall = overall
   )
 }

@@ -4,7 +4,8 @@
 
 # The best `top` pairs, best first. Pairs that show no difference at all are left out, so there
 # may be fewer. The q-values are over all pairs, and err on the high side if good pairs were cut.
-screen_rewiring <- function(values, y, rows, columns, top, threads, subject = NULL) {
+# Pairs that cannot have a q-value of at most `fdr` may be left out too, which saves much time.
+screen_rewiring <- function(values, y, rows, columns, top, threads, subject = NULL, fdr = 1) {
   screen <- rewiring_input(values, y, rows, columns, subject, threads)
   if (is.null(screen) || top == 0) {
     return(list(
@@ -12,7 +13,9 @@ screen_rewiring <- function(values, y, rows, columns, top, threads, subject = NU
       statistic = double(), p_value = double(), q_value = double()
     ))
   }
-  pairs <- most_rewired_pairs(screen$scan, top, 1e-6, run_inside(threads))
+  highest_p <- if (fdr < 1) min(1.001 * fdr * top / screen$scan$n_pairs, 1) else 1
+  least <- sqrt(stats::qchisq(highest_p, length(screen$classes) - 1L, lower.tail = FALSE))
+  pairs <- most_rewired_pairs(screen$scan, top, max(least, 1e-6), run_inside(threads))
   p_value <- rewiring_p_value(pairs$score, screen)
   list(
     first = columns[pairs$first],
@@ -50,13 +53,13 @@ rewiring_partners <- function(values, y, subject, run) {
   class <- rep(NA_integer_, n_markers)
   class[paired] <- outstanding_class(screen, paired, best$partner[paired])
   p_value_of <- function(statistic) rewiring_p_value(statistic, screen)
-  counts <- rewiring_histograms(scan, cbind(scan$data$ranked$labels), "Counting rewired pairs", run)
+  all <- rewiring_histograms(scan, cbind(scan$data$ranked$labels), "Counting rewired pairs", run)
   # Two markers can be each other's partner, and their pair counts once.
   key <- pair_key(seq_len(n_markers), best$partner, n_markers)
   distinct <- !duplicated(key)
   q_value <- pair_q_values(
     p_value_of(best$statistic[distinct]), scan$n_pairs,
-    pair_histogram(drop(counts), statistic_bins_per_unit, p_value_of)
+    pair_histogram(drop(all$counts), statistic_bins_per_unit, p_value_of)
   )
   list(
     partner = best$partner,

@@ -10,16 +10,19 @@ static void assign_classes(const rn_ranked *const ranked, const int *const label
         Rf_error("The labels do not match the sizes of the classes.");
 }
 
-/* Checked in place, since they are as many as the data. */
-static const int *ranks_from(SEXP ranks, const size_t n_samples, const size_t n_markers)
+/* Checks the ranks in place, since they are as many as the data. */
+static bool has_gaps(SEXP ranks, const size_t n_samples, const size_t n_markers)
 {
     if (TYPEOF(ranks) != INTSXP || (size_t)XLENGTH(ranks) != n_samples * n_markers)
         Rf_error("`ranks` must be an integer matrix.");
     const int *const values = INTEGER_RO(ranks);
-    for (size_t i = 0; i < n_samples * n_markers; i++)
-        if ((size_t)values[i] - 1 >= n_samples)
-            Rf_error("`ranks` must lie between 1 and the number of samples.");
-    return values;
+    bool found = false;
+    for (size_t i = 0; i < n_samples * n_markers; i++) {
+        if ((size_t)values[i] > n_samples)
+            Rf_error("`ranks` must lie between 0 and the number of samples.");
+        found |= values[i] == 0;
+    }
+    return found;
 }
 
 static rn_ranked ranked_from(const rn_context *const context, SEXP ranked)
@@ -38,8 +41,10 @@ static rn_ranked ranked_from(const rn_context *const context, SEXP ranked)
     const double *const cumulative =
         rn_doubles_from(VECTOR_ELT(ranked, CUMULATIVE), n_samples + n_classes, "cumulative");
 
+    const bool gaps = has_gaps(ranks, n_samples, n_markers);
     const rn_ranked result = {
-        .ranks = ranks_from(ranks, n_samples, n_markers),
+        .ranks = INTEGER_RO(ranks),
+        .has_gaps = gaps,
         .n_samples = n_samples,
         .n_markers = n_markers,
         .n_classes = n_classes,
@@ -106,10 +111,10 @@ SEXP ffi_rewired_pairs(SEXP ranked, SEXP range, SEXP limit, SEXP least, SEXP eng
 {
     const rn_context context = rn_context_from(engine);
     const rn_ranked data = ranked_from(&context, ranked);
-    rn_best_pairs *const keepers = rn_new_best_pairs(
+    rn_best_pairs *const best = rn_new_best_pairs(
         &context, rn_max_size(1, rn_count_from(limit, "limit")), rn_number_from(least, "least"));
-    rn_keep_rewired_pairs(scan_from(&context, &data, ranked, range), keepers);
-    return rn_pairs_to_list(rn_merge_best_pairs(&context, keepers));
+    rn_keep_rewired_pairs(scan_from(&context, &data, ranked, range), best);
+    return rn_pairs_to_list(rn_merge_best_pairs(&context, best));
 }
 
 SEXP ffi_rewired_partners(SEXP ranked, SEXP range, SEXP engine)
@@ -127,7 +132,7 @@ SEXP ffi_rewired_partners(SEXP ranked, SEXP range, SEXP engine)
     return result;
 }
 
-/* A histogram of the statistic for each column of `labels`, as bins by labellings. */
+/* For each column of `labels`: the histogram of the statistic, and each marker's evidence. */
 SEXP ffi_rewiring_histograms(SEXP ranked, SEXP range, SEXP labels, SEXP bins_per_unit, SEXP bins,
                              SEXP engine)
 {
@@ -140,11 +145,15 @@ SEXP ffi_rewiring_histograms(SEXP ranked, SEXP range, SEXP labels, SEXP bins_per
     const int *const codes =
         rn_indices_from(labels, data.n_samples * times, data.n_classes, "labels");
     rn_rewiring_scan *const scan = scan_from(&context, &data, ranked, range);
-    SEXP counts = PROTECT(Rf_allocMatrix(REALSXP, (int)n_bins, (int)times));
+    const char *names[] = {"counts", "evidence", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    double *const counts = rn_new_matrix_in(result, 0, n_bins, times);
+    double *const evidence = rn_new_matrix_in(result, 1, data.n_markers, times);
     for (size_t time = 0; time < times; time++) {
         assign_classes(&data, codes + time * data.n_samples);
-        rn_count_rewired_pairs(scan, per_unit, n_bins, REAL(counts) + time * n_bins);
+        rn_count_rewired_pairs(scan, per_unit, n_bins, counts + time * n_bins,
+                               evidence + time * data.n_markers);
     }
     UNPROTECT(1);
-    return counts;
+    return result;
 }

@@ -43,11 +43,11 @@ static void select_rank(rn_pair *const pairs, const size_t count, const size_t r
 rn_best_pairs *rn_new_best_pairs(const rn_context *const context, const size_t limit,
                                  const double floor)
 {
-    rn_best_pairs *const keepers = RN_NEW(context, rn_best_pairs, (size_t)context->threads);
+    rn_best_pairs *const by_thread = RN_NEW(context, rn_best_pairs, (size_t)context->threads);
     for (int thread = 0; thread < context->threads; thread++)
-        keepers[thread] = (rn_best_pairs){
+        by_thread[thread] = (rn_best_pairs){
             .pairs = RN_NEW(context, rn_pair, 2 * limit), .limit = limit, .floor = floor};
-    return keepers;
+    return by_thread;
 }
 
 void rn_trim_best_pairs(rn_best_pairs *const best)
@@ -60,11 +60,11 @@ void rn_trim_best_pairs(rn_best_pairs *const best)
 }
 
 const rn_best_pairs *rn_merge_best_pairs(const rn_context *const context,
-                                         rn_best_pairs *const keepers)
+                                         rn_best_pairs *const by_thread)
 {
     for (int thread = 1; thread < context->threads; thread++)
-        for (size_t i = 0; i < keepers[thread].count; i++)
-            rn_offer_pair(keepers, keepers[thread].pairs[i]);
-    rn_trim_best_pairs(keepers);
-    return keepers;
+        for (size_t i = 0; i < by_thread[thread].count; i++)
+            rn_offer_pair(by_thread, by_thread[thread].pairs[i]);
+    rn_trim_best_pairs(by_thread);
+    return by_thread;
 }

@@ -10,15 +10,15 @@ typedef struct {
 } rn_pair;
 
 /* Keeps the best `limit` of the pairs offered. Ties go to the lower `first`, then the lower
- * `second`, so the order of the offers does not matter. Each thread needs its own keeper. */
+ * `second`, so the order of the offers does not matter. Each thread needs its own list. */
 typedef struct {
     rn_pair *pairs;
     size_t count, limit;
     double floor;     /* no pair that scores less can be kept */
-    char padding[32]; /* gives each thread's keeper its own cache line */
+    char padding[32]; /* gives each thread's list its own cache line */
 } rn_best_pairs;
 
-/* One keeper for each of the context's threads. `limit` is at least 1, and costs 48 bytes a pair.
+/* One list for each of the context's threads. `limit` is at least 1, and costs 48 bytes a pair.
  * `floor` is -INFINITY, or a score that `limit` pairs are known to reach. */
 rn_best_pairs *rn_new_best_pairs(const rn_context *context, size_t limit, double floor);
 
@@ -34,7 +34,7 @@ static inline void rn_offer_pair(rn_best_pairs *const best, const rn_pair pair)
         rn_trim_best_pairs(best);
 }
 
-/* Merges the threads' keepers into the first, and returns it. Its pairs are in no set order. */
-const rn_best_pairs *rn_merge_best_pairs(const rn_context *context, rn_best_pairs *keepers);
+/* Merges the threads' lists into the first, and returns it. Its pairs are in no set order. */
+const rn_best_pairs *rn_merge_best_pairs(const rn_context *context, rn_best_pairs *by_thread);
 
 #endif

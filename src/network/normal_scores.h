@@ -3,6 +3,12 @@
 
 #include "common/ranks.h"
 
+/* Where values are missing, a pair is correlated over the samples that have both. It takes no part
+ * in a class with fewer of them than this, or where they hold less than this share of either
+ * marker's sum of squares, which would be mostly rounding error. */
+enum { RN_MIN_SHARED = 5 };
+#define RN_MIN_SHARED_SPREAD 1e-3
+
 /* One class of samples, and the scores that its ranks stand for. */
 typedef struct {
     size_t size;
@@ -13,8 +19,9 @@ typedef struct {
 
 /* Ranked markers, and the classes into which their samples fall. */
 typedef struct {
-    const int *ranks; /* n_samples by n_markers, from 1 to n_samples; equal for ties */
+    const int *ranks; /* n_samples by n_markers, from 1 to n_samples; equal for ties, 0 if missing */
     size_t n_samples, n_markers, n_classes;
+    bool has_gaps;
     rn_class *classes;
 } rn_ranked;
 
@@ -29,13 +36,24 @@ rn_class *rn_new_classes(const rn_context *context, size_t n_classes, const int 
  * sizes. */
 bool rn_assign_classes(const rn_ranked *ranked, const int *labels);
 
-/* Writes the normal scores of one marker among a class's members, and returns their sum of
- * squares. Tied values share the mean of their scores, so a constant marker scores zero.
- * `counts` is scratch for n_samples + 1 values. Any thread may call it. */
-double rn_class_scores(const rn_ranked *ranked, const rn_class *group, size_t marker, int *counts,
-                       double *scores);
+typedef struct {
+    double squares; /* the sum of the squared scores */
+    /* The weight of a pair's Fisher-transformed correlation is the product of this for its two
+     * markers: size - 3, times the share of each marker's spread that its ties leave. */
+    double weight;
+} rn_scored_marker;
 
-/* All scores, n_samples by n_markers, in the samples' own order. */
+/* Writes the normal scores of one marker among a class's members. Tied values share the mean of
+ * their scores, so a constant marker scores zero. So does a missing value, and the others then
+ * spread over the whole range of scores.
+ * `counts` is scratch for n_samples + 1 values. Any thread may call it. */
+rn_scored_marker rn_class_scores(const rn_ranked *ranked, const rn_class *group, size_t marker,
+                                 int *counts, double *scores);
+
+/* What rn_class_scores() returns for a marker with no tie and no gap. */
+rn_scored_marker rn_untied_marker(const rn_class *group);
+
+/* All scores, n_samples by n_markers, in the samples' own order. A missing value's is NaN. */
 void rn_normal_scores(const rn_context *context, const rn_ranked *ranked, double *scores);
 
 /* For each pair and class (n_pairs by n_classes): the correlation of the scores, which is zero
@@ -43,9 +61,5 @@ void rn_normal_scores(const rn_context *context, const rn_ranked *ranked, double
 void rn_class_correlations(const rn_context *context, const rn_ranked *ranked, size_t n_pairs,
                            const int *first, const int *second, double *correlation,
                            double *weight);
-
-/* The weight of a pair's Fisher-transformed correlation is the product of this for its two markers:
- * size - 3, times the share of each marker's spread that its ties leave. */
-double rn_marker_weight(const rn_class *group, double squares);
 
 #endif

@@ -12,33 +12,91 @@
 enum { EXTRA_PER_CLASS = 16, WORK_PER_BATCH = 1 << 30, WORK_WORTH_THREADS = 1 << 20 };
 enum { SCORES_PER_BATCH = 1 << 23 };
 
+/* Evidence is added up in whole multiples of 1 / EVIDENCE_SCALE, so in any order. */
+static const float EVIDENCE_SCALE = 0x1p20F;
+/* Far more than the rounding error of a difference of correlations. */
+static const double FILTER_MARGIN = 1e-3;
+
 /* Each thread's own memory. */
 typedef struct {
     int *counts;
     double *scores;
-    float *correlations, *statistics;
+    const float **next_score; /* for each class */
+    float *correlations, *shares, *sums, *statistics, *evidence, *row_evidence;
     uint64_t *bins;
+    int64_t *marker_evidence;
 } workspace;
+
+/* A class's markers, packed for products. The last two are there only if values are missing. */
+typedef struct {
+    float *scores, *squares, *measured;
+    float *untied_scores; /* in rising order */
+    float untied_weight;
+} packed_class;
+
+/* Where a sample's scores go. */
+typedef struct {
+    float *row;
+    size_t group, depth;
+} sample_place;
 
 struct rn_rewiring_scan {
     const rn_context *context;
     const rn_ranked *ranked;
     size_t begin, end;
-    size_t padded; /* markers, with room for a tile that starts at the last panel */
+    size_t padded;  /* markers, with room for a tile that starts at the last panel */
+    double damping;
     double length; /* of a marker's packed scores, so that their products come out damped */
-    float **packed, *weights;
+    packed_class *packed;
+    float *weights;
+    sample_place *places;
     workspace *workspaces;
     size_t n_bins; /* that the workspaces have room for */
 };
 
 typedef struct {
     const rn_rewiring_scan *scan;
-    const float *statistics;
+    const workspace *own; /* has its statistics and evidence */
     size_t first, second; /* the markers of its first row and column */
-    size_t thread;
+    size_t width, thread;
 } tile;
 
-typedef void tile_visitor(const tile *cells, void *state);
+typedef struct {
+    void (*visit)(const tile *cells, void *state);
+    void *state;
+    const rn_best_pairs *floors; /* NULL, or for each thread the least statistic of interest */
+} tile_visitor;
+
+static packed_class new_packed_class(const rn_rewiring_scan *const scan,
+                                     const rn_class *const group)
+{
+    const size_t size = group->size * scan->padded;
+    const bool gaps = scan->ranked->has_gaps;
+    const packed_class packed = {.scores = RN_NEW(scan->context, float, size),
+                                 .squares = gaps ? RN_NEW(scan->context, float, size) : NULL,
+                                 .measured = gaps ? RN_NEW(scan->context, float, size) : NULL,
+                                 .untied_scores = RN_NEW(scan->context, float, group->size),
+                                 .untied_weight = (float)rn_untied_marker(group).weight};
+    const double scale = group->untied_squares > 0 ? scan->length / sqrt(group->untied_squares) : 0;
+    for (size_t i = 0; i < group->size; i++)
+        packed.untied_scores[i] = (float)((group->cumulative[i + 1] - group->cumulative[i]) * scale);
+    return packed;
+}
+
+static workspace new_workspace(const rn_context *const context, const rn_ranked *const ranked)
+{
+    const size_t class_cells = ranked->n_classes * RN_TILE_CELLS;
+    return (workspace){
+        .counts = RN_NEW(context, int, ranked->n_samples + 1),
+        .scores = RN_NEW(context, double, ranked->n_samples),
+        .next_score = RN_NEW(context, const float *, ranked->n_classes),
+        .correlations = RN_NEW(context, float, class_cells),
+        .shares = ranked->has_gaps ? RN_NEW(context, float, class_cells) : NULL,
+        .sums = ranked->has_gaps ? RN_NEW(context, float, (size_t)RN_N_SUMS * RN_TILE_CELLS) : NULL,
+        .statistics = RN_NEW(context, float, RN_TILE_CELLS),
+        .evidence = RN_NEW(context, float, RN_TILE_CELLS),
+        .row_evidence = RN_NEW(context, float, RN_TILE_CELLS)};
+}
 
 rn_rewiring_scan *rn_new_rewiring_scan(const rn_context *const context,
                                        const rn_ranked *const ranked, const size_t begin,
@@ -51,33 +109,65 @@ rn_rewiring_scan *rn_new_rewiring_scan(const rn_context *const context,
                                .begin = begin,
                                .end = end,
                                .padded = padded,
-                               .length = sqrt(damping),
-                               .packed = RN_NEW(context, float *, ranked->n_classes),
+                               .damping = damping,
+                               .length = ranked->has_gaps ? 1 : sqrt(damping),
+                               .packed = RN_NEW(context, packed_class, ranked->n_classes),
                                .weights = RN_NEW(context, float, (ranked->n_classes * padded)),
+                               .places = RN_NEW(context, sample_place, ranked->n_samples),
                                .workspaces = RN_NEW(context, workspace, (size_t)context->threads)};
     for (size_t g = 0; g < ranked->n_classes; g++)
-        scan->packed[g] = RN_NEW(context, float, (ranked->classes[g].size * padded));
+        scan->packed[g] = new_packed_class(scan, &ranked->classes[g]);
     for (int thread = 0; thread < context->threads; thread++)
-        scan->workspaces[thread] =
-            (workspace){.counts = RN_NEW(context, int, ranked->n_samples + 1),
-                        .scores = RN_NEW(context, double, ranked->n_samples),
-                        .correlations = RN_NEW(context, float, (ranked->n_classes * RN_TILE_CELLS)),
-                        .statistics = RN_NEW(context, float, RN_TILE_CELLS)};
+        scan->workspaces[thread] = new_workspace(context, ranked);
     return scan;
+}
+
+/* The usual case takes one pass: in the order of their ranks, samples take their class's next
+ * score. Returns false for a marker with a tie. */
+static bool pack_untied_marker(const rn_rewiring_scan *const scan, const workspace *const own,
+                               const size_t marker)
+{
+    const size_t n = scan->ranked->n_samples;
+    const int *const ranks = scan->ranked->ranks + marker * n;
+    int *const sample_at = own->counts;
+    memset(sample_at, 0, (n + 1) * sizeof(int));
+    for (size_t i = 0; i < n; i++) {
+        if (sample_at[ranks[i]] != 0)
+            return false;
+        sample_at[ranks[i]] = (int)i + 1;
+    }
+    for (size_t g = 0; g < scan->ranked->n_classes; g++) {
+        own->next_score[g] = scan->packed[g].untied_scores;
+        scan->weights[g * scan->padded + marker] = scan->packed[g].untied_weight;
+    }
+    for (size_t rank = 1; rank <= n; rank++) {
+        const sample_place *const place = &scan->places[sample_at[rank] - 1];
+        place->row[rn_packed_at(place->depth, 0, marker)] = *own->next_score[place->group]++;
+    }
+    return true;
 }
 
 static void pack_marker(const rn_rewiring_scan *const scan, const size_t marker)
 {
+    const rn_ranked *const ranked = scan->ranked;
     const workspace *const own = &scan->workspaces[rn_thread_number()];
-    for (size_t g = 0; g < scan->ranked->n_classes; g++) {
-        const rn_class *const group = &scan->ranked->classes[g];
-        const double squares =
-            rn_class_scores(scan->ranked, group, marker, own->counts, own->scores);
-        const double scale = squares > 0 ? scan->length / sqrt(squares) : 0;
-        float *const column = scan->packed[g] + rn_packed_at(group->size, 0, marker);
+    if (!ranked->has_gaps && pack_untied_marker(scan, own, marker))
+        return;
+    for (size_t g = 0; g < ranked->n_classes; g++) {
+        const rn_class *const group = &ranked->classes[g];
+        const packed_class *const packed = &scan->packed[g];
+        const rn_scored_marker scored =
+            rn_class_scores(ranked, group, marker, own->counts, own->scores);
+        const double scale = scored.squares > 0 ? scan->length / sqrt(scored.squares) : 0;
+        const size_t top = rn_packed_at(group->size, 0, marker);
         for (size_t i = 0; i < group->size; i++)
-            column[i * RN_PANEL] = (float)(own->scores[i] * scale);
-        scan->weights[g * scan->padded + marker] = (float)rn_marker_weight(group, squares);
+            packed->scores[top + i * RN_PANEL] = (float)(own->scores[i] * scale);
+        for (size_t i = 0; i < group->size && ranked->has_gaps; i++) {
+            const size_t at = top + i * RN_PANEL, sample = (size_t)group->members[i];
+            packed->squares[at] = packed->scores[at] * packed->scores[at];
+            packed->measured[at] = ranked->ranks[marker * ranked->n_samples + sample] != 0;
+        }
+        scan->weights[g * scan->padded + marker] = (float)scored.weight;
     }
 }
 
@@ -85,6 +175,10 @@ static void pack_markers(const rn_rewiring_scan *const scan, const bool threaded
 {
     const rn_ranked *const ranked = scan->ranked;
     const int threads = threaded ? scan->context->threads : 1;
+    for (size_t g = 0; g < ranked->n_classes; g++)
+        for (size_t i = 0; i < ranked->classes[g].size; i++)
+            scan->places[ranked->classes[g].members[i]] =
+                (sample_place){scan->packed[g].scores + i * RN_PANEL, g, ranked->classes[g].size};
     const size_t batch = (size_t)threads + SCORES_PER_BATCH / ranked->n_samples / ranked->n_classes;
     for (size_t start = scan->begin; start < ranked->n_markers; start += batch) {
         const size_t stop = rn_min_size(start + batch, ranked->n_markers);
@@ -95,32 +189,79 @@ static void pack_markers(const rn_rewiring_scan *const scan, const bool threaded
     }
 }
 
+static void multiply(const tile *const cells, const size_t g, const float *const rows,
+                     const float *const columns, float *const products)
+{
+    const size_t depth = cells->scan->ranked->classes[g].size;
+    RN_PICK(cells->scan->context->isa, rn_products_float)
+    (rows + cells->first * depth, RN_PANEL, columns + cells->second * depth, cells->width, depth,
+     products, RN_TILE_WIDTH);
+}
+
+static rn_class_tiles correlate(const tile *const cells)
+{
+    const rn_rewiring_scan *const scan = cells->scan;
+    const rn_class_tiles tiles = {.n_classes = scan->ranked->n_classes,
+                                  .width = cells->width,
+                                  .correlations = cells->own->correlations,
+                                  .row_weights = scan->weights + cells->first,
+                                  .column_weights = scan->weights + cells->second,
+                                  .shares = cells->own->shares,
+                                  .stride = scan->padded};
+    for (size_t g = 0; g < tiles.n_classes; g++) {
+        const packed_class *const in = &scan->packed[g];
+        multiply(cells, g, in->scores, in->scores, tiles.correlations + g * RN_TILE_CELLS);
+        if (!scan->ranked->has_gaps)
+            continue;
+        const float *const factors[RN_N_SUMS][2] = {
+            [RN_ROW_SUM] = {in->scores, in->measured},
+            [RN_COLUMN_SUM] = {in->measured, in->scores},
+            [RN_ROW_SQUARES] = {in->squares, in->measured},
+            [RN_COLUMN_SQUARES] = {in->measured, in->squares},
+            [RN_N_SHARED] = {in->measured, in->measured}};
+        for (size_t k = 0; k < RN_N_SUMS; k++)
+            multiply(cells, g, factors[k][0], factors[k][1], cells->own->sums + k * RN_TILE_CELLS);
+        RN_PICK(scan->context->isa, rn_shared_correlations)
+        (&tiles, g, cells->own->sums, (float)scan->ranked->classes[g].size, (float)scan->damping);
+    }
+    return tiles;
+}
+
+/* A statistic is at most this times the range of its classes' z. It comes nearest when the classes
+ * lie at the range's two ends, with their weights split as evenly as they can be. */
+static double statistic_per_range(const rn_ranked *const ranked)
+{
+    double total = 0, largest = 0;
+    for (size_t g = 0; g < ranked->n_classes; g++) {
+        total += (double)ranked->classes[g].size - 3;
+        largest = fmax(largest, (double)ranked->classes[g].size - 3);
+    }
+    const double one_side = fmax(largest, total / 2);
+    return sqrt(one_side * (total - one_side) / total);
+}
+
 /* Visits the tiles that pair one panel of markers with itself and all later markers. */
 static void scan_strip(const rn_rewiring_scan *const scan, const size_t first,
-                       tile_visitor *const visit, void *const state)
+                       const tile_visitor *const visitor)
 {
-    const rn_ranked *const ranked = scan->ranked;
+    const size_t n_markers = scan->ranked->n_markers, thread = (size_t)rn_thread_number();
     const rn_isa isa = scan->context->isa;
-    const size_t thread = (size_t)rn_thread_number();
     const workspace *const own = &scan->workspaces[thread];
-    for (size_t second = first; second < ranked->n_markers; second += RN_TILE_WIDTH) {
-        const size_t width =
-            rn_min_size(RN_TILE_WIDTH, rn_round_up(ranked->n_markers - second, RN_PANEL));
-        for (size_t g = 0; g < ranked->n_classes; g++) {
-            const size_t depth = ranked->classes[g].size;
-            RN_PICK(isa, rn_products_float)
-            (scan->packed[g] + first * depth, RN_PANEL, scan->packed[g] + second * depth, width,
-             depth, own->correlations + g * RN_TILE_CELLS, RN_TILE_WIDTH);
-        }
-        RN_PICK(isa, rn_rewiring_statistics)
-        (own->correlations, ranked->n_classes, scan->weights + first, scan->weights + second,
-         scan->padded, own->statistics);
-        visit(&(tile){scan, own->statistics, first, second, thread}, state);
+    const double floor = visitor->floors == NULL ? 0 : visitor->floors[thread].floor;
+    const float least =
+        floor > 0 ? (float)(tanh(floor / statistic_per_range(scan->ranked)) - FILTER_MARGIN) : 0;
+    for (size_t second = first; second < n_markers; second += RN_TILE_WIDTH) {
+        const size_t width = rn_min_size(RN_TILE_WIDTH, rn_round_up(n_markers - second, RN_PANEL));
+        const tile cells = {scan, own, first, second, width, thread};
+        const rn_class_tiles tiles = correlate(&cells);
+        if (least > 0 && !RN_PICK(isa, rn_any_far_apart)(&tiles, least))
+            continue;
+        RN_PICK(isa, rn_rewiring_statistics)(&tiles, own->statistics, own->evidence);
+        visitor->visit(&cells, visitor->state);
     }
 }
 
-static void scan_tiles(const rn_rewiring_scan *const scan, tile_visitor *const visit,
-                       void *const state)
+static void scan_tiles(const rn_rewiring_scan *const scan, const tile_visitor visitor)
 {
     const rn_ranked *const ranked = scan->ranked;
     const size_t strip_work = RN_PANEL * (ranked->n_markers - scan->begin) *
@@ -133,7 +274,7 @@ static void scan_tiles(const rn_rewiring_scan *const scan, tile_visitor *const v
         const size_t stop = rn_min_size(start + batch, scan->end);
         RN_OMP(parallel for num_threads(threads) schedule(dynamic))
         for (size_t first = start; first < stop; first += RN_PANEL)
-            scan_strip(scan, first, visit, state);
+            scan_strip(scan, first, &visitor);
         scan->context->poll();
     }
 }
@@ -161,13 +302,13 @@ static inline void visit_pairs_reaching(const tile *const cells, const float *co
 {
     uint64_t reached[RN_PANEL];
     RN_PICK(cells->scan->context->isa, rn_cells_reaching)
-    (cells->statistics, row_floors, column_floors, reached);
+    (cells->own->statistics, row_floors, column_floors, reached);
     for (size_t i = 0; i < RN_PANEL; i++) {
         for (uint64_t bits = reached[i]; bits != 0; bits &= bits - 1) {
             const size_t j = (size_t)__builtin_ctzll(bits);
             const span pairs = pairs_in_row(cells, i);
             if (j >= pairs.from && j < pairs.to)
-                visit((rn_pair){.score = cells->statistics[i * RN_TILE_WIDTH + j],
+                visit((rn_pair){.score = cells->own->statistics[i * RN_TILE_WIDTH + j],
                                 .first = (int32_t)(cells->first + i),
                                 .second = (int32_t)(cells->second + j)},
                       state);
@@ -175,57 +316,93 @@ static inline void visit_pairs_reaching(const tile *const cells, const float *co
     }
 }
 
-static void keep_pair(const rn_pair pair, void *const keeper)
+static void offer_pair(const rn_pair pair, void *const best)
 {
-    rn_offer_pair(keeper, pair);
+    rn_offer_pair(best, pair);
 }
 
-static void keep_tile(const tile *const cells, void *const keepers)
+static void offer_tile(const tile *const cells, void *const by_thread)
 {
-    rn_best_pairs *const keeper = (rn_best_pairs *)keepers + cells->thread;
+    rn_best_pairs *const best = (rn_best_pairs *)by_thread + cells->thread;
     float floors[RN_TILE_WIDTH];
     for (size_t j = 0; j < RN_TILE_WIDTH; j++)
-        floors[j] = (float)keeper->floor;
-    visit_pairs_reaching(cells, floors, floors, keep_pair, keeper);
+        floors[j] = (float)best->floor;
+    visit_pairs_reaching(cells, floors, floors, offer_pair, best);
 }
 
-void rn_keep_rewired_pairs(rn_rewiring_scan *const scan, rn_best_pairs *const keepers)
+void rn_keep_rewired_pairs(rn_rewiring_scan *const scan, rn_best_pairs *const best)
 {
-    scan_tiles(scan, keep_tile, keepers);
+    scan_tiles(scan, (tile_visitor){offer_tile, best, best});
 }
 
 typedef struct {
     float per_unit, last;
 } binning;
 
+/* Rows are added up lane by lane over the whole strip, and only then across. */
+static void add_evidence(const tile *const cells)
+{
+    const workspace *const own = cells->own;
+    float column_sums[RN_TILE_WIDTH];
+    RN_PICK(cells->scan->context->isa, rn_add_cells)
+    (own->evidence, cells->width, own->row_evidence, column_sums);
+    for (size_t j = 0; j < cells->width; j++)
+        own->marker_evidence[cells->second + j] += (int64_t)(column_sums[j] * EVIDENCE_SCALE);
+    if (cells->second + RN_TILE_WIDTH < cells->scan->ranked->n_markers)
+        return;
+    float row_sums[RN_PANEL] = {0};
+    for (size_t j = 0; j < RN_TILE_WIDTH; j++)
+        for (size_t i = 0; i < RN_PANEL; i++)
+            row_sums[i] += own->row_evidence[i * RN_TILE_WIDTH + j];
+    for (size_t i = 0; i < RN_PANEL; i++)
+        own->marker_evidence[cells->first + i] += (int64_t)(row_sums[i] * EVIDENCE_SCALE);
+    memset(own->row_evidence, 0, RN_TILE_CELLS * sizeof(float));
+}
+
 static void count_tile(const tile *const cells, void *const state)
 {
     const binning *const scale = state;
-    uint64_t *const counts = cells->scan->workspaces[cells->thread].bins;
+    uint64_t *const counts = cells->own->bins;
     int32_t bins[RN_TILE_CELLS];
     RN_PICK(cells->scan->context->isa, rn_bin_cells)
-    (cells->statistics, scale->per_unit, scale->last, bins);
+    (cells->own->statistics, scale->per_unit, scale->last, bins);
     for (size_t i = 0; i < RN_PANEL; i++) {
         const span pairs = pairs_in_row(cells, i);
         for (size_t j = pairs.from; j < pairs.to; j++)
             counts[bins[i * RN_TILE_WIDTH + j]]++;
+        /* Cells past the last marker have no weight, and so no evidence. */
+        const size_t n_outside = pairs.to == 0 ? RN_TILE_WIDTH : pairs.from;
+        if (n_outside > 0)
+            memset(cells->own->evidence + i * RN_TILE_WIDTH, 0, n_outside * sizeof(float));
     }
+    add_evidence(cells);
 }
 
 void rn_count_rewired_pairs(rn_rewiring_scan *const scan, const double bins_per_unit,
-                            const size_t n_bins, double *const counts)
+                            const size_t n_bins, double *const counts, double *const evidence)
 {
     const int threads = scan->context->threads;
-    for (int thread = 0; thread < threads && n_bins > scan->n_bins; thread++)
+    for (int thread = 0; thread < threads && n_bins > scan->n_bins; thread++) {
         scan->workspaces[thread].bins = RN_NEW(scan->context, uint64_t, n_bins);
+        scan->workspaces[thread].marker_evidence = RN_NEW(scan->context, int64_t, scan->padded);
+    }
     scan->n_bins = rn_max_size(scan->n_bins, n_bins);
-    scan_tiles(scan, count_tile, &(binning){(float)bins_per_unit, (float)(n_bins - 1)});
+    binning scale = {(float)bins_per_unit, (float)(n_bins - 1)};
+    scan_tiles(scan, (tile_visitor){count_tile, &scale, NULL});
     memset(counts, 0, n_bins * sizeof(double));
     for (int thread = 0; thread < threads; thread++) {
         uint64_t *const bins = scan->workspaces[thread].bins;
         for (size_t bin = 0; bin < n_bins; bin++)
             counts[bin] += (double)bins[bin];
         memset(bins, 0, n_bins * sizeof(uint64_t));
+    }
+    for (size_t marker = 0; marker < scan->ranked->n_markers; marker++) {
+        int64_t sum = 0;
+        for (int thread = 0; thread < threads; thread++) {
+            sum += scan->workspaces[thread].marker_evidence[marker];
+            scan->workspaces[thread].marker_evidence[marker] = 0;
+        }
+        evidence[marker] = (double)sum / (double)EVIDENCE_SCALE;
     }
 }
 
@@ -270,7 +447,7 @@ void rn_find_rewired_partners(rn_rewiring_scan *const scan, double *const statis
         for (size_t marker = 0; marker < n_markers; marker++)
             best[thread].partner[marker] = -1;
     }
-    scan_tiles(scan, propose_tile, best);
+    scan_tiles(scan, (tile_visitor){propose_tile, best, NULL});
     for (size_t marker = 0; marker < n_markers; marker++) {
         for (int thread = 1; thread < context->threads; thread++)
             propose(best, marker, best[thread].partner[marker], best[thread].statistic[marker]);

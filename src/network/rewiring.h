@@ -15,13 +15,13 @@ rn_rewiring_scan *rn_new_rewiring_scan(const rn_context *context, const rn_ranke
 
 /* Each function below scores the markers in the classes as they are assigned when it is called. */
 
-/* Offers every pair to the threads' keepers. */
-void rn_keep_rewired_pairs(rn_rewiring_scan *scan, rn_best_pairs *keepers);
+/* Offers every pair to the threads' lists of the best. */
+void rn_keep_rewired_pairs(rn_rewiring_scan *scan, rn_best_pairs *best);
 
 /* counts[b] is the number of pairs with floor(statistic * bins_per_unit) = b. The last bin
- * has no upper limit. */
+ * has no upper limit. evidence[m] is the sum of the evidence of marker m's pairs. */
 void rn_count_rewired_pairs(rn_rewiring_scan *scan, double bins_per_unit, size_t n_bins,
-                            double *counts);
+                            double *counts, double *evidence);
 
 /* Each marker's highest statistic, and the first partner that gives it; 0 and -1 if none is above
  * zero. */

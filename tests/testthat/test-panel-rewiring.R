@@ -139,7 +139,10 @@ test_that("ranges of markers add up to the whole scan", {
     )
   }
   in_three <- scan_in(list(c(1L, 5L), c(6L, 70L), c(71L, 150L)))
-  expect_identical(in_three, scan_in(list(c(1L, 150L))))
+  whole <- scan_in(list(c(1L, 150L)))
+  expect_identical(in_three[1:2], whole[1:2])
+  expect_identical(in_three[[3]]$counts, whole[[3]]$counts)
+  expect_equal(in_three[[3]]$evidence, whole[[3]]$evidence, tolerance = 1e-5)
 })
 
 test_that("the screen is the same on every engine", {
@@ -151,4 +154,24 @@ test_that("the screen is the same on every engine", {
       rewiring_partners(data$values, data$y, NULL, run_inside(threads))
     )
   })
+})
+
+test_that("a bound on the q-value leaves the pairs that pass it as they were", {
+  withr::local_seed(12)
+  n_passed <- 0
+  for (sizes in list(c(30, 30), c(12, 70), c(20, 25, 30), c(8, 9, 60, 10))) {
+    for (rho in c(0.6, 0.75, 0.99)) {
+      planted <- rbind(rep_len(c(rho, -rho), length(sizes)), rep_len(c(rho, 0), length(sizes)))
+      data <- rewired_data(sizes, 200, planted)
+      data$values <- data$values[, sample(200)]
+      data$values[, 1:60] <- round(data$values[, 1:60])
+      passing <- function(pairs) take_pairs(pairs, which(pairs$q_value <= 0.05))
+      every <- screen_all(data, Inf)
+      expect_identical(screen_all(data, 40)$statistic, every$statistic[1:40])
+      expected <- passing(screen_all(data, 3))
+      expect_identical(passing(screen_all(data, 3, fdr = 0.05)), expected)
+      n_passed <- n_passed + length(expected$first)
+    }
+  }
+  expect_gt(n_passed, 10)
 })

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "network/normal_scores.h"
+
 #include "common/simd/begin.h"
 
 /* With (1 + r) / (1 - r) = 2^k m and m close to 1, atanh(r) = k log(2) / 2 + atanh(s), where
@@ -16,28 +18,97 @@ RN_INLINE vf vf_atanh(const vf r)
     return __builtin_convertvector(k, vf) * 0x1.62e43p-2F + series;
 }
 
-void RN_KERNEL(rn_rewiring_statistics)(const float *const correlations, const size_t n_classes,
-                                       const float *const row_weights,
-                                       const float *const column_weights, const size_t stride,
-                                       float *const statistics)
+void RN_KERNEL(rn_shared_correlations)(const rn_class_tiles *const tiles, const size_t g,
+                                       const float *const sums, const float size,
+                                       const float damping)
 {
+    float *const correlations = tiles->correlations + g * RN_TILE_CELLS;
     for (size_t i = 0; i < RN_PANEL; i++) {
-        for (size_t j = 0; j < RN_TILE_WIDTH; j += VF_LANES) {
-            const size_t cell = i * RN_TILE_WIDTH + j;
-            vf mean = vf_atanh(vf_load(correlations + cell));
-            vf total = row_weights[i] * vf_load(column_weights + j), squares = vf_splat(0);
-            /* Welford's update, since a difference of sums would cancel in single precision. */
+        for (size_t cell = i * RN_TILE_WIDTH; cell < i * RN_TILE_WIDTH + tiles->width; cell += VF_LANES) {
+            vf sum[RN_N_SUMS];
+            RN_UNROLL
+            for (size_t k = 0; k < RN_N_SUMS; k++)
+                sum[k] = vf_load(sums + k * RN_TILE_CELLS + cell);
+            const vf n = vf_max(sum[RN_N_SHARED], vf_splat(1));
+            const vf a = sum[RN_ROW_SUM], b = sum[RN_COLUMN_SUM];
+            const vf aa = sum[RN_ROW_SQUARES] - a * a / n, bb = sum[RN_COLUMN_SQUARES] - b * b / n;
+            const vf_mask usable = (vf_mask)(n >= (float)RN_MIN_SHARED) &
+                                   (vf_mask)(vf_min(aa, bb) > (float)RN_MIN_SHARED_SPREAD);
+            const vf r = (vf_load(correlations + cell) - a * b / n) /
+                         vf_sqrt(vf_select(usable, aa * bb, vf_splat(1)));
+            const vf damped = damping * vf_max(vf_min(r, vf_splat(1)), vf_splat(-1));
+            vf_store(correlations + cell, vf_select(usable, damped, vf_splat(0)));
+            vf_store(tiles->shares + g * RN_TILE_CELLS + cell,
+                     vf_select(usable, (n - 3.0F) / (size - 3), vf_splat(0)));
+        }
+    }
+}
+
+/* tanh(atanh(a) - atanh(b)) = (a - b) / (1 - a b). */
+bool RN_KERNEL(rn_any_far_apart)(const rn_class_tiles *const tiles, const float least)
+{
+    const size_t n_classes = tiles->n_classes, width = tiles->width;
+    vf most = vf_splat(0);
+    for (size_t i = 0; i < RN_PANEL; i++) {
+        for (size_t j = 0; j < width; j += VF_LANES) {
+            const float *const cell = tiles->correlations + i * RN_TILE_WIDTH + j;
+            vf low = vf_load(cell), high = low;
             for (size_t g = 1; g < n_classes; g++) {
-                const vf gap = vf_atanh(vf_load(correlations + g * RN_TILE_CELLS + cell)) - mean;
-                const vf weight =
-                    row_weights[g * stride + i] * vf_load(column_weights + g * stride + j);
-                const vf step = weight / vf_max(total + weight, vf_splat(FLT_MIN)) * gap;
-                squares += total * step * gap;
-                mean += step;
+                low = vf_min(low, vf_load(cell + g * RN_TILE_CELLS));
+                high = vf_max(high, vf_load(cell + g * RN_TILE_CELLS));
+            }
+            most = vf_max(most, high - low + least * high * low);
+        }
+    }
+    return vf_less_bits(vf_splat(least), most) != 0;
+}
+
+RN_INLINE vf weights_at(const rn_class_tiles *const tiles, const size_t g, const size_t i,
+                        const size_t j)
+{
+    const vf weight = tiles->row_weights[g * tiles->stride + i] *
+                      vf_load(tiles->column_weights + g * tiles->stride + j);
+    if (tiles->shares == NULL)
+        return weight;
+    return weight * vf_load(tiles->shares + g * RN_TILE_CELLS + i * RN_TILE_WIDTH + j);
+}
+
+void RN_KERNEL(rn_rewiring_statistics)(const rn_class_tiles *const given, float *const statistics,
+                                       float *const evidence)
+{
+    const rn_class_tiles tiles = *given;
+    for (size_t i = 0; i < RN_PANEL; i++) {
+        for (size_t j = 0; j < tiles.width; j += VF_LANES) {
+            const size_t cell = i * RN_TILE_WIDTH + j;
+            const vf first = vf_load(tiles.correlations + cell);
+            vf mean = vf_atanh(first), strength = first * first;
+            vf total = weights_at(&tiles, 0, i, j), squares = vf_splat(0);
+            /* Welford's update, since a difference of sums would cancel in single precision. */
+            for (size_t g = 1; g < tiles.n_classes; g++) {
+                const vf r = vf_load(tiles.correlations + g * RN_TILE_CELLS + cell);
+                const vf gap = vf_atanh(r) - mean, weight = weights_at(&tiles, g, i, j);
+                const vf share = weight / vf_max(total + weight, vf_splat(FLT_MIN));
+                squares += total * (share * gap) * gap;
+                mean += share * gap;
+                strength += share * (r * r - strength);
                 total += weight;
             }
             vf_store(statistics + cell, vf_sqrt(squares));
+            vf_store(evidence + cell, squares * strength);
         }
+    }
+}
+
+void RN_KERNEL(rn_add_cells)(const float *const cells, const size_t width, float *const totals,
+                             float *const column_sums)
+{
+    for (size_t j = 0; j < width; j += VF_LANES) {
+        vf sum = vf_splat(0);
+        for (size_t cell = j; cell < RN_TILE_CELLS; cell += RN_TILE_WIDTH) {
+            sum += vf_load(cells + cell);
+            vf_store(totals + cell, vf_load(totals + cell) + vf_load(cells + cell));
+        }
+        vf_store(column_sums + j, sum);
     }
 }
 

@@ -1,6 +1,7 @@
 #ifndef RN_NETWORK_SIMD_REWIRING_H
 #define RN_NETWORK_SIMD_REWIRING_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,13 +10,39 @@
 /* A tile pairs RN_PANEL markers, its rows, with up to RN_TILE_WIDTH others, its columns. */
 enum { RN_TILE_WIDTH = 64, RN_TILE_CELLS = RN_PANEL * RN_TILE_WIDTH };
 
-/* The statistic of each pair in a tile: the square root of sum_g w_g (z_g - z)^2, where z_g is
- * atanh of class g's correlation and z is their weighted mean.
- * correlations  n_classes tiles, all strictly between -1 and 1
- * row_weights, column_weights  w_g is their product; a class's weights start every `stride` */
-RN_DECLARE_KERNEL(void, rn_rewiring_statistics, const float *correlations, size_t n_classes,
-                  const float *row_weights, const float *column_weights, size_t stride,
-                  float *statistics);
+/* The correlations of a tile's pairs in each class, and their weights. */
+typedef struct {
+    size_t n_classes;
+    size_t width;        /* columns in use, a multiple of RN_PANEL */
+    float *correlations; /* n_classes tiles, all strictly between -1 and 1 */
+    /* A pair's weight is the product of its row's and its column's, and of its share if there are
+     * shares (n_classes tiles, or NULL). A class's weights start every `stride`. */
+    const float *row_weights, *column_weights;
+    float *shares;
+    size_t stride;
+} rn_class_tiles;
+
+/* Sums over the samples in which both markers of a pair were measured, each as a tile. */
+enum { RN_ROW_SUM, RN_COLUMN_SUM, RN_ROW_SQUARES, RN_COLUMN_SQUARES, RN_N_SHARED, RN_N_SUMS };
+
+/* Turns class g's sums of products into correlations over the shared samples, times `damping`, and
+ * sets its shares to what is left of the class's `size` - 3. See rn_class_correlations(). */
+RN_DECLARE_KERNEL(void, rn_shared_correlations, const rn_class_tiles *tiles, size_t g,
+                  const float *sums, float size, float damping);
+
+/* Whether the highest and lowest correlation of some pair lie at least atanh(`least`) apart on
+ * Fisher's scale. Far cheaper than the statistic. */
+RN_DECLARE_KERNEL(bool, rn_any_far_apart, const rn_class_tiles *tiles, float least);
+
+/* The statistic of each pair: the square root of sum_g w_g (z_g - z)^2, where z_g is atanh of
+ * class g's correlation and z is their weighted mean. `evidence` is that sum of squares times the
+ * weighted mean of the squared correlations. */
+RN_DECLARE_KERNEL(void, rn_rewiring_statistics, const rn_class_tiles *tiles, float *statistics,
+                  float *evidence);
+
+/* Adds a tile's first `width` columns to the tile `totals`, and gives each column's sum. */
+RN_DECLARE_KERNEL(void, rn_add_cells, const float *cells, size_t width, float *totals,
+                  float *column_sums);
 
 /* Bit j of reached[i] is set where the tile's cell (i, j) is at least the lower of row_floors[i]
  * and column_floors[j]. */
