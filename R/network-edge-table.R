@@ -126,8 +126,8 @@ edge_numbers <- function(column, title, name) {
     return(NULL)
   }
   numbers <- if (is.numeric(column)) as.double(column) else parse_numbers(trimws(column))
-  if (anyNA(numbers)) {
-    row <- which(is.na(numbers))[[1L]]
+  if (!all(is.finite(numbers))) {
+    row <- which(!is.finite(numbers))[[1L]]
     abort(c(
       "Column {.field {title}} of {.arg {name}} must have a number for every edge.",
       x = "Row {row} has {quote_some(column[[row]])}."
@@ -147,7 +147,7 @@ edge_modes <- function(column, heading) {
   }
   mode <- if (is.null(text)) as.double(column) else parse_numbers(text)
   mode[is.na(mode) & grepl("^(-$|repress|inhibit|neg|down)", text %||% "")] <- -1
-  replace(mode, is.na(mode), 1)
+  replace(mode, !is.finite(mode), 1)
 }
 
 # The edges of a network's regulons, or of a table. An undirected edge runs both ways.

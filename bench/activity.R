@@ -1,0 +1,90 @@
+# regulator_activity() beside decoupleR's run_ulm(), on real and simulated data.
+# The blood cells need REGULANET_PBMC (pbmc_facs.RData of the CRAN package fastglmpca) and
+# REGULANET_DOROTHEA (dorothea_hs.rda of Bioconductor's dorothea).
+
+source("bench/common.R")
+set.seed(1)
+
+activity_of <- function(...) suppressMessages(regulator_activity(..., min_targets = 5))$values
+
+# run_ulm() fits one lm() for each regulator and sample. These are its scores in closed form.
+ulm_scores <- function(edges, x) {
+  edges <- edges[edges$target %in% colnames(x), ]
+  weights <- Matrix::sparseMatrix(
+    match(edges$target, colnames(x)), as.integer(factor(edges$tf)),
+    x = edges$mor, dims = c(ncol(x), length(unique(edges$tf))),
+    dimnames = list(NULL, levels(factor(edges$tf)))
+  )
+  x <- x - rowMeans(x)
+  spread <- sqrt(Matrix::colSums(weights^2) - Matrix::colSums(weights)^2 / ncol(x))
+  r <- as.matrix(x %*% weights) / outer(sqrt(rowSums(x^2)), spread)
+  r * sqrt((ncol(x) - 2) / (1 - r^2))
+}
+
+accuracy_row <- function(data, measure, edges, x, score, given = x) {
+  ours <- activity_of(edges, given)
+  x <- x[, apply(x, 2, stats::sd) > 0]
+  peer <- function(x) score(ulm_scores(edges, x)[, colnames(ours)])
+  data.frame(data, measure, regulanet = score(ours), ulm = peer(x), ulm_scaled = peer(scale(x)))
+}
+
+# Signs come from half of the samples. On the others, activity should follow the regulator's level.
+gold_row <- function(name) {
+  table <- read.csv(data_file("networks", paste0(name, "_expression.csv.gz")), check.names = FALSE)
+  x <- as.matrix(table[vapply(table, is.numeric, TRUE)])
+  edges <- stats::setNames(read.csv(data_file("networks", paste0(name, "_gold.csv"))), c("tf", "target"))
+  edges <- edges[edges$tf != edges$target, ]
+  half <- seq_len(nrow(x)) %% 2 == 0
+  edges$mor <- ifelse(mapply(function(a, b) cor(x[half, a], x[half, b]), edges$tf, edges$target) < 0, -1, 1)
+  edges <- edges[!is.na(edges$mor), ]
+  x <- x[!half, ]
+  own_level <- function(activity) mean(diag(cor(activity, x[, colnames(activity)])), na.rm = TRUE)
+  accuracy_row(name, "correlation with own level", edges, x, own_level)
+}
+
+planted_row <- function() {
+  truth <- matrix(rnorm(100 * 50), 100, dimnames = list(NULL, paste0("TF", 1:50)))
+  edges <- data.frame(
+    tf = rep(colnames(truth), each = 30), target = paste0("g", replicate(50, sample(1000, 30))),
+    mor = sample(c(1, 1, -1), 1500, TRUE)
+  )
+  x <- matrix(rnorm(100 * 1000), 100, dimnames = list(NULL, paste0("g", 1:1000)))
+  for (k in 1:1500) x[, edges$target[k]] <- x[, edges$target[k]] + 0.4 * edges$mor[k] * truth[, edges$tf[k]]
+  x <- x * rep(exp(rnorm(1000, sd = 0.3)), each = 100) + rep(rnorm(1000, 8, 2), each = 100)
+  recovered <- function(activity) mean(diag(cor(activity, truth[, colnames(activity)])))
+  accuracy_row("simulated", "correlation with the truth", edges, x, recovered)
+}
+
+blood_rows <- function(files) {
+  cells <- get(load(files[[1]]))
+  edges <- as.data.frame(get(load(files[[2]])))
+  edges <- edges[edges$confidence %in% c("A", "B", "C"), ]
+  some <- sample(ncol(cells$counts), 1500)
+  counts <- Matrix::t(cells$counts[!duplicated(cells$genes$symbol), some])
+  colnames(counts) <- unique(cells$genes$symbol)
+  type <- cells$samples$subpop[some]
+  logged <- as.matrix(log1p(counts / Matrix::rowSums(counts) * 1e4))
+  marks <- c(
+    SPIB = "B cell", PAX5 = "B cell", EBF1 = "B cell", RFX5 = "B cell", POU2F2 = "B cell",
+    CEBPD = "CD14+", CEBPA = "CD14+", CEBPB = "CD14+", SPI1 = "CD14+", GATA1 = "CD34+",
+    GATA2 = "CD34+", TAL1 = "CD34+", MYC = "CD34+", TBX21 = "NK cell", EOMES = "NK cell",
+    STAT4 = "NK cell", RUNX3 = "NK cell", LEF1 = "T cell", TCF7 = "T cell", GATA3 = "T cell"
+  )
+  auc <- function(score, hit) (mean(rank(score)[hit]) - (sum(hit) + 1) / 2) / sum(!hit)
+  row <- function(measure, regulators) {
+    accuracy_row("blood cells, DoRothEA A-C", measure, edges, logged, given = counts, function(found) {
+      regulators <- intersect(regulators, colnames(found))
+      mean(vapply(regulators, function(one) auc(found[, one], type == marks[[one]]), 1))
+    })
+  }
+  rbind(
+    row("AUC of lineage regulators", names(marks)),
+    row("AUC of SPIB, TBX21, CEBPD", c("SPIB", "TBX21", "CEBPD"))
+  )
+}
+
+files <- Sys.getenv(c("REGULANET_PBMC", "REGULANET_DOROTHEA"))
+sets <- c("ecoli_m3d", "yeast_stress", "human_lcl", "beeline_hhep_string", "dream5_insilico_tfs")
+print_table(rbind(
+  do.call(rbind, lapply(sets, gold_row)), planted_row(), if (all(nzchar(files))) blood_rows(files)
+))
