@@ -181,6 +181,7 @@ panel_methods <- function(fit, networks, validated) {
       count_of(networks$n_features, "feature")
     ),
     describe_steps(networks$preparation),
+    if (inherits(fit, "regulanet")) describe_selection(fit),
     classifier_of(networks)$summary,
     "The use of one regulatory network for each class follows Wang et al. (2010).",
     if (!is.null(performance)) {

@@ -1,0 +1,26 @@
+# How often the ROC plot's pointwise 95% band holds the true curve, on binormal cohorts.
+library(regulanet)
+
+rates <- c(0.05, 0.1, 0.2, 0.5)
+draw <- function(n, shift) {
+  y <- factor(rep(c("control", "case"), each = n), c("control", "case"))
+  list(x = cbind(marker = rnorm(2 * n) + shift * (y == "case")), y = y)
+}
+
+set.seed(1)
+settings <- expand.grid(n = c(20, 100), shift = c(1, 2))
+coverage <- t(mapply(function(n, shift) {
+  training <- draw(2000, shift)
+  fit <- fit_class_networks(training$x, training$y, threads = 1)
+  large <- draw(1e5, shift)
+  score <- split(predict(fit, large$x, "prob")[, "case"], large$y)
+  truth <- vapply(quantile(score$control, 1 - rates), function(cut) mean(score$case > cut), 0)
+  rowMeans(replicate(200, {
+    cohort <- draw(n, shift)
+    band <- regulanet:::roc_band("case", validate_panel(fit, cohort$x, cohort$y))
+    band <- band[match(rates, round(band$false_positive_rate, 3)), ]
+    band$lower <= truth & truth <= band$upper
+  }))
+}, settings$n, settings$shift))
+colnames(coverage) <- paste("specificity", 1 - rates)
+print(cbind(settings, coverage))
