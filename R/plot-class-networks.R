@@ -154,12 +154,17 @@ coefficient_plot <- function(x, ..., top = 20) {
   data <- frame_rows(data, data$target != data$regulator)
   data$label <- two_decimals(data$weight)
   n_columns <- facet_columns(length(effects))
-  side <- min(340 / n_columns, 270 / ceiling(length(effects) / n_columns))
+  n_rows <- ceiling(length(effects) / n_columns)
+  # The points that each panel gets, after the names and titles. One row has room for squares.
+  margin <- min(5 * widest_line(markers), 80)
+  sides <- c((440 - margin) / n_columns, (300 - margin) / n_rows - 22)
+  if (n_rows == 1L) sides[] <- min(sides)
+  coord <- if (n_rows == 1L) ggplot2::coord_fixed else ggplot2::coord_cartesian
   new_plot(data, x = "regulator", y = "target", fill = "weight") +
-    heat_map(data, cell = side / length(markers)) +
+    heat_map(data, cell = min(sides * c(1, 3)) / length(markers), coord) +
     name_facets(data, "class") +
-    name_axis("x", markers, along = side, across = 90) +
-    name_axis("y", markers, along = side, across = 90) +
+    name_axis("x", markers, along = sides[[1L]], across = 80) +
+    name_axis("y", markers, along = sides[[2L]], across = 110) +
     sign_fill("Coefficient", max(abs(data$weight), 1e-3)) +
     ggplot2::labs(x = "Regulator", y = "Target", caption = sentences(
       if (n_markers > top) {

@@ -66,8 +66,9 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
     ggplot2::labs(
       x = wrap_text(paste("Log odds of", classes[[1L]], "against", classes[[2L]]), 50L), y = NULL,
       subtitle = sprintf(
-        "Sample %s: log odds %s, or %s for %s", rows$sample[[1L]], two_decimals(total),
-        percent(stats::plogis(total)), classes[[1L]]
+        "Sample %s: odds of %s to 1 for %s", rows$sample[[1L]],
+        if (abs(total) > log(1e4)) "over 10,000" else plain_numbers(signif(exp(abs(total)), 2L)),
+        classes[[1L + (total < 0)]]
       ),
       caption = sentences(
         "The steps add up to the solid line; the dashed one is even odds. A step is what the model",

@@ -175,7 +175,7 @@ energy_plot <- function(x, ...) {
     (if (logged) ggplot2::scale_y_log10(labels = as.character)) +
     ggplot2::coord_fixed(xlim = range(energies), ylim = range(energies)) +
     ggplot2::labs(x = axes[[1L]], y = axes[[2L]], caption = sentences(
-      "Under equal priors the lower energy wins, so the dashed line divides the calls.",
+      "A lower energy is a better fit, and on the dashed line both fit equally well.",
       "These are the training samples, which separate better than new ones will.",
       describe_filled(x)
     ))

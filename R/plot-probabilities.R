@@ -36,7 +36,9 @@ usual_prevalence <- function(performance) {
 }
 
 prevalence_phrase <- function(prevalence, classes) {
-  paste("a prevalence of", toString(paste(percent(prevalence[classes]), classes)))
+  paste(if (length(classes) > 1L) "prevalences of" else "a prevalence of", toString(
+    percent(prevalence[classes])
+  ))
 }
 
 of_class <- function(classes) {
@@ -68,7 +70,7 @@ calibration_plot <- function(x, ..., class = NULL, prior = NULL) {
     (if (length(classes) > 1L) name_facets(data, "class")) +
     ggplot2::scale_x_continuous(labels = percent_labels, breaks = share_breaks(classes)) +
     ggplot2::scale_y_continuous(labels = percent_labels, breaks = share_breaks(classes)) +
-    unit_square() +
+    (if (length(classes) > 3L) ggplot2::coord_cartesian(0:1, 0:1) else unit_square()) +
     ggplot2::theme(panel.spacing.x = grid::unit(14, "pt")) +
     ggplot2::labs(
       x = wrap_text(sentences("Predicted probability", of_class(classes)), 50L),
@@ -118,14 +120,16 @@ decision_plot <- function(x, ..., class = NULL, prior = NULL) {
   prevalence <- given_prior(prior, performance) %||% usual_prevalence(performance)
   calls <- weighted_calls(performance, classes, prevalence, move_to = prevalence)
   data <- do.call(rbind, lapply(unname(calls), net_benefits))
-  highest <- max(data$net_benefit)
+  # Harm grows without limit as the threshold rises, and would flatten all else.
+  lowest <- -0.2 * stats::ave(data$net_benefit, data$class, FUN = max)
+  data$net_benefit[data$net_benefit < lowest] <- NA
   colours <- c(palette_colours[c("blue", "orange")], ink[["note"]])
   new_plot(data, x = "threshold", y = "net_benefit", colour = "strategy") +
-    ggplot2::geom_line(linewidth = 0.7) +
-    (if (length(classes) > 1L) name_facets(data, "class")) +
+    ggplot2::geom_line(linewidth = 0.7, na.rm = TRUE) +
+    (if (length(classes) > 1L) name_facets(data, "class", scales = "free_y")) +
     group_scales(levels(data$strategy), "colour", colours = unname(colours)) +
     ggplot2::scale_x_continuous(labels = percent_labels, breaks = share_breaks(classes)) +
-    ggplot2::coord_cartesian(xlim = 0:1, ylim = c(-0.15, 1) * highest) +
+    ggplot2::coord_cartesian(xlim = 0:1) +
     ggplot2::theme(panel.spacing.x = grid::unit(14, "pt")) +
     ggplot2::labs(
       x = wrap_text(sentences("Probability", of_class(classes), "at which to act"), 50L),

@@ -137,13 +137,13 @@ sign_fill <- function(name, limit) {
   )
 }
 
-# Square tiles, which show `data$label` where a `cell` of so many points has room.
-heat_map <- function(data, cell) {
+# Tiles, which show `data$label` where a `cell` of so many points has room.
+heat_map <- function(data, cell, coord = ggplot2::coord_fixed) {
   size <- min(cell / (0.64 * widest_line(data$label)), 11)
   list(
     ggplot2::geom_tile(colour = if (cell > 8) "white" else NA),
     if (size >= 6) ggplot2::geom_text(mapping(label = "label"), size = size / ggplot2::.pt),
-    ggplot2::coord_fixed(expand = FALSE),
+    coord(expand = FALSE),
     ggplot2::theme(
       panel.grid.major = ggplot2::element_blank(), axis.ticks = ggplot2::element_blank()
     )

@@ -63,9 +63,10 @@ wrap_titles <- function(plot, inches = 6.5) {
 
 # The largest type `size` at which each of `names`, wrapped by `wrap`, fits a box of so many points.
 fit_names <- function(names, width, height, largest = 9) {
-  # A little smaller reads better than broken.
-  whole <- width / (0.6 * max(nchar(names, "width"), 1))
-  if (whole >= 0.75 * largest) largest <- min(largest, whole - 0.01)
+  # A little smaller reads better than a broken name, and smaller still than a broken word.
+  words <- unlist(strsplit(as.character(names), "[ _/|,;:.-]"))
+  unbroken <- width / (0.6 * c(widest_line(names), widest_line(words) + 1L)) - 0.01
+  largest <- min(largest, unbroken[unbroken >= c(0.75, 0.6) * largest])
   for (size in seq(largest, 2.5, by = -0.5)) {
     columns <- max(floor(width / (0.6 * size)), 4)
     n_lines <- max(count_lines(wrap_text(names, columns)))
