@@ -23,10 +23,7 @@ html_table <- function(columns, caption = NULL, most = most_report_rows) {
   }
   n <- length(columns[[1L]])
   text <- lapply(unname(columns), function(column) cell_text(utils::head(column, most)))
-  classes <- lapply(text, function(cells) {
-    is_number <- all(grepl("^[0-9.,e+-]*%?$", cells))
-    if (is_number) "number" else if (widest_line(cells) > 24L) "long"
-  })
+  classes <- lapply(text, column_class)
   row <- function(cells, tag) tags$tr(unname(Map(tag, cells, class = classes)))
   if (n > most) caption <- sprintf("%s (the first %d of %s)", caption, most, format_count(n))
   tags$table(
@@ -34,6 +31,20 @@ html_table <- function(columns, caption = NULL, most = most_report_rows) {
     tags$thead(row(names(columns), tags$th)),
     tags$tbody(lapply(seq_len(min(n, most)), function(i) row(lapply(text, `[[`, i), tags$td)))
   )
+}
+
+# Numbers and intervals stay on one line, and only a very long name is broken.
+column_class <- function(cells) {
+  if (all(grepl("^([0-9.,e%() +-]|to|NA)*$", cells))) {
+    "number"
+  } else if (widest_line(gsub(" ", "\n", cells, fixed = TRUE)) > 32L) {
+    "long"
+  }
+}
+
+# The classes' names, where they are few and short enough for a title.
+title_classes <- function(classes, noun) {
+  if (sum(nchar(classes) + 2L) > 50L) paste(length(classes), noun) else toString(classes)
 }
 
 cell_text <- function(column) {

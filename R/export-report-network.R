@@ -90,7 +90,7 @@ comparison_report <- function(x, validation, sample_names) {
     Genes = length(x$genes), `Pairs compared` = format_count(x$n_pairs)
   )
   list(
-    title = paste("Gene networks in", toString(x$conditions)),
+    title = paste("Gene networks:", title_classes(x$conditions, "conditions")),
     summary = printed_sentences(describe_comparison(x)),
     sections = list(
       html_data(facts, x$notes, sample_names),

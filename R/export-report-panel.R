@@ -7,7 +7,7 @@ panel_report <- function(x, validation, sample_names) {
   for (result in validation) check_same_classes(result, networks$classes)
   accuracies <- vapply(validation, describe_accuracy, "")
   list(
-    title = paste("Marker panel:", toString(networks$classes)),
+    title = paste("Marker panel:", title_classes(networks$classes, "classes")),
     summary = c(
       sprintf(
         "A panel of %s, of %s measured: %s.", count_of(length(networks$markers), "marker"),
@@ -70,7 +70,7 @@ marker_section <- function(fit, networks) {
     html_text(
       class = "note",
       if (!is.null(networks$training)) "A class's mean is set against the other classes'.",
-      if (has_samples) "A marker is chosen for its own level, or for its wiring with another."
+      if (has_samples) "A marker is chosen for its level or spread, or its wiring with another."
     ),
     if (length(references) > 0L) {
       needed <- list_markers(shown_names(fit, references), 100L)
