@@ -22,42 +22,23 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
   check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
   rows <- explained_sample(x, sample)
-  rows <- rows[order(-abs(rows$contribution)), ]
-  shown <- utils::head(rows, top)
-  rest <- rows$contribution[-seq_len(top)]
-  steps <- c(rows$constant[[1L]], shown$contribution, if (length(rest) > 0L) sum(rest))
   classes <- as.character(c(rows$class[[1L]], rows$against[[1L]]))
-  towards <- paste("Towards", classes)
-  data <- data.frame(
-    step = c(
-      "Constant", describe_values_of(shown, attr(x, "genes")),
-      if (length(rest) > 0L) count_of(length(rest), "other marker")
-    ),
-    place = -seq_along(steps), contribution = steps, end = cumsum(steps),
-    start = cumsum(steps) - steps, towards = in_order(towards[1L + (steps < 0)], towards),
-    label = sub("^([^-])", "+\\1", two_decimals(steps))
-  )
-  data$right <- pmax(data$start, data$end)
-  data$next_place <- pmax(data$place - 1, -nrow(data))
-  data[c("low", "high")] <- list(data$place - 0.33, data$place + 0.33)
+  groups <- c(paste("Towards", classes), "Sum")
+  data <- explanation_steps(rows, top, attr(x, "genes"), groups)
   names <- fit_names(data$step, 170, 330 / nrow(data))
-  total <- rows$log_odds[[1L]]
+  colours <- unname(c(palette_colours[c("vermilion", "blue")], ink[["note"]]))
   n_missing <- sum(is.na(rows$value))
   new_plot(data, x = "end", y = "place") +
     guide_line(ggplot2::geom_vline, xintercept = 0) +
-    ggplot2::geom_vline(xintercept = total, colour = ink[["text"]], linewidth = 0.4) +
     ggplot2::geom_linerange(
       mapping(ymin = "next_place", ymax = "place"),
       colour = ink[["guide"]], linewidth = 0.3
     ) +
     ggplot2::geom_rect(
-      mapping(xmin = "start", xmax = "end", ymin = "low", ymax = "high", fill = "towards")
+      mapping(xmin = "start", xmax = "end", ymin = "low", ymax = "high", fill = "group")
     ) +
-    ggplot2::geom_label(
-      mapping(x = "right", label = "label"),
-      hjust = -0.1, size = 3, label.size = NA, label.padding = grid::unit(1, "pt")
-    ) +
-    group_scales(towards, "fill", colours = unname(palette_colours[c("vermilion", "blue")])) +
+    ggplot2::geom_text(mapping(x = "right", label = "label"), hjust = -0.15, size = 3) +
+    group_scales(groups, "fill", colours = colours) +
     ggplot2::scale_y_continuous(breaks = data$place, labels = names$wrap(data$step)) +
     ggplot2::scale_x_continuous(expand = c(0.04, 0, 0.16, 0)) +
     ggplot2::theme(
@@ -65,19 +46,47 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
     ) +
     ggplot2::labs(
       x = wrap_text(paste("Log odds of", classes[[1L]], "against", classes[[2L]]), 50L), y = NULL,
-      subtitle = sprintf(
-        "Sample %s: odds of %s to 1 for %s", rows$sample[[1L]],
-        if (abs(total) > log(1e4)) "over 10,000" else plain_numbers(signif(exp(abs(total)), 2L)),
-        classes[[1L + (total < 0)]]
-      ),
+      subtitle = describe_odds(rows$sample[[1L]], rows$log_odds[[1L]], classes),
       caption = sentences(
-        "The steps add up to the solid line; the dashed one is even odds. A step is what the model",
-        "makes of a marker beside the others, not a cause.",
+        "The dashed line is even odds. A step is what the model makes of a marker beside the",
+        "others, not a cause.",
         if (n_missing > 0L) {
           sprintf("%s had to be filled or left out.", count_of(n_missing, "marker"))
         }
       )
     )
+}
+
+# A row a bar: the constant, the `top` markers, all other markers, and the sum.
+explanation_steps <- function(rows, top, genes, groups) {
+  rows <- rows[order(-abs(rows$contribution)), ]
+  shown <- utils::head(rows, top)
+  rest <- rows$contribution[-seq_len(top)]
+  steps <- c(rows$constant[[1L]], shown$contribution, if (length(rest) > 0L) sum(rest))
+  names <- with_gene_names(shown$marker, genes)
+  start <- c(cumsum(steps) - steps, 0)
+  end <- c(cumsum(steps), rows$log_odds[[1L]])
+  place <- -seq_along(end)
+  data.frame(
+    step = c(
+      "Constant",
+      paste(names, ifelse(is.na(shown$value), "(missing)", sprintf("= %.3g", shown$value))),
+      if (length(rest) > 0L) count_of(length(rest), "other marker"), "Sum"
+    ),
+    contribution = end - start, start, end, right = pmax(start, end), place,
+    low = place - 0.33, high = place + 0.33, next_place = pmax(place - 1L, min(place)),
+    group = in_order(groups[c(1L + (steps < 0), 3L)], groups),
+    label = sub("^([^-])", "+\\1", two_decimals(end - start))
+  )
+}
+
+describe_odds <- function(sample, log_odds, classes) {
+  odds <- exp(abs(log_odds))
+  sprintf(
+    "Sample %s: odds of %s to 1 for %s", sample,
+    if (odds > 1e4) "over 10,000" else plain_numbers(signif(odds, 2L)),
+    classes[[1L + (log_odds < 0)]]
+  )
 }
 
 explained_sample <- function(x, sample) {
@@ -97,9 +106,4 @@ explained_sample <- function(x, sample) {
   rows <- as.data.frame(x)[x$sample == sample, ]
   if (anyNA(rows$contribution)) abort("This sample got no call, so there is nothing to draw.")
   rows
-}
-
-describe_values_of <- function(rows, genes) {
-  names <- with_gene_names(rows$marker, genes)
-  ifelse(is.na(rows$value), paste(names, "(missing)"), sprintf("%s = %.3g", names, rows$value))
 }

@@ -5,8 +5,8 @@ test_that("the steps run from the constant to the sample's log odds, largest fir
   own <- explained[explained$sample == "last", ]
   data <- drawn(explained, sample = "last")$data
   largest_first <- own$contribution[order(-abs(own$contribution))]
-  expect_equal(data$contribution, c(own$constant[[1L]], largest_first))
-  expect_equal(data$end[[nrow(data)]], own$log_odds[[1L]])
+  expect_equal(data$contribution, c(own$constant[[1L]], largest_first, own$log_odds[[1L]]))
+  expect_equal(data$end[[nrow(data) - 1L]], own$log_odds[[1L]])
   expect_identical(autoplot(explained, sample = 2)$data, data)
   expect_identical(autoplot(own)$data, data)
 

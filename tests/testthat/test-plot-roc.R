@@ -19,7 +19,7 @@ test_that("the band is close to pROC's bootstrap", {
   calls <- performance$predictions
   curve <- pROC::roc(calls$truth, calls$prob_ill, quiet = TRUE)
   rates <- c(0.1, 0.3, 0.5)
-  resampled <- with_seed(1L, pROC::ci.se(curve, 1 - rates, boot.n = 300L, progress = "none"))
+  resampled <- with_seed(1L, pROC::ci.se(curve, 1 - rates, boot.n = 300L))
   band <- geom_data(autoplot(performance), "GeomRibbon")
   band <- band[match(rates, round(band$x, 3L)), ]
   expect_lt(max(abs(cbind(band$ymin, band$ymax) - resampled[, c(1L, 3L)])), 0.03)
