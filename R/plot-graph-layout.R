@@ -75,10 +75,10 @@ free_places <- function(n, links, aspect) {
   centred(unlist(Map(`+`, places, best), use.names = FALSE)[order(unlist(parts))])
 }
 
-# With edges about one long, and the longer side level.
+# With edges about one long, and the longer side level. A chain's are longer, to fit its names.
 part_places <- function(graph) {
   if (igraph::vcount(graph) <= 2L) {
-    return(centred(seq_len(igraph::vcount(graph)) + 0i))
+    return(centred(1.3 * seq_len(igraph::vcount(graph)) + 0i))
   }
   # Edges between hubs are longer, so that the hubs' other partners have room.
   ends <- igraph::as_edgelist(graph, names = FALSE)
@@ -86,7 +86,8 @@ part_places <- function(graph) {
   lengths <- pmin(degree[ends[, 1L]], degree[ends[, 2L]])^0.35
   xy <- stats::prcomp(igraph::layout_with_kk(graph, weights = lengths))$x
   at <- complex(real = xy[, 1L], imaginary = xy[, 2L])
-  centred(at / stats::median(Mod(at[ends[, 1L]] - at[ends[, 2L]]) / lengths))
+  is_chain <- max(degree) == 2L && min(degree) == 1L
+  centred(at / stats::median(Mod(at[ends[, 1L]] - at[ends[, 2L]])) * if (is_chain) 1.3 else 1)
 }
 
 extent_of <- function(at) {
