@@ -36,11 +36,20 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
     label_samples(table, y, subject, adjust), label_design(table, clinical, cohort, columns),
     list(features = table[["features"]], assay = table$assay, genes = gene_names(table))
   )
-  study <- set_aside_features(study, reserved, mixed = is.list(x))
-  study <- drop_unlabelled(name_study(study))
+  study <- set_aside_features(study, reserved, mixed = is.list(x), keep)
+  given_names <- rownames(study$values)
+  study <- name_study(study)
+  given_names <- stats::setNames(given_names %||% rownames(study$values), rownames(study$values))
+  study <- drop_unlabelled(set_aside_samples(study))
   check_design(study, min_class_size)
   study <- add_notes(study, describe_values(study$values, study$y))
   study <- add_normalisation(study, normalise)
+  if (tame && normalise != "none") study <- tame_wild_values(study)
+  # A time course has its own account of which samples belong together.
+  if (is.null(subject) && is.null(study$columns$time)) {
+    names <- list("sample name" = unname(given_names[rownames(study$values)]))
+    study <- add_found_subject(study, reserved, names, averaged, min_class_size)
+  }
   study$needs_preparing <- needs_preparing(study)
   report_notes(c(table$notes, study$notes))
   study$notes <- c(table$reader_notes, table$notes, study$warned, study$notes)
@@ -138,59 +147,13 @@ take_rows <- function(x, rows) {
   if (is.data.frame(x)) frame_rows(x, rows) else if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
 }
 
-# Moves columns that are no measurements from the values to the annotation. In a `mixed` table,
-# which holds both kinds, a column that spells the labels in numbers is one of them.
-set_aside_features <- function(study, reserved, mixed) {
-  features <- colnames(study$values)
-  aside <- which(features %in% setdiff(reserved, names(study$samples)))
-  if (mixed && !is_sparse(study$values)) {
-    copies <- setdiff(find_label_copies(study$values, study$y), aside)
-    aside <- c(aside, copies)
-    clinical <- setdiff(features[features %in% clinical_names], reserved)
-    study$notes <- c(
-      note_names("Left out, as a copy of the labels", features[copies]),
-      note_names("Used as features, unless you remove them or name them in `adjust`", clinical)
-    )
-  }
-  if (length(aside) > 0L) {
-    moved <- lapply(stats::setNames(aside, features[aside]), function(j) unname(study$values[, j]))
-    study$samples <- new_frame(c(study$samples, moved), nrow(study$values))
-    study$values <- study$values[, -aside, drop = FALSE]
-    if (!is.null(study[["features"]])) study$features <- frame_rows(study$features, -aside)
-    check_not_empty(study$values)
-  }
-  study
-}
-
-# Columns of whole numbers that are constant within each class, and not overall.
-find_label_copies <- function(values, y) {
-  labelled <- which(!is.na(y))
-  if (length(labelled) < 2L * max(nlevels(y), 2L)) {
-    return(integer())
-  }
-  first_of_class <- match(y, y)
-  columns <- which(values[labelled[[1L]], ] %% 1 == 0)
-  for (row in labelled) {
-    columns <- columns[which(values[row, columns] == values[first_of_class[[row]], columns])]
-  }
-  is_code <- function(j) all(values[labelled, j] %% 1 == 0) && stats::var(values[labelled, j]) > 0
-  unname(columns[vapply(columns, function(j) isTRUE(is_code(j)), TRUE)])
-}
-
 name_study <- function(study) {
   values <- study$values
   features <- complete_names(colnames(values), ncol(values), "V")
   warn_if_dates(features)
   check_distinct_features(features)
   samples <- complete_names(rownames(values), nrow(values), "")
-  if (anyDuplicated(samples) > 0L) {
-    if (is.null(study$subject)) {
-      what <- "Sample names are repeated (give `subject` if these are replicates)"
-      study$notes <- c(study$notes, note_samples(what, repeated_in(samples)))
-    }
-    samples <- make.unique(samples)
-  }
-  labels <- list(unname(samples), unname(features))
+  labels <- list(make.unique(unname(samples)), unname(features))
   if (!identical(dimnames(values), labels)) dimnames(study$values) <- labels
   study
 }
@@ -232,7 +195,7 @@ describe_values <- function(values, y) {
   features <- colnames(values)
   sparse <- is_mostly_missing(summary)
   if (all(sparse)) abort("Every feature is missing in most samples, so none can be used.")
-  constant <- summary$sd == 0 & !sparse
+  constant <- summary$sd == 0 & !sparse & nrow(values) > 1L
   c(
     describe_gaps(values, summary$n_missing),
     note_names("Left out, as missing in most samples of every class", features[sparse]),
@@ -246,13 +209,8 @@ describe_gaps <- function(values, n_missing) {
   if (total == 0) {
     return(NULL)
   }
-  empty <- if (all(n_missing > 0)) rownames(values)[rowSums(!is.na(values)) == 0]
-  c(
-    sprintf(
-      "%s (%.2g%%) in %s will be filled from training samples only.",
-      count_of(total, "missing value"), 100 * total / length(values),
-      count_of(sum(n_missing > 0), "feature")
-    ),
-    note_names("Samples with no value at all", empty)
+  sprintf(
+    "%s (%.2g%%) in %s.", count_of(total, "missing value"), 100 * total / length(values),
+    count_of(sum(n_missing > 0), "feature")
   )
 }

@@ -21,3 +21,20 @@ least_reference_total <- 500
 
 # No file holds a summary of fewer patients than this.
 fewest_shared_patients <- 3L
+
+# A value is wild if it lies this many standard deviations beyond all but a few of the others.
+wild_distance <- 10
+
+# A column of codes is a copy of the labels if it gives this share of them.
+least_copy_agreement <- 0.95
+
+# Sets of rows are replicates if their silhouette is this far beyond chance. Real replicates have
+# 0.45, and 30 other real sets at most 0.29. Sets of one size are seldom biology, and need less.
+least_tightness <- 0.35
+least_equal_tightness <- 0.18
+
+# Or if some are this many times nearer to each other than to any other row.
+copy_gap <- 10
+
+# More rows of one subject than this are cells or visits, which it would be wrong to average unasked.
+most_averaged_replicates <- 6L

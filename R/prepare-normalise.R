@@ -41,18 +41,23 @@ restore_normalisation <- function(record) {
 
 apply_normalisation <- function(step, values, covariates = NULL) {
   columns <- column_numbers(values, step$features)
-  if (step$method == "ranks") {
-    values <- as.matrix(values)
-    normalised <- .Call(ffi_rank_within_rows, values, columns, match(step$references, colnames(values)))
-  } else if (is_sparse(values) && step$prior == 1) {
-    return(log_sparse(take_columns(values, step$features), step, sample_levels(step, values)))
-  } else if (step$prior > 0) {
-    normalised <- log_amounts(as.matrix(values), columns, step, sample_levels(step, values))
-  } else {
-    return(as.matrix(take_columns(values, step$features)) - sample_levels(step, values))
+  if (step$method != "ranks") {
+    return(remove_levels(values, columns, step, sample_levels(step, values)))
   }
-  dimnames(normalised) <- list(rownames(values), step$features)
-  normalised
+  references <- column_numbers(values, step$references)
+  ranks <- .Call(ffi_rank_within_rows, as.matrix(values), columns, references)
+  `dimnames<-`(ranks, list(rownames(values), step$features))
+}
+
+remove_levels <- function(values, columns, step, level) {
+  features <- colnames(values)[columns]
+  if (step$prior == 0) {
+    return(as.matrix(take_columns(values, features)) - level)
+  }
+  if (is_sparse(values) && step$prior == 1) {
+    return(log_sparse(take_columns(values, features), step, level))
+  }
+  `dimnames<-`(log_amounts(as.matrix(values), columns, step, level), list(rownames(values), features))
 }
 
 # log2(amount / 2^level + prior), where the amounts are `columns` of the values, unlogged if need be.

@@ -1,0 +1,151 @@
+# Replicates that no column names, found as sets of rows that are nearly alike. Rows are compared
+# within their class, since a class may well be tight.
+
+most_compared_rows <- 1500L
+n_compared_features <- 200L
+
+# The subjects that such sets stand for, or NULL.
+find_replicated_rows <- function(study) {
+  n <- nrow(study$values)
+  values <- if (!is_sparse(study$values) && n >= 8L) comparable_values(study)
+  if (is.null(values)) {
+    return(NULL)
+  }
+  classes <- as.integer(study$y %||% rep(1L, n))
+  sets <- if (n <= most_compared_rows) {
+    tree <- row_tree(values, classes)
+    equal_sets(tree) %||% tight_sets(tree, !is.null(study$y)) %||% near_copies(tree)
+  }
+  key <- rowSums(values * rep(sqrt(seq_len(ncol(values))), each = n))
+  sets <- sets %||% match(key, key)
+  if (anyDuplicated(sets) > 0L) factor(match(sets, unique(sets)))
+}
+
+# Some features, normalised and adjusted, on one scale. Rows of a few or coarse numbers agree by
+# chance, so those give NULL.
+comparable_values <- function(study) {
+  columns <- spread_over(seq_len(ncol(study$values)), 3L * n_compared_features)
+  values <- study$values[, columns, drop = FALSE]
+  is_fine <- .Call(ffi_column_shapes, values)$n_distinct >= min(nrow(values) / 4, 10)
+  columns <- spread_over(which(is_fine & colMeans(is.na(values)) < 0.2), n_compared_features)
+  if (length(columns) < 5L) {
+    return(NULL)
+  }
+  values <- if (is.null(study$depth)) {
+    values[, columns, drop = FALSE]
+  } else {
+    remove_levels(values, columns, study$normalisation, study$depth)
+  }
+  values <- prepare_columns(values, colnames(values), colMeans(values, na.rm = TRUE))
+  known <- if (!is.null(study$covariates)) {
+    design_matrix(study$covariates, covariate_levels(study$covariates))
+  }
+  known <- cbind(rep(1, nrow(values)), known, class_indicators(study$y), class_indicators(study[["cohort"]]))
+  effect <- qr.coef(qr(known), values)
+  values <- values - known %*% replace(effect, is.na(effect), 0)
+  # The mean deviation, and asinh, keep an outlier from making all the other rows look alike.
+  spread <- colMeans(abs(values))
+  asinh(values / rep(ifelse(spread > 0, spread, Inf), each = nrow(values)))
+}
+
+# `distance` is one minus the cosine between rows, and beyond all others between classes.
+row_tree <- function(values, classes) {
+  products <- tcrossprod(values / pmax(sqrt(rowSums(values^2)), 1e-300))
+  distance <- pmax(1 - products, 0)
+  distance[outer(classes, classes, "!=")] <- 3
+  diag(distance) <- 0
+  merges <- stats::hclust(stats::as.dist(distance), "average")
+  list(values = values, classes = classes, distance = distance, merges = merges)
+}
+
+# The mean silhouette: how much nearer rows are to their own set than to the next of their class.
+tightness <- function(sets, tree) {
+  sizes <- tabulate(sets)
+  totals <- t(rowsum(tree$distance, sets))
+  own <- cbind(seq_along(sets), sets)
+  within <- totals[own] / (sizes[sets] - 1L)
+  means <- replace(totals / rep(sizes, each = length(sets)), own, Inf)
+  between <- means[cbind(seq_along(sets), max.col(-means, "first"))]
+  mean(ifelse(sizes[sets] > 1L & between > 0 & between < 3, 1 - within / between, 0))
+}
+
+# Rows in few dimensions cluster by chance. How much is seen by shuffling each column by itself.
+beyond_chance <- function(observed, tree, n_sets) {
+  by_chance <- with_seed(314159L, vapply(seq_len(ceiling(60 / nrow(tree$values))), function(round) {
+    shuffled <- row_tree(apply(tree$values, 2L, sample), tree$classes)
+    max(apply(cut_tree(shuffled, n_sets), 2L, tightness, shuffled))
+  }, 1))
+  (observed - max(by_chance)) / (1 - max(by_chance))
+}
+
+cut_tree <- function(tree, n_sets) {
+  as.matrix(stats::cutree(tree$merges, n_sets))
+}
+
+# Duplicates, triplicates and so on, which even much noise does not hide.
+equal_sets <- function(tree) {
+  n <- length(tree$classes)
+  for (size in seq(2L, most_averaged_replicates)) {
+    if (n < 8L * size) break
+    sets <- cut_tree(tree, round(n / size))[, 1L]
+    if (mean(tabulate(sets)[sets] == size) < 0.85) next
+    if (beyond_chance(tightness(sets, tree), tree, max(sets)) > least_equal_tightness) {
+      return(sets)
+    }
+  }
+}
+
+# Sets of any size. Batches and subtypes make clusters too, but along a few strong directions, which
+# are weakened first. Without labels, large sets are taken for conditions or cell types.
+tight_sets <- function(tree, is_labelled) {
+  n <- length(tree$classes)
+  grid <- unique(round(n / 1.2^(1:18)))
+  grid <- grid[grid >= 5L]
+  if (length(grid) == 0L || !has_near_neighbours(tree, 0.5)) {
+    return(NULL)
+  }
+  tree <- row_tree(half_whitened(tree$values), tree$classes)
+  if (!has_near_neighbours(tree, 1 - least_tightness)) {
+    return(NULL)
+  }
+  widest_step <- n - which.max(diff(pmin(tree$merges$height, 1)))
+  grid <- sort(unique(c(grid, max(widest_step, 5L))))
+  cuts <- cut_tree(tree, grid)
+  scores <- apply(cuts, 2L, tightness, tree)
+  best <- which.max(scores)
+  if (scores[[best]] < least_tightness || beyond_chance(scores[[best]], tree, grid) < least_tightness) {
+    return(NULL)
+  }
+  is_large <- n / grid[[best]] > most_averaged_replicates
+  # To part one subject's rows would leak, and to join two subjects only costs precision.
+  if (!is_large) cuts[, best] else if (is_labelled) cuts[, which.max(scores > 0.8 * scores[[best]])]
+}
+
+has_near_neighbours <- function(tree, within) {
+  others <- tree$distance + diag(Inf, nrow(tree$distance))
+  nearest <- others[cbind(seq_len(nrow(others)), max.col(-others, "first"))]
+  mean(nearest < within) > 0.4
+}
+
+half_whitened <- function(values) {
+  parts <- svd(values)
+  parts$u %*% (t(parts$v) * parts$d / sqrt(parts$d^2 + mean(parts$d^2) + 1e-300))
+}
+
+# Where only some samples were run again. One or two such sets occur in many real studies, and
+# change little.
+near_copies <- function(tree) {
+  merges <- tree$merges
+  sets <- seq_along(tree$classes)
+  members <- vector("list", length(merges$height))
+  for (node in seq_along(members)) {
+    for (child in merges$merge[node, ]) {
+      rows <- if (child < 0L) -child else members[[child]]
+      members[[node]] <- c(members[[node]], rows)
+      is_apart <- child > 0L && min(merges$height[[node]], 1) > copy_gap * merges$height[[child]]
+      if (is_apart && length(rows) <= most_averaged_replicates) sets[rows] <- rows[[1L]]
+    }
+  }
+  copied <- repeated_in(sets)
+  if (length(copied) >= 3L && mean(sets %in% copied) >= 0.1) sets
+}

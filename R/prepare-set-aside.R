@@ -1,0 +1,191 @@
+# Columns and rows that are no measurements of patients, and would pass for biology.
+
+sets_aside <- function() {
+  !isFALSE(getOption("regulanet.set_aside"))
+}
+
+# Moves the `reserved` columns, and those that would give the labels away, to the annotation. A
+# `mixed` table is one that may hold both kinds of column.
+set_aside_features <- function(study, reserved, mixed, keep) {
+  features <- colnames(study$values)
+  aside <- which(features %in% setdiff(reserved, names(study$samples)))
+  if (sets_aside() && !is_sparse(study$values)) {
+    leaks <- find_leaks(study$values, study$y, mixed)
+    leaks <- lapply(leaks, setdiff, c(aside, which(features %in% keep)))
+    for (kind in names(leaks)) {
+      found <- setdiff(leaks[[kind]], aside)
+      study <- add_notes(study, note_names(paste("Left out, as", kind), features[found]))
+      aside <- c(aside, found)
+    }
+    if (length(unlist(leaks)) > 0L) study <- add_notes(study, undo_set_aside)
+  }
+  if (mixed) {
+    clinical <- setdiff(features[features %in% clinical_names], c(reserved, features[aside]))
+    what <- "Used as features, unless you remove them or name them in `adjust`"
+    study <- add_notes(study, note_names(what, clinical))
+  }
+  if (length(aside) > 0L) {
+    moved <- lapply(stats::setNames(aside, features[aside]), function(j) unname(study$values[, j]))
+    study$samples <- new_frame(c(study$samples, moved), nrow(study$values))
+    study$values <- study$values[, -aside, drop = FALSE]
+    if (!is.null(study[["features"]])) study$features <- frame_rows(study$features, -aside)
+    check_not_empty(study$values)
+  }
+  study
+}
+
+undo_set_aside <- "`options(regulanet.set_aside = FALSE)` keeps such columns and samples."
+
+find_leaks <- function(values, y, mixed) {
+  shape <- .Call(ffi_column_shapes, values)
+  titles <- colnames(values) %||% character(ncol(values))
+  list(
+    "a copy of the labels" = find_label_copies(values, y, shape, mixed),
+    "row numbers or ids" = find_numbering(values, titles, shape),
+    "follow-up, which is known only with the outcome" = which(names_follow_up(titles))
+  )
+}
+
+# Whether only a few of a table's columns are of this kind, so that it is not the kind it measures.
+is_exception <- function(of_kind) {
+  sum(of_kind) <= max(length(of_kind) / 5, min(3, length(of_kind) / 2))
+}
+
+# Among counts or genotypes only an exact copy is suspect. Among other measurements, so is a code
+# with a few slips, or a finer one such as a stage.
+find_label_copies <- function(values, y, shape, mixed) {
+  if (sum(!is.na(y)) < 2L * max(nlevels(y), 2L)) {
+    return(integer())
+  }
+  is_code <- shape$n_distinct %in% 2:10
+  stands_out <- is_exception(is_code) && is_exception(shape$whole == 1L) && nrow(values) >= 20L
+  if (stands_out) {
+    columns <- which(is_code & (shape$whole == 1L | shape$n_distinct <= nlevels(y)))
+    return(Filter(function(j) copies_labels(values[, j], y, least_copy_agreement), columns))
+  }
+  columns <- which(is_code & shape$whole == 1L & shape$n_distinct <= nlevels(y))
+  if (!mixed && !is_exception(is_code)) columns <- integer()
+  first_of_class <- match(y, y)
+  for (row in which(!is.na(y))) {
+    differs <- values[row, columns] != values[first_of_class[[row]], columns]
+    columns <- columns[!differs %in% TRUE]
+  }
+  Filter(function(j) copies_labels(values[, j], y, 1), unname(columns))
+}
+
+# Whether the codes give the labels, or the labels the codes. Errors are counted against those of
+# always guessing the commonest, which a rare code or class would otherwise pass with.
+copies_labels <- function(codes, y, agreement) {
+  counts <- unclass(table(codes, y))
+  n <- sum(counts)
+  gives <- function(counts) {
+    errors <- n - sum(apply(counts, 1L, max))
+    guessing <- n - max(colSums(counts))
+    guessing >= 2L && errors <= 2 * (1 - agreement) * guessing
+  }
+  n >= sum(!is.na(y)) / 2 && (gives(counts) || gives(t(counts)))
+}
+
+# Whole numbers that run in order, that fill their range with no repeat, that differ only in their
+# last digits, or whose name says what they are.
+find_numbering <- function(values, titles, shape) {
+  n <- nrow(values)
+  whole <- shape$whole == 1L & shape$n_distinct > 4L & !titles %in% clinical_names
+  stands_out <- is_exception(shape$whole == 1L)
+  named <- which(whole)[names_numbering(titles[whole])]
+  if (n < 12L) {
+    return(named)
+  }
+  # Minus the log of the chance that values drawn from such a range all differ.
+  surprise <- n^2 / (2 * (shape$range + 1))
+  crowded <- shape$range >= n - 1 & surprise > if (stands_out) 4 else 7 + log(ncol(values))
+  is_numbering <- function(j) {
+    column <- values[!is.na(values[, j]), j]
+    is_distinct <- anyDuplicated(column) == 0L
+    length(column) >= 0.9 * n && any(
+      shape$sorted[[j]] == 1L && (is_distinct || stands_out && all(abs(diff(unique(column))) == 1)),
+      crowded[[j]] && is_distinct,
+      stands_out && min(column) > max(1e4, 10 * shape$range[[j]])
+    )
+  }
+  union(named, Filter(is_numbering, which(whole & (shape$sorted == 1L | crowded | stands_out))))
+}
+
+names_numbering <- function(titles) {
+  words <- paste0(
+    "(?i)^(x|x[.]1|row[ ._-]?names?|(run|injection)[ ._-]?order|order)$|",
+    "(^|[ ._-])(accession|barcode|serial|record|date|mrn)([ ._-]|no$|number$|$)"
+  )
+  nzchar(titles) &
+    (grepl(words, titles, perl = TRUE, useBytes = TRUE) & titles != "x" | names_patient_id(titles))
+}
+
+# EFS and TTR alone are genes.
+names_follow_up <- function(titles) {
+  unit <- "(time|days?|weeks?|months?|mos?|years?|yrs?)"
+  span <- "(os|pfs|dfs|rfs|dss|dmfs|mfs|pfi|dfi|tte|fu|f_u|surv(ival)?|follow_?up|censor(ing|ed)?)"
+  event <- "(death|event|relapse|recurrence|progression|metastasis|diagnosis|conversion|last.*)"
+  pattern <- gsub("_", "[ ._-]", fixed = TRUE, paste0(
+    "(?i)^(", unit, "(_?(in_)?\\(?", unit, "\\)?)?|",
+    "(", unit, "_(of_)?|[te]_)?((overall|last|.*free)_?)?", span, "(_?(in_)?_?\\(?", unit, "\\)?)*",
+    "(_?(event|status))?|(efs|ttr|ttp|", event, ")_?", unit, "|", unit, "_?(to|until)_?", event,
+    ".*|vital_?status|dead|death|event)$"
+  ))
+  hopeful <- which(!grepl("[0-9]", titles, perl = TRUE, useBytes = TRUE) & titles != "year")
+  seq_along(titles) %in% hopeful[grepl(pattern, titles[hopeful], perl = TRUE, useBytes = TRUE)]
+}
+
+set_aside_samples <- function(study) {
+  samples <- rownames(study$values)
+  is_control <- if (sets_aside()) find_lab_controls(study) else FALSE
+  is_empty <- find_empty_samples(study$values) & !is_control
+  if (!any(is_control | is_empty) || all(is_control | is_empty)) {
+    return(study)
+  }
+  add_notes(study_rows(study, !is_control & !is_empty), c(
+    note_samples("Left out, as blanks, pools or quality controls", samples[is_control]),
+    if (any(is_control) && !undo_set_aside %in% study$notes) undo_set_aside,
+    note_samples("Left out, as they hold next to no value", samples[is_empty])
+  ))
+}
+
+# By the labels, by a column that says what kind each sample is, or by the samples' names. Where
+# they are most of the samples, or one of only two classes, they are what is being studied.
+find_lab_controls <- function(study) {
+  about_kind <- names_class(names(study$samples)) |
+    grepl("(?i)^(sample|injection|run)[ ._-]?(type|class|group|kind)$", names(study$samples), perl = TRUE)
+  columns <- c(list(study$y, rownames(study$values)), study$samples[about_kind])
+  found <- logical(nrow(study$values))
+  for (column in Filter(function(column) is.character(column) || is.factor(column), columns)) {
+    with_these <- found | names_lab_control(as.character(column))
+    keeps_classes <- length(unique(stats::na.omit(study$y[!with_these]))) >= min(nlevels(study$y), 2L)
+    if (mean(with_these) < 0.6 && keeps_classes) found <- with_these
+  }
+  found
+}
+
+names_lab_control <- function(labels) {
+  before <- "(pool(ed)?|process|procedural|extraction|solvent|method|reagent|study|plasma|serum|qc)"
+  kind <- "(blanks?|blk|pool(s|ed)?|[psl]?qcs?|quality_?control|ntc)"
+  pattern <- paste0("(?i)^(\\d+_)?(", before, "_?)?", kind, "(_?(sample|pool))?(_?\\d+[a-z]?|_[a-z])*$")
+  grepl(gsub("_", "[ ._-]", pattern, fixed = TRUE), labels, perl = TRUE, useBytes = TRUE)
+}
+
+# A sample with a tenth of the usual number of values, or one of only zeros, has failed.
+find_empty_samples <- function(values) {
+  if (is_sparse(values)) {
+    return(tabulate(values@i + 1L, nrow(values)) == 0L)
+  }
+  is_empty <- logical(nrow(values))
+  if (anyNA(values)) {
+    n_measured <- rowSums(!is.na(values))
+    is_empty <- n_measured <= stats::median(n_measured) / 10
+  }
+  if (ncol(values) >= 10L) {
+    has_value <- function(part) rowSums(part != 0, na.rm = TRUE) > 0
+    zeros <- which(!has_value(values[, spread_over(seq_len(ncol(values)), 50L), drop = FALSE]))
+    zeros <- zeros[!has_value(values[zeros, , drop = FALSE])]
+    if (length(zeros) < nrow(values) / 4) is_empty[zeros] <- TRUE
+  }
+  unname(is_empty)
+}

@@ -1,0 +1,47 @@
+# A slipped decimal point or a code such as -999 would decide a marker's mean and variance. Such a
+# value becomes the most extreme ordinary one of its feature. This corrects the training data, and
+# is no step: in a new sample a wild value is a reason to withhold the call.
+tame_wild_values <- function(study) {
+  normalisation <- study$normalisation
+  if (identical(normalisation$method, "ranks")) {
+    return(study)
+  }
+  values <- normalised_study(study)
+  # Fewer are trimmed than half of any class, whose own level is then never wild.
+  n_trimmed <- min(ceiling(nrow(values) / 25), if (!is.null(study$y)) tabulate(study$y) %/% 2L)
+  bulk <- .Call(ffi_column_bulks, values, n_trimmed)
+  columns <- which(bulk$sd > 0 & bulk$overshoot > wild_distance * bulk$sd)
+  if (length(columns) == 0L) {
+    return(study)
+  }
+  by_row <- function(field) rep(bulk[[field]][columns], each = nrow(values))
+  odd <- values[, columns, drop = FALSE]
+  ordinary <- pmin(pmax(odd, by_row("low")), by_row("high"))
+  wild <- which(abs(odd - ordinary) > wild_distance * by_row("sd"), arr.ind = TRUE)
+  cells <- cbind(wild[, 1L], columns[wild[, 2L]])
+  study$values[cells] <- as_given(ordinary[wild], study$depth[wild[, 1L]], normalisation)
+  what <- "Wild values, moved to the edge of the others (`normalise = \"none\"` keeps them)"
+  where <- paste(colnames(values)[cells[, 2L]], "in", rownames(values)[cells[, 1L]])
+  add_notes(study, note_samples(what, where))
+}
+
+normalised_study <- function(study) {
+  step <- study$normalisation
+  if (is.null(step)) {
+    return(study$values)
+  }
+  remove_levels(study$values, seq_len(ncol(study$values)), step, study$depth)
+}
+
+# The inverse of remove_levels().
+as_given <- function(normalised, level, step) {
+  if (is.null(step)) {
+    return(normalised)
+  }
+  if (step$prior == 0) {
+    return(normalised + level)
+  }
+  amounts <- pmax(2^normalised - step$prior, 0) * 2^level
+  if (step$whole) amounts <- round(amounts)
+  if (step$base == 0) amounts else log(pmax(amounts, step$offset == 0) + step$offset, step$base)
+}
