@@ -17,7 +17,7 @@ find_replicated_rows <- function(study) {
     equal_sets(tree) %||% tight_sets(tree, !is.null(study$y)) %||% near_copies(tree)
   }
   key <- rowSums(values * rep(sqrt(seq_len(ncol(values))), each = n))
-  sets <- sets %||% match(key, key)
+  if (is.null(sets) && mean(duplicated(key)) >= 0.03) sets <- key
   if (anyDuplicated(sets) > 0L) factor(match(sets, unique(sets)))
 }
 
@@ -116,9 +116,12 @@ tight_sets <- function(tree, is_labelled) {
   if (scores[[best]] < least_tightness || beyond_chance(scores[[best]], tree, grid) < least_tightness) {
     return(NULL)
   }
-  is_large <- n / grid[[best]] > most_averaged_replicates
   # To part one subject's rows would leak, and to join two subjects only costs precision.
-  if (!is_large) cuts[, best] else if (is_labelled) cuts[, which.max(scores > 0.8 * scores[[best]])]
+  coarsest <- function(share) cuts[, which.max(scores >= share * scores[[best]])]
+  if (n / grid[[best]] <= most_averaged_replicates) {
+    return(coarsest(0.95))
+  }
+  if (is_labelled && max(coarsest(0.8)) >= max(n / 30, 12)) coarsest(0.8)
 }
 
 has_near_neighbours <- function(tree, within) {

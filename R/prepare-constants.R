@@ -7,6 +7,7 @@ fewest_wide_features <- 200L
 
 # Under "auto", the level goes if that takes this share of variance from the typical feature.
 least_level_gain <- 0.02
+n_gain_features <- 400L
 
 # The level is estimated from at most this many features, and a new sample's from this many.
 level_pool_size <- 1000L

@@ -95,9 +95,10 @@ sample_levels <- function(step, values) {
     return(.Call(ffi_row_levels, reference_logs(references, step), step$profile))
   }
   amounts <- amounts_of(references, step)
-  usual <- sum(step$profile) - if (anyNA(amounts)) as.vector(is.na(amounts) %*% step$profile) else 0
-  total <- pmax(unname(Matrix::rowSums(amounts, na.rm = TRUE)), step$prior / 2)
-  log2(total / ifelse(usual > 1e-9 * sum(step$profile), usual, NA))
+  usual <- sum(step$profile) - 
+    if (is.matrix(amounts) && anyNA(amounts)) drop(unname(is.na(amounts)) %*% step$profile) else 0
+  total <- pmax(margins(amounts)$rows, step$prior / 2)
+  log2(total / replace(usual, usual <= 1e-9 * sum(step$profile), NA))
 }
 
 # With half a count added, the mean of the log is the log of the mean at any depth.
@@ -136,7 +137,7 @@ column_presence <- function(values, rows, step) {
   if (is_sparse(values)) {
     if (length(rows) < nrow(values)) values <- values[rows, , drop = FALSE]
     share <- if (step$prior > 0) diff(values@p) / length(rows) else rep(1, ncol(values))
-    return(list(mean = Matrix::colMeans(values, na.rm = TRUE), share = share))
+    return(list(mean = margins(values)$columns / length(rows), share = share))
   }
   nothing <- if (step$prior == 0) -Inf else if (step$base == 0) 0 else log(step$offset + 0.5, step$base)
   .Call(ffi_column_presence, values, rows, nothing)
@@ -158,15 +159,23 @@ steadiest_references <- function(logs, features, n_references) {
 # Where most values are zero there is no typical ratio. Shares of a whole need no reference at all.
 references_by_total <- function(values, rows, step, n_references) {
   amounts <- amounts_of(if (length(rows) < nrow(values)) values[rows, , drop = FALSE] else values, step)
-  totals <- Matrix::rowSums(amounts, na.rm = TRUE)
+  sums <- margins(amounts)
+  totals <- sums$rows
   if (isTRUE(stats::mad(totals) <= 0.02 * stats::median(totals))) {
     return(list(references = character(), profile = NULL))
   }
-  means <- unname(Matrix::colMeans(amounts, na.rm = TRUE))
-  ranking <- order(-means, na.last = NA)
+  means <- sums$columns / length(rows)
+  ranking <- order(-means)
   needed <- sum(cumsum(means[ranking]) < least_reference_total * step$prior) + 1L
   chosen <- sort(utils::head(ranking, min(max(needed, n_references), length(ranking))))
   list(references = colnames(values)[chosen], profile = means[chosen])
+}
+
+margins <- function(values) {
+  if (is_sparse(values)) {
+    return(.Call(ffi_stored_margins, values@x, values@i, values@p, nrow(values)))
+  }
+  list(rows = unname(rowSums(values, na.rm = TRUE)), columns = unname(colSums(values, na.rm = TRUE)))
 }
 
 step_normalisation <- function(steps) {

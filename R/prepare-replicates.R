@@ -11,7 +11,7 @@ add_found_subject <- function(study, taken, repeated_names, averaged, min_class_
   }
   found <- sprintf(
     "%s that the %s come from %s", if (is.null(title)) {
-      "Rows that are nearly alike show"
+      "Rows that are nearly alike suggest"
     } else if (title %in% names(study$samples)) {
       paste("Column", quote_some(title), "shows")
     } else {

@@ -55,9 +55,15 @@ automatic_normalisation <- function(values, cells) {
 # Enough of the measured values to tell their kind. The golden ratio spreads them over the rows and
 # columns of any shape.
 some_cells <- function(values, n = 20000L) {
-  size <- prod(dim(values))
-  at <- if (size <= n) seq_len(size) else floor((seq_len(n) * 0.6180339887498949) %% 1 * size) + 1
-  cells <- values[arrayInd(at, dim(values))]
+  spread <- function(size, n) {
+    if (size <= n) seq_len(size) else floor((seq_len(n) * 0.6180339887498949) %% 1 * size) + 1
+  }
+  cells <- if (is_sparse(values)) {
+    stored <- values@x[spread(length(values@x), n / 4)]
+    c(stored, numeric(length(stored) * min(prod(dim(values)) / max(length(values@x), 1) - 1, 19)))
+  } else {
+    values[spread(length(values), n)]
+  }
   cells[is.finite(cells)]
 }
 
@@ -75,7 +81,8 @@ count_normalisation <- function(cells) {
 
 # A stray value does not change the kind. Genotypes and scores are whole too, but never large.
 are_counts <- function(cells) {
-  length(cells) > 0L && mean(cells >= 0 & cells == round(cells)) >= 0.99 &&
+  given <- cells[cells != 0]
+  length(given) > 0L && mean(given > 0 & given == round(given)) >= 0.99 &&
     max(cells) > if (mean(cells == 0) > 1 / 3) 2 else 10
 }
 
@@ -136,9 +143,8 @@ smallest_amount <- function(cells) {
 # The share of its variance that the typical feature loses with the samples' levels. It is negative
 # if the level is only the work of a minority of features, which is biology.
 level_gain <- function(values, normalisation) {
-  rows <- seq_len(nrow(values))
-  level <- sample_levels(learn_references(values, rows, normalisation, Inf), values)
-  some <- as.matrix(values[, spread_over(seq_len(ncol(values)), level_pool_size), drop = FALSE])
+  some <- as.matrix(values[, spread_over(seq_len(ncol(values)), n_gain_features), drop = FALSE])
+  level <- sample_levels(learn_references(some, seq_len(nrow(some)), normalisation, Inf), some)
   ratio <- summarise_columns(some - level, NULL)$sd / summarise_columns(some, NULL)$sd
   1 - stats::median(ratio[is.finite(ratio)])^2 - 2 / ncol(some)
 }

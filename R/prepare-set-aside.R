@@ -174,7 +174,8 @@ names_lab_control <- function(labels) {
 # A sample with a tenth of the usual number of values, or one of only zeros, has failed.
 find_empty_samples <- function(values) {
   if (is_sparse(values)) {
-    return(tabulate(values@i + 1L, nrow(values)) == 0L)
+    totals <- margins(values)$rows
+    return(totals == 0 & mean(totals == 0) < 1 / 4)
   }
   is_empty <- logical(nrow(values))
   if (anyNA(values)) {

@@ -55,16 +55,39 @@ SEXP ffi_log_amounts(SEXP values, SEXP columns, SEXP factors, SEXP prior, SEXP b
     return result;
 }
 
-/* `stored` and `rows` are the slots x and i of a dgCMatrix, so the rows count from zero. */
-SEXP ffi_log_stored(SEXP stored, SEXP rows, SEXP factors, SEXP base, SEXP offset)
+/* Slot i of a dgCMatrix, which counts from zero. */
+static const int *stored_rows_from(SEXP rows, const size_t n_rows)
 {
     if (TYPEOF(rows) != INTSXP)
         Rf_error("`rows` must be integers.");
-    const size_t n = (size_t)Rf_xlength(rows), n_rows = (size_t)Rf_xlength(factors);
+    const size_t n = (size_t)Rf_xlength(rows);
     const int *const row_of = INTEGER_RO(rows);
     for (size_t i = 0; i < n; i++)
         if ((size_t)row_of[i] >= n_rows)
             Rf_error("`rows` must be rows of the matrix.");
+    return row_of;
+}
+
+SEXP ffi_stored_margins(SEXP stored, SEXP rows, SEXP starts, SEXP n_samples)
+{
+    const size_t n = (size_t)Rf_xlength(rows), n_rows = rn_count_from(n_samples, "n_samples");
+    const int *const row_of = stored_rows_from(rows, n_rows);
+    const double *const values = rn_doubles_from(stored, n, "stored");
+    const int *const start_of = stored_rows_from(starts, n + 1);
+    const size_t n_columns = rn_max_size((size_t)Rf_xlength(starts), 1) - 1;
+    const char *names[] = {"rows", "columns", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    double *const row_sums = rn_new_doubles_in(result, 0, n_rows);
+    rn_sparse_margins(values, row_of, start_of, n_rows, n_columns, row_sums,
+                      rn_new_doubles_in(result, 1, n_columns));
+    UNPROTECT(1);
+    return result;
+}
+
+SEXP ffi_log_stored(SEXP stored, SEXP rows, SEXP factors, SEXP base, SEXP offset)
+{
+    const size_t n = (size_t)Rf_xlength(rows), n_rows = (size_t)Rf_xlength(factors);
+    const int *const row_of = stored_rows_from(rows, n_rows);
     const double *const values = rn_doubles_from(stored, n, "stored");
     const double *const by_row = rn_doubles_from(factors, n_rows, "factors");
     const rn_amount_scale scale = scale_from(base, offset);

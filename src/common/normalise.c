@@ -51,6 +51,22 @@ void rn_row_levels(const double *const values, const size_t n_rows, const size_t
     }
 }
 
+void rn_sparse_margins(const double *const values, const int *const rows, const int *const starts,
+                       const size_t n_rows, const size_t n_columns, double *const row_sums,
+                       double *const column_sums)
+{
+    for (size_t i = 0; i < n_rows; i++)
+        row_sums[i] = 0;
+    for (size_t j = 0; j < n_columns; j++) {
+        double sum = 0;
+        for (int k = starts[j]; k < starts[j + 1]; k++) {
+            row_sums[rows[k]] += values[k];
+            sum += values[k];
+        }
+        column_sums[j] = sum;
+    }
+}
+
 void rn_log_amounts(const double *const values, const int *const rows, const size_t n,
                     const rn_amount_scale scale, const double *const factors, const double prior,
                     double *const out)

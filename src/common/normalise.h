@@ -14,6 +14,10 @@ void rn_column_presence(const rn_submatrix *x, double nothing, double *mean, dou
 void rn_row_levels(const double *values, size_t n_rows, size_t n_columns, const double *profile,
                    double *scratch, double *levels);
 
+/* The sums of a matrix in compressed columns, which has no NaN. */
+void rn_sparse_margins(const double *values, const int *rows, const int *starts, size_t n_rows,
+                       size_t n_columns, double *row_sums, double *column_sums);
+
 /* How values give amounts: as they are if `base` is zero, or else as the whole number nearest to
  * base^value - offset. A negative amount counts as none. */
 typedef struct {

@@ -41,8 +41,31 @@ static inline void keep_greatest(double *const top, const size_t n, const double
     top[k] = value;
 }
 
+/* A value far beyond the bulk holds much of the column's variance, even if all the trimmed values
+ * lie as far out. Most columns are cleared by this one pass. */
+static bool has_long_tail(const double *const column, const size_t n, const size_t n_trimmed)
+{
+    size_t first = 0, count = 0;
+    while (first < n && isnan(column[first]))
+        first++;
+    double sum = 0, squares = 0, least = 0, most = 0;
+    for (size_t i = first; i < n; i++) {
+        const double step = column[i] == column[i] ? column[i] - column[first] : 0;
+        count += column[i] == column[i];
+        sum += step;
+        squares += step * step;
+        least = step < least ? step : least;
+        most = step > most ? step : most;
+    }
+    const double mean = sum / (double)count, furthest = fmax(most - mean, mean - least);
+    return furthest * furthest * ((double)n_trimmed + (double)count / 100) >
+           0.45 * (squares - sum * mean);
+}
+
 rn_column_bulk rn_bulk_of(const double *const column, const size_t n, const size_t n_trimmed)
 {
+    if (!has_long_tail(column, n, n_trimmed))
+        return (rn_column_bulk){0, 0, 0, 0};
     double top[RN_MOST_TRIMMED + 1], negated_bottom[RN_MOST_TRIMMED + 1];
     for (size_t k = 0; k <= n_trimmed; k++)
         top[k] = negated_bottom[k] = -INFINITY;
