@@ -78,9 +78,6 @@ regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, n
   structure(result, class = c("regulator_activity", class(result)))
 }
 
-# Above this share of zeros, a gene's usual level decides how it moves with a sample's depth.
-depth_shows_in_zeros <- 0.1
-
 # The normalised `values`, and the `reference`: the `steps` that normalised them, and for each of
 # the `features` its gene's name (`symbols`, or NULL), `centre`, `scale` and `covariate`.
 scale_genes <- function(study, reference) {

@@ -5,6 +5,9 @@ change_kinds <- c("gained", "lost", "reversed", "sign_flipped", "stronger", "wea
 # Picking the pairs that differ most exaggerates their gap, so 0.05 would call too many gained
 # edges flipped.
 edge_p_value <- 0.01
+# In few samples even a strong correlation misses that. One that keeps this share of its size in the
+# other condition has not been lost, or gained.
+lasting_share <- 0.45
 
 # `pairs` has `regulator`, `target`, `from`, `to` (numbers of conditions), `trend` and `directed`.
 change_table <- function(pairs, weights, conditions) {
@@ -48,33 +51,86 @@ tested_changes <- function(test, networks, genes, is_regulator) {
 
 # For each pair, the first two conditions that lie most standard errors apart.
 furthest_conditions <- function(profile) {
-  n <- nrow(profile$z)
-  ends <- list(from = rep(1L, n), to = rep(2L, n))
-  if (ncol(profile$z) == 2L) {
-    return(ends)
-  }
-  variance <- 1 / profile$weight
-  widest <- numeric(n)
-  for (two in utils::combn(ncol(profile$z), 2L, simplify = FALSE)) {
-    gap <- (profile$z[, two[[1L]]] - profile$z[, two[[2L]]])^2 /
-      (variance[, two[[1L]]] + variance[, two[[2L]]])
-    wider <- gap > widest
-    widest[wider] <- gap[wider]
-    ends$from[wider] <- two[[1L]]
-    ends$to[wider] <- two[[2L]]
-  }
-  ends
+  contrasts <- utils::combn(ncol(profile$z), 2L)
+  gaps <- apply(contrasts, 2L, squared_gap, profile = profile, simplify = FALSE)
+  widest <- max.col(do.call(cbind, gaps), "first")
+  list(from = contrasts[1L, widest], to = contrasts[2L, widest])
+}
+
+# In standard errors, between `two` conditions.
+squared_gap <- function(profile, two) {
+  (profile$z[, two[[1L]]] - profile$z[, two[[2L]]])^2 /
+    (1 / profile$weight[, two[[1L]]] + 1 / profile$weight[, two[[2L]]])
 }
 
 describe_trend <- function(profile, ends) {
-  from <- cbind(seq_along(ends$from), ends$from)
-  to <- cbind(seq_along(ends$to), ends$to)
-  grew <- abs(profile$z[to]) > abs(profile$z[from])
-  in_both <- ifelse(grew, profile$p_value[from], profile$p_value[to]) <= edge_p_value
-  trend <- c("lost", "gained", "weaker", "stronger")[1L + grew + 2L * in_both]
-  trend[in_both & profile$z[from] * profile$z[to] < 0] <- "sign_flipped"
-  untestable <- profile$weight[from] == 0 | profile$weight[to] == 0
-  replace(trend, untestable | profile$z[from] == profile$z[to], "unchanged")
+  n <- length(ends$from)
+  from <- seq_len(n) + n * (ends$from - 1L)
+  to <- seq_len(n) + n * (ends$to - 1L)
+  before <- profile$z[from]
+  after <- profile$z[to]
+  grew <- abs(after) > abs(before)
+  weaker <- to + grew * (from - to)
+  in_both <- profile$is_edge[weaker] |
+    abs(tanh(profile$z[weaker])) >= lasting_share * abs(tanh(profile$z[from + to - weaker]))
+  kind <- 1L + grew + 2L * in_both
+  kind[in_both & before * after < 0] <- 5L
+  kind[profile$weight[from] == 0 | profile$weight[to] == 0 | before == after] <- 6L
+  c("lost", "gained", "weaker", "stronger", "sign_flipped", "unchanged")[kind]
+}
+
+# The changed pairs of a comparison, each once for every two conditions between which it differs.
+changes_by_contrast <- function(x) {
+  changed <- which(x$changes$change != "unchanged")
+  table <- frame_rows(x$changes, changed)
+  if (length(x$conditions) == 2L || length(changed) == 0L) {
+    return(table)
+  }
+  profile <- if (is_tested(x)) change_profile(x, changed)
+  contrasts <- lapply(utils::combn(length(x$conditions), 2L, simplify = FALSE), function(two) {
+    found <- if (is_tested(x)) tested_contrast(x, table, profile, two) else cut_contrast(x, table, two)
+    rows <- table[found$row, ]
+    rows[names(found)] <- found
+    rows$trend <- rows$change
+    rows$from_condition <- rep(x$conditions[[two[[1L]]]], nrow(rows))
+    rows$to_condition <- rep(x$conditions[[two[[2L]]]], nrow(rows))
+    rows
+  })
+  rows <- do.call(rbind, contrasts)
+  frame_rows(rows[names(table)], order(rows$row))
+}
+
+# Format 1 kept only the correlations, so there ties and gaps are not allowed for.
+change_profile <- function(x, rows) {
+  if (!is.null(x$profile)) {
+    return(lapply(x$profile, function(values) values[rows, , drop = FALSE]))
+  }
+  correlation <- unname(as.matrix(x$changes[rows, paste0("weight_", x$conditions)]))
+  with_edge_flags(list(
+    z = atanh(correlation_damping(x$n_samples) * correlation),
+    weight = (correlation != 0) * rep(unname(x$n_samples) - 3, each = length(rows))
+  ))
+}
+
+# A pair's own test guards against chance, so each of its contrasts needs no further correction.
+tested_contrast <- function(x, table, profile, two) {
+  n <- nrow(table)
+  change <- describe_trend(profile, list(from = rep(two[[1L]], n), to = rep(two[[2L]], n)))
+  is_widest <- table$from_condition == x$conditions[[two[[1L]]]] &
+    table$to_condition == x$conditions[[two[[2L]]]]
+  change[is_widest] <- table$change[is_widest]
+  gap <- sqrt(squared_gap(profile, two))
+  holds <- which(is_widest | gap >= -stats::qnorm(edge_p_value / 2))
+  list(row = holds, change = change[holds], statistic = gap[holds])
+}
+
+cut_contrast <- function(x, table, two) {
+  own <- thresholded_changes(x$networks[two], x$genes, x$theta)
+  own <- own[own$change != "unchanged", ]
+  key_of <- function(pairs) {
+    pair_key(match(pairs$regulator, x$genes), match(pairs$target, x$genes), length(x$genes))
+  }
+  c(list(row = match(key_of(own), key_of(table))), own[c("regulator", "target", "change")])
 }
 
 # The rows of a network's table that stand for their pairs, with column numbers and keys.

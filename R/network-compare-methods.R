@@ -9,6 +9,11 @@
 #'   pair has changed. Not for `"bridged_rbm"`.
 #' @param theta `NULL` for the comparison's own, or a number: the largest gap between a pair's two
 #'   weights that makes an edge. Only for `"bridged_rbm"`.
+#' @param by String: what a row of the table is.
+#'   * `"pair"`: a pair of genes, changed or not, the largest difference first.
+#'   * `"contrast"`: a changed pair, once for every two conditions between which it differs.
+#'     `change` and `statistic` are the contrast's; `p_value` and `q_value` are the pair's.
+#'   * `"gene"`: a gene, with the test of whether its connections changed, the most rewired first.
 #' @param changes `NULL` for every kind but `"unchanged"`, or a character vector of the kinds of
 #'   change to draw.
 #' @param top `NULL` for all, or a whole number: the most edges to draw, from the table's top.
@@ -16,9 +21,11 @@
 #'   `theta` for `"bridged_rbm"`, and otherwise false discovery rates.
 #' @inheritParams regulanet-arguments
 #' @return
-#' * `as.data.frame()` and `tidy()`: the table of changes.
-#' * `as.igraph()`: a graph with a vertex for every gene, and the table's columns as the
-#'   edges' attributes.
+#' * `as.data.frame()` and `tidy()`: the table of changes. By gene it has `gene`, `statistic`,
+#'   `p_value`, `q_value`, `n_changes` (its pairs that changed; `NA` at another `fdr` if `max_edges`
+#'   cut some) and `partners` (text: up to three genes with which it differs most).
+#' * `as.igraph()`: a graph with a vertex for every gene, marked if it is a `regulator` in a change,
+#'   and the table's columns as the edges' attributes.
 #' * `summary()`: a list of class `network_comparison_summary`, with `description` (text),
 #'   `counts` (the table's pairs by kind of change), `genes` (a data frame of each `gene` in a
 #'   changed pair and its `n_changes`, most first) and `edge_counts` (a data frame of `condition`,
@@ -30,6 +37,7 @@
 #' x[, "B"] <- x[, "B"] + 3 * (stage == "late") * x[, "A"]
 #' changes <- compare_networks(x, stage)
 #' summary(changes)
+#' head(as.data.frame(changes, by = "gene"), 3)
 #' as.igraph(changes, fdr = 0.1)
 #'
 #' published <- compare_networks(x, stage, method = "bridged_rbm")
@@ -41,34 +49,78 @@ NULL
 #' @rdname network_comparison
 #' @export
 as.data.frame.network_comparison <- function(x, row.names = NULL, # nolint: object_name_linter.
-                                             optional = FALSE, ..., fdr = NULL, theta = NULL) {
+                                             optional = FALSE, ..., fdr = NULL, theta = NULL,
+                                             by = "pair") {
   check_frame_dots(...)
-  cut_comparison(x, fdr, theta)$changes
+  tidy(x, fdr = fdr, theta = theta, by = by)
 }
 
 #' @rdname network_comparison
 #' @export
-tidy.network_comparison <- function(x, ..., fdr = NULL, theta = NULL) {
+tidy.network_comparison <- function(x, ..., fdr = NULL, theta = NULL, by = "pair") {
   check_dots_empty(...)
-  cut_comparison(x, fdr, theta)$changes
+  tables <- list(pair = function(x) x$changes, contrast = changes_by_contrast, gene = rewired_genes)
+  tables[[check_choice(by, names(tables))]](cut_comparison(x, fdr, theta))
 }
 
 #' @rdname network_comparison
 #' @export
 as.igraph.network_comparison <- function(x, ..., fdr = NULL, theta = NULL, changes = NULL,
-                                         top = NULL) {
+                                         top = NULL, by = "pair") {
   check_dots_empty(...)
   kinds <- changes %||% setdiff(change_kinds, "unchanged")
   if (!is.character(kinds) || !all(kinds %in% change_kinds)) {
     abort_argument(changes, "changes", paste("some of", quote_some(change_kinds)))
   }
   top <- if (is.null(top)) Inf else check_count(top, min = 1)
-  table <- cut_comparison(x, fdr, theta)$changes
+  table <- tidy(x, fdr = fdr, theta = theta, by = check_choice(by, c("pair", "contrast")))
   table <- frame_rows(table, utils::head(which(table$change %in% kinds), top))
-  graph <- igraph::make_empty_graph(length(x$genes), directed = x$networks[[1L]]$directed)
-  graph <- igraph::set_vertex_attr(graph, "name", value = x$genes)
-  ends <- match(rbind(table$regulator, table$target), x$genes)
-  igraph::add_edges(graph, ends, attr = as.list(table[-(1:2)]))
+  graph <- edge_graph(table, x$genes, x$networks[[1L]]$directed)
+  igraph::set_vertex_attr(graph, "regulator", value = x$genes %in% table$regulator[table$directed])
+}
+
+has_gene_tests <- function(x) {
+  !is.null(x$gene_tests)
+}
+
+rewired_genes <- function(x) {
+  if (!has_gene_tests(x)) {
+    abort(c(
+      "This comparison has no test for each gene.",
+      i = if (is_tested(x)) {
+        "It was made by an earlier version: run {.fn compare_networks} again."
+      } else {
+        "The published comparison has none: use {.code method = \"regression\"}."
+      }
+    ))
+  }
+  genes <- c(list(gene = x$genes), x$gene_tests, list(partners = leading_partners(x)))
+  new_frame(take_pairs(genes, order(genes$p_value, -genes$statistic)), length(x$genes))
+}
+
+leading_partners <- function(x, most = 3L) {
+  pairs <- x$changes[x$changes$trend != "unchanged", c("regulator", "target")]
+  gene <- factor(rbind(pairs$regulator, pairs$target), x$genes)
+  partners <- split(c(rbind(pairs$target, pairs$regulator)), gene)
+  unname(vapply(partners, function(names) toString(utils::head(names, most)), ""))
+}
+
+# Among all pairs, not only the table's. Format 1 did not count the others.
+count_changed_pairs <- function(x) {
+  listed <- sum(x$changes$change != "unchanged")
+  if (!is_table_full(x)) {
+    return(listed)
+  }
+  max(listed, x$n_reached$n_pairs[x$n_reached$q_value <= x$fdr])
+}
+
+is_table_full <- function(x) {
+  is_tested(x) && nrow(x$changes) < x$n_pairs && max(x$changes$q_value) <= x$fdr
+}
+
+count_listed_changes <- function(x) {
+  changed <- x$changes[x$changes$change != "unchanged", c("regulator", "target")]
+  tabulate(match(c(changed$regulator, changed$target), x$genes), length(x$genes))
 }
 
 # For a comparison or a network. A method with no test is cut by `theta`.
@@ -82,9 +134,13 @@ cut_comparison <- function(x, fdr = NULL, theta = NULL) {
     names <- if (is_tested(x)) c("fdr", "theta") else c("theta", "fdr")
     abort("A {.val {x$method}} comparison is cut by {.arg {names[1]}}, not {.arg {names[2]}}.")
   }
-  if (!is.null(fdr)) {
-    x$fdr <- check_number(fdr, min = 0, max = 1, open = TRUE)
+  if (!is.null(fdr) && check_number(fdr, min = 0, max = 1, open = TRUE) != x$fdr) {
+    x$fdr <- as.double(fdr)
     x$changes <- call_changes(x$changes, x$fdr)
+    if (has_gene_tests(x)) {
+      whole <- count_changed_pairs(x) <= nrow(x$changes)
+      x$gene_tests$n_changes <- replace(count_listed_changes(x), !whole, NA)
+    }
   }
   if (!is.null(theta)) {
     x$theta <- check_number(theta, min = 0)
@@ -99,8 +155,8 @@ summary.network_comparison <- function(object, ..., fdr = NULL, theta = NULL, th
   check_dots_empty(...)
   if (!is.null(thresholds)) check_number(thresholds, min = 0, several = TRUE)
   object <- cut_comparison(object, fdr, theta)
-  changed <- object$changes[object$changes$change != "unchanged", ]
-  degree <- tabulate(match(c(changed$regulator, changed$target), object$genes))
+  degree <- object$gene_tests$n_changes
+  if (is.null(degree) || anyNA(degree)) degree <- count_listed_changes(object)
   rewired <- order(-degree)[seq_len(sum(degree > 0L))]
   structure(
     list(
@@ -143,9 +199,10 @@ describe_comparison <- function(x) {
       if (x$paired) "; paired"
     ),
     paste0(
-      format_count(sum(found)), " of ", count_of(x$n_pairs, "pair"),
+      format_count(count_changed_pairs(x)), " of ", count_of(x$n_pairs, "pair"),
       if (is_tested(x)) " changed at FDR " else " differ at theta ",
-      if (is_tested(x)) x$fdr else x$theta, if (nzchar(kinds)) ": ", kinds
+      if (is_tested(x)) x$fdr else x$theta, if (is_table_full(x)) "; those in the table" else "",
+      if (nzchar(kinds)) ": ", kinds
     ),
     if (length(found) > 0L && length(x$conditions) == 2L) {
       sprintf("Changes are from %s to %s.", x$conditions[[1L]], x$conditions[[2L]])
@@ -155,11 +212,45 @@ describe_comparison <- function(x) {
 }
 
 describe_test <- function(x) {
-  cut_short <- nrow(x$changes) < x$n_pairs && max(x$changes$q_value) <= x$fdr
+  tests <- x$gene_tests
+  rewired <- if (has_gene_tests(x)) order(tests$p_value, -tests$statistic)
+  rewired <- rewired[tests$q_value[rewired] <= x$fdr]
   c(
-    if (cut_short) "The table is full, so there may be more: raise `max_edges`.",
+    if (is_table_full(x)) "The table is full, so there may be more than it lists: raise `max_edges`.",
+    if (has_gene_tests(x)) {
+      paste0(
+        format_count(length(rewired)), " of ", count_of(length(x$genes), "gene"),
+        " rewired at FDR ", x$fdr, if (length(rewired) > 0L) ": ", quote_some(x$genes[rewired], 5L)
+      )
+    },
     sprintf(
       "Any difference in wiring: p = %.2g (%s)", x$p_value, count_of(x$permutations, "permutation")
+    )
+  )
+}
+
+# For the methods paragraph of a report.
+describe_comparison_method <- function(x) {
+  if (!is_tested(x)) {
+    return(sprintf(
+      "Each condition's network was cut at theta = %g, and the edges were matched, with no test.",
+      x$theta
+    ))
+  }
+  c(
+    paste(
+      "For each pair of genes, the Fisher-transformed correlations of their normal scores were",
+      "compared between the conditions."
+    ),
+    if (any(startsWith(names(x$changes), "score_"))) {
+      "So were their RBM scores, and the larger difference counted."
+    },
+    if (has_gene_tests(x)) {
+      "Each gene's evidence was pooled over its pairs, weighted by the strength of their correlation."
+    },
+    sprintf(
+      "P-values came from %s of the conditions%s, and the false discovery rate was held at %g.",
+      count_of(x$permutations, "permutation"), if (x$paired) " within subjects" else "", x$fdr
     )
   )
 }
@@ -174,15 +265,19 @@ print.network_comparison <- function(x, ...) {
   writeLines(describe_comparison(x))
   changed <- which(x$changes$change != "unchanged")
   if (length(changed) > 0L) {
+    several <- length(x$conditions) > 2L
     columns <- c(
       "regulator", "target", paste0("weight_", x$conditions), "change",
-      if (length(x$conditions) > 2L) c("from_condition", "to_condition"),
-      if (is_tested(x)) "q_value"
+      if (several) c("from_condition", "to_condition"), if (is_tested(x)) "q_value"
     )
+    table <- changes_by_contrast(x)
     writeLines("")
-    print(x$changes[utils::head(changed, 10L), columns], digits = 2, row.names = FALSE)
-    if (length(changed) > 10L) {
-      writeLines(paste("and", format_count(length(changed) - 10L), "more in as.data.frame()"))
+    print(utils::head(table[columns], 10L), digits = 2, row.names = FALSE)
+    if (nrow(table) > 10L) {
+      writeLines(sprintf(
+        "and %s more in as.data.frame(%s)", format_count(nrow(table) - 10L),
+        if (several) "by = \"contrast\"" else ""
+      ))
     }
   }
   invisible(x)

@@ -4,16 +4,15 @@
 rbm_measure <- function() {
   list(
     by = "pair", work = function(sizes) sum(1600 * (sizes + 30)), prepare = untie_ranks,
-    best_shard = rbm_rewired_pairs_shard, count_shard = rbm_histograms_shard, profile = rbm_profile
+    best_shard = rbm_rewired_pairs_shard, count_shard = rbm_histograms_shard,
+    degree_shard = rbm_degree_shard, profile = rbm_profile
   )
 }
 
 # An RBM takes no ties. Breaking them once gives a pair the same gap in every shard.
 untie_ranks <- function(ranked) {
-  list(
-    ranked = ranked, untied = ranked$ranks + stats::runif(length(ranked$ranks), max = 0.5),
-    designs = lapply(ranked$sizes, rbm_design)
-  )
+  untied <- ranked$ranks + stats::runif(length(ranked$ranks), max = 0.5)
+  list(ranked = ranked, untied = untied, designs = lapply(ranked$sizes, rbm_design))
 }
 
 # class_correlations() under `labels`, with each pair's `gap` in each class and its `statistic`.
@@ -30,6 +29,9 @@ rbm_differences <- function(data, labels, first, second, threads) {
     gaps <- rbm_gaps(members, first, second, threads, data$designs[[class]])
     found$gap[, class] <- pmax(gaps[, 1L], gaps[, 2L], 0)
   }
+  # An RBM takes no missing value, so a gene that has one is compared by correlation alone.
+  complete <- colSums(ranked$ranks == 0L) == 0
+  found$gap[!(complete[first] & complete[second]), ] <- 0
   # This varies between samples about as much as Fisher's z does. Only power depends on that.
   strength <- 3 * sqrt(found$gap)
   by_correlation <- weighted_spread(found$z, found$weight)
@@ -54,18 +56,34 @@ rbm_rewired_pairs_shard <- function(range, data, threads, so_far) {
 rbm_histograms_shard <- function(shard, data, threads, so_far) {
   pairs <- listed_pairs(data$scan, shard$range)
   n_bins <- count_statistic_bins(length(data$ranked$sizes))
-  list(counts = vapply(shard$times, function(time) {
+  by_time <- lapply(shard$times, function(time) {
     found <- rbm_differences(data, data$labels[, time], pairs$first, pairs$second, threads)
-    tabulate(statistic_bin(found$statistic, n_bins), n_bins)
-  }, double(n_bins)))
+    total <- pmax(rowSums(found$weight), .Machine$double.xmin)
+    strength <- (rowSums(found$weight * tanh(found$z)^2) / total)^2
+    list(
+      counts = tabulate(statistic_bin(found$statistic, n_bins), n_bins),
+      evidence = sum_by_gene(strength * found$statistic^2, pairs, data$scan$n_genes),
+      strength = sum_by_gene(strength, pairs, data$scan$n_genes)
+    )
+  })
+  do.call(Map, c(cbind, by_time))
+}
+
+sum_by_gene <- function(values, pairs, n_genes) {
+  c(rowsum(c(values, values, numeric(n_genes)), c(pairs$first, pairs$second, seq_len(n_genes))))
+}
+
+rbm_degree_shard <- function(range, data, threads, so_far) {
+  pairs <- rbm_rewired_pairs_shard(range, data, threads)$pairs
+  as.integer(sum_by_gene(pairs$score >= data$least, pairs, data$scan$n_genes))
 }
 
 rbm_profile <- function(data, first, second, threads) {
   profile <- rbm_differences(data, data$ranked$labels, first, second, threads)
-  profile$p_value <- correlation_profile(data, first, second, threads)$p_value
+  profile$is_edge <- correlation_profile(data, first, second, threads)$is_edge
   for (class in seq_along(data$ranked$sizes)) {
     of_gap <- rbm_p_values(profile$gap[, class], data$ranked$sizes[[class]], 1, threads)
-    profile$p_value[profile$by_gap, class] <- of_gap[profile$by_gap]
+    profile$is_edge[profile$by_gap, class] <- of_gap[profile$by_gap] <= edge_p_value
   }
   profile
 }

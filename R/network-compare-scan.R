@@ -26,10 +26,14 @@ rank_in_classes <- function(values, labels, threads, rows = seq_len(nrow(values)
     labels = as.integer(labels),
     sizes = sizes,
     cumulative = unlist(lapply(sizes, cumulative_normal_scores)),
-    # Ranks often agree perfectly in a small class. This gives such a pair about the z that its
-    # chance, 1 / n!, deserves.
-    damping = 1 - 0.5 / min(sizes)
+    damping = correlation_damping(sizes)
   )
+}
+
+# Ranks often agree perfectly in a small class. This gives such a pair about the z that its chance,
+# 1 / n!, deserves.
+correlation_damping <- function(sizes) {
+  1 - 0.5 / min(sizes)
 }
 
 # A missing value has the rank 0.
@@ -44,9 +48,9 @@ column_ranks <- function(values, rows, columns, threads) {
 
 # Pairs by classes: each `correlation`, its Fisher transform `z`, and the `weight` of that.
 class_correlations <- function(ranked, first, second) {
-  used <- unique(c(first, second))
+  used <- tabulate(c(first, second), ncol(ranked$ranks)) > 0L
   ranked$ranks <- ranked$ranks[, used, drop = FALSE]
-  found <- .Call(ffi_class_correlations, ranked, match(first, used), match(second, used), engine())
+  found <- .Call(ffi_class_correlations, ranked, cumsum(used)[first], cumsum(used)[second], engine())
   found$z <- atanh(ranked$damping * found$correlation)
   found
 }
@@ -56,13 +60,15 @@ class_correlations <- function(ranked, first, second) {
 #   prepare      from rank_in_classes() to the `data` of the shards
 #   best_shard   for scan_best_pairs(), with the statistic as `score`
 #   count_shard  for scan_labellings(), with what rewiring_histograms() gives
-#   profile      some pairs in each class: class_correlations(), and a `p_value`
+#   degree_shard for scan_pairs(): how many of each marker's pairs reach the statistic `data$least`
+#   profile      some pairs in each class: class_correlations(), and whether each `is_edge`
 correlation_measure <- function() {
   list(
     # The statistic costs as much as 16 more samples a class.
     by = "row", work = function(sizes) sum(sizes + 16),
     prepare = function(ranked) list(ranked = ranked), best_shard = rewired_pairs_shard,
-    count_shard = rewiring_histograms_shard, profile = correlation_profile
+    count_shard = rewiring_histograms_shard, degree_shard = rewired_degree_shard,
+    profile = correlation_profile
   )
 }
 
@@ -91,9 +97,16 @@ rewired_pairs_shard <- function(range, data, threads, so_far) {
 }
 
 correlation_profile <- function(data, first, second, threads) {
-  profile <- class_correlations(data$ranked, first, second)
-  profile$p_value <- 2 * stats::pnorm(-abs(profile$z) * sqrt(profile$weight))
+  with_edge_flags(class_correlations(data$ranked, first, second))
+}
+
+with_edge_flags <- function(profile) {
+  profile$is_edge <- profile$z^2 * profile$weight >= stats::qnorm(edge_p_value / 2)^2
   profile
+}
+
+rewired_degree_shard <- function(range, data, threads, so_far) {
+  .Call(ffi_count_rewired_partners, data$ranked, range, data$least, engine(threads))
 }
 
 # Statistics are counted in bins, so that no pair's statistic has to be kept.
@@ -108,8 +121,8 @@ statistic_bin <- function(statistic, n_bins) {
   pmin(floor(statistic * statistic_bins_per_unit) + 1, n_bins)
 }
 
-# Under each column of `labels`: the `counts` of pairs in each bin (bins by labellings), and the sum
-# of the `evidence` of each marker's pairs (markers by labellings).
+# Under each column of `labels`: the `counts` of pairs in each bin (bins by labellings), and the
+# `evidence` and `strength` of each marker's pairs (markers by labellings).
 rewiring_histograms <- function(scan, labels, name, run) {
   scan_labellings(name, scan, scan$data, scan$measure$count_shard, labels, run)
 }

@@ -7,6 +7,8 @@ work_per_shard <- 5e10
 min_rows_per_shard <- 2000
 # A shard of listed pairs must fill the vector lanes of several threads.
 min_pairs_per_shard <- 16
+# Each labelling prepares the genes anew and has a result of its own, however few the pairs.
+max_labellings_per_shard <- 250
 # Strips of columns start at a tile's edge.
 columns_per_tile <- 256
 
@@ -71,8 +73,9 @@ add_results <- function(so_far, result) {
 # by `merge_rest(so_far, more)`.
 scan_best_pairs <- function(name, scan, data, work, limit, run, merge_rest = NULL) {
   merge <- function(so_far, result) {
-    contenders <- which(result$pairs$score >= pair_floor(so_far$pairs, limit))
-    result$pairs <- best_pairs(so_far$pairs, take_pairs(result$pairs, contenders), limit)
+    contends <- result$pairs$score >= pair_floor(so_far$pairs, limit)
+    if (!isTRUE(all(contends))) result$pairs <- take_pairs(result$pairs, which(contends))
+    result$pairs <- best_pairs(so_far$pairs, result$pairs, limit)
     for (field in setdiff(names(so_far), "pairs")) {
       result[[field]] <- merge_rest(so_far[[field]], result[[field]])
     }
@@ -84,7 +87,7 @@ scan_best_pairs <- function(name, scan, data, work, limit, run, merge_rest = NUL
 # The scan under each column of `labels`. `work` gets a shard's `range` and `times` (columns of
 # `data$labels`), and returns a list of matrices with a column a time, which add up over ranges.
 scan_labellings <- function(name, scan, data, work, labels, run) {
-  per_shard <- max(1, floor(work_per_shard / (scan$n_pairs * scan$work)))
+  per_shard <- min(ceiling(work_per_shard / (scan$n_pairs * scan$work)), max_labellings_per_shard)
   batches <- lapply(even_ranges(ncol(labels), per_shard), function(ends) ends[[1L]]:ends[[2L]])
   shards <- Map(list, times = rep(batches, each = length(scan$shards)), range = scan$shards)
   merge <- function(so_far, result) {

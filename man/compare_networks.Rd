@@ -17,6 +17,7 @@ compare_networks(
   permutations = 100,
   theta = NULL,
   adjust = NULL,
+  normalise = "auto",
   assay = NULL,
   threads = getOption("regulanet.threads", 2),
   BPPARAM = NULL,
@@ -30,11 +31,11 @@ compare_networks(
 \item{y}{Vector with each sample's condition, or the name of a sample column. Changes are
 described in the order of its levels, so make it a factor with the baseline first.}
 
-\item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
-Samples of one subject (replicates, pairs) are held out together, and permutations respect
-them.}
+\item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
+with each sample's subject, or the name of a sample column. A subject's samples in one
+condition are averaged, and one that has several conditions has its labels shuffled among them.}
 
-\item{fdr}{Number above 0 and at most 1: the false discovery rate at which a pair has changed.}
+\item{fdr}{Number above 0 and at most 1: the false discovery rate at which a pair or gene has changed.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
@@ -59,6 +60,10 @@ differ. \code{NULL} means 0.01; the paper uses 0.004 to 0.016. It can be changed
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
 
+\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
+as counts, and removes each sample's overall level from a wide table where it would pass for
+biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}
 
@@ -77,69 +82,44 @@ A list of class \code{network_comparison}; see \link{network_comparison} for its
 \item \code{changes}: a data frame with a row a pair, the largest difference first.
 \itemize{
 \item \code{regulator}, \code{target}: the genes, in the direction of the pair's arrow.
-\item \verb{weight_<condition>}: \eqn{r_g}. For \code{"bridged_rbm"}, the edge's weight, or 0 for no edge.
+\item \verb{weight_<condition>}: the correlation there. For \code{"bridged_rbm"}, the edge's weight, or 0 for no edge.
 \item \code{change}, \code{p_value}, \code{q_value}, \code{from_condition}, \code{to_condition}, \code{statistic}: as above.
 \code{"bridged_rbm"} has \code{NA} for the numbers.
 \item \code{trend}: what \code{change} would be if it were significant.
 \item \code{directed}: \code{FALSE} where no network has an arrow for the pair, so that the order of the
 genes means nothing.
-\item \verb{score_<condition>}: \eqn{s_g}, for \code{"rbm"} only.
+\item \verb{score_<condition>}: the pair's score there, for \code{"rbm"} only.
 }
+\item \code{gene_tests}: the test of each of \code{genes}, which \code{as.data.frame(by = "gene")} sorts.
 \item \code{networks}: a list with each condition's \code{gene_network}.
 \item \code{p_value}: the overall p-value, for any difference in wiring.
 \item \code{n_pairs}: the number of pairs compared.
 \item \code{n_samples}: the number of subjects in each condition.
 \item \code{paired}: whether any subject has samples in several conditions.
 \item \code{conditions}, \code{genes}, \code{method}, \code{fdr}, \code{theta}, \code{permutations}: what was compared, and how.
+\item \code{notes}: what was set aside or changed in the data.
 \item \code{format_version}: the version of this layout.
 }
 }
 \description{
-Infers one network for each condition, and tests every pair of genes for a difference between
-the conditions. An edge that is significant in one condition and not in another has not thereby
-changed, so the difference itself is tested.
+Infers one network for each condition, and tests every pair of genes, and every gene, for a
+difference between the conditions. An edge that is significant in one condition and not in
+another has not thereby changed, so the difference itself is tested, by shuffling the conditions.
+A change in a gene's level, spread or scale does not count, and nor does sequencing depth.
 }
-\section{The statistic}{
-
-Within each condition \eqn{g}, of \eqn{n_g} samples, every gene is replaced by the normal scores
-of its ranks. A change in a gene's level, spread or scale therefore has no effect, and outliers
-have little. With \eqn{r_g} the correlation of two genes' scores,
-\deqn{z_g = \mathrm{atanh}(c\, r_g), \qquad T = \sqrt{\sum_g w_g (z_g - \bar z)^2},}{
-  z_g = atanh(c r_g),  T = sqrt(sum(w_g (z_g - z)^2)),}
-where the mean is weighted by \eqn{w_g = (n_g - 3) t_1 t_2}. Tied values share the mean of their
-scores, and \eqn{t} is the share of a gene's sum of squared scores that is left: 1 without ties,
-and 0 for a gene that is constant in the condition. The factor
-\eqn{c = 1 - 1 / (2 \min n_g)} keeps a perfect correlation in a small group from counting for
-more than its chance. For two conditions, \eqn{T} is the difference in standard errors.
-
-This is a change of association, which may be indirect: when a regulator loses its targets, the
-targets also lose their correlation with each other.
+\details{
+With tens of samples a condition, only the largest changes of single pairs stand out. The test of
+each gene, \code{as.data.frame(changes, by = "gene")}, pools the evidence of its pairs and finds more.
+These are changes of association, which may be indirect: when a regulator loses its targets, the
+targets also lose their correlation with each other. \link{comparison_tests} has the formulas.
 }
-
-\section{The test}{
-
-The condition labels are shuffled, and \eqn{T} is computed again, ranks included, for every
-pair. A pair's \code{p_value} is the share of all statistics, true and shuffled, that reach its own
-(in steps of 1/64), and its \code{q_value} is Benjamini and Hochberg's over all pairs. Correlated
-genes make false findings come in bursts, so no \code{q_value} is below the overall p-value, which
-ranks the best q-value of the true labels among those of the shuffles.
-
-Every shuffle is applied twice, to the data as given and to the scores within the true
-conditions, and the larger p- and q-values are reported. The first makes the chance of any
-finding at most \code{fdr} when the conditions do not differ at all, however the genes depend on each
-other. The second keeps shifts in level from reading as rewiring.
-
-A subject's samples in one condition are averaged. A subject with samples in several conditions
-has its labels shuffled among them. Missing values are filled within each condition, and the
-effects of \code{adjust} are estimated on all samples, beside the conditions' own. A gene that is
-constant or mostly missing in a condition takes no part there.
-}
-
 \section{Kinds of change}{
 
-A change is described between \code{from_condition} and \code{to_condition}: the two conditions that lie
-most standard errors apart, in the order of the levels of \code{y}. The pair counts as an edge in the
-one where it is stronger, and in the other too if it has p <= 0.01 there.\tabular{ll}{
+A change is described between \code{from_condition} and \code{to_condition}, in the order of the levels of
+\code{y}. With more than two conditions these are the two that lie most standard errors apart, and
+\code{as.data.frame(changes, by = "contrast")} lists the change between every two where it holds. The
+pair counts as an edge where it is stronger, and in the other condition too if it has p <= 0.01
+there or keeps 45\% of its correlation's size.\tabular{ll}{
    \code{change} \tab Meaning \cr
    \code{"gained"}, \code{"lost"} \tab An edge only in \code{to_condition}, or only in \code{from_condition} \cr
    \code{"sign_flipped"} \tab An edge in both, with opposite signs \cr
@@ -155,10 +135,8 @@ change.
 
 \section{The RBM methods}{
 
-\code{"rbm"} has the same test, and also finds changes of dependence that is not monotone, such as a
-U shape. \eqn{T} is computed a second time with \eqn{z_g = 3 \sqrt{s_g}}{z_g = 3 sqrt(s_g)},
-where \eqn{s_g} is the pair's score in \link{rbm_methods}, and the larger \eqn{T} counts. It trains
-every pair again for each shuffle, so it suits up to some hundreds of genes.
+\code{"rbm"} has the same tests, and also finds changes of dependence that is not monotone, such as a
+U shape. It trains every pair again for each shuffle, so it suits up to some hundreds of genes.
 
 \code{"bridged_rbm"} is the published comparison, and has \strong{no test}: each network is cut at
 \code{theta}, and their edges are matched. \code{from_condition} is the first condition, and
@@ -166,11 +144,10 @@ every pair again for each shuffle, so it suits up to some hundreds of genes.
 most of their edges, so this reproduces the paper and is no evidence of rewiring.
 }
 
-\section{Cost and limits}{
+\section{Cost}{
 
-Time grows with pairs times samples times permutations. No genes-by-genes matrix is held. Each
-condition needs 5 subjects. Across thousands of genes, tens of subjects a condition show only the
-largest changes.
+Time grows with pairs times samples times permutations, and about fourfold if values are missing.
+No genes-by-genes matrix is held. Each condition needs 5 subjects.
 }
 
 \examples{
@@ -182,6 +159,7 @@ x[, 4] <- x[, 4] + ifelse(tissue == "normal", 0, 3) * x[, 3]
 changes <- compare_networks(x, tissue)
 changes
 head(as.data.frame(changes), 3)
+head(as.data.frame(changes, by = "gene"), 5)
 }
 \seealso{
 \code{\link[=infer_network]{infer_network()}}; \code{\link[=screen_markers]{screen_markers()}} for a quick screen of rewired pairs.

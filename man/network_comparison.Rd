@@ -14,12 +14,21 @@
   optional = FALSE,
   ...,
   fdr = NULL,
-  theta = NULL
+  theta = NULL,
+  by = "pair"
 )
 
-\method{tidy}{network_comparison}(x, ..., fdr = NULL, theta = NULL)
+\method{tidy}{network_comparison}(x, ..., fdr = NULL, theta = NULL, by = "pair")
 
-\method{as.igraph}{network_comparison}(x, ..., fdr = NULL, theta = NULL, changes = NULL, top = NULL)
+\method{as.igraph}{network_comparison}(
+  x,
+  ...,
+  fdr = NULL,
+  theta = NULL,
+  changes = NULL,
+  top = NULL,
+  by = "pair"
+)
 
 \method{summary}{network_comparison}(object, ..., fdr = NULL, theta = NULL, thresholds = NULL)
 }
@@ -36,6 +45,14 @@ pair has changed. Not for \code{"bridged_rbm"}.}
 \item{theta}{\code{NULL} for the comparison's own, or a number: the largest gap between a pair's two
 weights that makes an edge. Only for \code{"bridged_rbm"}.}
 
+\item{by}{String: what a row of the table is.
+\itemize{
+\item \code{"pair"}: a pair of genes, changed or not, the largest difference first.
+\item \code{"contrast"}: a changed pair, once for every two conditions between which it differs.
+\code{change} and \code{statistic} are the contrast's; \code{p_value} and \code{q_value} are the pair's.
+\item \code{"gene"}: a gene, with the test of whether its connections changed, the most rewired first.
+}}
+
 \item{changes}{\code{NULL} for every kind but \code{"unchanged"}, or a character vector of the kinds of
 change to draw.}
 
@@ -46,9 +63,11 @@ change to draw.}
 }
 \value{
 \itemize{
-\item \code{as.data.frame()} and \code{tidy()}: the table of changes.
-\item \code{as.igraph()}: a graph with a vertex for every gene, and the table's columns as the
-edges' attributes.
+\item \code{as.data.frame()} and \code{tidy()}: the table of changes. By gene it has \code{gene}, \code{statistic},
+\code{p_value}, \code{q_value}, \code{n_changes} (its pairs that changed; \code{NA} at another \code{fdr} if \code{max_edges}
+cut some) and \code{partners} (text: up to three genes with which it differs most).
+\item \code{as.igraph()}: a graph with a vertex for every gene, marked if it is a \code{regulator} in a change,
+and the table's columns as the edges' attributes.
 \item \code{summary()}: a list of class \code{network_comparison_summary}, with \code{description} (text),
 \code{counts} (the table's pairs by kind of change), \code{genes} (a data frame of each \code{gene} in a
 changed pair and its \code{n_changes}, most first) and \code{edge_counts} (a data frame of \code{condition},
@@ -66,6 +85,7 @@ x <- matrix(rnorm(60 * 8), 60, dimnames = list(NULL, LETTERS[1:8]))
 x[, "B"] <- x[, "B"] + 3 * (stage == "late") * x[, "A"]
 changes <- compare_networks(x, stage)
 summary(changes)
+head(as.data.frame(changes, by = "gene"), 3)
 as.igraph(changes, fdr = 0.1)
 
 published <- compare_networks(x, stage, method = "bridged_rbm")

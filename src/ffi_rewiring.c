@@ -132,7 +132,18 @@ SEXP ffi_rewired_partners(SEXP ranked, SEXP range, SEXP engine)
     return result;
 }
 
-/* For each column of `labels`: the histogram of the statistic, and each marker's evidence. */
+SEXP ffi_count_rewired_partners(SEXP ranked, SEXP range, SEXP least, SEXP engine)
+{
+    const rn_context context = rn_context_from(engine);
+    const rn_ranked data = ranked_from(&context, ranked);
+    SEXP counts = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)data.n_markers));
+    rn_count_rewired_partners(scan_from(&context, &data, ranked, range),
+                              rn_number_from(least, "least"), INTEGER(counts));
+    UNPROTECT(1);
+    return counts;
+}
+
+/* For each column of `labels`: the histogram of the statistic, and each marker's sums. */
 SEXP ffi_rewiring_histograms(SEXP ranked, SEXP range, SEXP labels, SEXP bins_per_unit, SEXP bins,
                              SEXP engine)
 {
@@ -145,14 +156,15 @@ SEXP ffi_rewiring_histograms(SEXP ranked, SEXP range, SEXP labels, SEXP bins_per
     const int *const codes =
         rn_indices_from(labels, data.n_samples * times, data.n_classes, "labels");
     rn_rewiring_scan *const scan = scan_from(&context, &data, ranked, range);
-    const char *names[] = {"counts", "evidence", ""};
+    const char *names[] = {"counts", "evidence", "strength", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     double *const counts = rn_new_matrix_in(result, 0, n_bins, times);
     double *const evidence = rn_new_matrix_in(result, 1, data.n_markers, times);
+    double *const strength = rn_new_matrix_in(result, 2, data.n_markers, times);
     for (size_t time = 0; time < times; time++) {
         assign_classes(&data, codes + time * data.n_samples);
         rn_count_rewired_pairs(scan, per_unit, n_bins, counts + time * n_bins,
-                               evidence + time * data.n_markers);
+                               evidence + time * data.n_markers, strength + time * data.n_markers);
     }
     UNPROTECT(1);
     return result;

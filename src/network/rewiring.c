@@ -13,7 +13,7 @@ enum { EXTRA_PER_CLASS = 16, WORK_PER_BATCH = 1 << 30, WORK_WORTH_THREADS = 1 <<
 enum { SCORES_PER_BATCH = 1 << 23 };
 
 /* Evidence is added up in whole multiples of 1 / EVIDENCE_SCALE, so in any order. */
-static const float EVIDENCE_SCALE = 0x1p20F;
+static const float EVIDENCE_SCALE = 0x1p36F;
 /* Far more than the rounding error of a difference of correlations. */
 static const double FILTER_MARGIN = 1e-3;
 
@@ -22,9 +22,9 @@ typedef struct {
     int *counts;
     double *scores;
     const float **next_score; /* for each class */
-    float *correlations, *shares, *sums, *statistics, *evidence, *row_evidence;
+    float *correlations, *shares, *sums, *statistics, *strengths, *row_totals;
     uint64_t *bins;
-    int64_t *marker_evidence;
+    uint64_t *marker_totals; /* RN_N_TOTALS for each marker */
 } workspace;
 
 /* A class's markers, packed for products. The last two are there only if values are missing. */
@@ -56,7 +56,7 @@ struct rn_rewiring_scan {
 
 typedef struct {
     const rn_rewiring_scan *scan;
-    const workspace *own; /* has its statistics and evidence */
+    const workspace *own; /* has its statistics and strengths */
     size_t first, second; /* the markers of its first row and column */
     size_t width, thread;
 } tile;
@@ -94,8 +94,8 @@ static workspace new_workspace(const rn_context *const context, const rn_ranked 
         .shares = ranked->has_gaps ? RN_NEW(context, float, class_cells) : NULL,
         .sums = ranked->has_gaps ? RN_NEW(context, float, (size_t)RN_N_SUMS * RN_TILE_CELLS) : NULL,
         .statistics = RN_NEW(context, float, RN_TILE_CELLS),
-        .evidence = RN_NEW(context, float, RN_TILE_CELLS),
-        .row_evidence = RN_NEW(context, float, RN_TILE_CELLS)};
+        .strengths = RN_NEW(context, float, RN_TILE_CELLS),
+        .row_totals = RN_NEW(context, float, (size_t)RN_N_TOTALS * RN_TILE_CELLS)};
 }
 
 rn_rewiring_scan *rn_new_rewiring_scan(const rn_context *const context,
@@ -256,7 +256,7 @@ static void scan_strip(const rn_rewiring_scan *const scan, const size_t first,
         const rn_class_tiles tiles = correlate(&cells);
         if (least > 0 && !RN_PICK(isa, rn_any_far_apart)(&tiles, least))
             continue;
-        RN_PICK(isa, rn_rewiring_statistics)(&tiles, own->statistics, own->evidence);
+        RN_PICK(isa, rn_rewiring_statistics)(&tiles, own->statistics, own->strengths);
         visitor->visit(&cells, visitor->state);
     }
 }
@@ -339,24 +339,41 @@ typedef struct {
     float per_unit, last;
 } binning;
 
+static float sum_row(const float *const row)
+{
+    float parts[4] = {0};
+    for (size_t j = 0; j < RN_TILE_WIDTH; j += 4)
+        for (size_t lane = 0; lane < 4; lane++)
+            parts[lane] += row[j + lane];
+    return (parts[0] + parts[1]) + (parts[2] + parts[3]);
+}
+
+static void add_to_markers(uint64_t *const totals, const float *const sums, const size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        totals[i * RN_N_TOTALS] += (uint64_t)(int64_t)(sums[i] * EVIDENCE_SCALE);
+}
+
 /* Rows are added up lane by lane over the whole strip, and only then across. */
 static void add_evidence(const tile *const cells)
 {
     const workspace *const own = cells->own;
-    float column_sums[RN_TILE_WIDTH];
-    RN_PICK(cells->scan->context->isa, rn_add_cells)
-    (own->evidence, cells->width, own->row_evidence, column_sums);
-    for (size_t j = 0; j < cells->width; j++)
-        own->marker_evidence[cells->second + j] += (int64_t)(column_sums[j] * EVIDENCE_SCALE);
-    if (cells->second + RN_TILE_WIDTH < cells->scan->ranked->n_markers)
-        return;
-    float row_sums[RN_PANEL] = {0};
-    for (size_t j = 0; j < RN_TILE_WIDTH; j++)
+    float column_sums[RN_N_TOTALS * RN_TILE_WIDTH];
+    RN_PICK(cells->scan->context->isa, rn_add_evidence)
+    (own->statistics, own->strengths, cells->width, own->row_totals, column_sums);
+    const bool ends_strip = cells->second + RN_TILE_WIDTH >= cells->scan->ranked->n_markers;
+    for (size_t k = 0; k < RN_N_TOTALS; k++) {
+        add_to_markers(own->marker_totals + cells->second * RN_N_TOTALS + k,
+                       column_sums + k * RN_TILE_WIDTH, cells->width);
+        if (!ends_strip)
+            continue;
+        float *const totals = own->row_totals + k * RN_TILE_CELLS;
+        float row_sums[RN_PANEL];
         for (size_t i = 0; i < RN_PANEL; i++)
-            row_sums[i] += own->row_evidence[i * RN_TILE_WIDTH + j];
-    for (size_t i = 0; i < RN_PANEL; i++)
-        own->marker_evidence[cells->first + i] += (int64_t)(row_sums[i] * EVIDENCE_SCALE);
-    memset(own->row_evidence, 0, RN_TILE_CELLS * sizeof(float));
+            row_sums[i] = sum_row(totals + i * RN_TILE_WIDTH);
+        add_to_markers(own->marker_totals + cells->first * RN_N_TOTALS + k, row_sums, RN_PANEL);
+        memset(totals, 0, RN_TILE_CELLS * sizeof(float));
+    }
 }
 
 static void count_tile(const tile *const cells, void *const state)
@@ -370,21 +387,21 @@ static void count_tile(const tile *const cells, void *const state)
         const span pairs = pairs_in_row(cells, i);
         for (size_t j = pairs.from; j < pairs.to; j++)
             counts[bins[i * RN_TILE_WIDTH + j]]++;
-        /* Cells past the last marker have no weight, and so no evidence. */
+        /* Cells past the last marker have no correlation, and so no strength. */
         const size_t n_outside = pairs.to == 0 ? RN_TILE_WIDTH : pairs.from;
         if (n_outside > 0)
-            memset(cells->own->evidence + i * RN_TILE_WIDTH, 0, n_outside * sizeof(float));
+            memset(cells->own->strengths + i * RN_TILE_WIDTH, 0, n_outside * sizeof(float));
     }
     add_evidence(cells);
 }
 
 void rn_count_rewired_pairs(rn_rewiring_scan *const scan, const double bins_per_unit,
-                            const size_t n_bins, double *const counts, double *const evidence)
+                            const size_t n_bins, double *const counts, double *const evidence, double *const strength)
 {
     const int threads = scan->context->threads;
     for (int thread = 0; thread < threads && n_bins > scan->n_bins; thread++) {
         scan->workspaces[thread].bins = RN_NEW(scan->context, uint64_t, n_bins);
-        scan->workspaces[thread].marker_evidence = RN_NEW(scan->context, int64_t, scan->padded);
+        scan->workspaces[thread].marker_totals = RN_NEW(scan->context, uint64_t, RN_N_TOTALS * scan->padded);
     }
     scan->n_bins = rn_max_size(scan->n_bins, n_bins);
     binning scale = {(float)bins_per_unit, (float)(n_bins - 1)};
@@ -396,14 +413,46 @@ void rn_count_rewired_pairs(rn_rewiring_scan *const scan, const double bins_per_
             counts[bin] += (double)bins[bin];
         memset(bins, 0, n_bins * sizeof(uint64_t));
     }
-    for (size_t marker = 0; marker < scan->ranked->n_markers; marker++) {
-        int64_t sum = 0;
+    double *const totals[RN_N_TOTALS] = {[RN_EVIDENCE] = evidence, [RN_STRENGTH] = strength};
+    for (size_t at = 0; at < RN_N_TOTALS * scan->ranked->n_markers; at++) {
+        uint64_t sum = 0;
         for (int thread = 0; thread < threads; thread++) {
-            sum += scan->workspaces[thread].marker_evidence[marker];
-            scan->workspaces[thread].marker_evidence[marker] = 0;
+            sum += scan->workspaces[thread].marker_totals[at];
+            scan->workspaces[thread].marker_totals[at] = 0;
         }
-        evidence[marker] = (double)sum / (double)EVIDENCE_SCALE;
+        totals[at % RN_N_TOTALS][at / RN_N_TOTALS] = (double)sum / (double)EVIDENCE_SCALE;
     }
+}
+
+typedef struct {
+    float floors[RN_TILE_WIDTH];
+    int *counts; /* n_markers for each thread */
+} partner_counts;
+
+static void count_pair(const rn_pair pair, void *const counts)
+{
+    ((int *)counts)[pair.first]++;
+    ((int *)counts)[pair.second]++;
+}
+
+static void count_partners_in_tile(const tile *const cells, void *const state)
+{
+    const partner_counts *const job = state;
+    visit_pairs_reaching(cells, job->floors, job->floors, count_pair,
+                         job->counts + cells->thread * cells->scan->ranked->n_markers);
+}
+
+void rn_count_rewired_partners(rn_rewiring_scan *const scan, const double least, int *const counts)
+{
+    const size_t n_markers = scan->ranked->n_markers;
+    const size_t n_counts = (size_t)scan->context->threads * n_markers;
+    partner_counts job = {.counts = RN_NEW(scan->context, int, n_counts)};
+    for (size_t j = 0; j < RN_TILE_WIDTH; j++)
+        job.floors[j] = (float)least;
+    scan_tiles(scan, (tile_visitor){count_partners_in_tile, &job, NULL});
+    memset(counts, 0, n_markers * sizeof(int));
+    for (size_t at = 0; at < n_counts; at++)
+        counts[at % n_markers] += job.counts[at];
 }
 
 typedef struct {

@@ -19,9 +19,13 @@ rn_rewiring_scan *rn_new_rewiring_scan(const rn_context *context, const rn_ranke
 void rn_keep_rewired_pairs(rn_rewiring_scan *scan, rn_best_pairs *best);
 
 /* counts[b] is the number of pairs with floor(statistic * bins_per_unit) = b. The last bin
- * has no upper limit. evidence[m] is the sum of the evidence of marker m's pairs. */
+ * has no upper limit. `evidence` and `strength` get the sums over each marker's pairs that
+ * rn_add_evidence() describes. */
 void rn_count_rewired_pairs(rn_rewiring_scan *scan, double bins_per_unit, size_t n_bins,
-                            double *counts, double *evidence);
+                            double *counts, double *evidence, double *strength);
+
+/* For each marker, the number of its pairs whose statistic is at least `least`. */
+void rn_count_rewired_partners(rn_rewiring_scan *scan, double least, int *counts);
 
 /* Each marker's highest statistic, and the first partner that gives it; 0 and -1 if none is above
  * zero. */

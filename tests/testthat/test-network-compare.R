@@ -165,7 +165,7 @@ test_that("bad input is refused with its cause", {
   refused(compare(rewired_data(c(big = 10, tiny = 3), 5)), "tiny")
   refused(compare(rewired_data(20, 5)), "two")
   refused(compare(rewired_data(c(10, 10), 1)), "two genes")
-  refused(compare(list(values = data$values * (data$y == "a"), y = data$y)), "\"b\"")
+  refused(compare(list(values = data$values * (data$y == "a"), y = data$y), FALSE), "\"b\"")
   refused(compare(data, subjects = 1:20), "subjects")
   refused(compare(data, fdr = 0), "fdr")
   refused(compare(data, permutations = 0), "permutations")

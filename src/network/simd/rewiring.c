@@ -74,7 +74,7 @@ RN_INLINE vf weights_at(const rn_class_tiles *const tiles, const size_t g, const
 }
 
 void RN_KERNEL(rn_rewiring_statistics)(const rn_class_tiles *const given, float *const statistics,
-                                       float *const evidence)
+                                       float *const strengths)
 {
     const rn_class_tiles tiles = *given;
     for (size_t i = 0; i < RN_PANEL; i++) {
@@ -94,21 +94,30 @@ void RN_KERNEL(rn_rewiring_statistics)(const rn_class_tiles *const given, float 
                 total += weight;
             }
             vf_store(statistics + cell, vf_sqrt(squares));
-            vf_store(evidence + cell, squares * strength);
+            vf_store(strengths + cell, strength * strength);
         }
     }
 }
 
-void RN_KERNEL(rn_add_cells)(const float *const cells, const size_t width, float *const totals,
-                             float *const column_sums)
+void RN_KERNEL(rn_add_evidence)(const float *const statistics, const float *const strengths,
+                                const size_t width, float *const totals, float *const column_sums)
 {
     for (size_t j = 0; j < width; j += VF_LANES) {
-        vf sum = vf_splat(0);
+        vf sums[RN_N_TOTALS] = {0};
         for (size_t cell = j; cell < RN_TILE_CELLS; cell += RN_TILE_WIDTH) {
-            sum += vf_load(cells + cell);
-            vf_store(totals + cell, vf_load(totals + cell) + vf_load(cells + cell));
+            const vf statistic = vf_load(statistics + cell), strength = vf_load(strengths + cell);
+            const vf terms[RN_N_TOTALS] = {
+                [RN_EVIDENCE] = strength * vf_min(statistic * statistic, vf_splat(RN_MOST_EVIDENCE)),
+                [RN_STRENGTH] = strength};
+            RN_UNROLL
+            for (size_t k = 0; k < RN_N_TOTALS; k++) {
+                float *const total = totals + k * RN_TILE_CELLS + cell;
+                sums[k] += terms[k];
+                vf_store(total, vf_load(total) + terms[k]);
+            }
         }
-        vf_store(column_sums + j, sum);
+        for (size_t k = 0; k < RN_N_TOTALS; k++)
+            vf_store(column_sums + k * RN_TILE_WIDTH + j, sums[k]);
     }
 }
 

@@ -35,14 +35,19 @@ RN_DECLARE_KERNEL(void, rn_shared_correlations, const rn_class_tiles *tiles, siz
 RN_DECLARE_KERNEL(bool, rn_any_far_apart, const rn_class_tiles *tiles, float least);
 
 /* The statistic of each pair: the square root of sum_g w_g (z_g - z)^2, where z_g is atanh of
- * class g's correlation and z is their weighted mean. `evidence` is that sum of squares times the
- * weighted mean of the squared correlations. */
+ * class g's correlation and z is their weighted mean. Its `strength` is the square of the weighted
+ * mean of its squared correlations. */
 RN_DECLARE_KERNEL(void, rn_rewiring_statistics, const rn_class_tiles *tiles, float *statistics,
-                  float *evidence);
+                  float *strengths);
 
-/* Adds a tile's first `width` columns to the tile `totals`, and gives each column's sum. */
-RN_DECLARE_KERNEL(void, rn_add_cells, const float *cells, size_t width, float *totals,
-                  float *column_sums);
+/* What is summed over a marker's pairs: the strength times the squared statistic, which counts for
+ * at most RN_MOST_EVIDENCE so that the sums fit in whole numbers, and the strength. */
+enum { RN_EVIDENCE, RN_STRENGTH, RN_N_TOTALS, RN_MOST_EVIDENCE = 1000 };
+
+/* Adds both for a tile's first `width` columns to the RN_N_TOTALS tiles of `totals`, and gives each
+ * column's sums, as RN_N_TOTALS rows. */
+RN_DECLARE_KERNEL(void, rn_add_evidence, const float *statistics, const float *strengths,
+                  size_t width, float *totals, float *column_sums);
 
 /* Bit j of reached[i] is set where the tile's cell (i, j) is at least the lower of row_floors[i]
  * and column_floors[j]. */
