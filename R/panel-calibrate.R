@@ -37,6 +37,8 @@ learn_calibration <- function(study, selection, tests, recipe, run) {
   if (all(is.na(selection$partner[match(markers, colnames(selection$values))]))) {
     recipe$rewiring <- 0L
   }
+  # Only the panel is wanted here, and without a search it holds none of the later candidates.
+  if (is.numeric(recipe$size) && !chooses_by_search(recipe)) recipe$most_picked <- max(recipe$size)
   held_out <- run_shards(
     "Calibrating", splits, list(study = study, recipe = recipe), held_out_energies, run,
     random = is.function(recipe$candidates)

@@ -13,7 +13,7 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
       rewired_candidates(values, study, rows, recipe$rewiring, threads),
       new_candidates(pooled$spread, "spread")
     )
-    n_wanted <- recipe$candidates
+    n_wanted <- min(recipe$candidates, recipe$most_picked)
   } else {
     ranked <- new_candidates(given_candidates(values, study$y, rows, recipe$candidates), "given")
     significant <- new_candidates(integer(), "wiring")

@@ -62,7 +62,7 @@ simulate_classes <- function(n = c(30, 30), n_markers = 100, n_shifted = 4, shif
 }
 
 simulated_class_names <- function(n) {
-  classes <- names(n) %||% LETTERS[seq_along(n)]
+  classes <- names(n) %||% make.unique(rep_len(LETTERS, length(n)), sep = "")
   if (length(n) < 2L || anyNA(classes) || !all(nzchar(classes)) || anyDuplicated(classes)) {
     abort(c(
       "{.arg n} must give the sizes of two or more classes, with distinct names or none.",

@@ -1,24 +1,40 @@
 # The classification pipeline and the screens beside their peers: Rscript bench/speed-panel.R
 
 source("bench/common.R")
+source("bench/accuracy-data.R")
 set.seed(1)
 
-wide <- simulate_classes(c(40, 40), 12000, n_shifted = 20, shift = 1)
-y <- wide$samples$class
-fit <- regulanet(wide$values, y)
+leukaemia <- cached("all_bcr_abl", confirmation_sets$all_bcr_abl)
+x <- leukaemia$x
+y <- leukaemia$y
+rownames(x) <- seq_along(y)
+fit_quietly <- function(...) suppressMessages(regulanet(...))
+fit <- fit_quietly(x, y)
 held_out <- fit$performance$predictions
 tests <- split(held_out$sample, list(held_out$fold, held_out$repetition))
 lasso_in_the_same_folds <- function() {
   for (test in c(tests, list(character()))) {
-    train <- !rownames(wide$values) %in% test
-    lasso <- glmnet::cv.glmnet(wide$values[train, ], y[train], family = "binomial")
-    if (length(test) > 0) predict(lasso, wide$values[test, ], type = "class")
+    train <- !rownames(x) %in% test
+    lasso <- glmnet::cv.glmnet(x[train, ], y[train], family = "binomial")
+    if (length(test) > 0) predict(lasso, x[test, ], type = "class")
   }
 }
+invisible(loadNamespace("glmnet"))
 pipeline <- speed_row(
-  "regulanet(), 80 x 12,000", best_time(function() regulanet(wide$values, y)),
-  "cv.glmnet in the same folds", best_time(lasso_in_the_same_folds, times = 1), 10
+  "regulanet(), the ALL study, 79 x 12,625", best_time(function() fit_quietly(x, y)),
+  "cv.glmnet in the same folds", best_time(lasso_in_the_same_folds, times = 1), 25
 )
+
+many_classes <- lapply(c(100, 2000), function(n_markers) {
+  seconds <- vapply(c(30, 3), function(n_classes) {
+    study <- simulate_classes(rep(10, n_classes), n_markers, n_shifted = 2 * n_classes, shift = 2)
+    best_time(function() fit_quietly(study, "class"))
+  }, 0)
+  speed_row(
+    sprintf("regulanet(), 30 classes of 10, %d markers", n_markers), seconds[[1]],
+    "its own time on 3 classes of 10", seconds[[2]], 1 / 20
+  )
+})
 
 genome <- simulate_classes(c(50, 50), 50000)
 first <- genome$samples$class == "A"
@@ -34,11 +50,11 @@ screens <- lapply(c("rpm", "wilcoxon"), function(method) {
   )
 })
 
-patient <- wide$values[1, fit$panel]
-discriminant <- MASS::lda(wide$values[, fit$panel], y)
+patient <- x[1, required_features(fit)]
+discriminant <- MASS::lda(x[, names(patient)], y)
 one_patient <- speed_row(
   "predict(), one patient", best_time(function() predict(fit, patient, "prob")),
   "predict() of MASS::lda", best_time(function() predict(discriminant, patient))
 )
 
-print_table(do.call(rbind, c(list(pipeline), screens, list(one_patient))))
+print_table(do.call(rbind, c(list(pipeline), many_classes, screens, list(one_patient))))

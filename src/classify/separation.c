@@ -45,6 +45,13 @@ typedef struct {
     bool *chosen;
 } forward_state;
 
+/* A pair's offset and squared distance with one more marker, times that marker's variance. */
+static double reach(const forward_state *const state, const double *const gap,
+                    const double variance, const size_t pair)
+{
+    return (RN_OVERLAP_OFFSET + state->distance[pair]) * variance + gap[pair] * gap[pair];
+}
+
 static size_t best_addition(const forward_state *const state, const size_t n_markers)
 {
     size_t best = n_markers;
@@ -52,11 +59,16 @@ static size_t best_addition(const forward_state *const state, const size_t n_mar
     for (size_t j = 0; j < n_markers; j++) {
         if (state->chosen[j])
             continue;
+        /* Divisions set the pace among many classes, so two pairs share one. */
+        const double variance = state->variance[j], *const gap = state->gap + j * state->n_pairs;
         double overlap = 0;
-        for (size_t pair = 0; pair < state->n_pairs; pair++) {
-            const double gap = state->gap[j * state->n_pairs + pair];
-            overlap +=
-                1 / (RN_OVERLAP_OFFSET + state->distance[pair] + gap * gap / state->variance[j]);
+        size_t pair = state->n_pairs % 2;
+        if (pair == 1)
+            overlap = variance / reach(state, gap, variance, 0);
+        for (; pair < state->n_pairs; pair += 2) {
+            const double a = reach(state, gap, variance, pair),
+                         b = reach(state, gap, variance, pair + 1);
+            overlap += variance * (a + b) / (a * b);
         }
         if (overlap < least || best == n_markers) {
             least = overlap;
@@ -84,8 +96,9 @@ static void add_marker(const forward_state *const state, const rn_moments *const
         loading[j] = covariance / root;
         state->variance[j] =
             fmax(state->variance[j] - loading[j] * loading[j], moments->unique[j] / 2);
+        const double slope = loading[j] / root;
         for (size_t pair = 0; pair < n_pairs; pair++)
-            state->gap[j * n_pairs + pair] -= loading[j] * gap[pair] / root;
+            state->gap[j * n_pairs + pair] -= slope * gap[pair];
     }
 }
 
