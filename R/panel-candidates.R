@@ -104,7 +104,7 @@ rewired_candidates <- function(values, study, rows, n_covered, threads) {
     covered <- widest_columns(values, rows, n_covered, threads)
   }
   pairs <- screen_rewiring(
-    values, study$y, rows, covered, max_rewired_pairs, threads, study$subject
+    values, study$y, rows, covered, max_rewired_pairs, threads, study$subject, fdr = screen_fdr
   )
   found <- which(pairs$q_value <= screen_fdr)
   ends <- rbind(pairs$first[found], pairs$second[found])

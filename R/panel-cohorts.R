@@ -56,7 +56,8 @@ discount_inconsistent <- function(moments, y, cohort) {
   total <- pmax(colSums(weight), 1e-12)
   common <- colSums(weight * slope) / total
   apart <- slope - by_site(common)
-  excess <- colSums(weight * apart^2) - stats::qchisq(cohort_agreement, pmax(colSums(informs) - 1, 1))
+  by_chance <- stats::qchisq(cohort_agreement, pmax(colSums(informs) - 1, 1))
+  excess <- colSums(weight * apart^2) - by_chance
   between <- by_site(pmax(excess, 0) / pmax(total - colSums(weight^2) / total, 1e-12))
   worst <- common + row_minima(t(apart * weight * between / (1 + weight * between)))
   centre <- colMeans(means)
@@ -69,9 +70,10 @@ cohort_performance <- function(study, held_out, scores) {
   rows <- lapply(unname(split(seq_along(held_out$row), held_out$fold)), function(own) {
     truth <- study$y[held_out$row[own]]
     own <- scores[own, , drop = FALSE]
+    mixed <- any(truth != truth[[1L]])
     data.frame(
       n = length(truth), balanced_accuracy = balanced_accuracy(truth, best_class(own)),
-      auc = if (any(truth != truth[[1L]])) roc_curves(own, truth, rep(1L, nrow(own)))$auc else NA_real_
+      auc = if (mixed) roc_curves(own, truth, rep(1L, nrow(own)))$auc else NA_real_
     )
   })
   cbind(cohort = levels(study$cohort), do.call(rbind, rows))

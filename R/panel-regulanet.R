@@ -100,17 +100,28 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
     clinical = clinical, cohort = cohort, tame = !classifier_of(model)$is_published, keep = include
   )
   check_cohorts(study)
-  if (!is.null(cohort) && folds > 0L) {
+  rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE
+  recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
+  fit_and_estimate(study, recipe, folds, repeats, run)
+}
+
+check_takes_clinical <- function(model) {
+  if (!has_probabilities(model)) {
+    abort("The {.val {model$method}} method has no probabilities for {.arg clinical} to join.")
+  }
+}
+
+fit_and_estimate <- function(study, recipe, folds, repeats, run) {
+  if (!is.null(study[["cohort"]]) && folds > 0L) {
     folds <- nlevels(study$cohort)
     repeats <- 1L
   }
-  rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE
-  recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
   # Drawn apart, so that the classifier is the same whatever `folds` is.
   seeds <- draw_seeds(2L)
   splits <- if (folds > 0L) with_seed(seeds[[2L]], outer_splits(study, folds, repeats))
   n_inner <- calibration_folds + nested_calibration_folds * length(splits)
-  plan_selections(study, recipe, 1 + length(splits) + if (model$adaptive) n_inner else 0, run, 1)
+  n_selections <- 1 + length(splits) + n_inner * has_probabilities(recipe$model)
+  plan_selections(study, recipe, n_selections, run, n_reported = 1)
 
   selection <- with_seed(seeds[[1L]], train_panels(study, seq_along(study$y), recipe, run))
   fit <- with_seed(seeds[[1L]], new_regulanet(study, selection, recipe, run))
@@ -120,12 +131,6 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
     fit <- add_estimate(fit, nested_performance(study, splits, recipe, run), selection)
   }
   fit
-}
-
-check_takes_clinical <- function(model) {
-  if (!has_probabilities(model)) {
-    abort("The {.val {model$method}} method has no probabilities for {.arg clinical} to join.")
-  }
 }
 
 add_estimate <- function(fit, performance, selection) {

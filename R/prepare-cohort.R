@@ -1,6 +1,6 @@
 # Moves each cohort to one common scale. The step holds the name of the cohorts' `column`, their
-# `levels`, and a `stretch` and a `shift` for each cohort and feature. Samples of no known cohort are
-# left as they are, and so are gaps.
+# `levels`, and a `stretch` and a `shift` for each cohort and feature. Samples of no known cohort
+# are left as they are, and so are gaps.
 cohort_step <- function() {
   list(
     learn = function(study, rows, keep) if (!is.null(study[["cohort"]])) learn_cohorts(study, rows),
@@ -24,7 +24,7 @@ cohort_step <- function() {
         length(step$levels)
       )
     },
-    private = function(step) note_names("This `cohort` column singles out a patient or two", step$rare)
+    private = function(step) note_names("This `cohort` singles out a patient or two", step$rare)
   )
 }
 
@@ -77,7 +77,8 @@ learn_known_cohorts <- function(values, y, cohort) {
   sizes <- tabulate(cell, length(site))
   classes <- diag(nlevels(y))[rep(seq_len(nlevels(y)), each = n_cohorts), , drop = FALSE]
   shares <- rowsum(sizes * classes, site) / pmax(tabulate(cohort, n_cohorts), 1)
-  within <- (cells$n > 0) * (cells$mean - centre[site, , drop = FALSE]) * stretch[site, , drop = FALSE]
+  within <- (cells$mean - centre[site, , drop = FALSE]) * stretch[site, , drop = FALSE]
+  within[cells$n == 0] <- 0
   effects <- qr.coef(qr(sqrt(sizes) * (classes - shares[site, ])), sqrt(sizes) * within)
   level <- centre - shares %*% replace(effects, is.na(effects), 0)
   gap <- per_site(colSums(by_site$n * level) / pmax(colSums(by_site$n), 1)) - level
@@ -112,7 +113,7 @@ shrunk_stretch <- function(log_ratio, df) {
   exp(ifelse(df > 0, typical + own * df / (df + cohort_scale_weight), 0))
 }
 
-# A row a cohort. A gap stands as far as the cohort's gaps, or this one alone, exceed sampling error.
+# A row a cohort. A gap stands as far as the cohort's gaps, or this one, exceed sampling error.
 shrunk_gap <- function(gap, precision) {
   chi_square <- gap^2 * precision
   chi_square[precision %in% 0 | is.na(chi_square)] <- 0

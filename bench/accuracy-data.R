@@ -213,16 +213,24 @@ split_set <- function(set, seed) {
   )
 }
 
-# 500 standard normal markers. Two pairs correlate +0.9 in one class and -0.9 in the other.
-rewired_split <- function(seed) {
-  draw <- function(class_size) {
-    y <- factor(rep(c("a", "b"), each = class_size))
-    x <- matrix(stats::rnorm(length(y) * 500), length(y))
-    correlation <- ifelse(y == "a", 0.9, -0.9)
-    for (first in c(101, 301)) {
-      x[, first + 1] <- correlation * x[, first] + sqrt(1 - 0.9^2) * x[, first + 1]
+# Each changes 500 standard normal markers, given which samples are in the first of two classes.
+simulations <- list(
+  rewiring = function(x, in_first) {
+    for (j in c(101, 301)) {
+      x[, j + 1] <- ifelse(in_first, 0.9, -0.9) * x[, j] + sqrt(1 - 0.9^2) * x[, j + 1]
     }
-    labelled(x, y)
+    x
+  },
+  spread = function(x, in_first) {
+    x[in_first, c(101, 201, 301)] <- 3 * x[in_first, c(101, 201, 301)]
+    x
+  }
+)
+
+simulated_split <- function(change, seed) {
+  draw <- function(class_size) {
+    y <- rep(c("a", "b"), each = class_size)
+    labelled(change(matrix(stats::rnorm(length(y) * 500), length(y)), y == "a"), y)
   }
   set.seed(seed)
   train <- draw(40)
