@@ -45,6 +45,7 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
   study <- add_notes(study, describe_values(study$values, study$y))
   study <- add_normalisation(study, normalise)
   if (tame && normalise != "none") study <- tame_wild_values(study)
+  if (!averaged) study <- add_notes(study, note_depth_bound(study))
   # A time course has its own account of which samples belong together.
   if (is.null(subject) && is.null(study$columns$time)) {
     names <- list("sample name" = unname(given_names[rownames(study$values)]))

@@ -155,7 +155,7 @@ learn_adjustment <- function(values, rows, covariates, y, subject) {
     basis <- qr.Q(decomposition)[, kept, drop = FALSE]
     fit <- .Call(ffi_project_columns, values, rows, seq_len(ncol(values)), basis)
     if (any(is_class)) {
-      n_units <- if (is.null(subject)) length(rows) else sum(!duplicated(cbind(subject, y)[rows, ]))
+      n_units <- count_units(y, subject, rows)
       fit$products[is_class, !differs_by_class(fit, is_class, n_units)] <- 0
     }
     slopes <- backsolve(qr.R(decomposition)[kept, kept, drop = FALSE], fit$products)
@@ -179,6 +179,10 @@ rare_covariates <- function(covariates, subject, rows = seq_len(nrow(covariates)
   })
   titles <- names(covariates)
   titles[fewest %in% seq_len(fewest_shared_patients - 1L) | names_subject(titles)]
+}
+
+count_units <- function(y, subject, rows) {
+  if (is.null(subject)) length(rows) else sum(!duplicated(cbind(subject, y)[rows, , drop = FALSE]))
 }
 
 # Protecting a class difference that is only noise would tie the error of the batch effect to it,

@@ -39,3 +39,8 @@ copy_gap <- 10
 
 # More rows of one subject than this are cells or visits, which it would be wrong to average unasked.
 most_averaged_replicates <- 6L
+
+# A count is too low to use if the classes' unequal depths move this share of its variance. At least
+# this many features stay.
+most_depth_share <- 0.1
+fewest_deep_features <- 20L

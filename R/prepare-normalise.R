@@ -8,7 +8,7 @@ normalise_step <- function() {
       if (is.null(normalisation)) {
         return(NULL)
       }
-      step <- learn_references(study_inputs(study), rows, normalisation, normalisation$n_references)
+      step <- learn_references(study$given, rows, normalisation, normalisation$n_references)
       c(list(features = colnames(study$values)), step)
     },
     apply = apply_normalisation,

@@ -1,7 +1,8 @@
 # A learnt preparation is a named list of steps, applied in turn. A step is plain data, and its
 # `features` are the columns that it gives. Its name finds its functions in step_kinds():
 #   learn(study, rows, keep)         the step, from `rows` alone, or NULL if it has nothing to do;
-#                                    `study$values` is what the steps before it gave
+#                                    `study$values` is what the steps before it, `study$learnt`,
+#                                    made of `study$given`
 #   apply(step, values, covariates)  a matrix of `features`, each row from that row alone
 #   subset(step, features)           the step for fewer features
 #   describe(step)                   a sentence for a methods paragraph
@@ -15,6 +16,7 @@ step_kinds <- function() {
     normalise = normalise_step(),
     cohort = cohort_step(),
     residuals = residuals_step(),
+    depth = depth_step(),
     gaps = gaps_step(),
     adjust = adjust_step(),
     clinical = clinical_step()
@@ -48,15 +50,15 @@ run_steps <- function(study, rows, keep, kinds) {
   rows <- row_numbers(rows, study$values)
   covariates <- sample_frame(study)
   table <- step_kinds()
-  steps <- list()
+  study$learnt <- list()
+  values <- study$given <- study_inputs(study)
   for (name in kinds) {
     step <- table[[name]]$learn(study, rows, keep)
     if (is.null(step)) next
-    steps[[name]] <- step
-    study$values <- table[[name]]$apply(step, study_inputs(study), covariates)
-    study$references <- NULL
+    study$learnt[[name]] <- step
+    values <- study$values <- table[[name]]$apply(step, values, covariates)
   }
-  list(steps = steps, values = study$values)
+  list(steps = study$learnt, values = study$values)
 }
 
 # For an analysis of just these samples. No new sample will come with only a few reference
