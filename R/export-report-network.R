@@ -94,9 +94,9 @@ comparison_report <- function(x, validation, sample_names) {
     summary = printed_sentences(describe_comparison(x)),
     sections = list(
       html_data(facts, x$notes, sample_names),
-      changed_pair_section(x)
+      if (has_gene_tests(x)) rewired_gene_section(x), changed_pair_section(x)
     ),
-    methods = describe_comparison(x)[[1L]], papers = network_papers(x$networks[[1L]])
+    methods = describe_comparison_method(x), papers = network_papers(x$networks[[1L]])
   )
 }
 
@@ -113,7 +113,7 @@ rewired_gene_section <- function(x) {
 }
 
 changed_pair_section <- function(x) {
-  changed <- changed_pairs(x, list())
+  changed <- changes_by_contrast(x)
   if (nrow(changed) == 0L) {
     return(html_section(
       "Changed pairs",

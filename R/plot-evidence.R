@@ -67,17 +67,19 @@ plot.classifier_comparison <- plot_result
 #' @export
 autoplot.classifier_comparison <- autoplot_result
 
-method_labels <- c(
-  shrunk = "Shrunk networks", linear = "Linear networks", nonlinear = "Non-linear networks",
-  fisher = "Fisher's discriminant", knn = "3 nearest neighbours", linear_svm = "Linear SVM",
-  rbf_svm = "Radial SVM"
-)
+method_labels <- function(methods) {
+  peers <- c(
+    fisher = "Fisher's discriminant", knn = "3 nearest neighbours", linear_svm = "Linear SVM",
+    rbf_svm = "Radial SVM"
+  )
+  unname(c(vapply(classifiers, function(classifier) classifier()$label, ""), peers)[methods])
+}
 
 classifier_size_plot <- function(x, ...) {
   check_dots_empty(...)
   data <- x$accuracy
   data$method <- in_order(data$method)
-  labels <- unname(method_labels[levels(data$method)])
+  labels <- method_labels(levels(data$method))
   accuracy_plot(data, "method", length(unique(x$by_class$class)), dodge = 0.45, labels) +
     ggplot2::labs(caption = sprintf(
       "From %s, with selection inside them. Bars are 95%% intervals; the dashed line is chance.",
@@ -93,7 +95,7 @@ classifier_class_plot <- function(x, ..., size = NULL) {
   rows <- x$by_class[x$by_class$size == size, ]
   measures <- c("Sensitivity", "Specificity")
   data <- data.frame(
-    method = unname(method_labels[rows$method]), class = in_order(rows$class),
+    method = method_labels(rows$method), class = in_order(rows$class),
     measure = rep(measures, each = nrow(rows)), value = c(rows$sensitivity, rows$specificity)
   )
   new_plot(data, x = "value", y = "method", colour = "measure", shape = "measure") +

@@ -44,7 +44,7 @@ most_contrasts <- 6L
 
 # A row for each changed pair and each two conditions between which it changed.
 changed_pairs <- function(x, view) {
-  changes <- in_view(x$changes[x$changes$change != "unchanged", ], view)
+  changes <- in_view(changes_by_contrast(x), view)
   with_pair_keys(changes, x$genes)
 }
 
@@ -84,8 +84,10 @@ change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = N
   if (length(panels) > 1L && is.null(genes)) {
     view$ring <- if (!is.null(view$ring)) intersect(view$ring, c(edges$regulator, edges$target))
   }
+  n_changed <- length(unique(changed$key))
+  if (is.null(c(gene, genes))) n_changed <- count_changed_pairs(x)
   caption <- sentences(
-    describe_drawn(length(drawn), length(unique(changed$key)), describe_change(x)),
+    describe_drawn(length(drawn), n_changed, describe_change(x)),
     if (length(unique(contrast)) > most_contrasts) {
       sprintf("%d of %d contrasts are shown.", length(contrasts), length(unique(contrast)))
     },
@@ -109,6 +111,10 @@ describe_evidence <- function(x, n_changed) {
   }
   if (n_changed > 0L) {
     return(describe_arrows(x$networks[[1L]]))
+  }
+  n_rewired <- if (has_gene_tests(x)) sum(x$gene_tests$q_value <= x$fdr, na.rm = TRUE) else 0L
+  if (n_rewired > 0L) {
+    return(sprintf("Pooling each gene's pairs does find %s.", count_of(n_rewired, "rewired gene")))
   }
   sprintf("This does not prove the wiring equal. Over all pairs, p = %.2g.", x$p_value)
 }
@@ -162,7 +168,7 @@ describe_marks <- function(x, n_changed) {
   if (n_changed > 0L) {
     return(sprintf("Only the pairs on yellow are known to differ: they %s.", describe_change(x)))
   }
-  sprintf("No pair %s, so the pictures may differ by chance.", describe_change(x))
+  sprintf("No single pair %s, so any edge may differ by chance.", describe_change(x))
 }
 
 rewired_gene_plot <- function(x, ..., fdr = NULL, top = 20) {

@@ -205,7 +205,7 @@ edge_count_plot <- function(x, ..., thresholds = NULL) {
     check_number(thresholds, min = 0, max = if (tested) 1 else Inf, open = tested, several = TRUE)
   }
   if (inherits(x, "gene_network")) {
-    x <- list(networks = list(x), conditions = "network", method = x$method)
+    x <- list(networks = list(x), conditions = "network", theta = x$theta)
   }
   data <- count_edges(x, thresholds)
   data$condition <- in_order(data$condition)

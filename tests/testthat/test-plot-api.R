@@ -86,3 +86,30 @@ test_that("odd names reach the pictures unchanged", {
   axis <- ggplot2::layer_scales(plot(fit, "coefficients"))$y
   expect_setequal(gsub("\n", "", axis$get_labels()), awkward_markers)
 })
+
+test_that("objects saved at format 1 give every plot that they can", {
+  saved <- readRDS(test_path("saved", "format-1.rds"))
+  saved$file <- read_panel(test_path("saved", "format-1.json"))
+  lacking <- c(fit = "pair", changes = "genes")
+  for (name in c("fit", "published", "file", "net", "changes")) {
+    for (type in setdiff(names(plots_of(saved[[name]])), lacking[name])) {
+      expect_s3_class(ggplot2::ggplot_build(autoplot(saved[[name]], type))$plot, "ggplot")
+    }
+  }
+  expect_error(autoplot(saved$changes, "genes"), class = "regulanet_error")
+})
+
+test_that("a gene's name stands beside its accession", {
+  samples <- plot_examples$samples
+  x <- new_expression_data(
+    `dimnames<-`(samples$x, list(1:60, c("P02768", "P01023", "P02647", "Q9Y6R7"))),
+    data.frame(class = samples$y), data.frame(gene = c("ALB", "A2M", "APOA1", NA))
+  )
+  names <- c("P02768 (ALB)", "P01023 (A2M)", "P02647 (APOA1)", "Q9Y6R7")
+  fit <- regulanet(x, "class", size = "all", folds = 0, threads = 1)
+  expect_setequal(autoplot(fit, "markers")$data$marker, names)
+  expect_setequal(autoplot(x, "heatmap")$data$feature, names)
+  for (result in list(fit, compare_networks(x, "class", threads = 1))) {
+    expect_setequal(gsub("\n", "", autoplot(result, "network")$data$label), names)
+  }
+})

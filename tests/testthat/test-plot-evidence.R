@@ -17,7 +17,7 @@ test_that("each classifier has its line, and its classes at one size", {
   data <- drawn(compared, "classes", size = 2)$data
   expect_identical(data$value[data$measure == "Specificity"], rows$specificity)
   expect_error(autoplot(compared, "classes", size = 5), "2, 3", class = "regulanet_error")
-  expect_setequal(names(method_labels), eval(formals(compare_classifiers)$methods))
+  expect_false(anyNA(method_labels(eval(formals(compare_classifiers)$methods))))
 })
 
 test_that("beta's heat map has every correlation, and each class's deviations sum to one", {

@@ -20,13 +20,21 @@ test_that("side by side, only a tested change is marked", {
   expect_match(strict$caption, "may differ by chance")
 })
 
-test_that("with three conditions a change stands in the panel of its two", {
+test_that("with three conditions a change stands in every contrast where it holds", {
   samples <- rewired_samples(classes = c("a", "b", "c"))
   comparison <- with_seed(1L, compare_networks(samples$x, samples$y, threads = 1))
-  ends <- unlist(comparison$changes[1L, c("from_condition", "to_condition")], use.names = FALSE)
-  expect_identical(drawn(comparison)$panels, paste("From", ends[[1L]], "to", ends[[2L]]))
-  edges <- drawn(comparison, "network", top = 1)$edges
-  expect_identical(edges$marked, comparison$conditions %in% ends)
+  figure <- drawn(comparison, top = 1)
+  expect_identical(figure$panels, c("From a to b", "From a to c"))
+  expect_identical(figure$edges$kind, rep("sign_flipped", 2L))
+  expect_identical(drawn(comparison, "network", top = 1)$edges$marked, rep(TRUE, 3L))
+})
+
+test_that("rewired genes are drawn in the order of their test", {
+  genes <- as.data.frame(plot_examples$comparison, by = "gene")
+  plot <- drawn(plot_examples$comparison, "genes", top = 3)
+  expect_identical(geom_data(plot, "GeomPoint")$x, genes$statistic[1:3])
+  expect_identical(plot$data$group == "Rewired at FDR 0.05", genes$q_value[1:3] <= 0.05)
+  expect_match(caption_of(plot), sprintf("^%d of 4 genes", sum(genes$q_value <= 0.05)))
 })
 
 test_that("the published comparison follows theta, and claims no test", {
