@@ -8,7 +8,8 @@ train_panels <- function(study, rows, recipe, run, n_inner = calibration_folds) 
     return(select_panels(study, rows, recipe, run))
   }
   tests <- utils::head(inner_test_sets(study, rows), n_inner)
-  selection <- select_panels(study, rows, recipe, run, if (isTRUE(recipe$ranks_once)) tests)
+  shares_ranks <- isTRUE(recipe$prepares_once) && length(rows) >= fewest_to_share_ranks
+  selection <- select_panels(study, rows, recipe, run, if (shares_ranks) tests)
   c(selection, learn_calibration(study, selection, tests, recipe, run))
 }
 
@@ -31,7 +32,7 @@ learn_calibration <- function(study, selection, tests, recipe, run) {
     test <- tests[[fold]]
     list(train = rows[-test], test = rows[test], pooled = selection$inner_pools[[fold]])
   })
-  if (isTRUE(recipe$ranks_once)) study <- as_prepared(study, selection$prepared)
+  if (isTRUE(recipe$prepares_once)) study <- as_prepared(study, selection$prepared)
   markers <- selection$panels[[1L]]$markers
   # The costliest screen has no bearing on a panel that took nothing from it.
   if (all(is.na(selection$partner[match(markers, colnames(selection$values))]))) {
@@ -82,11 +83,12 @@ held_out_clinical <- function(study, selection, test) {
 # The priors expect little of a small study, and offsets only of unequal classes.
 fit_calibration <- function(energies, y, subject, class_sizes, n_markers, baseline = 0) {
   unit <- sqrt(n_markers)
-  usual_slope <- calibration_slope / (1 + (calibration_half_size / balanced_size(class_sizes))^2)
+  size <- balanced_size(class_sizes)
+  usual_slope <- calibration_slope / (1 + (calibration_half_size / size)^2)
   if (length(y) == 0L) {
     return(list(temperature = unit / usual_slope, offsets = 0 * class_sizes))
   }
-  offset_scale <- calibration_offset_scale * stats::sd(log(class_sizes))
+  offset_scale <- calibration_offset_scale * min(stats::sd(log(class_sizes)), 1) / sqrt(size)
   fitted <- fit_slope_and_intercepts(
     -energies / unit, y, class_weights(y, subject), usual_slope, offset_scale, baseline
   )

@@ -83,7 +83,11 @@ partial_correlations <- function(values) {
   if (n < ncol(values) + 3L) {
     return(partial)
   }
-  scores <- stats::qnorm((apply(values, 2L, rank) - 3 / 8) / (n + 1 / 4))
+  # Tied values share the mean of their scores, as in the rewiring screen.
+  by_rank <- diff(cumulative_normal_scores(n))
+  scores <- apply(values, 2L, function(column) {
+    stats::ave(by_rank[rank(column, ties.method = "first")], match(column, column))
+  })
   decomposition <- qr(cbind(1, scores))
   kept <- seq_len(decomposition$rank)[-1L]
   if (length(kept) > 1L) {

@@ -26,14 +26,18 @@ alternatives_searched <- 500L
 calibration_folds <- 5L
 # An outer fold's calibration serves only its share of the estimate, so fewer folds will do.
 nested_calibration_folds <- 3L
+# From this many samples, inner folds screen on their parent's ranks, which use no label. Among
+# fewer, that would favour markers on which the held-out samples lie in the middle.
+fewest_to_share_ranks <- 40L
 # Before the inner folds are seen, a large study's log odds are expected to be this multiple of its
 # energies over the root of the panel's size; those of a study of `calibration_half_size`, half of
 # that. Chosen for the Brier score on real data, among values that keep noise from looking certain.
 calibration_slope <- 1.5
 calibration_half_size <- 30
 calibration_prior_weight <- 4
-# The prior sd of the classes' offsets in log odds, over the sd of their log sizes.
-calibration_offset_scale <- 0.5
+# The prior sd of very unequal classes' offsets in log odds, times the root of the study's size.
+# Inner folds overstate the lean, and on noise this takes the share of it that evens out the calls.
+calibration_offset_scale <- 2.3
 
 # A smaller panel is about as good if it loses no more balanced accuracy than this.
 tolerable_loss <- 0.02

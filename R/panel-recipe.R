@@ -17,8 +17,8 @@ new_recipe <- function(study, model, size, candidates, include = NULL, ensemble 
     include = include,
     ensemble = ensemble,
     rewiring = min(check_rewiring(rewiring), length(features)),
-    # Inner folds can share their parent's preparation and ranks, if labels had no part in those.
-    ranks_once = is.numeric(candidates) && is.null(sample_frame(study)) && !anyNA(study$values),
+    # Inner folds can share their parent's preparation, if labels had no part in it.
+    prepares_once = is.null(sample_frame(study)) && !anyNA(study$values),
     prior = check_prior(prior, levels(study$y), model),
     positive = check_positive(positive, levels(study$y))
   )
@@ -138,11 +138,11 @@ check_rewiring <- function(rewiring) {
 }
 
 # In the order of `classes`, summing to one.
-check_prior <- function(prior, classes, model) {
+check_prior <- function(prior, classes, model = NULL) {
   if (is.null(prior)) {
     return(NULL)
   }
-  if (!has_probabilities(model)) {
+  if (!is.null(model) && !has_probabilities(model)) {
     abort("The {.val {model$method}} method has no probabilities, so it takes no {.arg prior}.")
   }
   weights <- check_number(prior, min = 0, open = TRUE, several = TRUE)

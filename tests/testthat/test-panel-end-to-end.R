@@ -21,6 +21,7 @@ test_that("every container gives identical fits, predictions and networks", {
   utils::write.csv(frame, path, row.names = FALSE)
   results <- function(x) {
     fit <- quick_fit(x, labels)
+    fit$networks$assay <- NULL
     suppressMessages(list(
       fit[c("panel", "networks", "performance")], predict(fit, x, type = "prob"),
       as.data.frame(infer_network(x))

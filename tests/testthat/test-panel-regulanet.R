@@ -27,13 +27,13 @@ test_that("on noise the nested estimate is chance, while the search flatters", {
   }
 })
 
-test_that("replicates leak unless subject is given", {
+test_that("replicates leak only if they are declared independent", {
   withr::local_seed(3)
   accuracy <- replicate(8, {
     patients <- simulate_classes(c(8, 8), 100, 0, replicates = 4)
     c(
-      quick_fit(patients, subject = "subject")$performance$balanced_accuracy,
-      quick_fit(patients)$performance$balanced_accuracy
+      suppressMessages(quick_fit(patients))$performance$balanced_accuracy,
+      quick_fit(patients, subject = FALSE)$performance$balanced_accuracy
     )
   })
   expect_lt(abs(mean(accuracy[1, ]) - 0.5), 0.15)
