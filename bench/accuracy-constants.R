@@ -1,5 +1,5 @@
-# How much each tuned constant of the panel pipeline matters. The package is installed again with
-# each one lowered and raised, and the default is scored on the sets that had a say in the defaults.
+# How much each tuned constant of the panel pipeline matters. Each is lowered and raised, and the
+# default panel is scored on the sets that had a say in the defaults, with their values as given.
 #
 #   Rscript bench/accuracy-constants.R [seeds, default 10] [names of constants, default all]
 
@@ -16,7 +16,7 @@ trials <- list(
   RN_POOLED_WEIGHT = c(20, 80), RN_POOLING_RELIEF = c(0, 40), RN_RIDGE_PER_ROOT = c(0.1, 0.4)
 )
 n_seeds <- as.integer(c(commandArgs(TRUE), 10)[1])
-if (length(commandArgs(TRUE)) > 1) trials <- trials[commandArgs(TRUE)[-1]]
+if (length(commandArgs(TRUE)) > 1) trials <- trials[names(trials) %in% commandArgs(TRUE)]
 
 copy <- file.path(tempdir(), "source")
 library_path <- file.path(tempdir(), "library")
@@ -24,40 +24,63 @@ for (folder in c(copy, library_path)) dir.create(folder)
 sources <- c("DESCRIPTION", "NAMESPACE", "R", "src")
 stopifnot(file.copy(sources, copy, recursive = TRUE, copy.date = TRUE))
 
-score_copy <- function() {
-  callr::rcmd("INSTALL", c("--no-byte-compile", "--no-test-load", "-l", library_path, copy),
-    fail_on_status = TRUE
-  )
-  score <- function(seeds) {
-    source("bench/accuracy-scores.R")
-    all_methods$default <<- network_method(subject = FALSE)
-    real <- unlist(lapply(set_groups[names(set_groups) != "held_out"], names))
-    scores <- sapply(c(real, names(simulations)), function(set) score_set(set, "default", seeds))
-    c(
-      accuracy = mean(scores[1, real]), `Brier x 100` = 100 * mean(scores[2, real]),
-      scores[1, names(simulations)]
-    )
+install_copy <- function() {
+  flags <- c("--no-byte-compile", "--no-test-load", "-l", library_path)
+  invisible(callr::rcmd("INSTALL", c(flags, copy), fail_on_status = TRUE))
+}
+
+# Calls the pipeline's core, which takes a third of the time of regulanet().
+score_defaults <- function(seeds, constants) {
+  source("bench/accuracy-scores.R")
+  for (name in names(constants)) utils::assignInNamespace(name, constants[[name]], "regulanet")
+  all_methods$default <<- function(x, y, new_x) {
+    with(list2env(list(x = x, y = y, new_x = new_x), parent = asNamespace("regulanet")), {
+      study <- list(values = x, y = y, needs_preparing = FALSE)
+      model <- network_model("shrunk", adaptive = TRUE)
+      recipe <- new_recipe(study, model, 2:6, 20, rewiring = rewiring_markers)
+      fit <- train_panels(study, seq_along(y), recipe, run_inside(1))
+      energies <- panel_energies(lapply(fit$panels, offset_panel, fit$offsets, model), new_x, model)
+      prob <- class_probabilities(-energies / fit$temperature)
+      list(class = as_class(best_class(prob), levels(y)), prob = prob)
+    })
   }
-  callr::r(score, list(seq_len(n_seeds)), c(library_path, .libPaths()))
+  real <- unlist(lapply(set_groups[names(set_groups) != "held_out"], names), use.names = FALSE)
+  scores <- sapply(c(real, names(simulations)), function(set) score_set(set, "default", seeds))
+  c(
+    accuracy = mean(scores[1, real]), `Brier x 100` = 100 * mean(scores[2, real]),
+    scores[1, names(simulations)]
+  )
+}
+
+score_copy <- function(constants = list()) {
+  callr::r(score_defaults, list(seq_len(n_seeds), constants), c(library_path, .libPaths()))
+}
+
+header <- file.path(copy, "src/classify/constants.h")
+defined <- readLines(header)
+
+# The constants of the R code come first in `trials`, while the copy is unchanged.
+score_with <- function(name, value) {
+  if (!startsWith(name, "RN_")) {
+    return(score_copy(stats::setNames(list(value), name)))
+  }
+  writeLines(sub(paste0("^(#define ", name, " ).*"), sprintf("\\1%.2f", value), defined), header)
+  install_copy()
+  score_copy()
 }
 
 try_constant <- function(name, standard) {
-  file <- if (startsWith(name, "RN_")) "src/classify/constants.h" else "R/panel-constants.R"
-  file <- file.path(copy, file)
-  lines <- readLines(file)
-  on.exit(writeLines(lines, file))
-  pattern <- paste0("^(#define ", name, " |", name, " <- )([0-9.]+)")
-  value <- sub(paste0(pattern, ".*"), "\\2", grep(pattern, lines, value = TRUE))
-  changes <- vapply(trials[[name]], function(tried) {
-    writeLines(sub(pattern, paste0("\\1", tried), lines), file)
-    score_copy() - standard
-  }, standard)
+  value <- get0(name, asNamespace("regulanet"), ifnotfound = as.double(
+    sub(".* ", "", grep(paste0("^#define ", name, " "), defined, value = TRUE))
+  ))
+  changes <- vapply(trials[[name]], function(tried) score_with(name, tried) - standard, standard)
   both <- apply(changes, 1, function(change) toString(sprintf("%+.1f", change)))
-  row <- data.frame(name, value, tried = toString(trials[[name]]), t(both), check.names = FALSE)
+  row <- data.frame(name, value = format(value), tried = toString(trials[[name]]), t(both), check.names = FALSE)
   message(toString(row))
   row
 }
 
+install_copy()
 standard <- score_copy()
 print(round(standard, 1))
 print_table(do.call(rbind, lapply(names(trials), try_constant, standard)))
