@@ -1,66 +1,106 @@
-# Samples to predict: `values` (the markers, in their order), `covariates` and `samples`.
-# `adjust` gives the covariates when `newdata` does not hold them. `n_features` is the width of the
-# training data, which data without feature names must match.
-as_new_samples <- function(newdata, markers, covariate_names = NULL, assay = NULL, adjust = NULL,
-                           n_features = NULL) {
-  if (missing(newdata)) abort("{.arg newdata} is needed: the samples to predict.")
-  table <- new_table(newdata, markers, c(covariate_names, named_columns(adjust, Inf)), assay)
-  take_markers(table, markers, covariate_names, adjust, n_features)
+# What new samples must hold:
+#   markers     the features, in the order wanted
+#   covariates  sample columns, of which those `with_gaps` may hold NA
+#   optional    sample columns that are taken if they are there, and may hold NA
+#   n_features  the width of the training data, which data without feature names must match
+#   unmeasured  markers that are all NA, whether or not they have a column
+sample_needs <- function(markers, covariates = NULL, with_gaps = NULL, optional = NULL,
+                         n_features = NULL, unmeasured = NULL) {
+  list(
+    markers = markers, covariates = covariates, with_gaps = with_gaps, optional = optional,
+    n_features = n_features, unmeasured = unmeasured
+  )
 }
 
-# As as_new_samples(), with `y` and `subject`. Samples with no label are dropped, with a warning.
-as_labelled_samples <- function(x, y, markers, subject = NULL, covariate_names = NULL, assay = NULL,
-                                adjust = NULL, n_features = NULL) {
-  if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
-  if (missing(y) || is.null(y)) abort("{.arg y} is needed: each sample's class.")
-  named <- c(covariate_names, named_columns(adjust, Inf), named_columns(y), named_columns(subject))
-  table <- new_table(x, markers, named, assay, name = "x")
+# Samples to predict: `values`, `covariates` and `samples`. `needs` may be just the markers' names.
+# `adjust` gives covariates that `newdata` does not hold.
+as_new_samples <- function(newdata, needs, assay = NULL, adjust = NULL) {
+  if (is.character(needs)) needs <- sample_needs(needs)
+  take_markers(new_table(newdata, needs, named_columns(adjust, Inf), assay), needs, adjust)
+}
+
+# As as_new_samples(), with `y`, which may have gaps or be NULL, and `subject`.
+as_labelled_samples <- function(x, y, needs, subject = NULL, assay = NULL, adjust = NULL) {
+  named <- c(named_columns(adjust, Inf), named_columns(y), named_columns(subject))
+  table <- new_table(x, needs, named, assay, name = "x")
   study <- label_samples(table, y, subject, adjust = NULL)
-  new <- take_markers(table, markers, covariate_names, adjust, n_features)
+  new <- take_markers(table, needs, adjust)
   study[names(new)] <- new
   rownames(study$values) <- complete_names(rownames(new$values), nrow(new$values), "")
-  study <- drop_unlabelled(study)
-  check_complete(study$subject, rownames(study$values), "subject")
   study
 }
 
-# `named` are sample columns that will be asked for, which a matrix holds among its features.
-new_table <- function(x, markers, named, assay, name = "newdata") {
+# `named` are further sample columns that will be asked for, which a matrix holds among its features.
+# Only what is needed is converted, so the names of `all_features` are found on demand.
+new_table <- function(x, needs, named, assay, name = "newdata") {
+  markers <- setdiff(needs$markers, needs$unmeasured)
   if (is.data.frame(x)) {
     table <- as_table(x, assay, features = markers, name = name)
     table$samples <- new_frame(.subset(x, !names(x) %in% markers), nrow(x))
-    return(table)
+    return(c(table, all_features = function() names(x)))
   }
   if (is.atomic(x) && length(x) > 0L && length(dim(x)) < 2L && !rlang::is_string(x)) {
     x <- matrix(x, 1L, dimnames = list(NULL, names(x)))
   }
-  as_table(x, assay, features = c(markers, named), name = name)
+  wanted <- c(markers, needs$covariates, needs$optional, named)
+  c(
+    as_table(x, assay, features = wanted, name = name),
+    all_features = function() colnames(as_table(x, assay, name = name, sparse = TRUE)$values)
+  )
 }
 
-take_markers <- function(table, markers, covariate_names, adjust, n_features) {
-  values <- select_markers(table$values, markers, n_features)
-  if (anyNA(values) || any(abs(values) > largest_value)) check_new_values(values)
-  covariates <- if (length(covariate_names) > 0L) new_covariates(table, covariate_names, adjust)
-  list(values = values, covariates = covariates, samples = table$samples)
+take_markers <- function(table, needs, adjust) {
+  markers <- needs$markers
+  values <- select_markers(table, setdiff(markers, needs$unmeasured), needs$n_features)
+  if (length(needs$unmeasured) > 0L) {
+    values <- values[, match(markers, colnames(values)), drop = FALSE]
+    colnames(values) <- markers
+  }
+  if (anyNA(values) || any(abs(values) > largest_value)) check_finite(values)
+  list(values = values, covariates = new_covariates(table, needs, adjust), samples = table$samples)
 }
 
-select_markers <- function(values, markers, n_features) {
+select_markers <- function(table, markers, n_features) {
+  values <- table$values
   features <- colnames(values)
   if (is.null(features) && ncol(values) > 0L) check_unnamed(values, markers, n_features)
   features <- complete_names(features, ncol(values), "V")
   columns <- match(markers, features)
-  if (anyNA(columns)) {
-    absent <- markers[is.na(columns)]
-    abort(c(
-      "The new data lack {count_of(length(absent), 'marker')}: {quote_some(absent)}.",
-      i = if (any(markers %in% rownames(values))) transposed_advice,
-      i = "Features are matched by name. For a marker that was not measured, add a column of NA."
-    ))
-  }
+  if (anyNA(columns)) abort_absent(markers[is.na(columns)], table)
   check_distinct_features(features[features %in% markers])
   values <- values[, columns, drop = FALSE]
   dimnames(values) <- list(rownames(values), markers)
   values
+}
+
+abort_absent <- function(absent, table) {
+  others <- setdiff(table$all_features(), absent)
+  found <- others[match(plain_feature(absent), plain_feature(others))]
+  renamed <- sprintf("\"%s\" is there as \"%s\"", absent, found)[!is.na(found)]
+  versioned <- all(without_version(absent) == without_version(found), na.rm = TRUE)
+  how <- if (versioned) "under another version" else "spelt differently"
+  abort(c(
+    "The new data lack {count_of(length(absent), 'feature')} that the fit needs:
+     {quote_some(absent)}.",
+    i = if (any(absent %in% rownames(table$values))) transposed_advice,
+    i = if (length(renamed) > 0L) {
+      "{list_markers(renamed, 3L)}, {how}. If they are the same feature, give the new data the
+       training names."
+    },
+    i = if (anyNA(found)) {
+      "Features are matched by name. Name any that were not assayed in {.arg unmeasured}."
+    }
+  ))
+}
+
+# Ensembl and RefSeq put a version behind an accession, and UniProt an isoform.
+without_version <- function(features) {
+  sub("^([A-Z]+_?[0-9]{5,}[0-9A-Z]*)[.-][0-9]+$", "\\1", features)
+}
+
+# A name without its version, its case, and what read.csv() would change.
+plain_feature <- function(features) {
+  tolower(gsub("[^[:alnum:]]", "", make.names(without_version(features))))
 }
 
 check_unnamed <- function(values, markers, n_features) {
@@ -75,82 +115,21 @@ check_unnamed <- function(values, markers, n_features) {
   }
 }
 
-check_new_values <- function(values) {
-  check_finite(values)
-  empty <- complete_names(rownames(values), nrow(values), "")[rowSums(!is.na(values)) == 0]
-  if (length(empty) > 0L) {
-    warn("No marker was measured in sample {quote_some(empty)}: its prediction rests on no data.")
+new_covariates <- function(table, needs, adjust) {
+  titles <- union(needs$covariates, needs$optional)
+  if (length(titles) == 0L) {
+    return(NULL)
   }
-}
-
-new_covariates <- function(table, titles, adjust) {
-  covariates <- if (!is.null(adjust)) {
-    as_covariates(table, adjust)
-  } else if (all(titles %in% c(names(table$samples), colnames(table$values)))) {
-    as_covariates(table, titles)
-  }
-  if (!all(titles %in% names(covariates))) {
-    abort("The fit was adjusted for {quote_some(titles)}, which the new samples need too.")
+  given <- if (!is.null(adjust)) as_covariates(table, adjust)
+  held <- intersect(setdiff(titles, names(given)), c(names(table$samples), colnames(table$values)))
+  columns <- c(given, if (length(held) > 0L) as_covariates(table, held))
+  absent <- setdiff(needs$covariates, names(columns))
+  if (length(absent) > 0L) {
+    abort("The fit takes {quote_some(absent)} into account, which the new samples need too.")
   }
   samples <- complete_names(rownames(table$values), nrow(table$values), "")
-  for (title in titles) check_complete(covariates[[title]], samples, title)
-  covariates[titles]
-}
-
-# `values` holds the features of `prep` as they were given, before apply_preparation().
-warn_if_other_scale <- function(steps, values) {
-  prep <- list(features = step_markers(steps), scale = step_ranges(steps))
-  values <- normalised_values(steps, values)
-  level <- colMeans(values, na.rm = TRUE)
-  usual <- prep$scale["mean", ]
-  far <- is_far_off(prep$scale, values, level)
-  judged <- which(!is.na(level) & prep$scale["sd", ] > 0)
-  far <- judged[which(far[judged])]
-  if (length(far) > length(judged) / 2) {
-    first <- far[[1L]]
-    cause <- if (abs(level[[first]]) > abs(usual[[first]])) {
-      "Were the training data logged or normalised, and these left raw?"
-    } else {
-      "Were these logged or normalised, and the training data left raw?"
-    }
-    warn(class = "regulanet_warning_scale", c(
-      "The new data seem to be on another scale than the training data.",
-      x = "{quote_some(prep$features[[first]])} averages {signif(level[[first]], 3)}, against
-           {signif(usual[[first]], 3)} in training; {length(far)} of {length(judged)} marker{?s}
-           {?is/are} far off.",
-      i = paste(cause, "Nothing was transformed.")
-    ))
+  for (title in setdiff(needs$covariates, needs$with_gaps)) {
+    check_complete(columns[[title]], samples, title)
   }
-  invisible()
-}
-
-# Raw intensities are so spread out that their logs lie within a few sd of the mean. So positive
-# features are also compared, as log-normal, with the class that has the least of them; and a
-# cohort is also judged by its spread. The limits leave room for a cohort of a single class.
-is_far_off <- function(scale, values, level) {
-  z <- (level - scale["mean", ]) / scale["sd", ]
-  lowest <- scale["low_mean", ]
-  low_sd <- scale["low_sd", ]
-  log_sd <- sqrt(log1p((low_sd / lowest)^2))
-  log_z <- (log(pmax(level / lowest, 0)) + log_sd^2 / 2) / log_sd
-  # Zeros are ordinary among counts.
-  is_low <- lowest > 0 & low_sd > 0 & level != 0 & level < lowest - low_sd / 4
-  far <- abs(z) > 6 | (is_low & log_z < -4)
-  is_cohort <- colSums(!is.na(values)) >= 10L
-  if (!any(is_cohort)) {
-    return(far)
-  }
-  spread <- sqrt(colMeans(centre_columns(values, level)^2, na.rm = TRUE))
-  narrow <- (is_low & spread < low_sd / 2.5) | (spread > 0 & spread < low_sd / 8)
-  wide <- z > 1.5 & spread > 3 * scale["sd", ]
-  far | (is_cohort & (narrow | wide | has_other_signs(scale, values, z, spread)))
-}
-
-# Small numbers change little but their signs: logs of values under 1 are negative, and centred logs
-# turned back are all positive. `low_mean` is zero where training had negative values.
-has_other_signs <- function(scale, values, z, spread) {
-  negative <- colMeans(values < 0, na.rm = TRUE)
-  was_centred <- scale["low_mean", ] == 0 & scale["mean", ] < scale["sd", ]
-  (scale["low_mean", ] > 0 & negative >= 0.25) |
-    (was_centred & negative == 0 & z > 0.75 & spread > 0.75 * scale["sd", ])
+  if (length(columns) > 0L) new_frame(columns[intersect(titles, names(columns))], length(samples))
 }

@@ -11,7 +11,8 @@
 #' * `sample`, `marker`, and the marker's `value` as the networks took it.
 #' * `contribution`: to the log odds of `class` `against` another. These are the `positive` class
 #'   and its strongest rival; with no `positive`, the sample's two most probable classes. A marker
-#'   that is `unmeasured` contributes 0, and a withheld sample has `NA`.
+#'   that is `unmeasured` contributes 0, and a withheld sample has `NA`. Each `clinical` column has a
+#'   row too, measured from its training mean.
 #' * `constant`: the log odds of the midway sample, with any prior.
 #' * `log_odds`: the `constant` plus the sample's contributions.
 #' @examples
@@ -19,24 +20,29 @@
 #' fit <- regulanet(simulate_classes(), "class", size = 3, folds = 0)
 #' explain_prediction(fit, simulate_classes()[1, ])
 #' @export
-explain_prediction <- function(fit, newdata, ..., prior = NULL, adjust = NULL, assay = NULL) {
+explain_prediction <- function(fit, newdata, ..., prior = NULL, unmeasured = NULL, abstain = TRUE,
+                               adjust = NULL, assay = NULL) {
   check_dots_empty(...)
   networks <- networks_of(fit)
   check_has_probabilities(networks, "log odds to explain")
   prior <- check_prior(prior, networks$classes, networks) %||% networks$prior
-  samples <- samples_for(networks, newdata, adjust, assay)
-  values <- apply_steps(networks$preparation, samples$values, samples$covariates)
-  scores <- class_scores(sample_energies(networks, samples), networks$temperature, prior)
+  samples <- samples_for(networks, newdata, adjust, assay, unmeasured)
+  judged <- judge_samples(networks, samples, unmeasured, abstain)
+  scores <- class_scores(judged$energies, networks$temperature, prior)
   contrast <- explained_classes(networks, scores)
-  contributions <- array(0, dim(values), list(NULL, colnames(values)))
-  for (panel in networks$panels) {
-    gaussian <- gaussian_networks(panel, networks)
-    contributions[, panel$markers] <- contributions[, panel$markers] +
-      shapley_values(gaussian, gaussian$activate(values), contrast) /
-        (length(networks$panels) * networks$temperature)
-  }
+  values <- replace(judged$values, judged$unknown, NA)
+  contributions <- marker_contributions(networks, values, contrast)
   rows <- seq_len(nrow(values))
-  log_odds <- scores[cbind(rows, contrast[, 1L])] - scores[cbind(rows, contrast[, 2L])]
+  between <- function(scores) {
+    scores[cbind(rows, contrast[, 1L])] - scores[cbind(rows, contrast[, 2L])]
+  }
+  log_odds <- between(scores)
+  if (!is.null(networks$preparation$clinical)) {
+    terms <- clinical_terms(networks$preparation, samples$covariates)
+    contributions <- cbind(contributions, do.call(cbind, lapply(terms, between)))
+    numbers <- lapply(samples$covariates[names(terms)], function(x) if (is.numeric(x)) x else NA)
+    values <- do.call(cbind, c(list(values), numbers))
+  }
   each <- function(by_sample) rep(by_sample, each = ncol(values))
   explanation <- list2DF(list(
     sample = each(complete_names(rownames(values), nrow(values), "")),
@@ -46,12 +52,8 @@ explain_prediction <- function(fit, newdata, ..., prior = NULL, adjust = NULL, a
     against = each(networks$classes[contrast[, 2L]]),
     constant = each(log_odds - rowSums(contributions)), log_odds = each(log_odds)
   ))
-  genes <- fit[["study"]]$genes
-  structure(
-    explanation,
-    class = c("prediction_explanation", "data.frame"),
-    genes = genes[names(genes) %in% colnames(values)]
-  )
+  class(explanation) <- c("prediction_explanation", "data.frame")
+  structure(explanation, genes = networks$genes_of)
 }
 
 # A row a sample: the class whose log odds are explained, and its strongest rival.
@@ -61,20 +63,36 @@ explained_classes <- function(networks, scores) {
   } else {
     rep(match(networks$positive, networks$classes), nrow(scores))
   }
-  cbind(class, best_class(replace(scores, cbind(seq_along(class), class), -Inf)))
+  cbind(class, best_class(replace(scores, which(col(scores) == class), -Inf)))
+}
+
+# Samples by markers. `values` are NA where they are unknown.
+marker_contributions <- function(networks, values, contrast) {
+  totals <- array(0, dim(values), list(NULL, colnames(values)))
+  pairs <- paste(contrast[, 1L], contrast[, 2L])
+  for (panel in networks$panels) {
+    gaussian <- gaussian_networks(panel, networks)
+    v <- gaussian$activate(values)
+    for (rows in rows_by_pattern(is.na(v), pairs)) {
+      known <- !is.na(v[rows[[1L]], ])
+      pair <- contrast[rows[[1L]], ]
+      if (anyNA(pair) || !any(known)) next
+      markers <- panel$markers[known]
+      totals[rows, markers] <- totals[rows, markers] +
+        shapley_values(marginal_gaussian(gaussian, known), v[rows, known, drop = FALSE], pair)
+    }
+  }
+  totals[is.na(contrast[, 2L]), ] <- NA
+  totals / (length(networks$panels) * networks$temperature)
 }
 
 # The energies are quadratic, so a marker's Shapley value is its step from the midway sample times
 # the gradient halfway along that step.
-shapley_values <- function(gaussian, v, contrast) {
-  for (rows in split(seq_len(nrow(v)), paste(contrast[, 1L], contrast[, 2L]))) {
-    pair <- contrast[rows[[1L]], ]
-    midway <- rowMeans(gaussian$mean[, pair, drop = FALSE])
-    step <- centre_columns(v[rows, , drop = FALSE], midway)
-    gradient <- function(class) {
-      centre_columns(step / 2, gaussian$mean[, class] - midway) %*% gaussian$precision[[class]]
-    }
-    v[rows, ] <- step * (gradient(pair[[2L]]) - gradient(pair[[1L]]))
+shapley_values <- function(gaussian, v, pair) {
+  midway <- rowMeans(gaussian$mean[, pair, drop = FALSE])
+  step <- centre_columns(v, midway)
+  gradient <- function(class) {
+    centre_columns(step / 2, gaussian$mean[, class] - midway) %*% gaussian$precision[[class]]
   }
-  v
+  step * (gradient(pair[[2L]]) - gradient(pair[[1L]]))
 }

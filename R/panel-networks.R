@@ -38,6 +38,7 @@
 #' Shrinkage also makes the classes look alike, so judge differences with [compare_coefficients()].
 #'
 #' @inheritParams regulanet-arguments
+#' @inheritParams regulanet-preparation
 #' @param method String: `"shrunk"`, or the published `"linear"` or `"nonlinear"`.
 #' @param beta `NULL`, or a positive number: the slope of the sigmoid. `"nonlinear"` also takes
 #'   several, and uses the best by leave-one-out. `NULL` is 1 for `"shrunk"`, and 0.001, 0.01, 0.1,
@@ -61,12 +62,16 @@
 #' @export
 fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias = FALSE,
                                adaptive = FALSE, prior = NULL, positive = NULL, subject = NULL,
-                               adjust = NULL, assay = NULL,
+                               adjust = NULL, normalise = "auto", assay = NULL,
                                threads = getOption("regulanet.threads", 2)) {
   check_dots_empty(...)
   model <- network_model(method, beta, bias, adaptive)
   run <- run_settings(threads)
-  study <- as_study(x, y, subject, adjust, assay, min_class_size = 3L)
+  study <- as_study(
+    x, y, subject, adjust, assay,
+    min_class_size = 3L, normalise = classifier_normalise(normalise, model),
+    tame = !classifier_of(model)$is_published
+  )
   recipe <- new_recipe(
     study, model, "all", colnames(study$values), prior = prior, positive = positive
   )

@@ -25,8 +25,8 @@
 #'   The published methods have no probabilities, so neither Brier score nor calibration.
 #' * `predictions`: a row for each held-out sample and repeat: `sample`, `repetition`, `fold`,
 #'   `truth`, `predicted`, and a `prob_<class>` (or `energy_<class>`) column a class.
-#' * `withheld`: from [validate_panel()], the `sample` and `reason` of those that got no call, and
-#'   are in no measure.
+#' * `n_withheld`, `withheld`: from [validate_panel()], the `sample` and `reason` of those that got
+#'   no call, and are in no measure.
 #'
 #' The nested estimate also has:
 #' * `by_size`: balanced accuracy and interval of the best panel of each size.

@@ -1,29 +1,40 @@
 #' Classify new samples
 #'
-#' Features are matched by name, and only the classifier's own markers are needed. Missing values
-#' are filled, and covariates removed, with what was learnt from the training samples, so a sample
-#' gets the same answer alone as in a batch. Values on another scale than the training data's give
-#' a warning.
+#' Features are matched by name, and only the [required_features()] are needed. Each sample is
+#' prepared with what was learnt from the training samples. One that no class could have produced
+#' gets `NA` and a warning with the reason, as does a cohort that is shifted as a whole:
+#' see [panel_checks].
+#'
+#' @section Missing values:
+#' Where the training samples showed that a marker's gaps stand for low values, a gap is filled with
+#' one. Any other gap is integrated out of the networks, so the call rests on the markers that were
+#' measured. A marker that is `NA` in every sample given, even if that is one patient, is taken as
+#' not assayed and never as low. A reference feature without a value is skipped.
 #'
 #' @param object A fit from [regulanet()], [fit_class_networks()] or [read_panel()].
 #' @param newdata The samples, in any form that `x` takes; or one sample as a named vector. After
-#'   `adjust`, it needs those sample columns too.
+#'   `adjust` or `clinical`, it needs those sample columns too.
 #' @param type String: `"class"`, `"prob"` or `"energy"`. Probabilities are proportional to
 #'   \eqn{prior_g \, e^{-E_g / t}}, with the fit's temperature \eqn{t}; the published methods have
 #'   none.
 #' @param prior `NULL` for the fit's own, or positive numbers named by class: the prevalence among
 #'   these patients.
 #' @param adjust `NULL`, or a data frame of the fit's covariates, where `newdata` lacks them.
+#' @param unmeasured `NULL`, or names of required features that were not assayed, whose columns may
+#'   then be absent. `FALSE` declares that all were, so that a column of `NA` is like any other gap.
+#' @param abstain Flag: `FALSE` forces a call for every sample.
 #' @inheritParams regulanet-arguments
-#' @return A factor with the most probable class, which under equal priors has the lowest energy
-#'   (the first class on a tie); or a samples-by-classes matrix.
+#' @return A factor with the most probable class (the first on a tie), or the class that the cut-off
+#'   of [set_threshold()] gives; or a samples-by-classes matrix.
 #' @examples
 #' networks <- fit_class_networks(iris, "Species")
 #' predict(networks, iris[c(1, 51, 101), ])
 #' predict(networks, unlist(iris[71, 1:4]), type = "prob")
+#' predict(networks, iris[71, 1:3], type = "prob", unmeasured = "Petal.Width")
 #' @export
 predict.regulanet <- function(object, newdata, type = c("class", "prob", "energy"), ...,
-                              prior = NULL, adjust = NULL, assay = NULL) {
+                              prior = NULL, unmeasured = NULL, abstain = TRUE, adjust = NULL,
+                              assay = NULL) {
   check_dots_empty(...)
   networks <- networks_of(object)
   type <- check_choice(type, c("class", "prob", "energy"))
@@ -35,7 +46,8 @@ predict.regulanet <- function(object, newdata, type = c("class", "prob", "energy
       i = "Held-out predictions of the training samples are in {.code fit$performance$predictions}."
     ))
   }
-  energies <- sample_energies(networks, samples_for(networks, newdata, adjust, assay))
+  samples <- samples_for(networks, newdata, adjust, assay, unmeasured)
+  energies <- judge_samples(networks, samples, unmeasured, abstain)$energies
   scores <- class_scores(energies, networks$temperature, prior)
   switch(type,
     class = as_class(call_classes(networks, scores, prior), networks$classes),
@@ -58,21 +70,76 @@ check_has_probabilities <- function(networks, wanted) {
   }
 }
 
-samples_for <- function(networks, newdata, adjust, assay) {
-  if (!missing(newdata)) assay <- assay %||% assay_like(newdata, networks$assay)
-  as_new_samples(newdata, networks$inputs, networks$covariates, assay, adjust, networks$n_features)
+# The fit's features and sample columns in new data.
+samples_for <- function(networks, newdata, adjust, assay, unmeasured = NULL) {
+  if (missing(newdata)) abort("{.arg newdata} is needed: the samples to predict.")
+  assay <- assay %||% assay_like(newdata, networks$assay)
+  as_new_samples(newdata, needs_of(networks, unmeasured), assay, adjust)
 }
 
-sample_energies <- function(networks, samples) {
-  warn_if_other_scale(networks$preparation, samples$values)
-  values <- apply_steps(networks$preparation, samples$values, samples$covariates)
-  energies <- panel_energies(networks$panels, values, model_of(networks)) +
-    clinical_energies(networks, samples$covariates)
-  overflowed <- which(!is.finite(rowSums(energies)))
-  if (length(overflowed) > 0L) {
-    samples <- complete_names(rownames(samples$values), nrow(energies), "")[overflowed]
-    abort("The values of sample {quote_some(samples)} are too large to give an energy.")
+needs_of <- function(networks, unmeasured) {
+  steps <- networks$preparation
+  sample_needs(
+    networks$inputs, networks$covariates,
+    with_gaps = setdiff(clinical_columns(steps), names(step_levels(steps))),
+    optional = c(cohort_column(steps), steps$align$column),
+    n_features = networks$n_features,
+    unmeasured = check_unmeasured(unmeasured, networks)
+  )
+}
+
+clinical_columns <- function(steps) {
+  names(steps$clinical$levels)
+}
+
+# The samples at each stage of a preparation:
+#   given       its inputs
+#   references  NULL, or the reference features, normalised like the markers
+#   values      the markers, as the networks take them
+#   observed    the same, with the gaps still open
+prepare_samples <- function(steps, given, covariates) {
+  markers <- step_markers(steps)
+  references <- if (step_normalisation(steps) != "ranks") setdiff(colnames(given), markers)
+  if (length(references) > 0L) steps$normalise$features <- c(markers, references)
+  normalised <- apply_steps(steps[names(steps) == "normalise"], given)
+  normalised_markers <- take_columns(normalised, markers)
+  values <- apply_steps(steps[names(steps) != "normalise"], normalised_markers, covariates)
+  list(
+    given = given, values = values, observed = replace(values, is.na(normalised_markers), NA),
+    references = if (length(references) > 0L) normalised[, references, drop = FALSE]
+  )
+}
+
+# As prepare_samples(), with the values that are `unknown`, and the markers' `energies`.
+read_samples <- function(networks, samples, unmeasured = NULL) {
+  read <- prepare_samples(networks$preparation, as.matrix(samples$values), samples$covariates)
+  read$unknown <- unknown_values(networks, is.na(read$observed), unmeasured)
+  read$energies <- panel_energies(networks$panels, read$values, networks)
+  if (any(read$unknown)) {
+    read$energies <- read$energies + integration_terms(networks, read$values, read$unknown)
   }
-  dimnames(energies) <- list(rownames(samples$values), networks$classes)
-  energies
+  read
+}
+
+# As read_samples(), with the `reasons` for which any are withheld. Their `energies` are NA, and the
+# others' take in any clinical columns.
+judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) {
+  abstain <- check_flag(abstain)
+  read <- read_samples(networks, samples, unmeasured)
+  names <- complete_names(rownames(samples$values), nrow(read$values), "")
+  read$reasons <- if (abstain) withholding_reasons(networks, read) else rep(NA, length(names))
+  overflowed <- !is.finite(rowSums(read$energies)) & is.na(read$reasons)
+  if (any(overflowed)) {
+    abort("The values of sample {quote_some(names[overflowed])} are too large to give an energy.")
+  }
+  warn_withheld(read$reasons, names, cohort_column(networks$preparation))
+  read$energies <- read$energies + clinical_energies(networks, samples$covariates)
+  read$energies[!is.na(read$reasons), ] <- NA
+  dimnames(read$energies) <- list(rownames(samples$values), networks$classes)
+  read
+}
+
+# Of samples that need no checking, such as those of training.
+sample_energies <- function(networks, samples) {
+  judge_samples(networks, samples, unmeasured = FALSE, abstain = FALSE)$energies
 }

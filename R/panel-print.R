@@ -28,15 +28,31 @@ describe_use <- function(networks) {
     if (length(networks$panels) > 1L) {
       sprintf(
         "Predictions average the best %d panels, which need %d markers in all.",
-        length(networks$panels), length(networks$inputs)
+        length(networks$panels), length(step_markers(networks$preparation))
       )
     },
-    if (length(networks$covariates) > 0L) paste("Adjusted for:", toString(networks$covariates)),
+    describe_normalisation(networks$preparation),
+    name_columns("Adjusted for:", names(step_levels(networks$preparation))),
+    name_columns("Clinical columns in the model:", clinical_columns(networks$preparation)),
     if (!is.null(networks$prior)) {
       paste("Prior:", toString(paste(networks$classes, percent(networks$prior))))
     },
     describe_threshold(networks)
   )
+}
+
+name_columns <- function(title, columns) {
+  if (length(columns) > 0L) paste(title, toString(columns))
+}
+
+describe_normalisation <- function(steps) {
+  n_references <- length(step_references(steps))
+  if (n_references > 0L) {
+    sprintf(
+      "New samples are normalised (%s) by %s: see required_features().", step_normalisation(steps),
+      count_of(n_references, "reference feature")
+    )
+  }
 }
 
 describe_threshold <- function(networks) {
@@ -57,11 +73,13 @@ text_table <- function(columns) {
 
 #' @export
 print.class_networks <- function(x, ...) {
+  networks <- networks_of(x)
+  markers <- with_gene_names(networks$markers, networks$genes_of)
   writeLines(c(
-    paste("One network a class:", method_description(networks_of(x))),
+    paste("One network a class:", method_description(networks)),
     paste("Classes:", describe_classes(x)),
-    sprintf("Markers (%d): %s", length(x$markers), list_markers(x$markers)),
-    describe_use(x)
+    sprintf("Markers (%d): %s", length(markers), list_markers(markers)),
+    describe_use(networks)
   ))
   invisible(x)
 }
@@ -222,8 +240,28 @@ describe_prevalence <- function(performance) {
   }
 }
 
+withheld_lines <- function(performance) {
+  reasons <- sort(table(performance$withheld$reason), decreasing = TRUE)
+  c(
+    sprintf(
+      "No call was made for %d of %d samples:", performance$n_withheld, nrow(performance$predictions)
+    ),
+    utils::head(sprintf("  %s (%d)", names(reasons), reasons), 5L),
+    if (is.na(performance$balanced_accuracy)) {
+      sprintf(
+        "So there is no accuracy. The AUC is %.2f; align_panel() moves the fit to another site.",
+        performance$auc
+      )
+    }
+  )
+}
+
 #' @export
 print.panel_performance <- function(x, ...) {
+  if (isTRUE(x$n_withheld > 0L)) writeLines(withheld_lines(x))
+  if (is.na(x$balanced_accuracy)) {
+    return(invisible(x))
+  }
   source <- if (x$nested) "nested cross-validation" else "an independent cohort"
   writeLines(sprintf("Balanced accuracy, from %s: %s", source, describe_accuracy(x)))
   if (is.null(x$positive) || length(x$sensitivity) > 2L) {

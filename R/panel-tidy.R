@@ -64,15 +64,17 @@ glance.class_networks <- glance.regulanet
 
 #' @rdname tidy.regulanet
 #' @export
-augment.regulanet <- function(x, newdata = NULL, ..., adjust = NULL, assay = NULL) {
+augment.regulanet <- function(x, newdata = NULL, ..., unmeasured = NULL, abstain = TRUE,
+                              adjust = NULL, assay = NULL) {
   check_dots_empty(...)
   networks <- networks_of(x)
-  samples <- if (is.null(newdata)) {
-    training_samples(x, "newdata")
+  if (is.null(newdata)) {
+    samples <- training_samples(x, "newdata")
+    energies <- sample_energies(networks, samples)
   } else {
-    samples_for(networks, newdata, adjust, assay)
+    samples <- samples_for(networks, newdata, adjust, assay, unmeasured)
+    energies <- judge_samples(networks, samples, unmeasured, abstain)$energies
   }
-  energies <- sample_energies(networks, samples)
   scores <- class_scores(energies, networks$temperature, networks$prior)
   augmented <- if (is.data.frame(newdata)) {
     newdata
@@ -97,7 +99,8 @@ augment.class_networks <- augment.regulanet
 # The fit's study, cut to the classifier's markers. `instead` is the argument that can stand in.
 training_samples <- function(fit, instead) {
   study <- fit[["study"]] %||% abort("These networks hold no samples: give {.arg {instead}}.")
-  study$values <- study_inputs(study)[, fit$networks$inputs, drop = FALSE]
+  study$values <- as.matrix(study_inputs(study)[, networks_of(fit)$inputs, drop = FALSE])
+  study$covariates <- sample_frame(study)
   study
 }
 

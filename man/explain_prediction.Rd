@@ -9,6 +9,8 @@ explain_prediction(
   newdata,
   ...,
   prior = NULL,
+  unmeasured = NULL,
+  abstain = TRUE,
   adjust = NULL,
   assay = NULL
 )
@@ -17,12 +19,17 @@ explain_prediction(
 \item{fit}{A fit from \code{\link[=regulanet]{regulanet()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} or \code{\link[=read_panel]{read_panel()}}.}
 
 \item{newdata}{The samples, in any form that \code{x} takes; or one sample as a named vector. After
-\code{adjust}, it needs those sample columns too.}
+\code{adjust} or \code{clinical}, it needs those sample columns too.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
 \item{prior}{\code{NULL} for the fit's own, or positive numbers named by class: the prevalence among
 these patients.}
+
+\item{unmeasured}{\code{NULL}, or names of required features that were not assayed, whose columns may
+then be absent. \code{FALSE} declares that all were, so that a column of \code{NA} is like any other gap.}
+
+\item{abstain}{Flag: \code{FALSE} forces a call for every sample.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
@@ -36,7 +43,8 @@ A data frame with a row for each sample and marker:
 \item \code{sample}, \code{marker}, and the marker's \code{value} as the networks took it.
 \item \code{contribution}: to the log odds of \code{class} \code{against} another. These are the \code{positive} class
 and its strongest rival; with no \code{positive}, the sample's two most probable classes. A marker
-that is \code{unmeasured} contributes 0, and a withheld sample has \code{NA}.
+that is \code{unmeasured} contributes 0, and a withheld sample has \code{NA}. Each \code{clinical} column has a
+row too, measured from its training mean.
 \item \code{constant}: the log odds of the midway sample, with any prior.
 \item \code{log_odds}: the \code{constant} plus the sample's contributions.
 }

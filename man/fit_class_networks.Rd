@@ -16,6 +16,7 @@ fit_class_networks(
   positive = NULL,
   subject = NULL,
   adjust = NULL,
+  normalise = "auto",
   assay = NULL,
   threads = getOption("regulanet.threads", 2)
 )
@@ -54,6 +55,10 @@ them.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
+
+\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
+as counts, and removes each sample's overall level from a wide table where it would pass for
+biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}

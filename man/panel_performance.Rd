@@ -36,8 +36,8 @@ the curves.
 The published methods have no probabilities, so neither Brier score nor calibration.
 \item \code{predictions}: a row for each held-out sample and repeat: \code{sample}, \code{repetition}, \code{fold},
 \code{truth}, \code{predicted}, and a \verb{prob_<class>} (or \verb{energy_<class>}) column a class.
-\item \code{withheld}: from \code{\link[=validate_panel]{validate_panel()}}, the \code{sample} and \code{reason} of those that got no call, and
-are in no measure.
+\item \code{n_withheld}, \code{withheld}: from \code{\link[=validate_panel]{validate_panel()}}, the \code{sample} and \code{reason} of those that got
+no call, and are in no measure.
 }
 
 The nested estimate also has:

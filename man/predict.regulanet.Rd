@@ -11,6 +11,8 @@
   type = c("class", "prob", "energy"),
   ...,
   prior = NULL,
+  unmeasured = NULL,
+  abstain = TRUE,
   adjust = NULL,
   assay = NULL
 )
@@ -21,6 +23,8 @@
   type = c("class", "prob", "energy"),
   ...,
   prior = NULL,
+  unmeasured = NULL,
+  abstain = TRUE,
   adjust = NULL,
   assay = NULL
 )
@@ -29,7 +33,7 @@
 \item{object}{A fit from \code{\link[=regulanet]{regulanet()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} or \code{\link[=read_panel]{read_panel()}}.}
 
 \item{newdata}{The samples, in any form that \code{x} takes; or one sample as a named vector. After
-\code{adjust}, it needs those sample columns too.}
+\code{adjust} or \code{clinical}, it needs those sample columns too.}
 
 \item{type}{String: \code{"class"}, \code{"prob"} or \code{"energy"}. Probabilities are proportional to
 \eqn{prior_g \, e^{-E_g / t}}, with the fit's temperature \eqn{t}; the published methods have
@@ -40,23 +44,37 @@ none.}
 \item{prior}{\code{NULL} for the fit's own, or positive numbers named by class: the prevalence among
 these patients.}
 
+\item{unmeasured}{\code{NULL}, or names of required features that were not assayed, whose columns may
+then be absent. \code{FALSE} declares that all were, so that a column of \code{NA} is like any other gap.}
+
+\item{abstain}{Flag: \code{FALSE} forces a call for every sample.}
+
 \item{adjust}{\code{NULL}, or a data frame of the fit's covariates, where \code{newdata} lacks them.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}
 }
 \value{
-A factor with the most probable class, which under equal priors has the lowest energy
-(the first class on a tie); or a samples-by-classes matrix.
+A factor with the most probable class (the first on a tie), or the class that the cut-off
+of \code{\link[=set_threshold]{set_threshold()}} gives; or a samples-by-classes matrix.
 }
 \description{
-Features are matched by name, and only the classifier's own markers are needed. Missing values
-are filled, and covariates removed, with what was learnt from the training samples, so a sample
-gets the same answer alone as in a batch. Values on another scale than the training data's give
-a warning.
+Features are matched by name, and only the \code{\link[=required_features]{required_features()}} are needed. Each sample is
+prepared with what was learnt from the training samples. One that no class could have produced
+gets \code{NA} and a warning with the reason, as does a cohort that is shifted as a whole:
+see \link{panel_checks}.
 }
+\section{Missing values}{
+
+Where the training samples showed that a marker's gaps stand for low values, a gap is filled with
+one. Any other gap is integrated out of the networks, so the call rests on the markers that were
+measured. A marker that is \code{NA} in every sample given, even if that is one patient, is taken as
+not assayed and never as low. A reference feature without a value is skipped.
+}
+
 \examples{
 networks <- fit_class_networks(iris, "Species")
 predict(networks, iris[c(1, 51, 101), ])
 predict(networks, unlist(iris[71, 1:4]), type = "prob")
+predict(networks, iris[71, 1:3], type = "prob", unmeasured = "Petal.Width")
 }

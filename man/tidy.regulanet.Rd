@@ -19,9 +19,25 @@
 
 \method{glance}{class_networks}(x, ...)
 
-\method{augment}{regulanet}(x, newdata = NULL, ..., adjust = NULL, assay = NULL)
+\method{augment}{regulanet}(
+  x,
+  newdata = NULL,
+  ...,
+  unmeasured = NULL,
+  abstain = TRUE,
+  adjust = NULL,
+  assay = NULL
+)
 
-\method{augment}{class_networks}(x, newdata = NULL, ..., adjust = NULL, assay = NULL)
+\method{augment}{class_networks}(
+  x,
+  newdata = NULL,
+  ...,
+  unmeasured = NULL,
+  abstain = TRUE,
+  adjust = NULL,
+  assay = NULL
+)
 
 \method{as.igraph}{regulanet}(x, class, ...)
 
@@ -34,6 +50,11 @@
 
 \item{newdata}{Samples to classify, as for \link[=predict.regulanet]{predict()}. For a \code{\link[=regulanet]{regulanet()}}
 fit, \code{NULL} means the training samples.}
+
+\item{unmeasured}{\code{NULL}, or names of required features that were not assayed, whose columns may
+then be absent. \code{FALSE} declares that all were, so that a column of \code{NA} is like any other gap.}
+
+\item{abstain}{Flag: \code{FALSE} forces a call for every sample.}
 
 \item{adjust}{\code{NULL}, or a data frame of the fit's covariates, where \code{newdata} lacks them.}
 

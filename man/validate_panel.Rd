@@ -10,6 +10,8 @@ validate_panel(
   y,
   ...,
   prior = NULL,
+  unmeasured = NULL,
+  abstain = TRUE,
   subject = NULL,
   adjust = NULL,
   assay = NULL
@@ -29,6 +31,11 @@ matched to the samples by name.}
 \item{prior}{\code{NULL} for the fit's own, or positive numbers named by class: the prevalence among
 these patients.}
 
+\item{unmeasured}{\code{NULL}, or names of required features that were not assayed, whose columns may
+then be absent. \code{FALSE} declares that all were, so that a column of \code{NA} is like any other gap.}
+
+\item{abstain}{Flag: \code{FALSE} forces a call for every sample.}
+
 \item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
 Samples of one subject (replicates, pairs) are held out together, and permutations respect
 them.}
@@ -45,6 +52,8 @@ A \link{panel_performance} object, which has the formulas.
 \description{
 Classifies patients who took no part in the fit, and compares the calls with their true classes.
 Nothing is learnt from them. The cohort may lack some of the fit's classes, but needs two.
+Samples whose call is \link[=panel_checks]{withheld} are listed, and left out of the measures; if the
+whole cohort is shifted, only its AUC is given. Use \code{\link[=align_panel]{align_panel()}} then.
 }
 \examples{
 set.seed(1)

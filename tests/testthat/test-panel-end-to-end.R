@@ -95,7 +95,7 @@ test_that("new samples on another scale are named in a warning", {
   withr::local_seed(5)
   patients <- simulate_classes(c(10, 10), 8)
   fit <- quick_fit(patients$values + 8, patients$samples$class, folds = 0)
-  expect_warning(predict(fit, 2^(patients$values + 8)), "scale", class = "regulanet_warning")
+  expect_warning(predict(fit, 2^(patients$values + 8)), "log base", class = "regulanet_warning")
 })
 
 test_that("when gaps leave fewer markers than any size, the summary has the one size fitted", {

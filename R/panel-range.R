@@ -1,0 +1,69 @@
+# The range of each feature in training, as moments on a scale with short tails. A range has:
+#   origin, unit  for each feature, what straighten() needs
+#   floored       whether it was never negative, and is judged by its logarithm
+#   mean, sd      classes by features, of the straightened values; sd is Inf where it is unknown
+
+learn_range <- function(values, y, is_logged) {
+  level <- colMeans(values, na.rm = TRUE)
+  spread <- column_sds(values)
+  floored <- colSums(values < 0, na.rm = TRUE) == 0L & (!is_logged | spread > skewed_cv * level)
+  # A typical amount, which is no sample's own unless there are hardly any.
+  amounts <- replace(values, values <= 0, NA)
+  typical <- exp(colMeans(log(amounts), na.rm = TRUE))
+  typical <- ifelse(colSums(!is.na(amounts)) < fewest_shared_patients, signif(typical, 1L), typical)
+  least_told <- typical / ifelse(colSums(values == 0, na.rm = TRUE) > 0L, 2, log_reach)
+  unit <- ifelse(floored, least_told, if (is_logged) linear_reach * spread else spread)
+  range <- list(
+    origin = unname(ifelse(floored | is.na(level), 0, level)),
+    unit = unname(ifelse(is.finite(unit) & unit > 0, unit, 1)), floored = floored %in% TRUE
+  )
+  straight <- straighten(values, range)
+  moments <- class_moments(straight, y)
+  # A class's own spread is a poor guess if the class is small, or rests on a floor.
+  least <- pmax(sqrt(colMeans(moments$sd^2, na.rm = TRUE)), column_sds(straight) / 2, na.rm = TRUE)
+  sd <- pmax(moments$sd, rep(least, each = nlevels(y)))
+  known <- is.finite(sd) & sd > 0
+  c(range, list(
+    mean = unname(replace(moments$mean, !known, 0)), sd = unname(replace(sd, !known, Inf))
+  ))
+}
+
+# Nearly linear within a unit of the origin, and logarithmic beyond it, but for values below a floor.
+straighten <- function(values, range) {
+  by_feature <- function(field) rep(range[[field]], each = nrow(values))
+  steps <- (values - by_feature("origin")) / by_feature("unit")
+  below <- which(by_feature("floored") & steps < 0)
+  replace(asinh(steps), below, steps[below])
+}
+
+# For each class, how many standard deviations each value lies from it; 0 where that is unknown.
+range_scores <- function(values, range) {
+  straight <- straighten(values, range)
+  lapply(seq_len(nrow(range$mean)), function(class) {
+    z <- t(abs(t(straight) - range$mean[class, ]) / range$sd[class, ])
+    replace(z, is.na(z), 0)
+  })
+}
+
+column_sds <- function(values) {
+  n <- colSums(!is.na(values))
+  squares <- colSums(centre_columns(values, colMeans(values, na.rm = TRUE))^2, na.rm = TRUE)
+  sqrt(squares / replace(n - 1, n < 2L, NA))
+}
+
+# Classes-by-features `mean`, `sd` and share `missing`. The moments of too few values would give
+# those values away, and are NA.
+class_moments <- function(values, y) {
+  by_class <- function(summarise) {
+    summaries <- lapply(split(seq_along(y), y), function(rows) {
+      summarise(values[rows, , drop = FALSE])
+    })
+    do.call(rbind, summaries)
+  }
+  n <- by_class(function(x) colSums(!is.na(x)))
+  too_few <- n < fewest_shared_patients
+  list(
+    mean = replace(by_class(function(x) colMeans(x, na.rm = TRUE)), too_few, NA),
+    sd = replace(by_class(column_sds), too_few, NA), missing = 1 - n / tabulate(y, nlevels(y))
+  )
+}

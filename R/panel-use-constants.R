@@ -1,0 +1,37 @@
+# The tuned constants of checking and aligning new samples. bench/withheld.R and bench/transfer.R
+# measure them, and docs/benchmarks.md says how much each matters.
+
+# In standard deviations from the nearest class: of one marker, of the markers in root mean square,
+# and of most reference features. The last are chosen for being steady, so look steadier than they are.
+most_marker_z <- 6.5
+most_typical_z <- 3
+most_reference_z <- 4
+# The share by which the references' differences may be stretched. From base 2 to e is 0.31.
+most_stretch <- 0.25
+# Over the training samples' degrees of freedom, the share by which those limits' squares widen.
+small_study_leeway <- 10
+# The squared Mahalanobis distance from the nearest network, for each marker.
+most_distance_a_marker <- 15
+
+# A marker whose sd is this share of its mean is skewed, and is judged by its logarithm. Others are
+# judged on their own scale out to this many standard deviations.
+skewed_cv <- 0.5
+linear_reach <- 5
+# A marker that was never zero is judged by its logarithm down to its typical amount over this.
+log_reach <- 20
+
+least_references_share <- 0.25
+gap_codes <- c(-999, -9999, -99999)
+# Values that are all alike mark a failed sample, unless they would be by this chance.
+flat_chance <- 1e-4
+
+fewest_cohort_samples <- 5L
+# The chance of calling an ordinary cohort shifted, beyond a squared shift a marker that does no harm.
+shift_level <- 1e-4
+harmless_shift <- 0.025
+# Samples are taken for replicates if no marker has this share of its variance within a class.
+replicate_spread <- 0.25
+most_judged_gaps <- 0.2
+
+fewest_to_align <- 8L
+enough_to_align <- 20L

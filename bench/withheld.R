@@ -1,0 +1,66 @@
+# How many ordinary held-out samples predict() withholds, and how many faulty ones, over the sets of
+# the accuracy benchmark. "Alone" is each sample by itself; "together" is the whole test set.
+# Usage: Rscript bench/withheld.R [splits]
+
+source("bench/common.R")
+source("bench/accuracy-data.R")
+options(regulanet.threads = 1)
+n_splits <- as.integer(c(commandArgs(TRUE), 5)[[1]])
+
+first_marker <- function(x, change) replace(x, col(x) == 1, change(x[, 1]))
+faults <- list(
+  "None" = function(x, scale) x,
+  "Log base e to 2" = function(x, scale) if (scale == "log") x / log(2),
+  "Log base 2 to 10" = function(x, scale) if (scale == "log") x * log10(2),
+  "One marker unlogged" = function(x, scale) if (scale == "log") first_marker(x, function(v) 2^v),
+  "Logged, after training on raw values" = function(x, scale) if (scale == "raw") log2(x + 1),
+  "One value of -999" = function(x, scale) first_marker(x, function(v) -999),
+  "All zeros" = function(x, scale) 0 * x
+)
+
+scale_of <- function(x) {
+  ends <- range(x, na.rm = TRUE)
+  if (ends[[2]] < 30 && ends[[1]] > 0 && stats::median(x, na.rm = TRUE) > 4) {
+    return("log")
+  }
+  if (ends[[1]] >= 0 && ends[[2]] > 50) "raw" else "other"
+}
+
+share_withheld <- function(fit, x) {
+  mean(is.na(suppressMessages(suppressWarnings(stats::predict(fit, x)))))
+}
+
+# Four samples are too few to be judged as a cohort.
+share_alone <- function(fit, x) {
+  rows <- utils::head(sample(nrow(x)), 40)
+  fours <- split(rows, (seq_along(rows) - 1) %/% 4)
+  shares <- vapply(fours, function(four) share_withheld(fit, x[four, , drop = FALSE]), 0)
+  stats::weighted.mean(shares, lengths(fours))
+}
+
+measure_split <- function(name, set, seed) {
+  data <- split_set(set, seed)
+  fit <- suppressMessages(suppressWarnings(regulanet(data$x, data$y, folds = 0)))
+  new <- data$new_x[, required_features(fit), drop = FALSE]
+  one_class <- share_withheld(fit, new[data$new_y == data$new_y[[1]], , drop = FALSE])
+  rows <- lapply(names(faults), function(fault) {
+    x <- faults[[fault]](new, scale_of(data$x))
+    if (!is.null(x)) {
+      data.frame(set = name, fault, alone = share_alone(fit, x), together = share_withheld(fit, x))
+    }
+  })
+  rbind(
+    do.call(rbind, rows),
+    data.frame(set = name, fault = "None, one class", alone = NA, together = one_class)
+  )
+}
+
+sets <- do.call(c, unname(set_groups))
+results <- do.call(rbind, lapply(names(sets), function(name) {
+  set <- cached(name, sets[[name]])
+  do.call(rbind, lapply(seq_len(n_splits), measure_split, name = name, set = set))
+}))
+by_set <- stats::aggregate(100 * results[c("alone", "together")], results[c("set", "fault")], mean)
+overall <- stats::aggregate(by_set[c("alone", "together")], by_set["fault"], mean)
+print_table(cbind(overall, sets = c(table(by_set$fault))))
+print_table(by_set[by_set$fault == "None" & by_set$together > 0.5, ])

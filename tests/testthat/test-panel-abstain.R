@@ -1,0 +1,151 @@
+draw_levels <- function(n, p = 6, ill = seq_len(n) > n / 2) {
+  values <- noise_matrix(n, p) + rep(seq(8, 12, length.out = p), each = n)
+  values[ill, 1:4] <- values[ill, 1:4] - 1.5
+  values
+}
+halves <- function(n) gl(2, n / 2, labels = c("healthy", "ill"))
+
+reasons_for <- function(networks, new, ...) {
+  samples <- samples_for(networks, new, NULL, NULL, ...)
+  suppressMessages(suppressWarnings(judge_samples(networks, samples, ...)))$reasons
+}
+
+test_that("a faulty sample is withheld, alone or among others, and the others are not", {
+  withr::local_seed(1)
+  for (forward in list(identity, function(x) 2^x)) {
+    networks <- fit_class_networks(forward(draw_levels(60)), halves(60), adaptive = TRUE)
+    new <- forward(draw_levels(600))
+    expect_false(anyNA(expect_silent(predict(networks, new))))
+    one <- new[1, ]
+    faulty <- rbind(
+      unit = one * 1000, logged = log2(one), code = replace(one, 2, -999), zeros = 0 * one,
+      wild = replace(one, 3, 1e9), empty = NA * one
+    )
+    expect_warning(
+      called <- predict(networks, rbind(faulty, new)), class = "regulanet_warning_withheld"
+    )
+    expect_identical(which(is.na(called)), 1:6)
+    for (row in 1:6) expect_false(is.na(reasons_for(networks, faulty[row, ])))
+    expect_false(anyNA(expect_silent(predict(networks, faulty, abstain = FALSE))))
+  }
+  expect_snapshot(predict(networks, rbind(faulty, ordinary = one), type = "prob"))
+})
+
+test_that("another log base, or one unlogged marker, is withheld", {
+  withr::local_seed(2)
+  networks <- fit_class_networks(draw_levels(60), halves(60))
+  for (row in 1:10) {
+    one <- draw_levels(2)[1, ]
+    expect_false(anyNA(reasons_for(networks, rbind(one * log10(2), one * log2(10)))))
+    expect_match(reasons_for(networks, replace(one, 5, 2^one[[5]])), "m5")
+  }
+  expect_false(anyNA(reasons_for(networks, draw_levels(40) / log(2))))
+})
+
+test_that("markers that are each in range can still fit no network", {
+  withr::local_seed(3)
+  values <- rnorm(400) + 0.02 * noise_matrix(400, 2)
+  networks <- fit_class_networks(values + (1:400 > 200), halves(400), adaptive = FALSE)
+  reasons <- reasons_for(networks, rbind(c(m1 = 2.9, m2 = 3), c(3, -2)))
+  expect_identical(reasons, c(NA, far_reasons[["wiring"]]))
+})
+
+test_that("normalisation hides neither logged counts nor a failed run, and depth is no fault", {
+  withr::local_seed(4)
+  means <- exp(rnorm(200, 5))
+  draw <- function(n, depth = 1) {
+    counts <- matrix(rnbinom(n * 200, mu = outer(rep(depth, n), means), size = 20), n)
+    `colnames<-`(counts, paste0("g", 1:200))
+  }
+  networks <- suppressMessages(regulanet(draw(40), halves(40), folds = 0))$networks
+  expect_true(all(is.na(reasons_for(networks, rbind(draw(20, 0.5), draw(20, 5))))))
+  one <- draw(1)[1, ]
+  references <- step_references(networks$preparation)
+  expect_true(is.na(reasons_for(networks, replace(one, references[1:3], NA))))
+  expect_match(reasons_for(networks, replace(one, references, NA)), "too few reference")
+  expect_match(reasons_for(networks, replace(one, networks$markers[[1]], -1)), "code")
+  expect_false(anyNA(reasons_for(networks, rbind(log2(one + 1), 0 * one))))
+})
+
+test_that("a shifted cohort is withheld, but not one class or one patient's replicates", {
+  withr::local_seed(5)
+  fit <- regulanet(draw_levels(80), halves(80), folds = 0)
+  for (ill in c(TRUE, FALSE)) expect_false(anyNA(predict(fit, draw_levels(300, ill = ill))))
+  expect_false(anyNA(predict(fit, draw_levels(2)[rep(1, 20), ] + 1 + 0.05 * noise_matrix(20, 6))))
+  shifted <- draw_levels(60) + rep(c(1.2, -1.2), each = 60)
+  expect_false(anyNA(predict(fit, shifted[1:2, ])))
+  expect_warning(called <- predict(fit, shifted), "align_panel")
+  expect_true(all(is.na(called)))
+  expect_warning(measured <- validate_panel(fit, shifted, halves(60)), "align_panel")
+  expect_identical(measured$balanced_accuracy, NA_real_)
+  expect_equal(measured$auc, validate_panel(fit, shifted, halves(60), abstain = FALSE)$auc)
+  expect_snapshot(measured)
+})
+
+test_that("a validation lists the samples that it leaves out", {
+  withr::local_seed(6)
+  networks <- fit_class_networks(draw_levels(60), halves(60))
+  new <- replace(draw_levels(40), 3, -999)
+  expect_warning(measured <- validate_panel(networks, new, halves(40)), "s3")
+  expect_identical(measured$withheld$sample, "s3")
+  expect_identical(which(is.na(measured$predictions$predicted)), 3L)
+  expect_equal(measured$measures, validate_panel(networks, new[-3, ], halves(40)[-3])$measures)
+})
+
+test_that("the nearest mix is the least over the simplex", {
+  withr::local_seed(7)
+  grid <- as.matrix(expand.grid(0:100, 0:100)) / 100
+  grid <- cbind(grid, 1 - rowSums(grid))[rowSums(grid) <= 1, ]
+  for (round in 1:10) {
+    gram <- crossprod(matrix(rnorm(12), 4))
+    least <- min(rowSums((grid %*% gram) * grid))
+    expect_equal(nearest_mix(gram)$distance, least, tolerance = 0.01)
+  }
+})
+
+test_that("an unmeasured marker is integrated out of each Gaussian", {
+  withr::local_seed(8)
+  networks <- fit_class_networks(draw_levels(60) + rnorm(60), halves(60))
+  new <- draw_levels(8)
+  gaussian <- gaussian_networks(networks$panels[[1]], networks)
+  v <- gaussian$activate(new)[, -c(1, 5)]
+  expected <- sapply(1:2, function(class) {
+    covariance <- solve(gaussian$precision[[class]])[-c(1, 5), -c(1, 5)]
+    (mahalanobis(v, gaussian$mean[-c(1, 5), class], covariance) + log(det(covariance))) / 2
+  })
+  energies <- predict(networks, new[, -c(1, 5)], "energy", unmeasured = c("m1", "m5"))
+  expect_equal(energies, expected, ignore_attr = TRUE)
+  gappy <- new
+  gappy[2, c(1, 5)] <- NA
+  expect_equal(predict(networks, gappy, "energy")[2, ], energies[2, ])
+  explained <- explain_prediction(networks, new, unmeasured = c("m1", "m5"))
+  expect_identical(unique(explained$contribution[explained$marker == "m5"]), 0)
+  expect_equal(explained$constant, rep(explained$constant[[1]], 48))
+  expect_refusal(predict(networks, new, unmeasured = "m9"), "does not use")
+  expect_refusal(predict(networks, new, unmeasured = colnames(new)), "every marker")
+})
+
+test_that("a column of NA is not read as low, unless the user says so", {
+  withr::local_seed(9)
+  values <- draw_levels(100)
+  values[values < 7] <- NA
+  networks <- suppressMessages(fit_class_networks(values, halves(100)))
+  expect_true("m1" %in% filled_low(networks$preparation))
+  new <- draw_levels(200, ill = FALSE)
+  new[, "m1"] <- NA
+  expect_message(risk <- predict(networks, new, "prob")[, "ill"], "not assayed.*m1")
+  expect_lt(mean(risk > 0.5), 0.2)
+  expect_equal(suppressMessages(predict(networks, new[7, ], "prob"))[[1, "ill"]], risk[[7]])
+  expect_gt(mean(predict(networks, new, "prob", unmeasured = FALSE)[, "ill"]), 2 * mean(risk))
+  published <- suppressMessages(fit_class_networks(values, halves(100), "linear"))
+  expect_refusal(predict(published, new), "needs every marker")
+})
+
+test_that("new data are read from the assay of the fit", {
+  skip_if_not_installed("SummarizedExperiment")
+  withr::local_seed(10)
+  values <- draw_levels(40)
+  experiment <- SummarizedExperiment::SummarizedExperiment(list(raw = 2^t(values), log = t(values)))
+  networks <- fit_class_networks(experiment, halves(40), assay = "log")
+  expect_identical(predict(networks, experiment, "prob"), predict(networks, values, "prob"))
+})
