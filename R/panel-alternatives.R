@@ -41,14 +41,15 @@ alternative_panels <- function(fit, exclude = NULL, cost = NULL, ..., top = 20,
   cost <- check_cost(cost, colnames(fit$study$values), fit$screen$marker)
   cost <- cost[names(cost) %in% setdiff(colnames(study$values), exclude)]
   recipe$include <- intersect(recipe$include, names(cost))
-  if (is.character(recipe$candidates)) {
-    cost <- cost[names(cost) %in% c(recipe$candidates, recipe$include)]
+  if (!is.numeric(recipe$candidates)) {
+    recipe$candidates <- fit$screen$marker
+    cost <- cost[names(cost) %in% recipe$candidates]
   }
   smallest <- max(smallest_panel(recipe$model), length(recipe$include))
   if (length(cost) < smallest) abort("{.arg exclude} leaves too few markers for a panel.")
   recipe$size <- smallest:max(recipe$size)
 
-  own <- list(size = length(fit$panel), include = fit$panel)
+  own <- list(size = length(fit$panel), candidates = fit$panel, include = fit$panel)
   own <- search_among(fit$panel, study, utils::modifyList(recipe, own), run)
   found <- lapply(affordable_sets(cost, recipe$include, smallest), search_among, study, recipe, run)
   found <- do.call(rbind, c(if (all(fit$panel %in% names(cost))) list(own), found))
@@ -83,7 +84,6 @@ affordable_sets <- function(cost, include, smallest) {
 
 search_among <- function(markers, study, recipe, run) {
   study$values <- study$values[, colnames(study$values) %in% markers, drop = FALSE]
-  if (identical(markers, recipe$include)) recipe$candidates <- markers
   selection <- gather_candidates(study, seq_along(study$y), recipe, run$threads)
   selection$size <- unique(pmin(recipe$size, ncol(selection$values)))
   recipe$ensemble <- alternatives_searched

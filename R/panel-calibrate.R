@@ -84,7 +84,7 @@ held_out_clinical <- function(study, selection, test) {
 fit_calibration <- function(energies, y, subject, class_sizes, n_markers, baseline = 0) {
   unit <- sqrt(n_markers)
   size <- balanced_size(class_sizes)
-  usual_slope <- calibration_slope / (1 + (calibration_half_size / size)^2)
+  usual_slope <- calibration_slope / (1 + (calibration_half_size / size)^3)
   if (length(y) == 0L) {
     return(list(temperature = unit / usual_slope, offsets = 0 * class_sizes))
   }

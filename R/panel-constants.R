@@ -32,8 +32,8 @@ fewest_to_share_ranks <- 40L
 # Before the inner folds are seen, a large study's log odds are expected to be this multiple of its
 # energies over the root of the panel's size; those of a study of `calibration_half_size`, half of
 # that. Chosen for the Brier score on real data, among values that keep noise from looking certain.
-calibration_slope <- 1.5
-calibration_half_size <- 30
+calibration_slope <- 1.4
+calibration_half_size <- 27
 calibration_prior_weight <- 4
 # The prior sd of very unequal classes' offsets in log odds, times the root of the study's size.
 # Inner folds overstate the lean, and on noise this takes the share of it that evens out the calls.

@@ -62,7 +62,8 @@
 #' * `screen`: the candidates, with their `reason` and `partner`, and the `class`, `statistic`,
 #'   `p_value` and `q_value` of their level.
 #' * `search`: the [search_panels()] of the candidates, in which the fit's panel is marked as
-#'   `chosen`; `NULL` for `size = "all"`. See also [alternative_panels()].
+#'   `chosen`, and added to its size if it is not among the best; `NULL` for `size = "all"`.
+#'   See also [alternative_panels()].
 #' * `smallest`: the `size`, `markers` and nested `balanced_accuracy` of the smallest panel that
 #'   comes within 2 points of the fit's; `NULL` if there is no smaller one.
 #' * `performance`: the nested [estimates][panel_performance], or `NULL` for `folds = 0`.

@@ -59,3 +59,14 @@ test_that("bad requests are refused by name", {
     alternative_panels(regulanet(iris, "Species", size = "all", folds = 0))
   })
 })
+
+test_that("given candidates stay the only ones, and a fit of format 1 works", {
+  withr::local_seed(4)
+  study <- twins()
+  named <- c("A1", "B1", "C1", "N1")
+  fit <- regulanet(study$x, study$y, candidates = function(x, y) named, folds = 0)
+  expect_true(all(unlist(alternative_panels(fit, exclude = "A1")$markers) %in% named[-1]))
+  saved <- readRDS(test_path("saved", "format-1.rds"))$fit
+  found <- alternative_panels(saved, exclude = "Petal.Width")
+  expect_true("Petal.Length" %in% found$markers[[1]])
+})

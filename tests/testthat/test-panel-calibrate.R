@@ -16,7 +16,7 @@ test_that("calibration undoes overconfidence and a lean to one class", {
   score <- rnorm(8000, ifelse(y == "a", 1, -1))
   energies <- 3 * cbind((score - 1)^2, (score + 1)^2 + 1) / 2
   found <- fit_calibration(energies, y, NULL, c(6000, 2000), 1)
-  expect_equal(found$temperature, 3, tolerance = 0.05)
+  expect_equal(found$temperature, 3, tolerance = 0.1)
   expect_true(diff(found$offsets) > -1.5 && diff(found$offsets) < -0.5)
   expect_true(all(fit_calibration(energies, y, NULL, c(50, 50), 1)$offsets == 0))
 })

@@ -28,3 +28,25 @@ test_that("rewiring = \"all\" reaches pairs among the least variable markers", {
   expect_false("M1" %in% rewired())
   expect_true(all(c("M1", "M2") %in% rewired(rewiring = "all")))
 })
+
+test_that("the main refusals say what to do", {
+  expect_snapshot(error = TRUE, {
+    regulanet(iris, "Species", size = 5)
+    regulanet(iris, "Species", size = 2, include = names(iris)[1:3])
+    regulanet(iris, "Species", method = "linear", clinical = "Sepal.Width")
+    regulanet(iris, "Species", prior = c(1, 2))
+    search_panels(iris, "Species", method = "forest")
+  })
+})
+
+test_that("a search, a comparison and the methods' sentences print as they should", {
+  withr::local_seed(3)
+  fit <- function(...) regulanet(iris, "Species", size = 2:3, folds = 0, ...)
+  expect_snapshot({
+    search_panels(iris, "Species", size = 1:3)
+    compare_classifiers(iris, "Species", size = 2:3, repeats = 1, methods = classifier_methods)
+    writeLines(describe_selection(fit()))
+    writeLines(describe_selection(fit(method = "linear")))
+    writeLines(describe_selection(fit(candidates = names(iris)[1:4])))
+  })
+})
