@@ -1,5 +1,6 @@
 # The classifiers of the accuracy benchmark. Each takes (x, y, new_x) and returns the predicted
-# `class` and, if it has them, the samples-by-classes `prob`.
+# `class` and, if it has them, the samples-by-classes `prob`. The networks' calls are forced, and
+# `withheld` is the share that they would otherwise not have made.
 
 class_weights <- function(y) {
   c(length(y) / (nlevels(y) * table(y)))
@@ -71,8 +72,11 @@ prepare_for_peers <- function(data) {
 network_method <- function(..., probabilities = TRUE) {
   function(x, y, new_x) {
     fit <- suppressMessages(regulanet(x, y, ..., folds = 0))
-    prob <- if (probabilities) unname(stats::predict(fit, new_x, type = "prob"))
-    list(class = unname(stats::predict(fit, new_x)), prob = prob)
+    forced <- function(type) unname(stats::predict(fit, new_x, type, abstain = FALSE))
+    suppressWarnings(list(
+      class = forced("class"), prob = if (probabilities) forced("prob"),
+      withheld = mean(is.na(stats::predict(fit, new_x)))
+    ))
   }
 }
 

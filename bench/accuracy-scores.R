@@ -58,7 +58,8 @@ score_set <- function(set_name, methods, seeds) {
     c(
       accuracy = 100 * mean(vapply(predictions, balanced_accuracy, 0)),
       brier = mean(vapply(predictions, brier_score, 0)),
-      slope = calibration_slope(predictions)
+      slope = calibration_slope(predictions),
+      withheld = 100 * mean(vapply(predictions, function(one) c(one$withheld, NA)[[1]], 0))
     )
-  }, c(accuracy = 0, brier = 0, slope = 0))
+  }, c(accuracy = 0, brier = 0, slope = 0, withheld = 0))
 }

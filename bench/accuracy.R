@@ -36,4 +36,5 @@ for (group in option("sets", c(names(groups), names(simulations)))) {
   print_measure(scores, "accuracy", paste("Balanced accuracy (%):", group), "mean", 1)
   print_measure(scores, "brier", paste("Brier score:", group), "mean", 3)
   print_measure(scores, "slope", paste("Calibration slope:", group), "median", 2)
+  print_measure(scores, "withheld", paste("Calls withheld (%):", group), "mean", 2)
 }

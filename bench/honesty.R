@@ -9,7 +9,7 @@ source("bench/common.R")
 runs <- as.integer(c(commandArgs(TRUE), 100)[1])
 
 fit_quickly <- function(...) {
-  regulanet(..., candidates = 12, threads = 1)
+  suppressMessages(regulanet(..., candidates = 12, threads = 1))
 }
 
 # Each named design gives a row, from the runs-by-measures matrix of its results.
@@ -38,7 +38,7 @@ interval_and_truth <- function(design) {
   c(
     fit$performance$interval,
     estimate = fit$performance$balanced_accuracy,
-    truth = mean(tapply(predict(fit, new) == class, class, mean))
+    truth = mean(tapply(predict(fit, new, abstain = FALSE) == class, class, mean))
   )
 }
 
@@ -89,4 +89,39 @@ simulate_table(
   ),
   null_p_value,
   function(results) vapply(c(`0.05` = 0.05, `0.25` = 0.25, `0.5` = 0.5), stats::ecdf(results), 0)
+)
+
+noise_probabilities <- function(design) {
+  fit <- fit_quickly(simulate_classes(design, 500, n_shifted = 0), "class", folds = 0)
+  new <- simulate_classes(c(100, 100), 500, n_shifted = 0)
+  first <- predict(fit, new, "prob", abstain = FALSE)[, 1]
+  c(`past 0.9` = mean(abs(first - 0.5) > 0.4), `calls for the first class` = mean(first > 0.5))
+}
+
+simulate_table(
+  "New samples under fits on noise; few should be confident, and half go to each class",
+  list(`5 + 5` = c(5, 5), `22 + 5` = c(22, 5), `100 + 5` = c(100, 5)),
+  noise_probabilities, colMeans
+)
+
+# Age predicts the class, and eight markers follow age. Two more differ by `added` beyond it.
+added_value <- function(design) {
+  age <- stats::rnorm(design$n)
+  ill <- stats::runif(design$n) < stats::plogis(1.5 * age)
+  x <- matrix(stats::rnorm(design$n * 100), design$n)
+  x[, 1:8] <- 0.4 * x[, 1:8] + age
+  x[, 9:10] <- x[, 9:10] + design$added * ill
+  fit_quickly(x, ill, clinical = data.frame(age))$performance$added_value
+}
+
+simulate_table(
+  "The gain in AUC over a clinical column; the interval should cover zero where nothing is added",
+  list(
+    `nothing added, 60` = list(n = 60, added = 0), `nothing added, 200` = list(n = 200, added = 0),
+    `two markers add, 200` = list(n = 200, added = 1)
+  ),
+  added_value,
+  function(results) {
+    c(colMeans(results), `covers zero` = mean(results[, "lower"] <= 0 & results[, "upper"] >= 0))
+  }
 )

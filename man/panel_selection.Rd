@@ -40,7 +40,7 @@ Inner folds repeat the selection. Their held-out energies give a temperature \eq
 \eqn{d_g}, for probabilities proportional to \eqn{prior_g \, e^{-(E_g + d_g) / t}}; the fit's
 energies include the offsets. They minimise the class-balanced log loss, in which \eqn{G} classes
 weigh as much as \eqn{N = G^2 / \sum_g 1 / n_g} subjects, with two priors. For \eqn{p} markers,
-\eqn{\sqrt{p} / t} is gamma with shape 5 and mode \eqn{1.5 / (1 + (30 / N)^2)}, so a small study
+\eqn{\sqrt{p} / t} is gamma with shape 5 and mode \eqn{1.4 / (1 + (27 / N)^3)}, so a small study
 must earn its confidence. Each \eqn{d_g / t} is normal around zero, with standard deviation
 \eqn{2.3 \min(sd(\log n_g), 1) / \sqrt{N}}, so classes of one size have no offsets.
 }

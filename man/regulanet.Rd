@@ -117,7 +117,8 @@ chose it; and the columns of \code{\link[=marker_table]{marker_table()}}.
 \item \code{screen}: the candidates, with their \code{reason} and \code{partner}, and the \code{class}, \code{statistic},
 \code{p_value} and \code{q_value} of their level.
 \item \code{search}: the \code{\link[=search_panels]{search_panels()}} of the candidates, in which the fit's panel is marked as
-\code{chosen}; \code{NULL} for \code{size = "all"}. See also \code{\link[=alternative_panels]{alternative_panels()}}.
+\code{chosen}, and added to its size if it is not among the best; \code{NULL} for \code{size = "all"}.
+See also \code{\link[=alternative_panels]{alternative_panels()}}.
 \item \code{smallest}: the \code{size}, \code{markers} and nested \code{balanced_accuracy} of the smallest panel that
 comes within 2 points of the fit's; \code{NULL} if there is no smaller one.
 \item \code{performance}: the nested \link[=panel_performance]{estimates}, or \code{NULL} for \code{folds = 0}.

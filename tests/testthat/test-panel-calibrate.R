@@ -5,8 +5,9 @@ noise_matrix <- function(n, p = 500) {
 # New patients' probabilities of the first class, under fits on noise.
 chances_on_noise <- function(sizes, times) {
   c(replicate(times, {
-    fit <- regulanet(noise_matrix(sum(sizes)), rep(letters[seq_along(sizes)], sizes), folds = 0)
-    predict(fit, noise_matrix(100), "prob")[, "a"]
+    y <- rep(letters[seq_along(sizes)], sizes)
+    fit <- suppressMessages(regulanet(noise_matrix(length(y)), y, folds = 0))
+    predict(fit, noise_matrix(100), "prob", abstain = FALSE)[, "a"]
   }))
 }
 
