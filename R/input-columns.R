@@ -51,93 +51,103 @@ clinical_names <- local({
   c(words, toupper(words), paste0(toupper(substring(words, 1, 1)), substring(words, 2)))
 })
 
-is_detection_limit <- function(text) {
-  pattern <- "(?i)^[<>]? ?(l?lo[dq]|n[.]?d[.]?|bdl|blq|bql|oor ?[<>]?)$"
-  grepl(pattern, text, perl = TRUE, useBytes = TRUE)
-}
-
 # Whether text is a column of measurements, perhaps spoilt by words such as "<LOD", rather than
 # labels or codes of which some are numbers.
-looks_measured <- function(text, numbers) {
-  words <- text[is.na(numbers) & !text %in% c(missing_words, NA)]
-  found <- numbers[!is.na(numbers)]
-  if (any(grepl("^0[0-9]+$", text, perl = TRUE, useBytes = TRUE))) {
-    return(FALSE)
-  }
-  is_bound <- length(found) > 0L & grepl("^[<>]", words, useBytes = TRUE)
-  any(
-    all(is_numeral(words) | is_detection_limit(words) | is_bound),
-    length(found) >= length(words) & length(unique(found)) > min(5L, length(found) / 2),
-    length(unique(words)) <= 2L & any(found != round(found))
-  )
-}
-
-# A column as plain numbers, or NULL if it is annotation. Attribute "text" gives the positions of
-# any cells that are not numbers. `force` is for a column known to be a feature.
-as_measurements <- function(column, force = FALSE) {
-  if (!is_plain_column(column)) {
-    return(NULL)
-  }
-  if (is.numeric(column)) {
-    return(as.double(column))
+looks_measured <- function(column) {
+  if (!is_plain_column(column) || is.numeric(column)) {
+    return(is_plain_column(column))
   }
   text <- trim_spaces(as.character(column))
   numbers <- parse_numbers(text)
-  if (!force && !(looks_measured(text, numbers) && !is_coded_factor(column, numbers))) {
-    return(NULL)
-  }
-  spoilt <- which(is.na(numbers) & !text %in% c(missing_words, NA))
-  structure(numbers, text = if (length(spoilt) > 0L) spoilt)
+  found <- numbers[!is.na(numbers)]
+  is_code <- any(grepl("^0[0-9]+$", text, perl = TRUE, useBytes = TRUE)) ||
+    (is.factor(column) && length(found) > 0L && all(found == round(found)))
+  words <- text[is.na(numbers) & !text %in% c(missing_words, NA)]
+  # Ranges such as "<50" and ">=50", with no number beside them, are labels.
+  is_limit <- limit_side(words) != 0L & (length(found) > 0L | !grepl("\\d", words, useBytes = TRUE))
+  words <- words[!is_limit]
+  !is_code && any(
+    all(is_numeral(words)),
+    length(found) >= length(words) & length(unique(found)) > min(5L, length(found) / 2),
+    length(unique(words)) <= 2L & any(found != round(found))
+  )
 }
 
 is_plain_column <- function(column) {
   is.atomic(column) && NCOL(column) == 1L && !is.complex(column) && !is.raw(column)
 }
 
-is_coded_factor <- function(column, numbers) {
-  is.factor(column) && all(numbers == round(numbers), na.rm = TRUE)
-}
-
 abort_text_among_numbers <- function(text, feature, sample) {
   abort(c(
     "There is text among the numbers.",
     x = "Feature {quote_some(feature)} has {quote_some(text)} in sample {quote_some(sample)}.",
-    i = "Likely causes are a detection limit, a unit, a decimal comma, or a spreadsheet's error
-         after the log of zero.",
+    i = "Likely causes are a unit, a decimal comma, or a spreadsheet's error after the log of zero.",
     i = "Give a number or leave the cell empty; {.fn read_expression} takes words for a missing
          value in {.arg na}, and annotation columns in {.arg annotation}."
   ))
 }
 
-# Splits a named list of columns into `measured` (numbers) and `annotation`. `reserved` names
-# columns that are annotation whatever they hold, and `set_aside` in the result names the other
-# numeric ones that are. `spoilt` is NULL, or the column, row and text of a cell that is no number.
-split_columns <- function(columns, reserved = NULL, by_name = names_annotation, has_names = FALSE) {
+# Splits a named list of columns into `measured` and `annotation`. `reserved` names columns that are
+# annotation whatever they hold, and `used` those that are measurements. `set_aside` in the result
+# names the annotation that holds numbers.
+split_columns <- function(columns, reserved = NULL, by_name = names_annotation, used = NULL) {
   kinds <- kinds_of(columns)
   titles <- names(columns)
-  is_reserved <- titles %in% reserved
-  # Names of features may be numbers, such as masses.
-  if (has_names && !any(is_reserved | kinds == "other")) is_reserved[[1L]] <- TRUE
-  coded <- which(kinds != "fractional" & !is_reserved)
-  aside <- logical(length(columns))
-  aside[coded] <- kinds[coded] == "running" | by_name(titles[coded])
-  is_measured <- kinds != "other" & !aside & !is_reserved
-  spoilt <- NULL
-  for (j in which(kinds == "other" & !aside & !is_reserved)) {
-    numbers <- as_measurements(columns[[j]])
-    if (is.null(numbers)) next
-    row <- attr(numbers, "text")[1L]
-    if (!is.null(row)) {
-      spoilt <- list(column = titles[[j]], row = row, text = as.character(columns[[j]][row]))
-      break
-    }
-    columns[[j]] <- numbers
-    is_measured[[j]] <- TRUE
-  }
+  coded <- which(kinds != "fractional")
+  aside <- titles %in% reserved
+  aside[coded] <- aside[coded] | kinds[coded] == "running" | by_name(titles[coded])
+  is_measured <- kinds != "other" & !aside
+  text <- which(kinds == "other" & !aside)
+  is_measured[text] <- vapply(columns[text], looks_measured, TRUE)
+  is_measured <- is_measured | titles %in% used
+  others <- which(!is_measured & !titles %in% reserved)
   list(
     measured = columns[is_measured], annotation = columns[!is_measured], is_measured = is_measured,
-    set_aside = titles[aside & kinds != "other"], spoilt = spoilt
+    set_aside = titles[others[vapply(columns[others], has_numbers, TRUE)]]
   )
+}
+
+has_numbers <- function(column) {
+  if (!is.character(column)) {
+    return(is.numeric(column))
+  }
+  cells <- column[evenly_spaced(length(column), 200L)]
+  sum(is_numeral(cells)) > sum(!is_empty(cells)) / 5
+}
+
+# Measurements as a matrix of samples by features. `rows` names the rows of the columns, or is
+# NULL; with `by_rows` they are the features.
+bind_measurements <- function(columns, rows, n = length(rows), by_rows = FALSE, strict = FALSE) {
+  titles <- names(columns)
+  limits <- list()
+  for (j in which(kinds_of(columns) == "other")) {
+    if (!is_plain_column(columns[[j]])) abort("Column {quote_some(titles[[j]])} must hold numbers.")
+    cells <- read_cells(columns[[j]], function(text, row) {
+      names <- list(titles[[j]], rows[row] %||% row)
+      abort_text_among_numbers(text, names[[1L + by_rows]], names[[2L - by_rows]])
+    })
+    columns[[j]] <- cells$numbers
+    at <- if (by_rows) j + (cells$at - 1) * length(columns) else cells$at + (j - 1) * n
+    limits[[length(limits) + 1L]] <- list(at = at, text = cells$text)
+  }
+  values <- .Call(ffi_bind_columns, columns, n, by_rows)
+  dimnames(values) <- if (by_rows) list(titles, rows) else list(rows, titles)
+  at <- unlist(lapply(limits, `[[`, "at"))
+  if (length(at) == 0L) values else fill_limits(values, at, unlist(lapply(limits, `[[`, "text")), strict)
+}
+
+# A column's `numbers`, with the positions (`at`) and `text` of values flagged as past a limit.
+# `refuse` is called with any other text, and its position.
+read_cells <- function(column, refuse) {
+  if (is.numeric(column)) {
+    return(list(numbers = as.double(column)))
+  }
+  text <- trim_spaces(as.character(column))
+  numbers <- parse_numbers(text)
+  at <- which(is.na(numbers) & !text %in% c(missing_words, NA))
+  spoilt <- at[limit_side(text[at]) == 0L]
+  if (length(spoilt) > 0L) refuse(text[[spoilt[[1L]]]], spoilt[[1L]])
+  list(numbers = numbers, at = at, text = text[at])
 }
 
 # The position of the annotation column that names the rows, or NA.

@@ -125,10 +125,10 @@ plain_matrix <- function(x, name) {
 }
 
 numbers_from_text <- function(x) {
-  numbers <- as_measurements(as.vector(x), force = TRUE)
-  cell <- attr(numbers, "text")[1L]
-  if (!is.null(cell)) abort_at_cell(x, cell, abort_text_among_numbers)
-  array(numbers, dim(x), dimnames(x))
+  refuse <- function(text, cell) abort_at_cell(x, cell, abort_text_among_numbers)
+  cells <- read_cells(as.vector(x), refuse)
+  if (length(cells$at) > 0L) refuse(NULL, cells$at[[1L]])
+  array(cells$numbers, dim(x), dimnames(x))
 }
 
 # Calls `signal` with the value, feature and sample at a position in a matrix.
@@ -141,14 +141,11 @@ abort_at_cell <- function(x, cell, signal) {
 largest_value <- 1e100
 
 check_finite <- function(values) {
-  cells <- if (is_sparse(values)) {
-    if (any(abs(values@x) > largest_value, na.rm = TRUE)) Matrix::which(abs(values) > largest_value)
-  } else {
-    which(abs(values) > largest_value)
-  }
-  if (length(cells) == 0L) {
+  stored <- if (is_sparse(values)) values@x else values
+  if (max(-min(stored, 0, na.rm = TRUE), max(stored, 0, na.rm = TRUE)) <= largest_value) {
     return(invisible())
   }
+  cells <- Matrix::which(abs(values) > largest_value)
   abort_at_cell(values, cells[[1L]], function(value, feature, sample) {
     abort(c(
       "Values must be finite, and within {largest_value} of zero; {length(cells)} {?is/are} not.",
@@ -176,15 +173,16 @@ table_from_frame <- function(x, reserved, features) {
   } else if (.row_names_info(x) > 0L) {
     rownames(x)
   }
-  if (!is.null(spoilt <- parts$spoilt)) {
-    abort_text_among_numbers(spoilt$text, spoilt$column, sample_names[spoilt$row] %||% spoilt$row)
-  }
-  values <- .Call(ffi_bind_columns, parts$measured, n, FALSE)
-  dimnames(values) <- list(sample_names, names(parts$measured))
+  bound <- with_notes(
+    bind_measurements(parts$measured, sample_names, n, strict = !is.null(features))
+  )
   unused <- setdiff(names(parts$annotation), c(reserved, names(parts$annotation)[id]))
   list(
-    values = values, samples = new_frame(parts$annotation, n),
-    notes = note_names("Taken as annotation, not as features", union(parts$set_aside, unused))
+    values = bound$value, samples = new_frame(parts$annotation, n),
+    notes = c(
+      note_names("Taken as annotation, not as features", union(parts$set_aside, unused)),
+      bound$notes
+    )
   )
 }
 
@@ -196,14 +194,5 @@ pick_columns <- function(columns, features) {
   parts <- list(annotation = columns[!wanted & (kinds == "other" | kinds == "running")])
   first <- which(!wanted & kinds == "whole")[1L]
   if (!is.na(first)) parts$annotation <- c(parts$annotation, columns[first])
-  for (j in which(wanted & kinds == "other")) {
-    numbers <- as_measurements(columns[[j]], force = TRUE)
-    if (is.null(numbers)) abort("Column {quote_some(names(columns)[[j]])} must hold numbers.")
-    row <- attr(numbers, "text")[1L]
-    if (!is.null(row)) {
-      parts$spoilt <- list(column = names(columns)[[j]], row = row, text = columns[[j]][row])
-    }
-    columns[[j]] <- numbers
-  }
   c(parts, list(measured = columns[wanted]))
 }

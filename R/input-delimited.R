@@ -1,39 +1,46 @@
-# Text files become grids (see new_grid()). data.table parses them; this file finds the table.
+# Delimited text. Its first lines show where the table is, and one call of data.table parses it.
 
-# Enough lines to find the header: a hundred, or fewer if they are long and the data have begun.
-read_top_lines <- function(path, at_least = 0L) {
-  connection <- file(path, "r")
-  on.exit(close(connection))
-  lines <- character()
-  n_numeric <- 0L
-  has_enough <- function() {
-    length(lines) >= at_least &&
-      (length(lines) >= 100L || (n_numeric >= 3L && sum(nchar(lines, "bytes")) > 5e4))
+most_top_bytes <- 2^26
+
+# A hundred lines after `skip`, or fewer if they are long and the data have begun.
+read_top_lines <- function(path, skip = 0L) {
+  for (size in 4^(8:13)) {
+    bytes <- read_bytes(path, size)
+    is_all <- length(bytes) < size
+    line_end <- if (any(bytes == 10L) || !any(bytes == 13L)) "\n" else "\r"
+    if (identical(bytes[1:3], as.raw(c(0xef, 0xbb, 0xbf)))) bytes <- bytes[-(1:3)]
+    lines <- as_lines(bytes, line_end)
+    lines <- utils::head(lines, min(skip + 100L, length(lines) - !is_all))
+    data <- grepl("^[^#].*?[-0-9.\t;,| \"]{30}", lines, perl = TRUE, useBytes = TRUE)
+    n_data <- cumsum(data & seq_along(lines) > skip)
+    enough <- match(TRUE, n_data >= 3L & cumsum(nchar(lines, "bytes")) > 5e4)
+    if (is_all || length(lines) == skip + 100L || !is.na(enough)) {
+      return(structure(utils::head(lines, min(enough, Inf, na.rm = TRUE)), line_end = line_end))
+    }
   }
-  while (!has_enough() && length(line <- read_lines(connection, 1L)) > 0L) {
-    lines <- c(lines, line)
-    n_numeric <- n_numeric + grepl("[-0-9.\t;,| \"]{30}", line, perl = TRUE, useBytes = TRUE)
-  }
-  if (length(lines) > 0L) lines[[1L]] <- sub("^\ufeff", "", lines[[1L]])
-  lines
+  abort(c(
+    "The file is too large: its first rows have more than {most_top_bytes / 2^20} MB.",
+    i = "Keep fewer columns, or save the table transposed."
+  ))
 }
 
 # Calls scan() or count.fields(). A quote is an ordinary character unless a field starts with one.
-scan_lines <- function(scanner, lines, separator, ...) {
-  quoted <- any(grepl(sprintf("(^|[%s]) *\"", separator), lines, perl = TRUE, useBytes = TRUE))
+scan_lines <- function(scanner, lines, separator, ..., has_quotes = TRUE) {
+  opens <- grepl(sprintf("(^|[%s]) *\"", separator), lines, perl = TRUE, useBytes = TRUE)
   connection <- rawConnection(charToRaw(paste0(c(lines, ""), collapse = "\n")))
   on.exit(close(connection))
   # The top of a file may end inside a quoted field, which is no fault.
   or_abort(suppressWarnings(scanner(
     connection,
-    sep = if (separator == " ") "" else separator, quote = if (quoted) "\"" else "",
+    sep = if (separator == " ") "" else separator,
+    quote = if (has_quotes && any(opens)) "\"" else "",
     blank.lines.skip = FALSE, comment.char = "", ...
   )), "The file has a quote that is never closed.")
 }
 
 # NA for a line that ends inside a quoted field.
-count_fields <- function(lines, separator) {
-  scan_lines(utils::count.fields, lines, separator)[seq_along(lines)]
+count_fields <- function(lines, separator, has_quotes = TRUE) {
+  scan_lines(utils::count.fields, lines, separator, has_quotes = has_quotes)[seq_along(lines)]
 }
 
 commonest <- function(values) {
@@ -41,66 +48,49 @@ commonest <- function(values) {
 }
 
 # The mark that splits the most lines into the same number of fields.
-find_separator <- function(lines) {
+find_separator <- function(lines, has_quotes) {
   occurs <- function(mark) sum(grepl(mark, lines, fixed = TRUE, useBytes = TRUE))
   marks <- Filter(function(mark) occurs(mark) > 0L, c("\t", ";", ",", "|"))
   if (length(marks) == 1L && occurs(marks) > length(lines) / 2) {
     return(marks)
   }
   agreeing <- vapply(marks, function(mark) {
-    counts <- count_fields(lines, mark)
+    counts <- count_fields(lines, mark, has_quotes)
     max(tabulate(counts)[-1L], 0L)
   }, 0L)
   if (any(agreeing >= min(2L, length(lines)))) marks[[which.max(agreeing)]] else " "
-}
-
-# `irregular` says whether data.table had a complaint.
-call_fread <- function(...) {
-  irregular <- FALSE
-  columns <- or_abort(withCallingHandlers(
-    data.table::fread(
-      ...,
-      header = FALSE, blank.lines.skip = TRUE, integer64 = "double",
-      keepLeadingZeros = TRUE, logical01 = FALSE, encoding = "UTF-8", data.table = FALSE,
-      showProgress = FALSE, verbose = FALSE
-    ),
-    warning = function(complaint) {
-      irregular <<- TRUE
-      invokeRestart("muffleWarning")
-    }
-  ), "The file cannot be read as a table.")
-  columns <- unclass(columns)
-  # data.table leaves a quote inside a quoted field doubled.
-  text <- which(kinds_of(columns) == "other")
-  columns[text] <- lapply(columns[text], function(column) {
-    if (is.character(column)) gsub("\"\"", "\"", check_utf8(column), fixed = TRUE) else column
-  })
-  list(columns = columns, irregular = irregular)
 }
 
 is_blank_line <- function(lines) {
   !grepl("[^ \t\r]", lines, perl = TRUE, useBytes = TRUE)
 }
 
+unquote <- function(text) {
+  sub("^\"(.*)\"$", "\\1", text)
+}
+
 # The first rows as a character matrix, with each row's first line and number of fields.
-read_top_cells <- function(top, options) {
+text_head <- function(top, options) {
   numbers <- which(!is_blank_line(top) & seq_along(top) > (options$skip %||% 0L))
-  if (length(numbers) < 2L) abort_no_rows()
-  separator <- find_separator(top[numbers])
-  counts <- count_fields(top[numbers], separator)
+  lines <- gsub("\r", " ", check_utf8(top[numbers]), fixed = TRUE)
+  if (length(lines) < 2L) abort_no_rows()
+  has_quotes <- !isFALSE(options$has_quotes)
+  separator <- find_separator(lines, has_quotes)
+  counts <- count_fields(lines, separator, has_quotes)
   ends <- which(!is.na(counts))
   if (length(ends) < 2L) abort("The top of the file has a quote that is never closed.")
   counts <- counts[ends]
   fields <- scan_lines(
-    scan, top[numbers], separator,
-    what = "", na.strings = character(), quiet = TRUE, encoding = "UTF-8"
-  )
+    scan, lines, separator,
+    what = "", na.strings = character(), quiet = TRUE, encoding = "UTF-8", has_quotes = has_quotes
+  )[seq_len(sum(counts))]
   cells <- matrix("", length(counts), max(counts))
   cells[cbind(rep(seq_along(counts), counts), sequence(counts))] <-
-    trim_spaces(fields[seq_len(sum(counts))])
+    trim_spaces(if (has_quotes) fields else unquote(fields))
   list(
-    cells = add_corner(cells, counts, isTRUE(options$all_text)), separator = separator,
-    line = numbers[c(0L, ends[-length(ends)]) + 1L], counts = counts
+    cells = add_corner(cells, counts, isTRUE(options$all_text)), counts = counts,
+    line = numbers[c(0L, ends[-length(ends)]) + 1L], separator = separator,
+    has_quotes = has_quotes, line_end = attr(top, "line_end")
   )
 }
 
@@ -108,57 +98,71 @@ read_top_cells <- function(top, options) {
 add_corner <- function(cells, counts, all_text) {
   width <- ncol(cells)
   row <- match(TRUE, counts >= width - 1L)
-  is_short <- counts[[row]] < width && width > 2L && any(nzchar(cells[, width]))
+  is_short <- counts[[row]] < width && width > 1L + (row > 1L) && any(nzchar(cells[, width]))
   if (is_short && (all_text || any(is_numeral(cells[min(row + 1L, nrow(cells)), ])))) {
     cells[row, ] <- c("", cells[row, -width])
   }
   cells
 }
 
-read_delimited <- function(path, top, options) {
-  head <- read_top_cells(top, options)
-  layout <- find_layout(head$cells, options)
-  style <- number_style(layout$numerals, options$decimal, lean_to_comma = head$separator == ";")
-  read_body <- function(...) {
-    call_fread(
-      ...,
-      sep = head$separator, dec = if (head$separator == ",") "." else style$decimal,
-      colClasses = list(character = layout$as_text), na.strings = c("NA", layout$missing_words),
-      nThread = options$threads
-    )
+# The columns `select` (NULL for all) from the first row of data on.
+text_body <- function(path, head, layout, select, style, options) {
+  counts <- head$counts[seq(layout$first_row, length(head$counts))]
+  width <- commonest(c(counts[counts > 1L], head$counts[[layout$header_row]]))
+  skip <- head$line[[layout$first_row]] - 1L
+  rows <- count_rows(path, head, width, skip, length(select %||% seq_len(width)))
+  is_even <- rows$n_full == rows$n_seen
+  columns <- unclass(or_abort(suppressWarnings(data.table::fread(
+    file = path, skip = skip, nrows = if (is_even) Inf else rows$n_rows, fill = !is_even,
+    select = select, colClasses = list(character = (select %||% seq_len(width))[layout$as_text]),
+    sep = head$separator, dec = if (head$separator == ",") "." else style$decimal,
+    quote = if (head$has_quotes) "\"" else "", na.strings = c("NA", layout$missing_words),
+    header = FALSE, integer64 = "double", keepLeadingZeros = TRUE, logical01 = FALSE,
+    encoding = "UTF-8", data.table = FALSE, showProgress = FALSE, verbose = FALSE,
+    nThread = options$threads
+  )), "The file cannot be read as a table."))
+  n <- length(unlist(columns[1L]))
+  if (n < rows$n_full || n > rows$n_rows || length(columns) < length(select %||% seq_len(width))) {
+    abort("The rows of the table cannot be told apart. Look for an unmatched quote.")
   }
-  # data.table would pass over a first row that is unlike the next line, in silence.
-  first <- intersect(layout$first_row + 0:1, seq_along(head$line))
-  even <- all(diff(head$counts[first]) == 0L, diff(head$line[first]) == 1L)
-  first_line <- head$line[[layout$first_row]]
-  body <- if (even) read_body(file = path, skip = first_line - 1L)
-  if (!even || body$irregular) body <- read_irregular(path, first_line, head$separator, read_body)
-  new_grid(body$columns, head$cells, layout, style, options)
+  text <- which(kinds_of(columns) == "other")
+  columns[text] <- lapply(columns[text], function(column) {
+    if (!is.character(column) || .Call(ffi_is_plain_text, column)) {
+      return(column)
+    }
+    # data.table leaves a quote inside a quoted field doubled.
+    by_distinct(column, function(cells) {
+      cells <- check_utf8(cells)
+      gsub("\"\"", "\"", if (head$has_quotes) cells else unquote(cells), fixed = TRUE)
+    })
+  })
+  columns
 }
 
-# Drops lines of spaces and notes below the table, and refuses rows of another length.
-read_irregular <- function(path, first_line, separator, read_body) {
-  lines <- read_lines(path)
-  numbers <- which(!is_blank_line(lines) & seq_along(lines) >= first_line)
-  counts <- count_fields(lines[numbers], separator)
-  width <- commonest(c(counts[which(counts > 1L)], 1L))
-  bare <- !grepl(sprintf("[^%s \"]", separator), lines[numbers], useBytes = TRUE) & !is.na(counts)
-  below <- seq_along(counts) > max(which(counts > 1L), 0L) & !bare
-  odd <- which(counts != width & !bare & !below)
-  if (length(odd) > 0L || anyNA(counts[below])) {
-    first <- c(odd, which(below))[[1L]]
+# Refuses a table that is too large or uneven, which data.table would try, or read in part.
+count_rows <- function(path, head, width, skip, n_columns) {
+  most_rows <- floor(most_values / max(n_columns - 1L, 2L))
+  rows <- .Call(
+    ffi_count_rows, path, charToRaw(head$separator), charToRaw(head$line_end), head$has_quotes,
+    width, skip, most_rows
+  )
+  if (rows$n_seen > most_rows) {
+    abort(c(
+      "The table is too large: it has over {format_count(most_rows)} rows of {n_columns} columns.",
+      i = "The limit is {format_count(most_values)} values. Keep fewer features or samples."
+    ))
+  }
+  if (rows$odd_line > 0) {
     abort(c(
       "The rows of the table differ in length.",
-      x = "Line {numbers[[first]]} does not have the {width} fields of the others.",
+      x = "Line {as_text(rows$odd_line)} does not have the {width} fields of the others.",
       i = "The file may be cut short, or a cell may hold a separator or an unmatched quote."
     ))
   }
-  report_notes(note_names("Skipped below the table", lines[numbers[below]]))
-  kept <- !bare & !below
-  if (!any(kept)) abort_no_rows()
-  body <- read_body(text = c(lines[numbers[kept]], ""))
-  if (length(body$columns[[1L]]) != sum(!is.na(counts[kept]))) {
-    abort("The rows of the table cannot be told apart. Look for an unmatched quote.")
-  }
-  body
+  if (rows$n_full == 0) abort_no_rows()
+  below <- as_lines(read_bytes(path, 1e4, from = rows$end_offset), head$line_end)
+  # GEO closes its tables with a line that starts with "!".
+  is_note <- grepl(sprintf("^[^!].*[^%s \"]", head$separator), below, useBytes = TRUE)
+  add_notes(note_samples("Skipped below the table", below[is_note & validUTF8(below)]))
+  rows
 }

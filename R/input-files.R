@@ -1,21 +1,43 @@
 # Any text file becomes an uncompressed one in UTF-8.
 
 most_text_bytes <- 1e10
+# Another encoding is converted in one piece.
+most_recoded_bytes <- 1e9
+
+check_file <- function(path, name) {
+  check_string(path, name)
+  if (dir.exists(path)) abort("{.arg {name}} must be a file, but {.path {path}} is a folder.")
+  if (!file.exists(path)) abort("There is no file {.path {path}}.")
+  if (file.access(path, 4L) != 0L) abort("There is no permission to read {.path {path}}.")
+  if (file.size(path) == 0) abort("{.path {path}} is empty.")
+  # A link keeps its own name, which may be a sample's.
+  file.path(normalizePath(dirname(path), "/"), basename(path))
+}
+
+check_file_size <- function(bytes, limit) {
+  if (bytes > limit) {
+    abort(c(
+      "The file is too large: the limit for its format is {format_count(limit / 1e6)} MB.",
+      i = "Keep fewer features or samples, or save it as CSV in UTF-8."
+    ))
+  }
+}
 
 # Calls `read` with the path of an uncompressed UTF-8 file.
 with_plain_text <- function(path, encoding, read) {
   check_file_size(file.size(path), most_text_bytes)
   copies <- c(tempfile(), tempfile())
   on.exit(unlink(copies))
-  if (is_compressed(path)) path <- decompress(path, copies[[1L]])
+  if (connection_class(path) != "file") path <- decompress(path, copies[[1L]])
   if (toupper(encoding) != "UTF-8") path <- recode(path, encoding, copies[[2L]])
   read(path)
 }
 
-is_compressed <- function(path) {
+# "file", or the connection that unpacks it, such as "gzfile".
+connection_class <- function(path) {
   connection <- file(path)
   on.exit(close(connection))
-  summary(connection)$class != "file"
+  summary(connection)$class
 }
 
 # Runs a library's reader, and gives its failure as ours.
@@ -24,43 +46,71 @@ or_abort <- function(code, problem) {
   if (inherits(result, "condition")) abort(problem, parent = result) else result
 }
 
-decompress <- function(path, copy) {
-  input <- gzfile(path, "rb")
-  on.exit(close(input))
-  output <- file(copy, "wb")
-  on.exit(close(output), add = TRUE)
-  damaged <- "The compressed file is damaged or cut short. Fetch it again."
-  bytes <- 0
-  last <- raw()
-  while (length(block <- or_abort(readBin(input, "raw", 2^22), damaged)) > 0L) {
-    bytes <- bytes + length(block)
-    check_file_size(bytes, most_text_bytes)
-    writeBin(block, output)
-    last <- block[[length(block)]]
+no_room <- "A temporary copy of the file could not be written. Is the disk of {.fn tempdir} full?"
+
+append_bytes <- function(bytes, path, open = file) {
+  write <- function() {
+    connection <- open(path, "ab")
+    on.exit(close(connection))
+    writeBin(bytes, connection)
   }
-  if (!is_whole_gzip(path, bytes, ends_line = identical(last, charToRaw("\n")))) abort(damaged)
-  copy
+  or_abort(write(), no_room)
 }
 
-# R reads a cut gzip file without complaint. Its last four bytes give the length of its last part,
-# which is mostly the only one.
-is_whole_gzip <- function(path, bytes, ends_line) {
-  connection <- file(path, "rb")
-  on.exit(close(connection))
-  if (!identical(readBin(connection, "raw", 2L), as.raw(c(0x1f, 0x8b)))) {
-    return(TRUE)
+# R stops without complaint where a compressed file is cut or damaged. But it reads on from one
+# whole stream to the next, so a stream added at the end comes out only if all before it were whole.
+decompress <- function(path, copy) {
+  open <- match.fun(connection_class(path))
+  end_mark <- charToRaw(strrep("The end. ", 8L))
+  marked <- tempfile()
+  on.exit(unlink(marked))
+  if (!or_abort(file.copy(path, marked, copy.mode = FALSE), no_room)) abort(no_room)
+  append_bytes(end_mark, marked, open)
+  if (file.size(marked) <= file.size(path)) abort(no_room)
+
+  input <- open(marked, "rb")
+  on.exit(close(input), add = TRUE, after = FALSE)
+  damaged <- "The compressed file is damaged or cut short. Fetch it again."
+  read_block <- function() or_abort(readBin(input, "raw", 2^22), damaged)
+  bytes <- 0
+  block <- read_block()
+  while (length(following <- read_block()) >= length(end_mark)) {
+    bytes <- bytes + length(block)
+    check_file_size(bytes, most_text_bytes)
+    append_bytes(block, copy)
+    block <- following
   }
-  seek(connection, file.size(path) - 4)
-  stated <- sum(as.integer(readBin(connection, "raw", 4L)) * 256^(0:3))
-  stated == bytes %% 2^32 || (stated < bytes && ends_line)
+  block <- c(block, following)
+  if (!identical(utils::tail(block, length(end_mark)), end_mark)) abort(damaged)
+  length(block) <- length(block) - length(end_mark)
+  append_bytes(block, copy)
+  if (file.size(copy) != bytes + length(block)) abort(no_room)
+  copy
 }
 
 recode <- function(path, encoding, copy) {
+  check_file_size(file.size(path), most_recoded_bytes)
   problem <- "The file cannot be read with that {.arg encoding}."
-  text <- or_abort(iconv(list(readBin(path, "raw", file.size(path))), encoding, "UTF-8"), problem)
+  text <- or_abort(iconv(list(read_bytes(path)), encoding, "UTF-8"), problem)
   if (is.na(text)) abort(problem)
-  writeLines(text, copy, sep = "", useBytes = TRUE)
+  append_bytes(charToRaw(text), copy)
   copy
+}
+
+read_bytes <- function(path, n = file.size(path), from = 0) {
+  connection <- file(path, "rb", raw = TRUE)
+  on.exit(close(connection))
+  if (from > 0) seek(connection, from)
+  readBin(connection, "raw", n)
+}
+
+# The lines of some bytes, not checked for their encoding.
+as_lines <- function(bytes, line_end = "\n") {
+  text <- rawToChar(bytes[bytes != 0])
+  lines <- strsplit(text, line_end, fixed = TRUE, useBytes = TRUE)[[1L]]
+  lines <- sub("\r+$", "", lines, perl = TRUE, useBytes = TRUE)
+  Encoding(lines) <- "UTF-8"
+  lines
 }
 
 check_utf8 <- function(text) {

@@ -4,7 +4,7 @@
 gene_headings <- c(
   "genesymbol", "symbol", "hgncsymbol", "mgisymbol", "hugosymbol", "entrezgenesymbol",
   "prgenesymbol", "genename", "genenames", "externalgenename", "pggenes", "genes", "gene",
-  "ilmngene", "identifier"
+  "ilmngene", "identifier", "assay"
 )
 
 # Each feature's gene, named by feature, from a table or expression data. It is NA for a feature

@@ -12,7 +12,8 @@ abort_no_rows <- function() {
 #   missing_words          what the numeric columns, and no others, have for a missing value
 find_layout <- function(cells, options) {
   filled <- cells != ""
-  header_row <- if (is.null(options$skip)) find_header(cells, filled) else 1L
+  header_row <- options$header_row %||%
+    if (is.null(options$skip)) find_header(cells, filled, options) else 1L
   rows <- which(seq_len(nrow(cells)) > header_row & rowSums(filled) > 0)
   if (length(rows) == 0L || ncol(cells) < 2L) abort_no_rows()
   if (isTRUE(options$all_text)) {
@@ -48,16 +49,65 @@ holds_names <- function(titles, below, options) {
     named[[j]] <- any(named[[j]], !has_decimals, j == 1L, names_sample(titles[[j]]))
   }
   named[[1L]] <- any(named[[1L]], !nzchar(titles[[1L]]), options$features_in == "rows")
-  named
+  named & !titles %in% options$measurements
+}
+
+spanning_rows <- function(cells) {
+  n_filled <- rowSums(cells != "")
+  if (all(n_filled < 2L)) abort_no_rows()
+  usual <- stats::median(utils::tail(n_filled[n_filled >= 2L], ceiling(sum(n_filled >= 2L) / 2)))
+  which(n_filled >= 2L & n_filled > usual / 2)
+}
+
+# Whether the first row is a feature with its values, as in a file of counts, and not a corner
+# followed by numbered samples.
+lacks_header <- function(source, options) {
+  if (!is.null(options[["header"]]) || !is.null(options$skip) || isTRUE(options$all_text)) {
+    return(isFALSE(options[["header"]]))
+  }
+  titles <- utils::head(source$titles, 200L)
+  name <- titles[[1L]]
+  if (!all(is_numeral(titles[-1L])) || names_annotation(name) || names_feature(name)) {
+    return(FALSE)
+  }
+  below <- source$head$cells[-seq_len(source$header_row), 1L]
+  numbers <- parse_numbers(titles[-1L])
+  is_sure <- naming_scheme(name) < 0L || anyDuplicated(stats::na.omit(numbers)) > 0L ||
+    length(numbers) == 1L
+  is_alike <- name == toupper(name) || name_shape(name) %in% name_shape(grep("\\d", below, value = TRUE))
+  if (!is_sure && is_alike && isTRUE(is.unsorted(numbers) && is.unsorted(-numbers))) {
+    abort_no_header(titles)
+  }
+  is_sure
+}
+
+abort_no_header <- function(titles) {
+  abort(c(
+    "The table seems to have no header: its first row is {quote_some(titles, 4L)}.",
+    i = "Set {.code header = FALSE} if these are data, or {.code header = TRUE} if they are names."
+  ))
+}
+
+# Numbers the columns, in a row above `first_row`. A lone column of numbers is named by its file.
+add_header <- function(head, first_row, file) {
+  rows <- c(first_row, seq(first_row, nrow(head$cells)))
+  head$cells <- head$cells[rows, , drop = FALSE]
+  head$cells[1L, ] <- c("", seq_len(ncol(head$cells) - 1L))
+  head$cells[1L, colSums(head$cells[-1L, , drop = FALSE] != "") == 0L] <- ""
+  numeric <- setdiff(which(is_numeral(head$cells[2L, ])), 1L)
+  if (length(numeric) == 1L) {
+    head$cells[1L, numeric] <- name_files(file)
+  } else {
+    add_notes("The table has no header, so its columns are numbered.")
+  }
+  head[c("line", "counts")] <- list(head$line[rows], head$counts[rows])
+  head
 }
 
 # The first row that spans the table, unless it only groups the names in the row below.
-find_header <- function(cells, filled) {
-  n_filled <- rowSums(filled)
-  if (all(n_filled < 2L)) abort_no_rows()
-  usual <- stats::median(utils::tail(n_filled[n_filled >= 2L], ceiling(sum(n_filled >= 2L) / 2)))
+find_header <- function(cells, filled, options) {
   n_distinct <- function(row) length(unique(cells[row, filled[row, ]]))
-  wide <- which(n_filled >= 2L & n_filled > usual / 2)
+  wide <- spanning_rows(cells)
   row <- wide[[1L]]
   for (below in wide[-1L]) {
     gain <- n_distinct(below) - n_distinct(row)
@@ -65,12 +115,7 @@ find_header <- function(cells, filled) {
     if (!names_sample(cells[below, 1L]) && any(is_numeral(cells[below, ]))) break
     row <- below
   }
-  if (looks_like_data(cells[row, ])) {
-    abort(c(
-      "The table seems to have no header: its first row is {quote_some(cells[row, ], 4L)}.",
-      i = "Add a row of names. If these are the names, give the lines above them as {.arg skip}."
-    ))
-  }
+  if (is.null(options[["header"]]) && looks_like_data(cells[row, ])) abort_no_header(cells[row, ])
   row
 }
 
@@ -88,28 +133,19 @@ count_label_rows <- function(below, numeral, absent, named) {
   numeric <- colSums(numeral) > 0 & !named
   numeric[[1L]] <- numeric[[1L]] && sum(numeric) == 1L
   is_word <- !numeral & !absent
-  is_word[is_word] <- !is_detection_limit(below[is_word])
+  is_word[is_word] <- limit_side(below[is_word]) == 0L
   has_words <- rowSums(is_word[, numeric, drop = FALSE]) > 0
   is_label <- has_words & rowSums(numeral[, numeric, drop = FALSE]) == 0
   match(FALSE, is_label, nomatch = 1L) - 1L
 }
 
-# A grid is a list of:
-#   columns  the data, named by the header; each column is numeric or cleaned text
-#   labels   character matrix of any rows between the header and the data
 new_grid <- function(columns, cells, layout, style, options) {
   titles <- cells[layout$header_row, ]
   check_width(titles, length(columns))
   used <- seq_along(columns)
   columns <- stats::setNames(columns[used], c(titles, character(length(columns)))[used])
-  check_size(length(columns[[1L]]), length(columns))
   text <- which(kinds_of(columns) == "other")
-  columns[text] <- lapply(columns[text], function(column) {
-    if (is.logical(column) && all(is.na(column))) {
-      return(as.double(column))
-    }
-    trim_spaces(as.character(column))
-  })
+  columns <- clean_columns(columns)
   if (!isTRUE(options$all_text)) {
     columns <- standardise_numbers(columns, setdiff(text, which(layout$named)), style, options)
   }
@@ -125,6 +161,18 @@ new_grid <- function(columns, cells, layout, style, options) {
   )
 }
 
+clean_columns <- function(columns) {
+  text <- which(kinds_of(columns) == "other")
+  columns[text] <- lapply(columns[text], function(column) {
+    if (is.logical(column) && all(is.na(column))) {
+      return(as.double(column))
+    }
+    column <- as.character(column)
+    if (.Call(ffi_is_plain_text, column)) column else by_distinct(column, trim_spaces)
+  })
+  columns
+}
+
 check_width <- function(titles, n_columns) {
   n_titles <- max(which(nzchar(titles)), 0L)
   if (n_titles > n_columns) {
@@ -137,7 +185,7 @@ is_empty <- function(column) {
 }
 
 drop_blank_rows <- function(columns) {
-  blank <- seq_along(columns[[1L]])
+  blank <- which(is_empty(columns[[1L]]))
   for (column in columns) {
     blank <- blank[is_empty(column[blank])]
     if (length(blank) == 0L) {

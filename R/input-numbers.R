@@ -44,9 +44,13 @@ plain_numerals <- function(text, style) {
 standardise_numbers <- function(columns, text, style, options) {
   text <- text[vapply(columns[text], is.character, TRUE)]
   words <- options$na[!is_numeral(options$na)]
-  columns[text] <- lapply(columns[text], function(cells) replace(cells, cells %in% words, NA))
+  if (length(words) > 0L) {
+    columns[text] <- lapply(columns[text], function(cells) replace(cells, cells %in% words, NA))
+  }
   mostly_numerals <- function(cells) {
-    sum(is_numeral(cells)) > sum(!cells %in% c(missing_words, NA)) / 2
+    cells <- cells[evenly_spaced(length(cells), 5000L)]
+    cells <- cells[!cells %in% c(missing_words, NA)]
+    sum(is_numeral(cells)) > sum(limit_side(cells) == 0L) / 2
   }
   text <- text[vapply(columns[text], mostly_numerals, TRUE)]
   if (length(text) > 0L && is.null(options$decimal)) {

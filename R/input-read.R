@@ -1,58 +1,96 @@
 #' Read measurements from a file
 #'
 #' Reads a table of expression or abundance values, with what it says about the samples and the
-#' features. The format is recognised from the contents. No value is transformed or filled in.
+#' features. The format is recognised from the contents. Values are not logged or normalised. One
+#' message names all that was changed or set aside, and the result keeps it as `notes`.
 #'
 #' @section Formats:
-#' | Format | Notes |
-#' |---|---|
-#' | CSV, TSV | Separated by commas, semicolons, tabs, bars or spaces. |
-#' | Excel | `.xlsx` or `.xls`. Needs readxl. |
-#' | MetaboAnalyst | Samples in rows, or in columns with their labels in the second row. |
-#' | GCT 1.2, 1.3 | The labels of a CLS file become the sample column `class`. |
-#' | MaxQuant `proteinGroups.txt` | Zeros are missing; features are named by leading protein. |
-#' | GEO DataSet SOFT, series matrix | Needs GEOquery, but no network. |
+#' | `format` | Files | Values (`intensity`), the default first |
+#' |---|---|---|
+#' | `"table"` | CSV, TSV, Excel, Parquet; MetaboAnalyst's layouts | |
+#' | `"long"` | A row for each sample and feature | `value_column` |
+#' | `"olink"` | NPX exports, long or wide | `"npx"`, `"quantified"`, `"counts"` |
+#' | `"adat"` | SomaScan | |
+#' | `"maxquant"` | Protein groups, peptides, sites | TMT `"corrected"`, SILAC `"ratio"`, `"lfq"` |
+#' | `"fragpipe"` | Combined tables, TMT-Integrator | `"lfq"`, `"plain"`, `"counts"` |
+#' | `"diann"` | Matrices, main report | `"lfq"`, `"normalised"`, `"plain"` |
+#' | `"spectronaut"` | Pivot and long reports | `"quantity"`, `"ms2"`, `"ms1"` |
+#' | `"discoverer"` | Proteome Discoverer | `"normalised"`, `"plain"`, `"scaled"` |
+#' | `"perseus"` | Matrices, with their annotation rows | |
+#' | `"mztab"` | mzTab 1.0, mzTab-M | By assay, else by study variable, else counts of spectra |
+#' | `"featurecounts"`, `"htseq"` | One table, or a file a sample | |
+#' | `"star"` | `ReadsPerGene.out.tab` | `"unstranded"`, `"forward"`, `"reverse"` |
+#' | `"tximport"` | salmon, kallisto, RSEM | `"counts"`, `"tpm"`, `"length_scaled"` |
+#' | `"10x"` | Cell Ranger's folder; stays sparse | `"Gene Expression"`, or another type |
+#' | `"illumina"` | Signals beside detection p-values | |
+#' | `"gct"` | GCT 1.2 and 1.3, with a CLS file | |
+#' | `"geo"` | Series matrix, DataSet SOFT | |
 #'
-#' Text files may be compressed with gzip, bzip2 or xz. From MaxQuant, reverse hits, contaminants
-#' and proteins identified only by site are left out, and sample names such as `treated_01` give
-#' the sample column `group`. A GEO characteristic such as `age: 58` gives the column `age`.
+#' Text may be compressed with gzip, bzip2 or xz. Excel needs readxl, Parquet nanoparquet, ADAT
+#' SomaDataIO, and transcripts tximport.
+#'
+#' Controls, decoys, contaminants and counters of unassigned reads are left out, and so are rows of
+#' a DIA-NN report that fail the q-value filters of its own matrices. Zero intensities from a mass
+#' spectrometer are missing values. MaxQuant's names such as `treated_01` give the sample column
+#' `group`, and a GEO characteristic such as `age: 58` the column `age`.
 #'
 #' @section Tables:
 #' Titles above the header, blank rows and columns, a last row of totals and outer spaces are
-#' ignored. Empty cells, `NA`, `NaN`, `n/a`, `null`, a lone `-`, `.` or `?`, and a spreadsheet's
-#' errors are missing values. Any other text among the numbers is an error.
+#' ignored. Empty cells, `NA`, `NaN`, `n/a`, `null`, `No Data`, a lone `-`, `.` or `?`, and a
+#' spreadsheet's errors are missing values. A value flagged as past a limit (`<LOD`, `ND`, `> ULOQ`,
+#' `<0.5`) is put just outside that limit, or the feature's measured range: by one standard
+#' deviation, but at most a factor of two. Any other text among the numbers is an error.
 #'
 #' Features are in rows if the table has a heading such as `gene` or `probe`, or a row of class
 #' labels. They are in columns if it has a heading such as `sample`, a column of labels, or no row
 #' names. Failing that, names such as `GSM1234` or `ENSG0001` decide; otherwise `features_in` must.
 #'
-#' Text columns are annotation. So are running numbers, and whole numbers under a heading such as
-#' `id`, `class` or `batch`. Any other numeric column is a feature until it is named in
-#' `annotation`, or as `y`, `subject` or `adjust`.
+#' Every numeric column is either used, or named as annotation. Annotation is text, running numbers,
+#' whole numbers under a heading such as `id` or `batch`, and, among samples, a column unlike the
+#' others: a total, a length, a score. `annotation` and `measurements` override this.
+#'
+#' @section Sample sheets:
+#' A sheet is joined by whichever column holds the samples' names, never by the row numbers that
+#' [write.csv()] adds beside it. Two columns that both hold them, and disagree, are an error. Names
+#' also match without folders and extensions (`D:\raw\S1.raw` and `S1`), as [make.names()] spells
+#' them, and without leading zeros. The samples then take the sheet's names, and the sample column
+#' `name_in_file` keeps the old ones.
 #'
 #' @section Limits:
-#' A table may hold 1,000,000,000 values. A text file may have 10 GB after decompression, and a
-#' workbook 250 MB. Below that, time and memory grow in proportion to the file.
+#' A table may hold 1,000,000,000 values; zeros of a sparse one do not count. A text file may have
+#' 10 GB after decompression (ADAT 2 GB; mzTab, or another encoding than UTF-8, 1 GB), and a workbook
+#' 250 MB. Larger input is refused before it is parsed. Time and memory grow in proportion to the
+#' file.
 #'
-#' @param path String: the file's path.
+#' @param path Character: a file; a folder from 10x, or with a file a sample; or several of these,
+#'   with the same features. Names of the vector name the samples.
 #' @param features_in `NULL` to go by the file, `"rows"` or `"columns"`.
-#' @param samples `NULL`, or a sample sheet: a data frame, or the path of a text or Excel file. It
-#'   is joined by whichever column holds the samples' names, and its columns replace any of the same
-#'   name.
+#' @param samples `NULL`, or a sample sheet: a data frame, or the path of a text or Excel file. Its
+#'   columns replace any of the same name.
+#' @param sample_key `NULL`, or a string: the sheet's column that holds the samples' names.
 #' @param collapse `NULL`; `TRUE` to average features that share a name; or the name of a feature
 #'   column, to average the probes of each gene. See [collapse_features()].
-#' @param annotation `NULL`, or the names of columns that are not measurements.
+#' @param annotation,measurements `NULL`, or the names of columns that are not measurements, and of
+#'   columns that are.
+#' @param sample_column,feature_column,value_column For a long table: `NULL`, or the names of its
+#'   columns. Several columns may together name a sample, or a feature.
+#' @param format `NULL` to go by the file, or a string from the table below.
+#' @param intensity `NULL`, or a string: which of a format's kinds of value to read. The message
+#'   lists those that the file has.
+#' @param keep_flagged Logical: keep controls, decoys, contaminants and counters?
 #' @param na `NULL`, or more words or numbers that mean a missing value, such as `"<LOD"` or `0`.
 #' @param decimal `NULL` to go by the file, `"."` or `","`. The other mark then separates thousands.
+#' @param header `NULL` to go by the file, or a logical: does the table have a row of names?
 #' @param skip `NULL` to find the header, or the number of lines above it.
 #' @param sheet `NULL` for a workbook's first sheet with a table, or a sheet's name or number.
-#' @param cls For a GCT file: the path of its CLS file, or `NULL` to use one with the same name
-#'   beside it.
-#' @param intensity For MaxQuant: `"lfq"`, `"plain"`, or `NULL` for LFQ where the file has it.
+#' @param cls For a GCT file: the path of its CLS file, `NULL` to use one with the same name beside
+#'   it, or `FALSE` for none.
+#' @param tx2gene For transcripts: `NULL`, or a data frame or file with each transcript and then its
+#'   gene, to sum them by gene.
 #' @param encoding String: a text file's encoding, such as `"latin1"` or `"UTF-16"`.
 #' @inheritParams regulanet-arguments
 #' @return A list of class [expression_data]: `values`, a numeric matrix of samples by features;
-#'   `samples`, a data frame with a row a sample; and `features`, one with a row a feature.
+#'   `samples`, a data frame with a row a sample; `features`, one with a row a feature; and `notes`.
 #' @seealso [regulanet-preparation] for missing values, and [regulanet-data] for the example files.
 #' @examples
 #' colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))
@@ -63,30 +101,56 @@
 #' writeLines(c("gene;P1;P2;P3", "TP53;1,5;2,25;", "MYC;7;8,5;9"), path)
 #' sheet <- data.frame(id = c("P3", "P1", "P2"), status = c("case", "control", "case"))
 #' tidy(read_expression(path, samples = sheet))
+#'
+#' # A long table
+#' writeLines(c("tube,test,pg_ml", "P1,IL6,4.5", "P1,TNF,8", "P2,IL6,<2", "P2,TNF,6.5"), path)
+#' read_expression(path, sample_column = "tube", feature_column = "test", value_column = "pg_ml")
 #' @export
-read_expression <- function(path, ..., features_in = NULL, samples = NULL, collapse = NULL,
-                            annotation = NULL, na = NULL, decimal = NULL, skip = NULL, sheet = NULL,
-                            cls = NULL, intensity = NULL, encoding = "UTF-8",
+read_expression <- function(path, ..., features_in = NULL, samples = NULL, sample_key = NULL,
+                            collapse = NULL, annotation = NULL, measurements = NULL,
+                            sample_column = NULL, feature_column = NULL, value_column = NULL,
+                            format = NULL, intensity = NULL, keep_flagged = FALSE, na = NULL,
+                            decimal = NULL, header = NULL, skip = NULL, sheet = NULL, cls = NULL,
+                            tx2gene = NULL, encoding = "UTF-8",
                             threads = getOption("regulanet.threads", 2)) {
   check_dots_empty(...)
   if (missing(path)) abort("{.arg path} is needed: the file to read.")
-  path <- check_file(path, "path")
+  if (!is.character(path) || length(path) == 0L || anyNA(path)) {
+    abort_argument(path, "path", "the path of a file or a folder, or several")
+  }
   options <- list(
     features_in = optional(features_in, check_choice, c("rows", "columns")),
-    annotation = optional(annotation, check_words), na = optional(na, check_words),
-    decimal = optional(decimal, check_choice, c(".", ",")), skip = optional(skip, check_count),
-    sheet = sheet, cls = optional(cls, check_file),
-    intensity = optional(intensity, check_choice, c("lfq", "plain")),
+    annotation = optional(annotation, check_words),
+    measurements = optional(measurements, check_words),
+    sample_column = optional(sample_column, check_words),
+    feature_column = optional(feature_column, check_words),
+    value_column = optional(value_column, check_string),
+    format = optional(format, check_choice, names(file_formats())),
+    intensity = optional(intensity, check_string), keep_flagged = check_flag(keep_flagged),
+    na = optional(na, check_words), decimal = optional(decimal, check_choice, c(".", ",")),
+    header = optional(header, check_flag), skip = optional(skip, check_count), sheet = sheet,
+    cls = if (isFALSE(cls)) cls else optional(cls, check_file), tx2gene = tx2gene,
     encoding = check_string(encoding), threads = regulanet_info(threads)$threads
   )
   if (!is.null(collapse) && !rlang::is_bool(collapse)) check_string(collapse)
-  options$sample_sheet <- if (!is.null(samples)) as_sample_sheet(samples, encoding)
+  if (!is.null(optional(sample_key, check_string)) && is.null(samples)) {
+    abort("{.arg sample_key} names a column of {.arg samples}, which is not given.")
+  }
+  read <- with_notes(read_with_sheet(path, samples, sample_key, options))
+  report_notes(read$notes)
+  data <- read$value
+  finish_names(new_expression_data(data$values, data$samples, data$features, read$notes), collapse)
+}
 
-  data <- read_any_format(path, options)
+read_with_sheet <- function(path, samples, sample_key, options) {
+  options$sample_sheet <- if (!is.null(samples)) as_sample_sheet(samples, options)
+  data <- read_paths(path, options)
   codes <- stats::na.omit(parse_numbers(as.character(options$na)))
-  if (length(codes) > 0L) data$values[data$values %in% codes] <- NA
-  if (!is.null(samples)) data <- join_sample_sheet(data, options$sample_sheet)
-  finish_names(data, collapse)
+  if (length(codes) > 0L) {
+    data$values <- dense_values(data)
+    data$values[data$values %in% codes] <- NA
+  }
+  if (is.null(samples)) data else join_sample_sheet(data, options$sample_sheet, sample_key)
 }
 
 optional <- function(value, check, ..., name = deparse(substitute(value))) {
@@ -100,54 +164,6 @@ check_words <- function(value, name) {
   as_text(value)
 }
 
-check_file <- function(path, name) {
-  check_string(path, name)
-  if (dir.exists(path)) abort("{.arg {name}} must be a file, but {.path {path}} is a folder.")
-  if (!file.exists(path)) abort("There is no file {.path {path}}.")
-  if (file.access(path, 4L) != 0L) abort("There is no permission to read {.path {path}}.")
-  if (file.size(path) == 0) abort("{.path {path}} is empty.")
-  normalizePath(path)
-}
-
-check_file_size <- function(bytes, limit) {
-  if (bytes > limit) {
-    abort(c(
-      "The file is too large: the limit for its format is {format_count(limit / 1e6)} MB.",
-      i = "Keep fewer features or samples, or save a workbook as CSV."
-    ))
-  }
-}
-
-read_any_format <- function(path, options) {
-  if (is_workbook(path)) {
-    return(data_from_grid(read_workbook(path, options), options))
-  }
-  check_applies(options, "sheet", FALSE, "a workbook")
-  with_plain_text(path, options$encoding, function(text_path) {
-    top <- read_top_lines(text_path)
-    start <- top[nzchar(top)][1L]
-    if (grepl("^(\\^[A-Z]+ = |!Series_|!Sample_)", start)) {
-      read_geo(text_path, options)
-    } else if (grepl("^#1[.][23][\t, ]*$", start)) {
-      read_gct(text_path, top, options$cls %||% find_cls(path), options)
-    } else {
-      data_from_grid(read_delimited(text_path, top, options), options)
-    }
-  })
-}
-
-data_from_grid <- function(grid, options) {
-  check_applies(options, "cls", FALSE, "a GCT file")
-  maxquant <- is_maxquant(names(grid$columns))
-  check_applies(options, "intensity", maxquant, "a MaxQuant file")
-  if (maxquant) data_from_maxquant(grid, options) else data_from_table(grid, options)
-}
-
-check_applies <- function(options, names, applies, format) {
-  given <- names[!vapply(options[names], is.null, TRUE)]
-  if (!applies && length(given) > 0L) abort("{.arg {given[[1L]]}} applies only to {format}.")
-}
-
 finish_names <- function(data, collapse) {
   warn_if_dates(colnames(data$values))
   if (anyDuplicated(rownames(data$values)) > 0L) {
@@ -158,47 +174,4 @@ finish_names <- function(data, collapse) {
     return(data)
   }
   collapse_features(data, by = if (is.character(collapse)) collapse)
-}
-
-as_sample_sheet <- function(samples, encoding) {
-  if (is.data.frame(samples)) {
-    return(as.data.frame(samples))
-  }
-  if (!rlang::is_string(samples)) abort_argument(samples, "samples", "a data frame or a path")
-  path <- check_file(samples, "samples")
-  options <- list(all_text = TRUE, threads = 1L)
-  grid <- if (is_workbook(path)) {
-    read_workbook(path, options)
-  } else {
-    with_plain_text(path, encoding, function(text_path) {
-      read_delimited(text_path, read_top_lines(text_path), options)
-    })
-  }
-  annotation_frame(grid$columns, length(grid$columns[[1L]]))
-}
-
-# The column of a sample sheet, or its row names, that has the most of `names`; and its title.
-sheet_key <- function(sheet, names) {
-  keys <- lapply(Filter(is.atomic, sheet), function(column) trim_spaces(as_text(column)))
-  keys <- c(keys, list(own_row_names(sheet)))
-  found <- vapply(keys, function(key) sum(names %in% key), 0L)
-  list(names = keys[[which.max(found)]], n_found = max(found))
-}
-
-join_sample_sheet <- function(data, sheet) {
-  samples <- rownames(data$values)
-  key <- sheet_key(sheet, samples)
-  if (key$n_found == 0L) {
-    abort(c(
-      "No column of {.arg samples} holds the samples' names.",
-      i = "The data have {quote_some(samples, 4L)}."
-    ))
-  }
-  repeated <- intersect(repeated_in(key$names), samples)
-  if (length(repeated) > 0L) abort("{.arg samples} has several rows for {quote_some(repeated)}.")
-  rows <- match(samples, key$names)
-  if (anyNA(rows)) warn("{.arg samples} has no row for {quote_some(samples[is.na(rows)])}.")
-  columns <- as.list(data$samples)
-  columns[complete_names(names(sheet), ncol(sheet), "V")] <- sheet[rows, , drop = FALSE]
-  new_expression_data(data$values, columns, data$features)
 }

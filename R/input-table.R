@@ -4,18 +4,22 @@ names_feature <- function(names) {
   test <- name_test(
     "gene", "(gene|hugo|hgnc)?[ ._-]?symbol", "probe([ ._-]?set)?", "feature", "protein", "peptide",
     "transcript", "metabolite", "compound", "lipid", "analyte", "marker", "mirna", "otu", "id_ref",
-    "(ensembl|entrez)([ ._-]?gene)?", "uniprot"
+    "(ensembl|entrez|ncbi)([ ._-]?gene)?", "uniprot"
   )
   test(names)
 }
 
+# Headings that no sample would have. "Start", "End" and "RT" might name samples, so they count
+# only beside a chromosome or a mass.
 names_feature_annotation <- function(names) {
-  test <- name_test(
-    "chr(omosome)?", "start", "end", "strand", "(gene[ ._-]?)?(length|biotype|type)", "m[/._]?z",
-    "rt", "retention[ ._-]?time", "row (m/z|retention time)", "total", "(base)?mean", "average",
-    "log2?[ ._-]?(fc|fold[ ._-]?change)", "[pq][ ._-]?val(ue)?", "padj", "fdr"
-  )
-  test(names)
+  place <- name_test("chr(om(osome)?)?", "seqname", "strand")(names)
+  mass <- name_test("(row )?m[/._]?z", "mass", "mzmed")(names)
+  place | mass | name_test(
+    "(gene|effective|protein)?[ ._-]?(length|biotype|type)", "(row )?retention[ ._-]?time", "total",
+    "(base)?mean", "average", "aveexpr", "log2?[ ._-]?(fc|fold[ ._-]?change)", "lfcse",
+    "(adj[ ._-]?)?[pq][ ._-]?val(ue)?", "padj", "fdr",
+    if (any(place)) "start|end|stop|width", if (any(mass)) "rt(m(in|ax|ed))?|mzm(in|ax)"
+  )(names)
 }
 
 # Whether most of the names follow a well-known scheme for samples (1) or for features (-1).
@@ -23,7 +27,12 @@ naming_scheme <- function(names) {
   names <- utils::head(names, 200L)
   follows <- function(pattern) isTRUE(mean(grepl(pattern, names, perl = TRUE)) > 0.5)
   follows("^(GSM\\d|TCGA[-.]|[SED]RR\\d|(?i:sample|patient|subject)[ ._-]?\\d)") -
-    follows("^(ENS[A-Z]*[GTP]\\d|ILMN_|[NX][MR]_\\d|(?i:gene|probe|protein)[ ._-]?\\d)|_at$")
+    follows("^(ENS[A-Z]*[GTP]\\d|FBgn\\d|ILMN_|[NX][MR]_\\d|(?i:gene|probe|protein)[ ._-]?\\d)|_at$")
+}
+
+# "ctrl_12" and "KO_3" both have the shape "a_0".
+name_shape <- function(names) {
+  gsub("[0-9]+", "0", gsub("[A-Za-z]+", "a", names, useBytes = TRUE), useBytes = TRUE)
 }
 
 orientation_of <- function(evidence_for_rows) {
@@ -37,16 +46,18 @@ find_orientation <- function(grid, sample_sheet) {
   text <- grid$columns[kinds == "other"]
   ids <- Find(Negate(numbers_rows), text)
   coded <- utils::head(titles[kinds != "fractional"], 50L)
-  in_sheet <- function(names) sheet_key(sample_sheet, names)$n_found
-  has_label_row <- any(names_class(c(grid$labels[, 1L], ids[1L])))
+  n_listed <- function(names) sum(in_sheet(sample_sheet, names))
+  has_label_row <- any(names_class(c(grid$labels[, 1L], ids[1L]))) ||
+    (has_class_row(grid) && !any(vapply(text, looks_like_labels, TRUE)))
   about_features <- any(names_feature(names(text))) || sum(names_feature_annotation(coded)) >= 2L
   about_samples <- any(names_sample(coded) | names_subject(coded))
   has_labels <- any(names_class(coded), vapply(text, looks_like_labels, TRUE), is.null(ids))
 
-  orientation_of(in_sheet(titles) - in_sheet(ids)) %||%
+  orientation_of(n_listed(titles) - n_listed(ids)) %||%
     orientation_of(has_label_row && !any(names_class(coded))) %||%
     orientation_of(about_features - about_samples) %||%
     orientation_of(naming_scheme(titles) - naming_scheme(ids)) %||%
+    orientation_of(mean(grepl("^S\\d+$", titles)) > 0.5 && any(is_numeral(ids)) && !has_labels) %||%
     orientation_of(-(has_labels && !about_features)) %||%
     abort(c(
       "The file does not show whether its rows are samples or features.",
@@ -60,12 +71,62 @@ looks_like_labels <- function(column) {
   length(distinct) %in% seq_len(length(column) / 2)[-1L] && !any(is_numeral(distinct))
 }
 
+# In MetaboAnalyst's layouts the second row, or column, is the class, whatever its heading. Under a
+# header of features, the second row may hold their units or groups.
+has_class_row <- function(grid) {
+  corner <- names(grid$columns)[[1L]]
+  if (nrow(grid$labels) == 0L) {
+    return(names_sample(corner) && starts_with_codes(first_rows(grid$columns[-1L])))
+  }
+  describes <- name_test("", "unit", "panel", "description", "uniprot", "pathway", "platform")
+  !describes(grid$labels[1L, 1L]) && !names_feature(grid$labels[1L, 1L]) &&
+    looks_like_labels(grid$labels[1L, -1L]) && !any(grepl("./.", grid$labels[1L, -1L]))
+}
+
+# The first rows of the numeric columns, as a list of vectors.
+first_rows <- function(columns) {
+  columns <- columns[evenly_spaced(length(columns), 500L)]
+  tops <- lapply(columns[kinds_of(columns) != "other"], utils::head, 20L)
+  if (length(tops) > 0L) asplit(do.call(cbind, tops), 1L)
+}
+
+# Whether the first vector holds a few repeated whole numbers, and the others do not.
+starts_with_codes <- function(vectors) {
+  is_coded <- vapply(utils::head(vectors, 20L), function(x) {
+    is.numeric(x) && !anyNA(x) && all(x == round(x)) &&
+      length(unique(x)) <= min(length(x) / 2, 10L) && min(table(x)) >= 2L
+  }, TRUE)
+  length(vectors) >= 3L && length(vectors[[1L]]) >= 6L && is_coded[[1L]] &&
+    length(unique(vectors[[1L]])) > 1L && mean(is_coded[-1L]) < 0.1
+}
+
 data_from_table <- function(grid, options) {
-  absent <- setdiff(options$annotation, names(grid$columns))
-  if (length(absent) > 0L) abort("{.arg annotation} names no column: {quote_some(absent)}.")
+  for (name in c("annotation", "measurements")) {
+    rows <- if (name == "measurements") utils::head(grid$columns[[1L]], 10L)
+    absent <- setdiff(options[[name]], c(names(grid$columns), rows))
+    if (length(absent) > 0L) abort("{.arg {name}} names no column: {quote_some(absent)}.")
+  }
   grid$columns <- drop_totals(grid$columns)
+  has_numeric_ids <- starts_with_ids(grid$columns, options)
+  if (has_numeric_ids) {
+    grid$columns[[1L]] <- as_text(grid$columns[[1L]])
+    options$annotation <- c(options$annotation, names(grid$columns)[[1L]])
+  }
   features_in <- options$features_in %||% find_orientation(grid, options$sample_sheet)
-  if (features_in == "rows") read_by_rows(grid, options) else read_by_columns(grid, options)
+  data <- if (features_in == "rows") read_by_rows(grid, options) else read_by_columns(grid, options)
+  drop_flagged(data, "Counters, not genes", options, features = is_counter(colnames(data)))
+}
+
+# Whether a table of numbers alone starts with ids: distinct whole numbers, under a heading unlike
+# the others, which are alike.
+starts_with_ids <- function(columns, options) {
+  kinds <- kinds_of(columns)
+  shapes <- name_shape(names(columns)[seq_len(min(length(columns), 200L))])
+  first <- columns[[1L]]
+  !names(columns)[[1L]] %in% c(options$measurements, clinical_names) && all(
+    kinds[[1L]] == "whole", kinds != "other", length(first) >= 10L, length(shapes) > 3L,
+    shapes[-1L] == shapes[[length(shapes)]], shapes[[1L]] != shapes[[length(shapes)]]
+  ) && !anyNA(first) && anyDuplicated(first) == 0L
 }
 
 drop_totals <- function(columns) {
@@ -74,12 +135,12 @@ drop_totals <- function(columns) {
   if (last < 2L || !grepl("^((grand )?totals?|sum|mean|average):?$", name, ignore.case = TRUE)) {
     return(columns)
   }
-  report_notes(note_names("Skipped the last row", name))
+  add_notes(note_names("Skipped the last row", name))
   lapply(columns, `[`, -last)
 }
 
 check_has_values <- function(parts) {
-  if (length(parts$measured) == 0L && is.null(parts$spoilt)) {
+  if (length(parts$measured) == 0L) {
     abort("The file has no column of measurements, only {quote_some(names(parts$annotation))}.")
   }
 }
@@ -91,55 +152,77 @@ names_from <- function(column) {
 }
 
 read_by_columns <- function(grid, options) {
-  n <- length(grid$columns[[1L]])
-  parts <- split_columns(grid$columns, options$annotation)
+  columns <- grid$columns
+  n <- length(columns[[1L]])
+  has_class_column <- is.character(columns[[1L]]) && starts_with_codes(columns[-1L])
+  coded <- if (has_class_column) setdiff(names(columns)[[2L]], options$measurements)
+  parts <- split_columns(columns, c(options$annotation, coded), used = options$measurements)
   check_has_values(parts)
   id <- find_name_column(parts$annotation)
   if (is.na(id)) id <- match(TRUE, names_sample(names(parts$annotation)))
   samples <- complete_names(if (!is.na(id)) names_from(parts$annotation[[id]]), n, "")
-  if (!is.null(spoilt <- parts$spoilt)) {
-    abort_text_among_numbers(spoilt$text, spoilt$column, samples[[spoilt$row]])
-  }
   features <- complete_names(names(parts$measured), length(parts$measured), "V")
-  values <- .Call(ffi_bind_columns, parts$measured, n, FALSE)
-  dimnames(values) <- list(samples, features)
-  report_notes(c(
-    note_names("Taken as annotation, not as features", setdiff(parts$set_aside, "")),
+  aside <- setdiff(c(coded, parts$set_aside), c("", names(parts$annotation)[id], options$annotation))
+  add_notes(
+    note_aside("Taken as annotation, not as features", aside),
     if (nrow(grid$labels) > 0L) "Text under the header is taken to describe the features."
-  ))
+  )
   new_expression_data(
-    values, annotation_frame(parts$annotation, n, id, "sample"),
+    bind_measurements(stats::setNames(parts$measured, features), samples),
+    annotation_frame(parts$annotation, n, id, "sample"),
     c(list(feature = features), label_columns(grid$labels, parts$is_measured))
   )
 }
 
+note_aside <- function(what, titles, note = note_names) {
+  note(paste(what, "(`measurements` undoes this)"), titles)
+}
+
 read_by_rows <- function(grid, options) {
-  columns <- grid$columns
-  titles <- names(columns)
-  n <- length(columns[[1L]])
-  described <- titles[names_feature(titles) | names_feature_annotation(titles)]
-  parts <- split_columns(
-    columns, c(options$annotation, described),
-    by_name = names_identifier, has_names = TRUE
-  )
-  check_has_values(parts)
+  n <- length(grid$columns[[1L]])
+  parts <- split_samples(grid$columns, options)
   id <- find_feature_column(parts$annotation)
   features <- complete_names(if (!is.na(id)) names_from(parts$annotation[[id]]), n, "V")
-  if (!is.null(spoilt <- parts$spoilt)) {
-    abort_text_among_numbers(spoilt$text, features[[spoilt$row]], spoilt$column)
-  }
   samples <- complete_names(names(parts$measured), length(parts$measured), "")
-  values <- .Call(ffi_bind_columns, parts$measured, n, TRUE)
-  dimnames(values) <- list(samples, features)
+  aside <- setdiff(parts$set_aside, c("", names(parts$annotation)[id]))
   label_rows <- grid$labels[!names_class(grid$labels[, 1L]), 1L]
-  report_notes(c(
-    note_names("Taken as annotation, not as samples", setdiff(parts$set_aside, "")),
+  add_notes(
+    note_aside("Taken as annotation, not as samples", aside, note_samples),
     if (is.null(options$n_label_rows)) note_names("Taken as labels, not as features", label_rows)
-  ))
-  move_coded_rows(new_expression_data(
-    values, c(list(sample = samples), label_columns(grid$labels, parts$is_measured)),
+  )
+  data <- new_expression_data(
+    bind_measurements(stats::setNames(parts$measured, samples), features, by_rows = TRUE),
+    c(list(sample = samples), label_columns(grid$labels, parts$is_measured)),
     annotation_frame(parts$annotation, n, id, "feature")
-  ))
+  )
+  has_codes <- nrow(grid$labels) == 0L && has_class_row(grid)
+  move_coded_rows(data, has_codes, options$measurements)
+}
+
+# As split_columns(), where the measured columns are samples. Those that the sheet lists are.
+split_samples <- function(columns, options) {
+  titles <- names(columns)
+  listed <- if (!is.null(options$sample_sheet)) {
+    setdiff(titles[-1L][in_sheet(options$sample_sheet, titles[-1L])], options$annotation)
+  }
+  used <- c(options$measurements, listed[vapply(columns[listed], has_numbers, TRUE)])
+  described <- titles[names_feature(titles) | names_feature_annotation(titles)]
+  split <- function(aside) {
+    parts <- split_columns(columns, c(options$annotation, aside), names_row_id, used)
+    aside <- setdiff(aside, c(options$annotation, used))
+    parts$set_aside <- c(parts$set_aside, aside[vapply(columns[aside], has_numbers, TRUE)])
+    parts
+  }
+  parts <- split(described)
+  # Names of features may be numbers, such as masses.
+  if (length(parts$annotation) == 0L) parts <- split(described <- titles[[1L]])
+  check_has_values(parts)
+  unlike <- find_unlike_columns(parts$measured, used)
+  if (length(unlike) > 0L) split(c(described, unlike)) else parts
+}
+
+names_row_id <- function(names) {
+  names_identifier(names) & !names_sample(names) & !names_subject(names)
 }
 
 # The first column of names, unless that only numbers the rows.
@@ -155,14 +238,15 @@ label_columns <- function(labels, is_measured) {
 }
 
 # A class or batch coded in numbers stands among the first rows.
-move_coded_rows <- function(data) {
-  first <- which(names_annotation(utils::head(colnames(data$values), 10L)))
+move_coded_rows <- function(data, first_is_class, used) {
+  titles <- utils::head(colnames(data$values), 10L)
+  first <- which((names_annotation(titles) | seq_along(titles) == first_is_class) & !titles %in% used)
   coded <- Filter(function(j) all(data$values[, j] %% 1 == 0, na.rm = TRUE), first)
   if (length(coded) == 0L) {
     return(data)
   }
   titles <- colnames(data$values)[coded]
-  report_notes(note_names("Taken as annotation, not as features", titles))
+  add_notes(note_aside("Taken as annotation, not as features", titles))
   moved <- lapply(stats::setNames(coded, titles), function(j) unname(data$values[, j]))
   new_expression_data(
     data$values[, -coded, drop = FALSE], c(data$samples, moved),

@@ -3,7 +3,8 @@
 # What people, spreadsheets and other programs write for a missing value.
 missing_words <- c(
   "", "NA", "N/A", "n/a", "na", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "-", "--", ".", "?",
-  "\u2013", "\u2014", "\\N", "<NA>", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"
+  "\u2013", "\u2014", "\\N", "<NA>", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!",
+  "No Data", "No data", "no data"
 )
 
 trim_spaces <- function(text) {
@@ -12,6 +13,17 @@ trim_spaces <- function(text) {
   padded <- padded[validEnc(text[padded])]
   if (length(padded) > 0L) text[padded] <- gsub(sprintf("^%s|%s$", edge, edge), "", text[padded])
   text
+}
+
+# Applies `transform` once to each distinct string.
+by_distinct <- function(text, transform) {
+  distinct <- unique(text)
+  transform(distinct)[match(text, distinct)]
+}
+
+# At most `most` positions from 1 to `n`.
+evenly_spaced <- function(n, most) {
+  if (n <= most) seq_len(n) else round(seq(1, n, length.out = most))
 }
 
 # Until bit64 is loaded, R takes the bits of an integer64 for those of a tiny double.
@@ -94,6 +106,22 @@ report_notes <- function(notes) {
     lines <- stats::setNames(sprintf("{notes[[%d]]}", seq_along(notes)), rep("i", length(notes)))
     inform(lines, class = "regulanet_message_input")
   }
+}
+
+# The readers say what they change or set aside through add_notes(), from any depth. with_notes()
+# gives the `value` of some code, and the `notes` that it added.
+add_notes <- function(...) {
+  notes <- c(...)
+  if (length(notes) > 0L) rlang::signal("", "regulanet_notes", notes = notes)
+}
+
+with_notes <- function(code) {
+  notes <- character()
+  value <- withCallingHandlers(code, regulanet_notes = function(added) {
+    notes <<- c(notes, added$notes)
+    rlang::cnd_muffle(added)
+  })
+  list(value = value, notes = notes[!duplicated(notes)])
 }
 
 # Blank and absent names become `prefix` and the position.

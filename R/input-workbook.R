@@ -1,24 +1,57 @@
-# Excel workbooks become grids (see new_grid()).
+# Excel workbooks as sources (see new_source()).
 
 most_workbook_bytes <- 2.5e8
+most_unpacked_bytes <- 2e9
 
-is_workbook <- function(path) {
-  grepl("[.]xls[xm]?$", path, ignore.case = TRUE)
+with_workbook <- function(file, options, read) {
+  check_installed("readxl", "to read a workbook")
+  check_file_size(file.size(file), most_workbook_bytes)
+  format <- readxl::format_from_signature(file)
+  if (is.na(format)) abort(not_workbook)
+  if (format == "xlsx") check_xlsx(file)
+  path <- file
+  # readxl goes by the extension, where it knows it.
+  if (readxl::excel_format(file) != format) {
+    path <- tempfile(fileext = paste0(".", format))
+    on.exit(unlink(path))
+    append_bytes(read_bytes(file), path)
+  }
+  columns <- read_sheet(path, choose_sheet(path, options), options$skip)
+  if (length(columns) < 2L) abort_no_rows()
+  cells <- top_cells(columns)
+  head <- list(cells = cells, line = seq_len(nrow(cells)))
+  read(new_source(file, path, "workbook", head, function(...) workbook_body(columns, ...)))
 }
 
-read_workbook <- function(path, options) {
-  check_installed("readxl", "to read a workbook")
-  check_file_size(file.size(path), most_workbook_bytes)
-  columns <- read_sheet(path, choose_sheet(path, options), options$skip)
-  cells <- top_cells(columns)
-  layout <- find_layout(cells, options)
-  rows <- seq(layout$first_row, length(columns[[1L]]))
-  body <- lapply(seq_along(columns), function(j) {
+# Any zip archive has the signature of a workbook. A sheet states its extent near its start.
+check_xlsx <- function(path) {
+  parts <- in_workbook(utils::unzip(path, list = TRUE))
+  if (!any(grepl("workbook[^/]*[.]xml$", parts$Name))) {
+    if (any(parts$Name %in% c("content.xml", "xl/workbook.bin", "word/document.xml"))) {
+      abort_unsupported("an OpenDocument, Word or binary Excel file", "Save it as .xlsx or CSV.")
+    }
+    abort_unsupported("a zip archive", unsupported_advice[["unpack"]])
+  }
+  check_file_size(sum(parts$Length), most_unpacked_bytes)
+  for (sheet in grep("worksheets/[^/]*[.]xml$", parts$Name, value = TRUE)) {
+    connection <- in_workbook(unz(path, sheet, "rb"))
+    start <- rawToChar(readBin(connection, "raw", 2000L))
+    close(connection)
+    last <- regmatches(start, regexec("<dimension ref=\"\\w+:([A-Z]+)(\\d+)", start))[[1L]]
+    if (length(last) > 0L) {
+      letters <- rev(utf8ToInt(last[[2L]]) - 64L)
+      check_size(as.double(last[[3L]]), sum(letters * 26^(seq_along(letters) - 1L)))
+    }
+  }
+}
+
+workbook_body <- function(columns, head, layout, select, style, options) {
+  rows <- seq(head$line[[layout$first_row]], length(columns[[1L]]))
+  if (!is.null(select)) columns <- columns[select]
+  lapply(seq_along(columns), function(j) {
     column <- columns[[j]][rows]
     if (j %in% layout$as_text) cells_as_text(column) else cells_as_column(column, options$na)
   })
-  # Only numbers stored as text say anything about the decimal mark.
-  new_grid(body, cells, layout, number_style(character(), options$decimal), options)
 }
 
 # A list of columns, each a list of typed cells: as text, a date would be a serial number.
@@ -30,8 +63,10 @@ read_sheet <- function(path, sheet, skip, n_max = Inf) {
   )))
 }
 
+not_workbook <- "The file is not an Excel workbook, or it is damaged, or the sheet is only a chart."
+
 in_workbook <- function(code) {
-  or_abort(suppressWarnings(code), "The file is not an Excel workbook, or it is damaged.")
+  or_abort(suppressWarnings(code), not_workbook)
 }
 
 choose_sheet <- function(path, options) {
@@ -42,17 +77,22 @@ choose_sheet <- function(path, options) {
   if (!is.null(options$sheet) || length(sheets) == 1L) {
     return(check_count(options$sheet %||% 1L, min = 1, max = length(sheets), name = "sheet"))
   }
-  holds_table <- function(sheet) {
-    cells <- top_cells(read_sheet(path, sheet, options$skip, n_max = 100L))
+  # readxl lists chart sheets, but cannot read them.
+  tops <- lapply(stats::setNames(nm = sheets), function(sheet) {
+    tryCatch(top_cells(read_sheet(path, sheet, options$skip, 100L)), regulanet_error = \(e) NULL)
+  })
+  tops <- Filter(length, tops)
+  holds_table <- function(cells) {
     counted <- if (isTRUE(options$all_text)) nzchar(cells) else is_numeral(cells)
     sum(rowSums(array(counted, dim(cells))) >= 2L) >= 2L
   }
-  tables <- Filter(holds_table, sheets)
+  tables <- names(Filter(holds_table, tops))
   if (length(tables) > 1L) {
-    others <- quote_some(tables[-1L])
-    inform("Reading sheet {quote_some(tables[[1L]])}. Set {.arg sheet} for {others}.")
+    add_notes(sprintf(
+      "Reading sheet %s. Set `sheet` for %s.", quote_some(tables[[1L]]), quote_some(tables[-1L])
+    ))
   }
-  c(tables, sheets)[[1L]]
+  c(tables, names(tops), sheets)[[1L]]
 }
 
 top_cells <- function(columns) {

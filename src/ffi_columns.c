@@ -111,3 +111,54 @@ SEXP ffi_bind_columns(SEXP columns, SEXP length, SEXP as_rows)
     UNPROTECT(1);
     return result;
 }
+
+static bool is_plain_text(SEXP string)
+{
+    const unsigned char *const text = (const unsigned char *)CHAR(string);
+    const int n = LENGTH(string);
+    for (int i = 0; i < n; i++)
+        if (text[i] < ' ' || text[i] > '~' || text[i] == '"')
+            return false;
+    return n == 0 || (text[0] != ' ' && text[n - 1] != ' ');
+}
+
+/* Whether every string is printable ASCII, with no quote and no outer space. */
+SEXP ffi_is_plain_text(SEXP column)
+{
+    if (TYPEOF(column) != STRSXP)
+        Rf_error("`column` must be text.");
+    const SEXP *const strings = STRING_PTR_RO(column);
+    const R_xlen_t n = XLENGTH(column);
+    for (R_xlen_t i = 0; i < n; i++)
+        if ((i == 0 || strings[i] != strings[i - 1]) && !is_plain_text(strings[i]))
+            return Rf_ScalarLogical(FALSE);
+    return Rf_ScalarLogical(TRUE);
+}
+
+/* A matrix with each value at its row and column, and NA elsewhere. `clash` is the first value that
+ * differs from an earlier one in its cell, counted from one, or zero. */
+SEXP ffi_cast_cells(SEXP values, SEXP rows, SEXP columns, SEXP n_rows, SEXP n_columns)
+{
+    const size_t n = rn_count_from(n_rows, "n_rows"), p = rn_count_from(n_columns, "n_columns");
+    const size_t n_values = (size_t)Rf_xlength(values);
+    const double *const x = rn_doubles_from(values, n_values, "values");
+    const int *const row = rn_indices_from(rows, n_values, n, "rows");
+    const int *const column = rn_indices_from(columns, n_values, p, "columns");
+    const char *names[] = {"values", "clash", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    double *const out = rn_new_matrix_in(result, 0, n, p);
+    double *const clash = rn_new_doubles_in(result, 1, 1);
+    for (size_t k = 0; k < n * p; k++)
+        out[k] = NA_REAL;
+    *clash = 0;
+    for (size_t k = 0; k < n_values && *clash == 0; k++) {
+        double *const cell = out + (size_t)column[k] * n + (size_t)row[k];
+        if (isnan(x[k]))
+            continue;
+        if (!isnan(*cell) && *cell != x[k])
+            *clash = (double)k + 1;
+        *cell = x[k];
+    }
+    UNPROTECT(1);
+    return result;
+}

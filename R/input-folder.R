@@ -1,0 +1,124 @@
+# Studies that come as several files: one for each sample, run or plate.
+
+read_paths <- function(paths, options) {
+  labels <- names(paths)
+  paths <- lapply(paths, function(path) {
+    if (dir.exists(path)) files_in(path, options) else check_file(path, "path")
+  })
+  if (any(lengths(paths) != 1L) || !all(nzchar(labels))) labels <- NULL
+  paths <- stats::setNames(unlist(paths, use.names = FALSE), labels)
+  if (length(paths) == 1L && is.null(labels)) {
+    return(read_file(paths, options))
+  }
+  if (anyDuplicated(paths) > 0L) abort("{.arg path} repeats {.path {repeated_in(paths)}}.")
+  data <- with_source(paths[[1L]], options, function(source) {
+    read_files <- find_format(source, options)$read_files
+    if (!is.null(read_files)) read_files(paths, source, options)
+  })
+  data %||% read_each(paths, options)
+}
+
+# The files of a folder, and of the folders in it, that are of one format with a file a sample.
+files_in <- function(folder, options) {
+  endings <- "[.](mtx|sf|tsv|tab|txt|csv|counts?|out|htseq|results)([.](gz|bz2|xz))?$"
+  folders <- c(folder, list.dirs(folder, recursive = FALSE))
+  files <- sort(list.files(folders, endings, full.names = TRUE, ignore.case = TRUE), method = "radix")
+  files <- files[!dir.exists(files)]
+  # Where a program has written a folder, its main file has one name.
+  for (main in c("filtered[^/]*/matrix[.]mtx", "[.]mtx", "/quant[.]sf", "/abundance[.]tsv", "genes[.]results")) {
+    is_main <- grepl(paste0(main, "([.]gz)?$"), files)
+    if (any(is_main)) {
+      return(vapply(files[is_main], check_file, "", "path", USE.NAMES = FALSE))
+    }
+  }
+  formats <- vapply(files, format_of_sample, "", options)
+  found <- setdiff(formats, "")
+  if (length(found) != 1L) {
+    abort(c(
+      if (length(found) == 0L) "The folder {.path {folder}} has no files of counts, one a sample.",
+      if (length(found) > 1L) "The folder {.path {folder}} mixes formats: {quote_some(found)}.",
+      i = "Give the files to read as a vector."
+    ))
+  }
+  add_notes(note_samples("Files not read", basename(files[formats == ""])))
+  vapply(files[formats != ""], check_file, "", "path", USE.NAMES = FALSE)
+}
+
+# The label of a file's format, or "" for one that holds no sample's counts, such as a log. A file
+# that cannot be unpacked is an error, since it may be a sample's.
+format_of_sample <- function(path, options) {
+  with_plain_text(path, options$encoding, function(text) {
+    tryCatch(
+      {
+        source <- text_source(path, text, options)
+        format <- Find(function(format) format$detect(source, options), file_formats())
+        cells <- source$head$cells
+        is_counts <- ncol(cells) == 2L && nrow(cells) >= 20L && all(is_numeral(cells[-1L, 2L])) &&
+          data.table::uniqueN(cells[, 1L]) == nrow(cells) && !names_identifier(cells[1L, 1L]) |
+          ncol(cells) == 2L && names_feature(cells[1L, 1L])
+        if (is_counts) format_htseq$label else if (isTRUE(format$is_one_of_many)) format$label else ""
+      },
+      regulanet_error = function(error) ""
+    )
+  })
+}
+
+# A file's own name, or its folder's where a program gives all its files one name.
+name_files <- function(paths) {
+  own <- sub("[._-]?(matrix[.]mtx|^quant|^abundance)$", "", run_name(paths))
+  folders <- sub("(/outs)?(/(filtered|raw)_[a-z]+_bc_matri[a-z]+(/[^/]+)?)?/[^/]*$", "", paths)
+  choices <- list(own, basename(folders), basename(paths), paths)
+  unname(Find(function(names) all(nzchar(names)) && !anyDuplicated(names), choices))
+}
+
+read_each <- function(paths, options) {
+  parts <- vector("list", length(paths))
+  for (k in seq_along(paths)) {
+    parts[[k]] <- withCallingHandlers(read_part(paths[[k]], options), regulanet_error = function(error) {
+      abort("{.path {paths[[k]]}} cannot be read.", parent = error)
+    })
+    if (k == 1L && !is_sparse(parts[[1L]]$values)) {
+      check_size(nrow(parts[[1L]]) * length(paths), ncol(parts[[1L]]))
+    }
+    parts[[k]] <- match_features(parts[[k]], colnames(parts[[1L]]), paths[c(1L, k)])
+  }
+  n <- vapply(parts, nrow, 0L)
+  files <- rep(names(paths) %||% name_files(paths), n)
+  own <- unlist(lapply(parts, rownames))
+  values <- do.call(rbind, lapply(parts, `[[`, "values"))
+  rownames(values) <- if (all(n == 1L)) files else distinct_names(own, files)
+  about <- lapply(parts, function(part) part$samples[names(part$samples) != "sample"])
+  samples <- c(
+    list(sample = rownames(values)), data.table::rbindlist(about, fill = TRUE),
+    if (any(n > 1L)) list(file = files)
+  )
+  data <- new_expression_data(values, samples, parts[[1L]]$features)
+  data$aliases <- list(own, rep(unname(paths), n), files)
+  data
+}
+
+# A file of two columns is one sample's, whatever its headings.
+read_part <- function(path, options) {
+  with_source(path, options, function(source) {
+    format <- find_format(source, options)
+    if (identical(format$label, format_table$label) && length(source$titles) == 2L) {
+      options$features_in <- options$features_in %||% "rows"
+    }
+    format$read(source, options)
+  })
+}
+
+match_features <- function(data, features, paths) {
+  if (identical(colnames(data), features)) {
+    return(data)
+  }
+  odd <- c(setdiff(features, colnames(data)), setdiff(colnames(data), features))
+  if (length(odd) > 0L) {
+    abort(c(
+      "{.path {paths}} do not have the same features.",
+      x = "Only one of them has {quote_some(odd, 4L)}.",
+      i = "One may be cut short, or made with another annotation."
+    ))
+  }
+  data[, features]
+}

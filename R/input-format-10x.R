@@ -1,0 +1,46 @@
+# Cell Ranger's matrix.mtx, with the features (or genes) and barcodes beside it. It stays sparse.
+
+format_10x <- list(
+  label = "a 10x matrix", takes = "intensity", is_one_of_many = TRUE,
+  detect = function(source, options) grepl("^%%MatrixMarket", first_line(source), useBytes = TRUE),
+  read = function(source, options) read_10x(source, options)
+)
+
+# The columns of the file that has `names` in place of "matrix.mtx". GEO adds a prefix to all three.
+read_beside_matrix <- function(file, names, options) {
+  prefix <- sub("(matrix)?[.]mtx([.]\\w+)?$", "", file)
+  paths <- outer(paste0(prefix, names), c(".tsv.gz", ".tsv", ".txt.gz", ".txt"), paste0)
+  if (!any(file.exists(paths))) {
+    abort("A Matrix Market file needs its names beside it, in {.file {basename(paths[[1L]])}}.")
+  }
+  lines <- with_plain_text(paths[file.exists(paths)][[1L]], options$encoding, read_lines)
+  data.table::tstrsplit(lines[nzchar(lines)], "\t", fixed = TRUE)
+}
+
+read_10x <- function(source, options) {
+  sizes <- grep("^%", source$top, value = TRUE, invert = TRUE, useBytes = TRUE)[1L]
+  sizes <- parse_numbers(strsplit(trimws(sizes), "[ \t]+")[[1L]])
+  if (length(sizes) != 3L || anyNA(sizes)) abort("The Matrix Market file is not a sparse matrix.")
+  check_sparse_size(sizes[[3L]])
+  about <- read_beside_matrix(source$file, c("features", "genes"), options)
+  barcodes <- unlist(read_beside_matrix(source$file, "barcodes", options)[1L])
+  n_features <- length(unlist(about[1L]))
+  if (n_features != sizes[[1L]] || length(barcodes) != sizes[[2L]]) {
+    abort(
+      "The matrix has {sizes[[1L]]} features and {sizes[[2L]]} cells, but the files beside it name
+       {n_features} and {length(barcodes)}."
+    )
+  }
+  values <- or_abort(Matrix::readMM(source$path), "The matrix is damaged or cut short.")
+  values <- sparse_matrix(values, transpose = TRUE)
+  about <- stats::setNames(utils::head(about, 3L), utils::head(c("id", "symbol", "type"), length(about)))
+  dimnames(values) <- list(barcodes, distinct_names(about$symbol %||% about$id, about$id))
+  data <- new_expression_data(values, list(barcode = barcodes), about)
+  if (length(unique(about$type)) < 2L) {
+    return(data)
+  }
+  types <- unique(about$type)
+  type <- choose_intensity(types[order(types != "Gene Expression")], options)
+  what <- sprintf("Features other than %s, which `intensity` chose", quote_some(type))
+  drop_flagged(data, what, options, features = about$type != type)
+}

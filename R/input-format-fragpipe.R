@@ -1,0 +1,47 @@
+# FragPipe: the combined label-free tables, TMT-Integrator's abundances and ratios, and one plex's
+# protein.tsv.
+
+format_fragpipe <- list(
+  label = "FragPipe", takes = "intensity",
+  detect = function(source, options) {
+    has <- function(...) all(c(...) %in% source$keys)
+    has("index", "referenceintensity") || has("protein", "proteinid") &&
+      any(has("proteinprobability"), has("entryname"), grepl("maxlfqintensity$", source$keys))
+  },
+  read = function(source, options) read_fragpipe(source, options)
+)
+
+read_fragpipe <- function(source, options) {
+  if ("spectrum" %in% source$keys) {
+    abort_unsupported("FragPipe's table of spectra", "Read {.file combined_protein.tsv}.")
+  }
+  titles <- source$titles
+  # Channels have no more than the sample's name, and follow the annotation.
+  after <- function(key) {
+    at <- which(seq_along(titles) > find_column(source, key) & !grepl("^$|^RefD?Int_", titles))
+    if (length(at) > 0L) list(channels = stats::setNames(at, titles[at]))
+  }
+  is_integrated <- "referenceintensity" %in% source$keys
+  of_sample <- "^(?!(?:Combined|Summarized|Total|Unique|Razor).(?:Total.|Unique.)?[ISM][npa])(.+?)"
+  not_part <- "(?<!Unique|Total|Razor|MaxLFQ)"
+  quantities <- if (is_integrated) {
+    after("referenceintensity")
+  } else {
+    found <- find_quantities(titles, c(
+      lfq = paste0(of_sample, "(?<!Unique|Total).MaxLFQ.Intensity$"),
+      plain = paste0(of_sample, "(?:.Razor|", not_part, ").Intensity$"),
+      counts = paste0(of_sample, "(?:.Razor|", not_part, ").Spectral.Count$")
+    ))
+    if (length(found) > 0L) found else after("indistinguishableproteins")
+  }
+  id <- find_column(source, c(
+    if (is_integrated) "index", "modifiedsequence", "peptidesequence", "sequence", "proteinid"
+  ))
+  data <- read_proteins(
+    source, options, "FragPipe", quantities, id,
+    c("protein", "proteinid", "entryname", "gene", "genenames", "description", "organism"),
+    with_zeros = c("counts", if (is_integrated) "channels")
+  )
+  proteins <- data$features[match(c("protein", "proteinid"), as_keys(names(data$features)), 0L)]
+  drop_decoys(data, options, if (length(proteins) > 0L) proteins[[1L]] else colnames(data))
+}

@@ -1,0 +1,31 @@
+# Illumina's arrays, from GenomeStudio or from GEO's supplementary files: beside each sample's
+# signal stands its detection p-value, and perhaps its number of beads and their spread.
+
+format_illumina <- list(
+  label = "an Illumina table", takes = "intensity",
+  detect = function(source, options) any(grepl("detection(p|$)|avgsignal|avgbeta", source$keys)),
+  read = function(source, options) read_illumina(source, options)
+)
+
+read_illumina <- function(source, options) {
+  titles <- source$titles
+  signal <- "(?i)^(?|(.+?)[ ._:-]%1$s|%1$s[ ._:-](.+))$"
+  quantities <- find_quantities(
+    titles, c(signal = sprintf(signal, "AVG.Signal"), beta = sprintf(signal, "AVG.Beta"))
+  )
+  if (length(quantities) == 0L) {
+    detection <- titles[grepl("detection(p|\\d*$)", as_keys(titles))]
+    add_notes(note_samples("Detection p-values, not read", detection))
+    options[c("header_row", "features_in")] <- list(source$header_row, "rows")
+    select <- which(!titles %in% setdiff(detection, options$measurements))
+    options$annotation <- setdiff(options$annotation, detection)
+    return(data_from_table(read_grid(source, options, select), options))
+  }
+  ids <- c("idref", "probeid", "targetid")
+  id <- find_column(source, ids)
+  read_proteins(
+    source, options, "GenomeStudio", quantities, if (is.na(id)) 1L else id,
+    c(ids, "symbol", "ilmngene", "entrezgeneid", "definition"),
+    with_zeros = names(quantities)
+  )
+}

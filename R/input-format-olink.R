@@ -1,0 +1,97 @@
+# Olink's exports: long, with a row for each sample and assay, or wide, with rows about the assays
+# above and below the samples.
+
+format_olink <- list(
+  label = "Olink", takes = c("intensity", "features_in", "long"),
+  detect = function(source, options) {
+    "sampleid" %in% source$keys && any(c("olinkid", "assay") %in% source$keys) &&
+      any(olink_quantities %in% source$keys) || is_olink_wide(source)
+  },
+  read = function(source, options) {
+    data <- (if (is_olink_wide(source)) read_olink_wide else read_olink_long)(source, options)
+    drop_olink_controls(name_olink_assays(data), options)
+  }
+)
+
+olink_quantities <- c(
+  npx = "npx", quantified = "quantifiedvalue", plate_control = "pcnormalizednpx", ct = "ct",
+  counts = "count"
+)
+
+is_olink_wide <- function(source) {
+  starts <- as_keys(utils::head(source$head$cells[, 1L], 12L))
+  "assay" %in% starts && any(c("olinkid", "uniprotid") %in% starts)
+}
+
+read_olink_long <- function(source, options) {
+  read_long(source, options, list(
+    label = "Olink", sample = "sampleid", feature = c("olinkid", "assay"),
+    quantities = olink_quantities, repeats_are_samples = TRUE,
+    warnings = c("qcwarning", "sampleqc")
+  ))
+}
+
+read_olink_wide <- function(source, options) {
+  starts <- as_keys(source$head$cells[, 1L])
+  header_row <- match("assay", starts)
+  about <- source$head$cells[starts %in% c("panel", "assay", "uniprotid", "olinkid", "unit"), ]
+  options[c("header_row", "n_label_rows")] <- list(header_row, 0L)
+  options$annotation <- source$head$cells[header_row, ]
+  columns <- read_grid(source, options)$columns
+  about <- about[, seq_along(columns)]
+
+  # Under the samples come limits of detection and the like, a row each.
+  ids <- as_keys(columns[[1L]])
+  limits <- "^((max|plate)?lod|missing(data)?freq|normali[sz]ation|assaywarning|[lu]loq|lowestquant)"
+  is_sample <- cumsum(grepl(paste0(limits, "[a-z]*$"), ids)) == 0L & !ids %in% as_keys(about[, 1L])
+  if (!any(is_sample)) abort_no_rows()
+  titles <- names(columns)
+  is_assay <- seq_along(titles) > 1L & nzchar(titles) &
+    !grepl("(?i)^(plate.?id|qc.warning|qc.deviation)|\\b(Inc|Det|Ext|Amp) Ctrl", titles, perl = TRUE)
+  id_row <- match("olinkid", as_keys(about[, 1L]))
+  if (!is.na(id_row)) is_assay <- is_assay & nzchar(about[id_row, ])
+  add_notes(
+    note_names("Read as Olink. Rows about the assays", setdiff(columns[[1L]][!is_sample], about[, 1L])),
+    note_names("Taken as annotation, not as features", unique(titles[!is_assay][-1L]))
+  )
+  columns <- lapply(columns, `[`, is_sample)
+  style <- number_style(character(), options$decimal)
+  columns <- standardise_numbers(columns, which(is_assay), style, options)
+  names(columns)[!is_assay] <- make.unique(c("SampleID", titles[!is_assay][-1L]))
+  samples <- names_from(columns[[1L]])
+  warned <- lapply(columns[as_keys(titles) == "qcwarning"], is_qc_warning)
+  note_qc_warnings(samples[Reduce(`|`, warned, FALSE)])
+  new_expression_data(
+    bind_measurements(columns[is_assay], samples),
+    annotation_frame(columns[!is_assay], length(samples), 1L), label_columns(about, is_assay)
+  )
+}
+
+# Assays go by their names; one that is on several panels has its OlinkID too.
+name_olink_assays <- function(data) {
+  about <- stats::setNames(data$features, as_keys(names(data$features)))
+  if (!is.null(about[["assay"]])) {
+    ids <- about$olinkid %||% about$panel %||% seq_len(ncol(data))
+    colnames(data$values) <- distinct_names(names_from(about[["assay"]]), ids)
+  }
+  new_expression_data(data$values, data$samples, data$features)
+}
+
+# Without a column of types, only names that no patient would have mark a control.
+drop_olink_controls <- function(data, options) {
+  column <- function(frame, key) as.list(frame)[as_keys(names(frame)) == key][1L][[1L]]
+  control <- paste0(
+    "(?i)control.?sample|sample.?(control|ctrl)|(neg(ative)?|plate|pos(itive)?).?(control|ctrl)",
+    "|^(IPC|NEG|calibrator)([^a-z]|$)"
+  )
+  sample_type <- column(data$samples, "sampletype")
+  is_control <- if (any(toupper(sample_type) %in% "SAMPLE")) {
+    toupper(sample_type) != "SAMPLE"
+  } else {
+    grepl(control, rownames(data), perl = TRUE)
+  }
+  internal <- "(?i)^(inc(ubation)?|det(ection)?|ext(ension)?|amp(lification)?).(control|ctrl)"
+  is_internal <- grepl(internal, colnames(data), perl = TRUE) |
+    grepl("ctrl", column(data$features, "assaytype") %||% "")
+  drop_flagged(data, "Olink's controls", options, is_control, is_internal)
+}

@@ -1,0 +1,49 @@
+# Perseus matrices. Rows that start with "#!{" give each column's type ("E" for values) and annotate
+# the samples. Without them, the other columns' headings start with their type, as in "T: Genes".
+
+format_perseus <- list(
+  label = "Perseus",
+  detect = function(source, options) {
+    any(grepl("^\"?#!\\{Type\\}", source$top, useBytes = TRUE)) ||
+      source$kind == "text" && grepl("\tT: ", first_line(source), useBytes = TRUE)
+  },
+  read = function(source, options) read_perseus(source, options)
+)
+
+read_perseus <- function(source, options) {
+  # Rows of annotation may be mostly empty, so the header is not looked for.
+  source$header_row <- 1L
+  cells <- source$head$cells
+  rows <- cells[startsWith(cells[, 1L], "#"), , drop = FALSE]
+  tags <- sub("^#!\\{(.*?)\\}.*", "\\1", rows[, 1L], perl = TRUE)
+  rows[, 1L] <- sub("^#!\\{.*?\\}", "", rows[, 1L], perl = TRUE)
+  prefix <- "^[CNTM]: "
+  titles <- source$titles
+  types <- if ("Type" %in% tags) {
+    rows[match("Type", tags), ]
+  } else {
+    ifelse(grepl(prefix, titles), substring(titles, 1L, 1L), "E")
+  }
+  is_value <- types == "E" & !titles %in% options$annotation | titles %in% options$measurements
+  if (!any(is_value)) abort("The Perseus matrix has no main columns.")
+  options$n_label_rows <- nrow(rows)
+  columns <- read_columns(source, options, which(!is_value & nzchar(titles)), which(is_value))
+  about <- stats::setNames(columns$text, sub(prefix, "", names(columns$text)))
+  types <- types[!is_value & nzchar(titles)]
+  n <- length(columns$numbers[[1L]])
+
+  known <- match(c("proteinids", "majorityproteinids", "proteingroup"), as_keys(names(about)))
+  is_complete <- vapply(about, function(ids) !any(is_empty(ids)) && !anyDuplicated(ids), TRUE)
+  id <- c(stats::na.omit(known), which(types == "T" & is_complete), which(types == "T"), NA)[[1L]]
+  features <- complete_names(if (!is.na(id)) sub(";.*", "", about[[id]]), n, "V")
+  annotating <- grep("^[CN]:", tags)
+  samples <- lapply(stats::setNames(annotating, substring(tags[annotating], 3L)), function(row) {
+    rows[row, is_value]
+  })
+  add_notes(note_aside("Read as Perseus. Taken as annotation", names(about)[types == "N"]))
+  drop_decoys(options = options, new_expression_data(
+    bind_measurements(columns$numbers, features, by_rows = TRUE),
+    c(list(sample = titles[is_value]), annotation_frame(samples, sum(is_value))),
+    annotation_frame(about, n, id, "feature")
+  ))
+}

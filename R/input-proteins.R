@@ -1,0 +1,96 @@
+# What the formats with a row a protein, and several columns a sample, have in common.
+
+# Search engines mark decoys and contaminants in the accession, or in a column.
+is_decoy_or_contaminant <- function(ids, flags = list()) {
+  marked <- lapply(flags, function(flag) as.character(flag) %in% c("+", "True", "TRUE", "1"))
+  prefix <- "(?i)^((sp|tr)\\|)?(REV_|DECOY_|CON__|cont(am(inant)?)?_|cRAP)"
+  Reduce(`|`, marked, grepl(prefix, ids, perl = TRUE, useBytes = TRUE))
+}
+
+decoy_flags <- c(
+  "reverse", "decoy", "potentialcontaminant", "contaminant", "onlyidentifiedbysite"
+)
+
+drop_decoys <- function(data, options, ids = colnames(data)) {
+  flags <- data$features[as_keys(names(data$features)) %in% decoy_flags]
+  what <- "Decoys and contaminants"
+  if ("onlyidentifiedbysite" %in% as_keys(names(flags))) {
+    what <- "Decoys, contaminants and proteins identified only by site"
+  }
+  drop_flagged(data, what, options, features = is_decoy_or_contaminant(ids, flags))
+}
+
+# `patterns` has a regular expression for each kind of value, the best first, whose first group is
+# the sample. The result has, for each kind that the file has, the columns' positions by sample.
+find_quantities <- function(titles, patterns) {
+  found <- lapply(patterns, function(pattern) {
+    at <- grep(pattern, titles, perl = TRUE)
+    stats::setNames(at, sub(pattern, "\\1", titles[at], perl = TRUE))
+  })
+  Filter(length, found)
+}
+
+# Reads the best of the `quantities`, or the one asked for. `id` is the position of the features'
+# names, and `described` has the keys of the other columns to keep. Zeros are missing, except among
+# the kinds `with_zeros`.
+read_proteins <- function(source, options, label, quantities, id, described, with_zeros = "counts") {
+  if (length(quantities) == 0L) abort("This output of {label} has no columns of values by sample.")
+  titles <- source$titles
+  absent <- setdiff(c(options$annotation, options$measurements), titles)
+  if (length(absent) > 0L) abort("The file has no column {quote_some(absent)}.")
+  kind <- choose_intensity(names(quantities), options)
+  added <- setdiff(match(options$measurements, titles), quantities[[kind]])
+  numbers <- c(quantities[[kind]], stats::setNames(added, titles[added]))
+  numbers <- numbers[!titles[numbers] %in% options$annotation]
+  # MaxQuant's flags stand after the samples, however many those are.
+  kept <- which(as_keys(titles) %in% c(described, decoy_flags) | titles %in% options$annotation)
+  columns <- read_columns(source, options, union(id, kept), numbers)
+  features <- names_from(columns$text[[titles[[id]]]])
+  values <- bind_measurements(
+    stats::setNames(columns$numbers, names(numbers)),
+    complete_names(features, length(features), "V"),
+    by_rows = TRUE
+  )
+  # A program may write the columns of a method that was switched off.
+  if (is.null(options$intensity) && length(quantities) > 1L && all(values %in% c(0, NA))) {
+    return(read_proteins(source, options, label, quantities[-1L], id, described, with_zeros))
+  }
+  zeros <- if (!kind %in% with_zeros) which(values == 0)
+  values[zeros] <- NA
+  add_notes(
+    sprintf(
+      "Read as %s: %s values of %s%s.%s", label, quote_some(kind), count_of(nrow(values), "sample"),
+      if (length(zeros) > 0L) ", with zeros as missing" else "",
+      if (length(quantities) > 1L) {
+        sprintf(" `intensity` may also be %s.", quote_some(setdiff(names(quantities), kind)))
+      } else {
+        ""
+      }
+    ),
+    note_samples("Columns not read", setdiff(titles[-c(id, kept, numbers)], ""))
+  )
+  data <- new_expression_data(
+    values, list(sample = rownames(values)), annotation_frame(columns$text, ncol(values))
+  )
+  data$aliases <- list(titles[numbers])
+  data
+}
+
+# Names features by the first member of their group.
+name_by_leading <- function(data, title = "protein") {
+  colnames(data$values) <- sub(";.*", "", colnames(data))
+  named <- new_expression_data(
+    data$values, data$samples, c(stats::setNames(list(colnames(data)), title), data$features)
+  )
+  named$aliases <- data$aliases
+  named
+}
+
+# The gene in a UniProt description, as in "... OS=Homo sapiens GN=ALB PE=1".
+add_described_genes <- function(data, descriptions) {
+  has_gene <- grepl(" GN=\\S", descriptions)
+  if (is.null(gene_names(data)) && any(has_gene)) {
+    data$features$gene_name <- ifelse(has_gene, sub(".*? GN=([^ ;]+).*", "\\1", descriptions), NA)
+  }
+  data
+}

@@ -1,0 +1,153 @@
+# Sample sheets, and how they are joined to the data.
+
+as_sample_sheet <- function(samples, options) {
+  if (is.data.frame(samples) || inherits(samples, "DataFrame")) {
+    sheet <- as.data.frame(plain_frame(samples))
+    load_integer64(sheet)
+    return(sheet)
+  }
+  if (!rlang::is_string(samples)) abort_argument(samples, "samples", "a data frame or a path")
+  options <- list(all_text = TRUE, threads = 1L, encoding = options$encoding)
+  columns <- with_source(check_file(samples, "samples"), options, function(source) {
+    read_grid(source, options)$columns
+  })
+  annotation_frame(columns, length(columns[[1L]]))
+}
+
+# A run's name without its folders and the endings that programs add.
+run_name <- function(paths) {
+  endings <- paste(
+    "raw|dia|d|wiff2?|mzx?ml|htrms|[bs]am|cram|cel|f(ast)?q|txt|t[sa][vb]|csv|sf|out|gz|bz2|xz",
+    "counts?|htseq|sorted|featurecounts|genes|isoforms|results|markdup",
+    sep = "|"
+  )
+  name <- sub(".*[/\\\\]", "", sub("[/\\\\]+$", "", paths))
+  name <- sub(sprintf("(?i)([._](htseq|counts?))*([.](%s))+$", endings), "", name, perl = TRUE)
+  sub("[._]?(ReadsPerGene|Aligned([.]sortedByCoord|[.]toTranscriptome)?)$", "", name)
+}
+
+folder_name <- function(paths) {
+  sub(".*[/\\\\]", "", sub("[/\\\\][^/\\\\]*$", "", paths))
+}
+
+# The spellings under which names are compared, the strictest first.
+spellings <- list(
+  "as they are" = function(names) compose_accents(names),
+  "without folders and extensions" = function(names) run_name(names),
+  "as make.names() spells them" = function(names) make.names(run_name(names)),
+  "by their folders" = function(names) folder_name(names),
+  "without leading zeros" = function(names) sub("^X?0*(\\d+)$", "\\1", names)
+)
+
+# The sheet's columns as text, with its row names. Row numbers, as write.csv() adds, are marked.
+sheet_keys <- function(sheet) {
+  names(sheet) <- complete_names(names(sheet), ncol(sheet), "V")
+  keys <- c(Filter(is_plain_column, as.list(sheet)), list("row names" = own_row_names(sheet)))
+  keys <- lapply(Filter(length, keys), function(column) trim_spaces(as_text(column)))
+  untitled <- grepl("^(V1|X|X[.]1|[.]{3}1|Unnamed: 0|row names)$", names(keys))
+  structure(keys, is_row_number = untitled & vapply(keys, \(key) all(grepl("^\\d+$", key)), TRUE))
+}
+
+# Each key's row for each of `names`, under the spelling that finds the most.
+find_rows <- function(keys, names) {
+  best <- list(n_found = 0L)
+  for (spelling in names(spellings)) {
+    spell <- function(text) by_distinct(text, spellings[[spelling]])
+    spelt <- spell(names)
+    if (length(unique(spelt)) < length(unique(names))) next
+    spelt_keys <- lapply(keys, function(key) replace(spell(key), is.na(key), NA))
+    rows <- lapply(spelt_keys, function(key) match(spelt, key, incomparables = c(NA, "")))
+    found <- vapply(rows, function(row) sum(!is.na(row)), 0L)
+    if (max(found, 0L) > best$n_found) {
+      repeated <- lapply(spelt_keys, function(key) unique(names[spelt %in% repeated_in(key)]))
+      best <- list(
+        n_found = max(found), found = found, rows = rows, repeated = repeated, spelling = spelling
+      )
+    }
+    if (best$n_found == length(names)) break
+  }
+  best
+}
+
+# Whether the sheet lists each of `names`. Numbers of rows, ages and the like do not count.
+in_sheet <- function(sheet, names) {
+  if (is.null(sheet) || length(names) == 0L) {
+    return(logical(length(names)))
+  }
+  keys <- sheet_keys(sheet)
+  keys <- keys[!attr(keys, "is_row_number") & !vapply(keys, looks_like_labels, TRUE)]
+  found <- find_rows(keys, names)
+  if (found$n_found == 0L) logical(length(names)) else !is.na(found$rows[[which.max(found$found)]])
+}
+
+join_sample_sheet <- function(data, sheet, sample_key) {
+  keys <- sheet_keys(sheet)
+  is_row_number <- attr(keys, "is_row_number")
+  if (!is.null(sample_key)) {
+    keys <- keys[check_choice(sample_key, names(keys))]
+  } else if (any(names_identifier(names(keys)) & !is_row_number)) {
+    keys <- keys[!is_row_number]
+  }
+  samples <- rownames(data)
+  found <- find_rows(keys, samples)
+  is_renamed <- found$n_found > 0L && found$spelling != names(spellings)[[1L]]
+  # A format may know the samples by other names too, such as their titles or their files.
+  for (alias in data$aliases) {
+    if (found$n_found == 0L) found <- find_rows(keys, as_text(alias))
+  }
+  if (found$n_found == 0L) abort_unmatched(samples, keys)
+  key <- choose_key(found, samples)
+  rows <- found$rows[[key]]
+  if (anyNA(rows)) {
+    unused <- keys[[key]][-rows[!is.na(rows)]]
+    warn(c(
+      "{.arg samples} has no row for {quote_some(samples[is.na(rows)])}.",
+      i = if (length(unused) > 0L) "The data have no sample for its {quote_some(unused)}."
+    ))
+  }
+  columns <- as.list(data$samples)
+  if (is_renamed) {
+    columns$name_in_file <- samples
+    rownames(data$values) <- ifelse(is.na(rows), samples, keys[[key]][rows])
+    if (identical(columns[["sample"]], samples)) columns$sample <- rownames(data$values)
+    first <- match(TRUE, rownames(data$values) != samples)
+    what <- paste("Samples have the sheet's names, matched", found$spelling)
+    add_notes(stats::setNames(
+      sprintf("%s: %s is %s.", what, quote_some(samples[first]), quote_some(rownames(data)[first])),
+      paste0(what, ".")
+    ))
+  }
+  columns[complete_names(names(sheet), ncol(sheet), "V")] <- sheet[rows, , drop = FALSE]
+  new_expression_data(data$values, columns, data$features)
+}
+
+# Among the columns that find most samples, all must give each the same row.
+choose_key <- function(found, samples) {
+  is_unique <- lengths(found$repeated) == 0L
+  best <- order(-found$found, !is_unique)[[1L]]
+  if (!is_unique[[best]]) {
+    abort("{.arg samples} has several rows for {quote_some(found$repeated[[best]])}.")
+  }
+  for (rival in which(is_unique & found$found > found$n_found / 2)) {
+    differs <- which(found$rows[[rival]] != found$rows[[best]])
+    if (length(differs) > 0L) {
+      abort(c(
+        "The columns {quote_some(names(found$rows)[sort(c(best, rival))])} of {.arg samples} both
+         hold the samples' names, but give other rows for {quote_some(samples[differs], 4L)}.",
+        i = "Name the one to join by in {.arg sample_key}."
+      ))
+    }
+  }
+  best
+}
+
+abort_unmatched <- function(samples, keys) {
+  if (length(keys) == 0L) abort("{.arg samples} has no column of names.")
+  n_distinct <- vapply(keys, function(key) length(unique(key)), 0L)
+  likely <- order(!names_identifier(names(keys)), -n_distinct)[[1L]]
+  abort(c(
+    "No column of {.arg samples} holds the samples' names.",
+    i = "The data have {quote_some(samples, 4L)}.",
+    i = "The sheet's {quote_some(names(keys)[[likely]])} has {quote_some(keys[[likely]], 4L)}."
+  ))
+}

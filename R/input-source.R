@@ -1,0 +1,103 @@
+# A source is an open file, as the formats see it. It is an environment, since the last three of
+# these are worked out only when a format asks for them:
+#   file    the user's path
+#   path    the file to read: for text, unpacked and in UTF-8
+#   kind    "text", "workbook" or "parquet"
+#   top     the first lines of text; else none
+#   body    function that gives the columns below the header (see read_grid())
+#   head    list with `cells`, the first rows as a character matrix, and `line`, where each starts
+#   titles  the first row that spans the table
+#   keys    the first titles, as as_keys() gives them
+
+with_source <- function(file, options, read) {
+  start <- read_bytes(file, 8L)
+  if (begins_with(start, "PK%03%04") || begins_with(start, "%d0%cf%11%e0")) {
+    return(with_workbook(file, options, read))
+  }
+  if (!is.null(options$sheet)) abort("{.arg sheet} applies only to a workbook.")
+  if (begins_with(start, "PAR1")) {
+    return(read(parquet_source(file)))
+  }
+  with_plain_text(file, options$encoding, function(path) {
+    refuse_unsupported(path)
+    read(text_source(file, path, options))
+  })
+}
+
+# In `start`, "%89" stands for that byte.
+begins_with <- function(bytes, start) {
+  start <- charToRaw(utils::URLdecode(start))
+  identical(utils::head(bytes, length(start)), start)
+}
+
+new_source <- function(file, path, kind, head, body, top = character()) {
+  delayedAssign("header_row", spanning_rows(head$cells)[[1L]])
+  delayedAssign("titles", head$cells[header_row, ])
+  delayedAssign("keys", as_keys(utils::head(titles, 1000L)))
+  environment()
+}
+
+# Headings without case or punctuation, which read.table() and versions of a program change.
+as_keys <- function(titles) {
+  tolower(gsub("[^A-Za-z0-9]+", "", titles, perl = TRUE, useBytes = TRUE))
+}
+
+# The position of the first of `keys` that the source has as a heading, or NA.
+find_column <- function(source, keys) {
+  c(stats::na.omit(match(keys, source$keys)), NA)[[1L]]
+}
+
+first_line <- function(source) {
+  c(source$top[!is_blank_line(source$top)], "")[[1L]]
+}
+
+text_source <- function(file, path, options) {
+  top <- read_top_lines(path, (options$skip %||% 0L) + (options$n_label_rows %||% 0L))
+  new_source(file, path, "text", text_head(top, options), function(...) text_body(path, ...), top)
+}
+
+parquet_source <- function(file) {
+  check_installed("nanoparquet", "to read a Parquet file")
+  in_parquet <- function(code) or_abort(code, "The Parquet file is damaged or cut short.")
+  about <- in_parquet(nanoparquet::read_parquet_info(file))
+  titles <- in_parquet(nanoparquet::read_parquet_schema(file))$name[-1L]
+  if (about$num_rows == 0 || length(titles) < 2L) abort_no_rows()
+  new_source(file, file, "parquet", list(cells = rbind(titles, deparse.level = 0L)), function(j) {
+    check_size(about$num_rows, length(j))
+    columns <- as.list(in_parquet(nanoparquet::read_parquet(file, col_select = j)))
+    columns[vapply(columns, is_plain_column, TRUE)]
+  })
+}
+
+# A grid is a list of:
+#   columns  the data, named by the header; each column is numeric or cleaned text
+#   labels   character matrix of any rows between the header and the data
+# `select` gives the positions of the columns to read. `options` may fix the `header_row` and
+# `n_label_rows`; its `annotation` columns are read as text.
+read_grid <- function(source, options, select = NULL) {
+  if (source$kind == "parquet") {
+    columns <- clean_columns(source$body(select %||% seq_along(source$titles)))
+    return(list(columns = columns, labels = matrix("", 0L, length(columns))))
+  }
+  head <- source$head
+  if (is.null(options$header_row) && lacks_header(source, options)) {
+    head <- add_header(head, source$header_row, source$file)
+    options$header_row <- 1L
+  }
+  cells <- if (is.null(select)) head$cells else head$cells[, select, drop = FALSE]
+  layout <- find_layout(cells, options)
+  # In a workbook, only numbers stored as text say anything about the decimal mark.
+  numerals <- if (source$kind == "text") layout$numerals
+  style <- number_style(as.character(numerals), options$decimal, identical(head$separator, ";"))
+  new_grid(source$body(head, layout, select, style, options), cells, layout, style, options)
+}
+
+# The columns of a table whose header a format has recognised, named by their headings.
+read_columns <- function(source, options, text, numbers) {
+  options$header_row <- source$header_row
+  options$n_label_rows <- options$n_label_rows %||% 0L
+  options[c("annotation", "measurements")] <- list(source$titles[text], source$titles[numbers])
+  select <- sort(unique(c(text, numbers)))
+  columns <- read_grid(source, options, select)$columns
+  list(text = columns[select %in% text], numbers = columns[match(numbers, select)])
+}

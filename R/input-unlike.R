@@ -1,0 +1,67 @@
+# Columns that stand among the samples but are something else: a length, a score, a row's total.
+
+# The comparison is made on this many rows and columns at most, and needs this many at least.
+unlike_sizes <- c(most_rows = 300L, most_columns = 200L, fewest_rows = 10L, fewest_columns = 4L)
+
+# The headings of the columns to set aside. One that is named like its fellows may be a failed or an
+# unusual sample, so it stays, with a note. `used` are known to be samples.
+find_unlike_columns <- function(columns, used) {
+  columns <- columns[kinds_of(columns) != "other"]
+  n <- length(columns[1L][[1L]])
+  if (length(columns) < unlike_sizes[["fewest_columns"]] || n < unlike_sizes[["fewest_rows"]]) {
+    return(NULL)
+  }
+  shape <- match(name_shape(names(columns)), name_shape(names(columns)))
+  share <- tabulate(shape)[shape] / length(shape)
+  from_edge <- pmin(seq_along(shape), rev(seq_along(shape)))
+  chosen <- sort(utils::head(order(share > 0.25, from_edge), unlike_sizes[["most_columns"]]))
+  rows <- evenly_spaced(n, unlike_sizes[["most_rows"]])
+  values <- vapply(columns[chosen], function(column) as.double(column[rows]), as.double(rows))
+  values[!is.finite(values)] <- NA
+
+  is_summary <- is_row_summary(values)
+  unlike <- (is_summary | has_other_level(values) | has_other_order(values)) &
+    !colnames(values) %in% used
+  is_word <- !grepl("[0-9]", colnames(values), useBytes = TRUE) & length(shape) <= 100L
+  aside <- unlike & (is_summary | share[chosen] <= 0.25 | is_word)
+  add_notes(note_samples(
+    "Unlike the other samples (name any that is none in `annotation`)",
+    colnames(values)[unlike & !aside]
+  ))
+  colnames(values)[aside]
+}
+
+# The sum or the mean of all the other columns.
+is_row_summary <- function(values) {
+  others <- rowSums(values, na.rm = TRUE) - values
+  n_others <- rowSums(!is.na(values)) - 1
+  # The bound allows for rounding, and is far below the difference between two replicates.
+  bound <- stats::median(abs(values - others / n_others), na.rm = TRUE) / 20
+  equals <- function(summary) colMeans(abs(values - summary) < bound, na.rm = TRUE) > 0.95
+  (equals(others) | equals(others / n_others)) %in% TRUE
+}
+
+# Most of a column lies outside the usual range, or its values are of quite another size.
+has_other_level <- function(values) {
+  quantiles <- function(x, at) apply(x, 2L, stats::quantile, at, na.rm = TRUE, names = FALSE)
+  usual <- function(x) stats::median(x, na.rm = TRUE)
+  ends <- quantiles(values, c(0, 0.1, 0.9, 1))
+  outside <- ends[3L, ] < usual(ends[1L, ]) | ends[2L, ] > usual(ends[4L, ])
+  size <- log(quantiles(replace(abs(values), values == 0, NA), 0.5))
+  far <- abs(size - usual(size)) > max(log(30), 5 * stats::mad(size, na.rm = TRUE))
+  (outside | far) %in% TRUE
+}
+
+# The samples agree on which features are high, and this column does not.
+has_other_order <- function(values) {
+  ranks <- apply(values, 2L, function(x) rank(x, na.last = "keep") / sum(!is.na(x)))
+  others <- (rowSums(ranks, na.rm = TRUE) - ranks) / (rowSums(!is.na(ranks)) - 1)
+  n <- colSums(!is.na(others))
+  centre <- function(x) x - rep(colMeans(x, na.rm = TRUE), each = nrow(x))
+  a <- centre(replace(ranks, is.na(others), NA))
+  b <- centre(others)
+  r <- colSums(a * b, na.rm = TRUE) / sqrt(colSums(a^2, na.rm = TRUE) * colSums(b^2, na.rm = TRUE))
+  usual <- stats::median(r, na.rm = TRUE)
+  fisher <- function(r) atanh(pmax(pmin(r, 0.999), -0.999))
+  (usual > 0.6 & r < usual * 0.6 & (fisher(usual) - fisher(r)) * sqrt(pmax(n - 3, 0)) > 3.5) %in% TRUE
+}

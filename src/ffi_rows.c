@@ -1,0 +1,144 @@
+/* Counts the rows of a delimited file, so that its size and its evenness are known before any of
+ * it is held in memory. */
+
+#include <stdio.h>
+
+#include "ffi.h"
+
+enum { BLOCK_BYTES = 1 << 16, STRIDE = 32 };
+
+typedef struct {
+    char separator, line_end;
+    bool has_quotes;
+    size_t width, skip;
+} dialect;
+
+/* Lines count from one, so zero means none. */
+typedef struct {
+    size_t line, first_line, n_fields; /* of the row being read */
+    bool in_quotes, in_field, is_filled;
+    char previous;
+
+    size_t n_seen;     /* rows of any kind */
+    size_t n_rows;     /* rows, blank ones too, up to the last full one */
+    size_t n_full;     /* rows of `width` fields that hold something */
+    size_t odd_line;   /* the first row of another width within the table */
+    size_t note_line;  /* the first row of one field after the last full row */
+    size_t row_offset; /* bytes before the row being read */
+    size_t end_offset; /* bytes up to the end of the last full row */
+} tally;
+
+static void end_row(tally *const t, const dialect *const d, const size_t offset)
+{
+    const size_t n_fields = t->n_fields + (d->separator == ' ' ? 0 : 1);
+    t->n_seen++;
+    if (t->is_filled && n_fields == 1 && !t->in_quotes) {
+        if (t->note_line == 0)
+            t->note_line = t->first_line;
+    } else if (t->is_filled || t->in_quotes) {
+        if (t->note_line > 0 || n_fields != d->width || t->in_quotes)
+            t->odd_line = t->note_line > 0 ? t->note_line : t->first_line;
+        t->n_full++;
+        t->n_rows = t->n_seen;
+        t->end_offset = offset;
+    }
+    t->first_line = t->line;
+    t->row_offset = offset;
+    t->n_fields = 0;
+    t->in_field = t->is_filled = false;
+}
+
+/* A quote opens only at the start of a field, or as the second of a doubled one. */
+static inline void take_byte(tally *const t, const dialect *const d, const char c,
+                             const size_t offset)
+{
+    t->line += c == d->line_end;
+    if (t->line <= d->skip || (t->line == d->skip + 1 && c == d->line_end))
+        return;
+    if (t->in_quotes) {
+        t->in_quotes = c != '"';
+        t->is_filled |= c != '"' && c != ' ';
+        t->previous = c == '"' ? '"' : '\0';
+    } else if (c == d->line_end) {
+        end_row(t, d, offset + 1);
+        t->previous = '\0';
+    } else if (c == d->separator) {
+        t->n_fields += c != ' ';
+        t->in_field = false;
+        t->previous = '\0';
+    } else if (c != ' ' && c != '\t' && c != '\r' && c != '\0') {
+        t->in_quotes = c == '"' && d->has_quotes && (!t->in_field || t->previous == '"');
+        t->n_fields += d->separator == ' ' && !t->in_field;
+        t->is_filled |= !t->in_quotes;
+        t->in_field = true;
+        t->previous = '\0';
+    }
+}
+
+/* Takes STRIDE bytes at once if they hold only fields and separators. */
+static inline bool take_stride(tally *const t, const dialect *const d, const char *const bytes)
+{
+    const char last = bytes[STRIDE - 1], separator = d->separator, line_end = d->line_end;
+    if (t->in_quotes || !t->is_filled || separator == ' ' || last == ' ')
+        return false;
+    unsigned char n_separators = 0, n_special = 0;
+    for (int i = 0; i < STRIDE; i++) {
+        n_separators += bytes[i] == separator;
+        n_special += (bytes[i] == '"') | (bytes[i] == line_end);
+    }
+    if (n_special > 0)
+        return false;
+    t->n_fields += n_separators;
+    t->in_field = last != separator;
+    t->previous = '\0';
+    return true;
+}
+
+static char character_from(SEXP x, const char *const name)
+{
+    if (TYPEOF(x) != RAWSXP || XLENGTH(x) != 1)
+        Rf_error("`%s` must be one byte.", name);
+    return (char)RAW(x)[0];
+}
+
+/* Reads on from line `skip` + 1, and stops at the first odd row or after `most_rows`. */
+SEXP ffi_count_rows(SEXP path, SEXP separator, SEXP line_end, SEXP has_quotes, SEXP width,
+                    SEXP skip, SEXP most_rows)
+{
+    const dialect d = {character_from(separator, "separator"), character_from(line_end, "line_end"),
+                       rn_flag_from(has_quotes, "has_quotes"), rn_count_from(width, "width"),
+                       rn_count_from(skip, "skip")};
+    const size_t limit = rn_count_from(most_rows, "most_rows");
+    if (TYPEOF(path) != STRSXP || XLENGTH(path) != 1)
+        Rf_error("`path` must be one string.");
+    char *const block = R_alloc(BLOCK_BYTES, 1);
+    FILE *const file = fopen(R_ExpandFileName(Rf_translateChar(STRING_ELT(path, 0))), "rb");
+    if (file == NULL)
+        Rf_error("The file cannot be opened.");
+
+    tally t = {.line = 1, .first_line = d.skip + 1};
+    size_t offset = 0, n = BLOCK_BYTES;
+    while (n == BLOCK_BYTES && t.odd_line == 0 && t.n_seen <= limit) {
+        n = fread(block, 1, BLOCK_BYTES, file);
+        for (size_t first = 0; first < n; first += STRIDE) {
+            const size_t end = rn_min_size(first + STRIDE, n);
+            if (end - first < STRIDE || !take_stride(&t, &d, block + first))
+                for (size_t i = first; i < end && t.odd_line == 0; i++)
+                    take_byte(&t, &d, block[i], offset + i);
+        }
+        offset += n;
+    }
+    const bool failed = ferror(file) != 0;
+    if (fclose(file) != 0 || failed)
+        Rf_error("The file cannot be read to its end.");
+    if (t.odd_line == 0 && t.n_seen <= limit && offset > t.row_offset)
+        end_row(&t, &d, offset);
+
+    const char *names[] = {"n_seen", "n_rows", "n_full", "odd_line", "end_offset", ""};
+    const size_t counts[] = {t.n_seen, t.n_rows, t.n_full, t.odd_line, t.end_offset};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    for (R_xlen_t k = 0; k < XLENGTH(result); k++)
+        *rn_new_doubles_in(result, k, 1) = (double)counts[k];
+    UNPROTECT(1);
+    return result;
+}
