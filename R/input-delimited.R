@@ -107,22 +107,30 @@ add_corner <- function(cells, counts, all_text) {
 
 # The columns `select` (NULL for all) from the first row of data on.
 text_body <- function(path, head, layout, select, style, options) {
+  lines <- head$line[c(layout$header_row, layout$first_row)]
   counts <- head$counts[seq(layout$first_row, length(head$counts))]
-  width <- commonest(c(counts[counts > 1L], head$counts[[layout$header_row]]))
-  skip <- head$line[[layout$first_row]] - 1L
-  rows <- count_rows(path, head, width, skip, length(select %||% seq_len(width)))
-  is_even <- rows$n_full == rows$n_seen
+  n_titles <- head$counts[[layout$header_row]]
+  # Editors drop the tabs that end a line. Where a program's format is known, that is harmless.
+  may_be_short <- !is.null(select) && head$separator == "\t" && diff(lines) == 1L &&
+    n_titles >= max(counts)
+  width <- if (may_be_short) n_titles else commonest(c(counts[counts > 1L], n_titles))
+  select <- select %||% seq_len(width)
+  rows <- count_rows(path, head, width, may_be_short, lines[[2L]] - 1L, length(select))
+  is_even <- rows$n_full == rows$n_seen && rows$n_short == 0
+  # From the header, data.table learns how far to fill short rows.
+  from_header <- rows$n_short > 0
   columns <- unclass(or_abort(suppressWarnings(data.table::fread(
-    file = path, skip = skip, nrows = if (is_even) Inf else rows$n_rows, fill = !is_even,
-    select = select, colClasses = list(character = (select %||% seq_len(width))[layout$as_text]),
+    file = path, skip = lines[[2L - from_header]] - 1L, header = from_header, fill = !is_even,
+    nrows = if (is_even) Inf else rows$n_rows, select = if (length(select) < width) select,
+    colClasses = list(character = select[layout$as_text]),
     sep = head$separator, dec = if (head$separator == ",") "." else style$decimal,
     quote = if (head$has_quotes) "\"" else "", na.strings = c("NA", layout$missing_words),
-    header = FALSE, integer64 = "double", keepLeadingZeros = TRUE, logical01 = FALSE,
+    integer64 = "double", keepLeadingZeros = TRUE, logical01 = FALSE,
     encoding = "UTF-8", data.table = FALSE, showProgress = FALSE, verbose = FALSE,
     nThread = options$threads
   )), "The file cannot be read as a table."))
-  n <- length(unlist(columns[1L]))
-  if (n < rows$n_full || n > rows$n_rows || length(columns) < length(select %||% seq_len(width))) {
+  n <- length(columns[1L][[1L]])
+  if (n < rows$n_full || n > rows$n_rows || length(columns) < length(select)) {
     abort("The rows of the table cannot be told apart. Look for an unmatched quote.")
   }
   text <- which(kinds_of(columns) == "other")
@@ -140,11 +148,11 @@ text_body <- function(path, head, layout, select, style, options) {
 }
 
 # Refuses a table that is too large or uneven, which data.table would try, or read in part.
-count_rows <- function(path, head, width, skip, n_columns) {
+count_rows <- function(path, head, width, may_be_short, skip, n_columns) {
   most_rows <- floor(most_values / max(n_columns - 1L, 2L))
   rows <- .Call(
     ffi_count_rows, path, charToRaw(head$separator), charToRaw(head$line_end), head$has_quotes,
-    width, skip, most_rows
+    may_be_short, width, skip, most_rows
   )
   if (rows$n_seen > most_rows) {
     abort(c(
@@ -163,6 +171,11 @@ count_rows <- function(path, head, width, skip, n_columns) {
   below <- as_lines(read_bytes(path, 1e4, from = rows$end_offset), head$line_end)
   # GEO closes its tables with a line that starts with "!".
   is_note <- grepl(sprintf("^[^!].*[^%s \"]", head$separator), below, useBytes = TRUE)
-  add_notes(note_samples("Skipped below the table", below[is_note & validUTF8(below)]))
+  add_notes(
+    note_samples("Skipped below the table", below[is_note & validUTF8(below)]),
+    if (rows$n_short > 0) {
+      sprintf("The last cells of %s are absent, and taken as empty.", count_of(rows$n_short, "row"))
+    }
+  )
   rows
 }

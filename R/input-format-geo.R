@@ -3,7 +3,7 @@
 format_geo <- list(
   label = "a file from GEO",
   detect = function(source, options) {
-    grepl("^(\\^[A-Za-z]+( = |$)|\"?!Series_|\"?!Sample_)", first_line(source), useBytes = TRUE)
+    grepl("^(\\^[A-Z]+ = |\\^Annotation|\"?!Series_|\"?!Sample_)", first_line(source), useBytes = TRUE)
   },
   read = function(source, options) read_geo(source, options)
 )

@@ -31,28 +31,31 @@ plain_long_table <- local({
 # look the same, but have many columns of values or a name for each row.
 refuse_long <- function(columns) {
   text <- Filter(is.character, utils::head(columns, 30L))
+  kinds <- kinds_of(columns)
   n <- length(columns[[1L]])
-  if (length(text) < 2L || n < 6L || sum(kinds_of(columns) == "fractional") > 20L) {
+  if (length(text) == 0L || n < 6L || sum(kinds == "fractional") > 20L) {
     return(invisible())
   }
   n_distinct <- vapply(text, data.table::uniqueN, 0L)
+  is_repeated <- n_distinct > 1L & n_distinct <= n / 2
   is_feature <- names_feature(names(text)) | as_keys(names(text)) %in% plain_long_table$feature
-  has_one_value <- sum(kinds_of(columns) %in% c("fractional", "whole")) <= 1L
-  if (any(n_distinct == n) && !any(is_feature & n_distinct <= n / 2)) {
-    return(invisible())
+  has_one_value <- sum(kinds %in% c("fractional", "whole")) == 1L
+  has_value_heading <- any(as_keys(names(columns)[kinds != "other"]) %in% plain_long_table$quantities)
+  has_row_names <- any(n_distinct > 0.9 * n)
+  is_crossed <- function(pair) {
+    prod(n_distinct[pair]) <= 4 * n && (has_one_value || any(is_feature[pair])) &&
+      data.table::uniqueN(data.table::as.data.table(text[pair])) >= 0.9 * n
   }
-  repeated <- which(n_distinct > 1L & n_distinct <= n / 2)
-  for (pair in if (length(repeated) > 1L) utils::combn(repeated, 2L, simplify = FALSE)) {
-    is_crossed <- prod(n_distinct[pair]) <= 4 * n && (has_one_value || any(is_feature[pair])) &&
-      data.table::uniqueN(data.table::as.data.table(text[pair])) >= 0.3 * n &&
-      min(n_distinct[pair]) > 2L - has_one_value
-    if (is_crossed) {
-      abort(c(
-        "The table seems to be long, with a row for each of {quote_some(names(text)[pair])}.",
-        i = "Name its {.arg sample_column}, {.arg feature_column} and {.arg value_column}, among
-             {quote_some(names(columns), 20L)}.",
-        i = "If each row is a sample, or a feature, set {.arg features_in}."
-      ))
-    }
+  is_long <- !has_row_names && (
+    has_value_heading && any(is_feature & is_repeated) ||
+      sum(is_repeated) > 1L && any(utils::combn(which(is_repeated), 2L, is_crossed))
+  )
+  if (is_long) {
+    abort(c(
+      "The table seems to be long, with a row for each sample and feature.",
+      i = "Name its {.arg sample_column}, {.arg feature_column} and {.arg value_column}, among
+           {quote_some(names(columns), 20L)}.",
+      i = "If each row is a sample, or a feature, set {.arg features_in}."
+    ))
   }
 }

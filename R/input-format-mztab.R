@@ -25,7 +25,7 @@ mztab_table <- function(lines, header, rows) {
   split <- function(code) {
     strsplit(lines[startsWith(lines, paste0(code, "\t"))], "\t", fixed = TRUE)
   }
-  titles <- trim_spaces(unlist(split(header)[1L]))
+  titles <- trim_spaces(as.character(unlist(split(header)[1L])))
   titles <- titles[nzchar(titles)]
   cells <- split(rows)
   if (length(titles) == 0L || length(cells) == 0L) {

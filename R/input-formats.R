@@ -50,7 +50,7 @@ read_file <- function(path, options) {
 }
 
 format_table <- list(
-  label = "a plain table", takes = c("features_in", "header"),
+  label = "a plain table", takes = c("features_in", "header", "intensity"),
   detect = function(source, options) TRUE,
   read = function(source, options) {
     grid <- read_grid(source, options)
@@ -81,7 +81,7 @@ drop_flagged <- function(data, what, options, samples = FALSE, features = FALSE)
 # Names as they are, but joined to their `ids` where they are repeated or absent.
 distinct_names <- function(names, ids) {
   repeated <- names %in% repeated_in(names)
-  ifelse(is_empty(names), ids, ifelse(repeated, paste0(names, "_", ids), names))
+  make.unique(ifelse(is_empty(names), ids, ifelse(repeated, paste0(names, "_", ids), names)))
 }
 
 # The first of the `kinds` of value that the file has, unless `intensity` names one.

@@ -25,6 +25,7 @@ read_long <- function(source, options, spec) {
   described <- c(unlist(roles), names(data$samples), names(data$features), "")
   add_notes(
     sprintf("Read as %s, with the values of %s.", spec$label, quote_some(roles$value)),
+    note_names("Taken as annotation", names(Filter(is.numeric, c(data$samples, data$features)))),
     note_names("Columns not used", setdiff(titles, described))
   )
   data

@@ -7,7 +7,7 @@
 #' @section Formats:
 #' | `format` | Files | Values (`intensity`), the default first |
 #' |---|---|---|
-#' | `"table"` | CSV, TSV, Excel, Parquet; MetaboAnalyst's layouts | |
+#' | `"table"` | CSV, TSV, Excel, Parquet; MetaboAnalyst's layouts | `"fpkm"` for `S1_FPKM` |
 #' | `"long"` | A row for each sample and feature | `value_column` |
 #' | `"olink"` | NPX exports, long or wide | `"npx"`, `"quantified"`, `"counts"` |
 #' | `"adat"` | SomaScan | |

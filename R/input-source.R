@@ -31,6 +31,7 @@ begins_with <- function(bytes, start) {
 }
 
 new_source <- function(file, path, kind, head, body, top = character()) {
+  force(top)
   delayedAssign("header_row", spanning_rows(head$cells)[[1L]])
   delayedAssign("titles", head$cells[header_row, ])
   delayedAssign("keys", as_keys(utils::head(titles, 1000L)))
@@ -52,6 +53,7 @@ first_line <- function(source) {
 }
 
 text_source <- function(file, path, options) {
+  force(file)
   top <- read_top_lines(path, (options$skip %||% 0L) + (options$n_label_rows %||% 0L))
   new_source(file, path, "text", text_head(top, options), function(...) text_body(path, ...), top)
 }

@@ -113,6 +113,7 @@ data_from_table <- function(grid, options) {
     options$annotation <- c(options$annotation, names(grid$columns)[[1L]])
   }
   features_in <- options$features_in %||% find_orientation(grid, options$sample_sheet)
+  if (features_in == "columns" && !is.null(options$intensity)) choose_kind(character(), options)
   data <- if (features_in == "rows") read_by_rows(grid, options) else read_by_columns(grid, options)
   drop_flagged(data, "Counters, not genes", options, features = is_counter(colnames(data)))
 }
@@ -181,6 +182,7 @@ note_aside <- function(what, titles, note = note_names) {
 read_by_rows <- function(grid, options) {
   n <- length(grid$columns[[1L]])
   parts <- split_samples(grid$columns, options)
+  names(parts$measured) <- parts$samples
   id <- find_feature_column(parts$annotation)
   features <- complete_names(if (!is.na(id)) names_from(parts$annotation[[id]]), n, "V")
   samples <- complete_names(names(parts$measured), length(parts$measured), "")
@@ -206,7 +208,9 @@ split_samples <- function(columns, options) {
     setdiff(titles[-1L][in_sheet(options$sample_sheet, titles[-1L])], options$annotation)
   }
   used <- c(options$measurements, listed[vapply(columns[listed], has_numbers, TRUE)])
-  described <- titles[names_feature(titles) | names_feature_annotation(titles)]
+  kinds <- choose_kind(setdiff(titles[kinds_of(columns) != "other"], options$annotation), options)
+  used <- setdiff(used, setdiff(kinds$others, options$measurements))
+  described <- union(titles[names_feature(titles) | names_feature_annotation(titles)], kinds$others)
   split <- function(aside) {
     parts <- split_columns(columns, c(options$annotation, aside), names_row_id, used)
     aside <- setdiff(aside, c(options$annotation, used))
@@ -218,7 +222,11 @@ split_samples <- function(columns, options) {
   if (length(parts$annotation) == 0L) parts <- split(described <- titles[[1L]])
   check_has_values(parts)
   unlike <- find_unlike_columns(parts$measured, used)
-  if (length(unlike) > 0L) split(c(described, unlike)) else parts
+  if (length(unlike) > 0L) parts <- split(c(described, unlike))
+  parts$samples <- names(parts$measured)
+  chosen <- parts$samples %in% names(kinds$samples)
+  parts$samples[chosen] <- kinds$samples[parts$samples[chosen]]
+  parts
 }
 
 names_row_id <- function(names) {

@@ -20,7 +20,9 @@ find_unlike_columns <- function(columns, used) {
   values[!is.finite(values)] <- NA
 
   is_summary <- is_row_summary(values)
-  unlike <- (is_summary | has_other_level(values) | has_other_order(values)) &
+  is_blank <- colSums(!is.na(values)) == 0L
+  is_blank[is_blank] <- vapply(columns[chosen][is_blank], function(x) all(is.na(x)), TRUE)
+  unlike <- (is_summary | is_blank | has_other_level(values) | has_other_order(values)) &
     !colnames(values) %in% used
   is_word <- !grepl("[0-9]", colnames(values), useBytes = TRUE) & length(shape) <= 100L
   aside <- unlike & (is_summary | share[chosen] <= 0.25 | is_word)
@@ -64,4 +66,41 @@ has_other_order <- function(values) {
   usual <- stats::median(r, na.rm = TRUE)
   fisher <- function(r) atanh(pmax(pmin(r, 0.999), -0.999))
   (usual > 0.6 & r < usual * 0.6 & (fisher(usual) - fisher(r)) * sqrt(pmax(n - 3, 0)) > 3.5) %in% TRUE
+}
+
+# Words that say what a column measures, as in "S1_count" beside "S1_FPKM".
+quantity_words <- paste(
+  "raw|norm(ali[sz]ed)?|log2?|counts?|reads|[tcr]pm|[fr]pkm|intensity|abundance|area|height|lfq",
+  "ibaq|psms?|peptides|spectral|score|signal|ratio|p.?val(ue)?|detection",
+  sep = "|"
+)
+
+# Where each sample has several columns, one kind must be chosen by `intensity`. The result has the
+# `samples` of that kind, named by their headings, and the headings of the `others`.
+choose_kind <- function(titles, options) {
+  word <- sprintf("(?i)(?<![a-z])(%s)(?![a-z])", quantity_words)
+  tagged <- grepl(word, titles, perl = TRUE, useBytes = TRUE)
+  kind <- rep("plain", length(titles))
+  found <- regmatches(titles[tagged], gregexpr(word, titles[tagged], perl = TRUE))
+  kind[tagged] <- tolower(vapply(found, paste, "", collapse = "_"))
+  sample <- titles
+  sample[tagged] <- trimws(gsub(word, "", titles[tagged], perl = TRUE), whitespace = "[ ._:()-]")
+  # "raw_1" and "norm_1" may well be two samples.
+  is_shared <- sample %in% repeated_in(sample) & !grepl("^\\d*$", sample, useBytes = TRUE)
+  kinds <- repeated_in(kind[is_shared])
+  if (length(kinds) < 2L) {
+    if (!is.null(options$intensity)) {
+      abort("{.arg intensity} applies only where each sample has several kinds of value.")
+    }
+    return(NULL)
+  }
+  if (is.null(options$intensity)) {
+    abort(c(
+      "Each sample has several columns, such as {quote_some(titles[sample == sample[is_shared][1L]])}.",
+      i = "Set {.arg intensity} to one of {quote_some(kinds)}."
+    ))
+  }
+  options$intensity <- tolower(options$intensity)
+  chosen <- kind == choose_intensity(kinds, options) & (is_shared | tagged) & nzchar(sample)
+  list(samples = stats::setNames(sample[chosen], titles[chosen]), others = titles[!chosen])
 }

@@ -10,6 +10,7 @@ enum { BLOCK_BYTES = 1 << 16, STRIDE = 32 };
 typedef struct {
     char separator, line_end;
     bool has_quotes;
+    bool may_be_short; /* a row may lack its last fields, if its line is ended */
     size_t width, skip;
 } dialect;
 
@@ -21,14 +22,15 @@ typedef struct {
 
     size_t n_seen;     /* rows of any kind */
     size_t n_rows;     /* rows, blank ones too, up to the last full one */
-    size_t n_full;     /* rows of `width` fields that hold something */
+    size_t n_full;     /* rows of several fields that hold something */
+    size_t n_short;    /* those of them with fewer than `width` fields */
     size_t odd_line;   /* the first row of another width within the table */
     size_t note_line;  /* the first row of one field after the last full row */
     size_t row_offset; /* bytes before the row being read */
     size_t end_offset; /* bytes up to the end of the last full row */
 } tally;
 
-static void end_row(tally *const t, const dialect *const d, const size_t offset)
+static void end_row(tally *const t, const dialect *const d, const size_t offset, const bool is_ended)
 {
     const size_t n_fields = t->n_fields + (d->separator == ' ' ? 0 : 1);
     t->n_seen++;
@@ -36,7 +38,9 @@ static void end_row(tally *const t, const dialect *const d, const size_t offset)
         if (t->note_line == 0)
             t->note_line = t->first_line;
     } else if (t->is_filled || t->in_quotes) {
-        if (t->note_line > 0 || n_fields != d->width || t->in_quotes)
+        const bool is_short = d->may_be_short && is_ended && n_fields < d->width;
+        t->n_short += is_short;
+        if (t->note_line > 0 || (n_fields != d->width && !is_short) || t->in_quotes)
             t->odd_line = t->note_line > 0 ? t->note_line : t->first_line;
         t->n_full++;
         t->n_rows = t->n_seen;
@@ -60,7 +64,7 @@ static inline void take_byte(tally *const t, const dialect *const d, const char 
         t->is_filled |= c != '"' && c != ' ';
         t->previous = c == '"' ? '"' : '\0';
     } else if (c == d->line_end) {
-        end_row(t, d, offset + 1);
+        end_row(t, d, offset + 1, true);
         t->previous = '\0';
     } else if (c == d->separator) {
         t->n_fields += c != ' ';
@@ -102,11 +106,11 @@ static char character_from(SEXP x, const char *const name)
 }
 
 /* Reads on from line `skip` + 1, and stops at the first odd row or after `most_rows`. */
-SEXP ffi_count_rows(SEXP path, SEXP separator, SEXP line_end, SEXP has_quotes, SEXP width,
+SEXP ffi_count_rows(SEXP path, SEXP separator, SEXP line_end, SEXP has_quotes, SEXP may_be_short, SEXP width,
                     SEXP skip, SEXP most_rows)
 {
     const dialect d = {character_from(separator, "separator"), character_from(line_end, "line_end"),
-                       rn_flag_from(has_quotes, "has_quotes"), rn_count_from(width, "width"),
+                       rn_flag_from(has_quotes, "has_quotes"), rn_flag_from(may_be_short, "may_be_short"), rn_count_from(width, "width"),
                        rn_count_from(skip, "skip")};
     const size_t limit = rn_count_from(most_rows, "most_rows");
     if (TYPEOF(path) != STRSXP || XLENGTH(path) != 1)
@@ -132,10 +136,10 @@ SEXP ffi_count_rows(SEXP path, SEXP separator, SEXP line_end, SEXP has_quotes, S
     if (fclose(file) != 0 || failed)
         Rf_error("The file cannot be read to its end.");
     if (t.odd_line == 0 && t.n_seen <= limit && offset > t.row_offset)
-        end_row(&t, &d, offset);
+        end_row(&t, &d, offset, false);
 
-    const char *names[] = {"n_seen", "n_rows", "n_full", "odd_line", "end_offset", ""};
-    const size_t counts[] = {t.n_seen, t.n_rows, t.n_full, t.odd_line, t.end_offset};
+    const char *names[] = {"n_seen", "n_rows", "n_full", "n_short", "odd_line", "end_offset", ""};
+    const size_t counts[] = {t.n_seen, t.n_rows, t.n_full, t.n_short, t.odd_line, t.end_offset};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     for (R_xlen_t k = 0; k < XLENGTH(result); k++)
         *rn_new_doubles_in(result, k, 1) = (double)counts[k];
