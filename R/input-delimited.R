@@ -171,7 +171,7 @@ count_rows <- function(path, head, width, may_be_short, skip, n_columns) {
   below <- as_lines(read_bytes(path, 1e4, from = rows$end_offset), head$line_end)
   # GEO closes its tables with a line that starts with "!".
   is_note <- grepl(sprintf("^[^!].*[^%s \"]", head$separator), below, useBytes = TRUE)
-  add_notes(
+  signal_notes(
     note_samples("Skipped below the table", below[is_note & validUTF8(below)]),
     if (rows$n_short > 0) {
       sprintf("The last cells of %s are absent, and taken as empty.", count_of(rows$n_short, "row"))

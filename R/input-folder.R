@@ -40,7 +40,7 @@ files_in <- function(folder, options) {
       i = "Give the files to read as a vector."
     ))
   }
-  add_notes(note_samples("Files not read", basename(files[formats == ""])))
+  signal_notes(note_samples("Files not read", basename(files[formats == ""])))
   vapply(files[formats != ""], check_file, "", "path", USE.NAMES = FALSE)
 }
 

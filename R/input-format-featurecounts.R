@@ -8,7 +8,7 @@ format_featurecounts <- list(
   read = function(source, options) {
     options$header_row <- source$header_row
     options$features_in <- "rows"
-    add_notes(note_names("Read as featureCounts. Taken as annotation", source$titles[2:6]))
+    signal_notes(note_names("Read as featureCounts. Taken as annotation", source$titles[2:6]))
     options$annotation <- c(options$annotation, source$titles[1:6])
     format_table$read(source, options)
   }

@@ -15,7 +15,7 @@ read_illumina <- function(source, options) {
   )
   if (length(quantities) == 0L) {
     detection <- titles[grepl("detection(p|\\d*$)", as_keys(titles))]
-    add_notes(note_samples("Detection p-values, not read", detection))
+    signal_notes(note_samples("Detection p-values, not read", detection))
     options[c("header_row", "features_in")] <- list(source$header_row, "rows")
     select <- which(!titles %in% setdiff(detection, options$measurements))
     options$annotation <- setdiff(options$annotation, detection)

@@ -50,7 +50,7 @@ read_olink_wide <- function(source, options) {
     !grepl("(?i)^(plate.?id|qc.warning|qc.deviation)|\\b(Inc|Det|Ext|Amp) Ctrl", titles, perl = TRUE)
   id_row <- match("olinkid", as_keys(about[, 1L]))
   if (!is.na(id_row)) is_assay <- is_assay & nzchar(about[id_row, ])
-  add_notes(
+  signal_notes(
     note_names("Read as Olink. Rows about the assays", setdiff(columns[[1L]][!is_sample], about[, 1L])),
     note_names("Taken as annotation, not as features", unique(titles[!is_assay][-1L]))
   )

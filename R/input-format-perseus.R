@@ -40,7 +40,7 @@ read_perseus <- function(source, options) {
   samples <- lapply(stats::setNames(annotating, substring(tags[annotating], 3L)), function(row) {
     rows[row, is_value]
   })
-  add_notes(note_aside("Read as Perseus. Taken as annotation", names(about)[types == "N"]))
+  signal_notes(note_aside("Read as Perseus. Taken as annotation", names(about)[types == "N"]))
   drop_decoys(options = options, new_expression_data(
     bind_measurements(columns$numbers, features, by_rows = TRUE),
     c(list(sample = titles[is_value]), annotation_frame(samples, sum(is_value))),

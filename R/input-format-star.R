@@ -25,7 +25,7 @@ read_star <- function(source, options) {
   counts <- bind_measurements(stats::setNames(columns[at], strands), genes, by_rows = TRUE)
   strand <- choose_intensity(strands, options)
   totals <- rowSums(counts[-1L, !is_counter(genes), drop = FALSE])
-  add_notes(
+  signal_notes(
     sprintf("Read as STAR's %s counts.", strand),
     # The counts of the wrong strand are a few per cent of those of the right one.
     if (is.null(options$intensity) && isTRUE(max(totals) > 4 * min(totals))) {

@@ -42,7 +42,7 @@ read_abundances <- function(paths, quantifier, options) {
   )), "tximport cannot read the files. They must all list the same transcripts.")
   values <- t(imported[[if (kind == "tpm") "abundance" else "counts"]])
   rownames(values) <- names(paths) %||% name_files(paths)
-  add_notes(sprintf(
+  signal_notes(sprintf(
     "Read as %s: %s values%s.", quantifier, quote_some(kind),
     if (is.null(genes) && !by_gene) " of transcripts. `tx2gene` sums them by gene" else " of genes"
   ))
@@ -71,6 +71,6 @@ transcript_genes <- function(transcripts, options) {
       i = "The files have {quote_some(transcripts, 3L)}; it has {quote_some(map[[1L]], 3L)}."
     ))
   }
-  add_notes(note_names("Left out, as they have no gene", transcripts[is.na(genes)]))
+  signal_notes(note_names("Left out, as they have no gene", transcripts[is.na(genes)]))
   data.frame(transcript = transcripts, gene = genes)[!is.na(genes), ]
 }

@@ -27,7 +27,11 @@ format_arguments <- c("cls", "intensity", "tx2gene", "header", long_arguments)
 find_format <- function(source, options) {
   formats <- file_formats()
   format <- if (!is.null(options$format)) {
-    formats[[options$format]]
+    chosen <- formats[[options$format]]
+    if (!options$format %in% c("long", "table") && !chosen$detect(source, options)) {
+      abort("The file cannot be read as {chosen$label}: it lacks that format's lines or headings.")
+    }
+    chosen
   } else {
     Find(function(format) format$detect(source, options), formats)
   }
@@ -70,7 +74,7 @@ drop_flagged <- function(data, what, options, samples = FALSE, features = FALSE)
     abort(c("Nothing is left without: {tolower(what)}.", i = "Set {.code keep_flagged = TRUE}."))
   }
   what <- paste(what, "(left out unless `keep_flagged = TRUE`)")
-  add_notes(
+  signal_notes(
     note_samples(what, unique(rownames(data)[samples])), note_names(what, colnames(data)[features])
   )
   kept <- data[!samples, !features]

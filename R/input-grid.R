@@ -98,7 +98,7 @@ add_header <- function(head, first_row, file) {
   if (length(numeric) == 1L) {
     head$cells[1L, numeric] <- name_files(file)
   } else {
-    add_notes("The table has no header, so its columns are numbered.")
+    signal_notes("The table has no header, so its columns are numbered.")
   }
   head[c("line", "counts")] <- list(head$line[rows], head$counts[rows])
   head

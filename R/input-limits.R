@@ -40,7 +40,7 @@ fill_limits <- function(values, at, text, strict = FALSE) {
     filled[cells] <- end + side[cells] * ifelse(is.finite(step), step, 0)
   }
   values[at] <- filled
-  add_notes(note_names(
+  signal_notes(note_names(
     sprintf(
       "Took %s such as %s as just outside the measured range (`na` makes them missing), in",
       count_of(length(at), "flagged value"), quote_some(text[[1L]])

@@ -23,7 +23,7 @@ read_long <- function(source, options, spec) {
   columns <- keep_long_rows(columns, roles, spec, options)
   data <- cast_long(columns, roles, spec)
   described <- c(unlist(roles), names(data$samples), names(data$features), "")
-  add_notes(
+  signal_notes(
     sprintf("Read as %s, with the values of %s.", spec$label, quote_some(roles$value)),
     note_names("Taken as annotation", names(Filter(is.numeric, c(data$samples, data$features)))),
     note_names("Columns not used", setdiff(titles, described))
@@ -63,7 +63,7 @@ keep_long_rows <- function(columns, roles, spec, options) {
   unnamed <- unlist(lapply(columns[c(roles$sample[[1L]], roles$feature[[1L]])], function(ids) {
     which(if (is.character(ids)) !nzchar(ids) else is.na(ids))
   }))
-  add_notes(
+  signal_notes(
     if (length(failed) > 0L) {
       what <- paste("Left out", count_of(length(failed), "row"), "(unless `keep_flagged = TRUE`), by")
       note_names(what, names(fails)[lengths(fails) > 0L])
@@ -165,5 +165,5 @@ is_qc_warning <- function(flags) {
 }
 
 note_qc_warnings <- function(samples) {
-  add_notes(note_samples("Kept, though flagged by the maker's quality control", samples))
+  signal_notes(note_samples("Kept, though flagged by the maker's quality control", samples))
 }

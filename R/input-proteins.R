@@ -57,7 +57,7 @@ read_proteins <- function(source, options, label, quantities, id, described, wit
   }
   zeros <- if (!kind %in% with_zeros) which(values == 0)
   values[zeros] <- NA
-  add_notes(
+  signal_notes(
     sprintf(
       "Read as %s: %s values of %s%s.%s", label, quote_some(kind), count_of(nrow(values), "sample"),
       if (length(zeros) > 0L) ", with zeros as missing" else "",

@@ -58,7 +58,9 @@ find_rows <- function(keys, names) {
     spelt_keys <- lapply(keys, function(key) replace(spell(key), is.na(key), NA))
     rows <- lapply(spelt_keys, function(key) match(spelt, key, incomparables = c(NA, "")))
     found <- vapply(rows, function(row) sum(!is.na(row)), 0L)
-    if (max(found, 0L) > best$n_found) {
+    # A few names may match by chance under a loose spelling.
+    fewest <- if (spelling == names(spellings)[[1L]]) 0L else length(names) / 2
+    if (max(found, 0L) > max(best$n_found, fewest)) {
       repeated <- lapply(spelt_keys, function(key) unique(names[spelt %in% repeated_in(key)]))
       best <- list(
         n_found = max(found), found = found, rows = rows, repeated = repeated, spelling = spelling
@@ -80,15 +82,22 @@ in_sheet <- function(sheet, names) {
   if (found$n_found == 0L) logical(length(names)) else !is.na(found$rows[[which.max(found$found)]])
 }
 
-join_sample_sheet <- function(data, sheet, sample_key) {
-  keys <- sheet_keys(sheet)
-  is_row_number <- attr(keys, "is_row_number")
-  if (!is.null(sample_key)) {
-    keys <- keys[check_choice(sample_key, names(keys))]
-  } else if (any(names_identifier(names(keys)) & !is_row_number)) {
-    keys <- keys[!is_row_number]
+# A column of numbers with no heading may hold the names, but only if no other column does. If it
+# counts the rows beside a column of ids, it never does.
+are_usable <- function(keys, samples) {
+  is_number <- attr(keys, "is_row_number")
+  n_found <- function(chosen) find_rows(keys[chosen], samples)$n_found
+  if (!any(is_number) || n_found(!is_number) > n_found(is_number) / 2) {
+    return(!is_number)
   }
+  has_ids <- any(names_identifier(names(keys)[!is_number]))
+  !is_number | !has_ids | !vapply(keys, numbers_rows, TRUE)
+}
+
+join_sample_sheet <- function(data, sheet, sample_key) {
   samples <- rownames(data)
+  keys <- sheet_keys(sheet)
+  keys <- keys[optional(sample_key, check_choice, names(keys)) %||% are_usable(keys, samples)]
   found <- find_rows(keys, samples)
   is_renamed <- found$n_found > 0L && found$spelling != names(spellings)[[1L]]
   # A format may know the samples by other names too, such as their titles or their files.
@@ -112,7 +121,7 @@ join_sample_sheet <- function(data, sheet, sample_key) {
     if (identical(columns[["sample"]], samples)) columns$sample <- rownames(data$values)
     first <- match(TRUE, rownames(data$values) != samples)
     what <- paste("Samples have the sheet's names, matched", found$spelling)
-    add_notes(stats::setNames(
+    signal_notes(stats::setNames(
       sprintf("%s: %s is %s.", what, quote_some(samples[first]), quote_some(rownames(data)[first])),
       paste0(what, ".")
     ))

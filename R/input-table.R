@@ -51,7 +51,8 @@ find_orientation <- function(grid, sample_sheet) {
     (has_class_row(grid) && !any(vapply(text, looks_like_labels, TRUE)))
   about_features <- any(names_feature(names(text))) || sum(names_feature_annotation(coded)) >= 2L
   about_samples <- any(names_sample(coded) | names_subject(coded))
-  has_labels <- any(names_class(coded), vapply(text, looks_like_labels, TRUE), is.null(ids))
+  has_labels <- any(names_class(coded), vapply(text, looks_like_labels, TRUE), is.null(ids)) ||
+    starts_with_codes(grid$columns[-1L])
 
   orientation_of(n_listed(titles) - n_listed(ids)) %||%
     orientation_of(has_label_row && !any(names_class(coded))) %||%
@@ -136,7 +137,7 @@ drop_totals <- function(columns) {
   if (last < 2L || !grepl("^((grand )?totals?|sum|mean|average):?$", name, ignore.case = TRUE)) {
     return(columns)
   }
-  add_notes(note_names("Skipped the last row", name))
+  signal_notes(note_names("Skipped the last row", name))
   lapply(columns, `[`, -last)
 }
 
@@ -164,7 +165,7 @@ read_by_columns <- function(grid, options) {
   samples <- complete_names(if (!is.na(id)) names_from(parts$annotation[[id]]), n, "")
   features <- complete_names(names(parts$measured), length(parts$measured), "V")
   aside <- setdiff(c(coded, parts$set_aside), c("", names(parts$annotation)[id], options$annotation))
-  add_notes(
+  signal_notes(
     note_aside("Taken as annotation, not as features", aside),
     if (nrow(grid$labels) > 0L) "Text under the header is taken to describe the features."
   )
@@ -188,7 +189,7 @@ read_by_rows <- function(grid, options) {
   samples <- complete_names(names(parts$measured), length(parts$measured), "")
   aside <- setdiff(parts$set_aside, c("", names(parts$annotation)[id]))
   label_rows <- grid$labels[!names_class(grid$labels[, 1L]), 1L]
-  add_notes(
+  signal_notes(
     note_aside("Taken as annotation, not as samples", aside, note_samples),
     if (is.null(options$n_label_rows)) note_names("Taken as labels, not as features", label_rows)
   )
@@ -254,7 +255,7 @@ move_coded_rows <- function(data, first_is_class, used) {
     return(data)
   }
   titles <- colnames(data$values)[coded]
-  add_notes(note_aside("Taken as annotation, not as features", titles))
+  signal_notes(note_aside("Taken as annotation, not as features", titles))
   moved <- lapply(stats::setNames(coded, titles), function(j) unname(data$values[, j]))
   new_expression_data(
     data$values[, -coded, drop = FALSE], c(data$samples, moved),

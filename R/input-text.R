@@ -108,9 +108,9 @@ report_notes <- function(notes) {
   }
 }
 
-# The readers say what they change or set aside through add_notes(), from any depth. with_notes()
+# The readers say what they change or set aside through signal_notes(), from any depth. with_notes()
 # gives the `value` of some code, and the `notes` that it added.
-add_notes <- function(...) {
+signal_notes <- function(...) {
   notes <- c(...)
   if (length(notes) > 0L) rlang::signal("", "regulanet_notes", notes = notes)
 }

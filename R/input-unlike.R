@@ -26,7 +26,7 @@ find_unlike_columns <- function(columns, used) {
     !colnames(values) %in% used
   is_word <- !grepl("[0-9]", colnames(values), useBytes = TRUE) & length(shape) <= 100L
   aside <- unlike & (is_summary | share[chosen] <= 0.25 | is_word)
-  add_notes(note_samples(
+  signal_notes(note_samples(
     "Unlike the other samples (name any that is none in `annotation`)",
     colnames(values)[unlike & !aside]
   ))

@@ -88,7 +88,7 @@ choose_sheet <- function(path, options) {
   }
   tables <- names(Filter(holds_table, tops))
   if (length(tables) > 1L) {
-    add_notes(sprintf(
+    signal_notes(sprintf(
       "Reading sheet %s. Set `sheet` for %s.", quote_some(tables[[1L]]), quote_some(tables[-1L])
     ))
   }

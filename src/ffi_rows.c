@@ -30,7 +30,8 @@ typedef struct {
     size_t end_offset; /* bytes up to the end of the last full row */
 } tally;
 
-static void end_row(tally *const t, const dialect *const d, const size_t offset, const bool is_ended)
+static void end_row(tally *const t, const dialect *const d, const size_t offset,
+                    const bool is_ended)
 {
     const size_t n_fields = t->n_fields + (d->separator == ' ' ? 0 : 1);
     t->n_seen++;
@@ -87,8 +88,8 @@ static inline bool take_stride(tally *const t, const dialect *const d, const cha
         return false;
     unsigned char n_separators = 0, n_special = 0;
     for (int i = 0; i < STRIDE; i++) {
-        n_separators += bytes[i] == separator;
-        n_special += (bytes[i] == '"') | (bytes[i] == line_end);
+        n_separators += (unsigned char)(bytes[i] == separator);
+        n_special += (unsigned char)((bytes[i] == '"') | (bytes[i] == line_end));
     }
     if (n_special > 0)
         return false;
@@ -106,12 +107,13 @@ static char character_from(SEXP x, const char *const name)
 }
 
 /* Reads on from line `skip` + 1, and stops at the first odd row or after `most_rows`. */
-SEXP ffi_count_rows(SEXP path, SEXP separator, SEXP line_end, SEXP has_quotes, SEXP may_be_short, SEXP width,
-                    SEXP skip, SEXP most_rows)
+SEXP ffi_count_rows(SEXP path, SEXP separator, SEXP line_end, SEXP has_quotes, SEXP may_be_short,
+                    SEXP width, SEXP skip, SEXP most_rows)
 {
-    const dialect d = {character_from(separator, "separator"), character_from(line_end, "line_end"),
-                       rn_flag_from(has_quotes, "has_quotes"), rn_flag_from(may_be_short, "may_be_short"), rn_count_from(width, "width"),
-                       rn_count_from(skip, "skip")};
+    const dialect d = {
+        character_from(separator, "separator"), character_from(line_end, "line_end"),
+        rn_flag_from(has_quotes, "has_quotes"), rn_flag_from(may_be_short, "may_be_short"),
+        rn_count_from(width, "width"),          rn_count_from(skip, "skip")};
     const size_t limit = rn_count_from(most_rows, "most_rows");
     if (TYPEOF(path) != STRSXP || XLENGTH(path) != 1)
         Rf_error("`path` must be one string.");

@@ -22,3 +22,7 @@ expect_refusal <- function(code, pattern) {
 noise_matrix <- function(n, p) {
   matrix(stats::rnorm(n * p), n, dimnames = list(paste0("s", seq_len(n)), paste0("m", seq_len(p))))
 }
+
+tabbed <- function(...) {
+  gsub("|", "\t", c(...), fixed = TRUE)
+}

@@ -1,4 +1,3 @@
-tabbed <- function(...) gsub("|", "\t", c(...), fixed = TRUE)
 expected <- rbind(a = c(p1 = 1.5, p2 = 4), b = c(2, NA), c = c(3, 6))
 
 test_that("a GCT file takes its classes from a CLS file", {
@@ -10,8 +9,13 @@ test_that("a GCT file takes its classes from a CLS file", {
     expect_identical(read_expression(path, cls = cls)$samples$class, c("ALL", "AML", "ALL"))
   }
   beside <- withr::local_file(sub("gct$", "cls", path))
-  writeLines(c("3 2 1", "#ALL AML", "1 0 0"), beside)
+  writeLines(c("3 2 1", "#ALL AML", "AML ALL ALL"), beside)
   expect_identical(read_expression(path)$samples$class, c("AML", "ALL", "ALL"))
+  writeLines(c("3 2 1", "#ALL AML", "1 0 0"), beside)
+  expect_refusal(read_expression(path), "\"ALL\" to GSEA.*\"AML\" to GenePattern")
+  expect_null(read_expression(path, cls = FALSE)$samples$class)
+  writeLines(c("#numeric", "#dose", "0.5 1 2", "#day", "3 2", "1"), beside)
+  expect_identical(as.list(read_expression(path)$samples[-1]), list(dose = c(0.5, 1, 2), day = 3:1 + 0))
   writeLines(c("2 2 1", "# ALL AML", "1 0"), beside)
   expect_refusal(read_expression(path), "2 labels.*3 samples")
   expect_refusal(read_text(gct[-5]), "promises 2 features")
@@ -19,12 +23,12 @@ test_that("a GCT file takes its classes from a CLS file", {
 
 test_that("GCT 1.3 carries annotation on both sides", {
   data <- read_text(tabbed(
-    "#1.3", "2|3|1|2", "id|score|a|b|c", "age|na|50|61|47", "arm|na|x|y|x",
-    "p1|0.3|1.5|2|3", "p2|0.9|4|NA|6"
+    "#1.3", "2|3|2|2", "id|score|about|a|b|c", "age|na|na|50|61|-666", "arm|na|na|x|y|x",
+    "p1|0.3|\"lone|1.5|2|3", "p2|0.9|-666|4|-666|6"
   ))
   expect_identical(data$values, expected)
-  expect_identical(as.list(data$samples[-1]), list(age = c(50, 61, 47), arm = c("x", "y", "x")))
-  expect_identical(data$features$score, c(0.3, 0.9))
+  expect_identical(as.list(data$samples[-1]), list(age = c(50, 61, NA), arm = c("x", "y", "x")))
+  expect_identical(as.list(data$features[-1]), list(score = c(0.3, 0.9), about = c("\"lone", NA)))
 })
 
 test_that("MaxQuant's decoys go, and its zeros are missing", {
@@ -55,11 +59,17 @@ series <- tabbed(
 )
 
 test_that("a GEO series matrix gives its values and characteristics", {
-  skip_if_not_installed("GEOquery")
   data <- read_text(series)
   expect_identical(data$values, expected)
   expect_identical(data$samples$state, c("sick", "well", "sick"))
   expect_identical(data$samples$age, c(50, 61, 47))
+  expect_identical(read_text(series, samples = data.frame(n = c("two", "three", "one"), k = 1:3))$samples$k, c(3L, 1L, 2L))
+
+  lines <- append(gsub("state:", "status:", series), tabbed("!Sample_status|Public|Public|Public"), 5)
+  data <- read_text(sub("\"p1\"\t1.5", "007\t3000000000", sub("\"p2\"", "8", lines)))
+  expect_identical(data$values["a", ], c(`007` = 3e9, `8` = 4))
+  expect_identical(data$samples$status, c("sick", "well", "sick"))
+  expect_identical(data$samples$geo_status, rep("Public", 3))
 })
 
 test_that("a GEO file with no values, cut short or of another kind says which", {
@@ -70,7 +80,6 @@ test_that("a GEO file with no values, cut short or of another kind says which", 
 })
 
 test_that("a GEO DataSet gives its subsets, and its probes collapse to genes", {
-  skip_if_not_installed("GEOquery")
   subset <- function(n, name, samples) {
     paste(
       c("^SUBSET", "!subset_description", "!subset_sample_id", "!subset_type"), "=",
@@ -87,4 +96,29 @@ test_that("a GEO DataSet gives its subsets, and its probes collapse to genes", {
   expect_identical(data$values, `rownames<-`(expected, paste0("GSM", 1:3)))
   expect_identical(data$samples$disease.state, c("sick", "well", "sick"))
   expect_identical(c(read_text(lines, collapse = "IDENTIFIER")$values), c(2.75, 2, 4.5))
+})
+
+test_that("a format that is not supported is called by its name", {
+  path <- withr::local_tempfile()
+  saveRDS(expected, path)
+  expect_refusal(read_expression(path), "saveRDS")
+  writeBin(as.raw(c(0x89, 0x48, 0x44, 0x46, 0x0d, 0x0a, 0x1a, 0x0a, 0)), path)
+  expect_refusal(read_expression(path), "HDF5")
+  expect_refusal(read_text(c("##fileformat=VCFv4.2", "#CHROM\tPOS")), "VCF")
+  expect_refusal(read_text(c("^Annotation", "!Annotation_date = 2016")), "platform")
+  expect_refusal(read_text(tabbed("Modified sequence|Raw file|Intensity", "_AK_|a|1")), "evidence")
+})
+
+test_that("a format refuses arguments, and files, that are not its own", {
+  for (format in file_formats()) {
+    expect_true(is.function(format$detect) && is.function(format$read) && is.character(format$label))
+  }
+  expect_refusal(read_text(series, intensity = "lfq"), "intensity.*read as a file from GEO")
+  for (name in names(file_formats())) {
+    result <- tryCatch(
+      read_text(c("gene,a,b", "g1,1.5,2", "g2,3,4"), format = name),
+      regulanet_error = function(error) NULL
+    )
+    expect_true(is.null(result) || identical(dim(result), c(2L, 2L)), label = name)
+  }
 })

@@ -35,7 +35,8 @@ test_that("files as people save them give the same result", {
     thousand_spaces = sub("(\\d)(\\d{3},)", "\\1\u00a0\\2", european)
   )
   reference <- read_text(clean)
-  for (form in names(forms)) expect_equal(read_text(forms[[form]]), reference, label = form)
+  for (form in names(forms)) expect_equal(read_text(forms[[form]])[1:3], reference[1:3], label = form)
+  expect_match(read_text(forms$footer)$notes, "Source: our lab")
   for (eol in c("\r\n", "\r")) {
     expect_identical(read_text(c("A title", "", clean), eol = eol), reference)
   }
@@ -59,11 +60,21 @@ test_that("compressed files and other encodings are read, and damage is refused"
     expect_identical(read_expression(path, encoding = encoding), read_text(clean))
   }
   rows <- sprintf("G%d\t%f\t%f\n", 1:500, sqrt(1:500), log(1:500))
-  write_to(gzfile(path, "wb"), charToRaw(paste(c("gene\ta\tb\n", rows), collapse = "")))
-  whole <- readBin(path, "raw", 1e5)
-  for (kept in length(whole) - c(4, 9, 1000:1010)) {
-    writeBin(whole[seq_len(kept)], path)
-    expect_refusal(read_expression(path), "cut short")
+  text <- charToRaw(paste(c("gene\ta\tb\n", rows), collapse = ""))
+  for (open in list(gzfile, bzfile, xzfile)) {
+    # Two streams, as parallel compressors write, so that a cut may follow whole lines.
+    write_to(open(path, "wb"), text)
+    write_to(open(path, "ab"), charToRaw(paste(sub("G", "H", rows), collapse = "")))
+    expect_identical(dim(read_expression(path)), c(2L, 1000L))
+    whole <- readBin(path, "raw", 1e5)
+    for (kept in c(20, 1500, length(whole) - c(1, 4, 9, 1000:1003))) {
+      writeBin(whole[seq_len(kept)], path)
+      expect_refusal(read_expression(path), "cut short")
+    }
+    for (at in c(1000, length(whole) - 1000)) {
+      writeBin(replace(whole, at, !whole[at]), path)
+      expect_refusal(read_expression(path), "damaged")
+    }
   }
 })
 
@@ -122,9 +133,8 @@ test_that("ambiguous or damaged tables are refused with the cause", {
   counts <- chartr("\t,", ";.", ambiguous)
   expect_refusal(read_text(counts), "1.234.*decimal")
   expect_identical(c(read_text(counts, decimal = ",")$values), c(1234, 987))
-  expect_refusal(read_text(sub("980", "<LOD", clean)), "TP53.*<LOD.*002")
-  expect_refusal(read_text(sub("980", "<LOD", by_gene)), "TP53.*<LOD.*002")
-  expect_refusal(read_text(c("gene,a,b", "g1,<LOD,<LOD", "g2,1,2")), "g1.*<LOD")
+  expect_refusal(read_text(sub("980", "980 pg", clean)), "TP53.*980 pg.*002")
+  expect_refusal(read_text(sub("980", "980 pg", by_gene)), "TP53.*980 pg.*002")
   for (line in 2:5) {
     short <- replace(clean, line, sub(",[^,]*$", "", clean[line]))
     expect_refusal(read_text(short), paste("Line", line))
@@ -182,10 +192,17 @@ test_that("a workbook gives what its text would", {
   openxlsx::writeData(book, "genes", data.frame(gene = as.Date("2024-03-01") + 0:1, a = 1, b = 2))
   path <- withr::local_tempfile(fileext = ".xlsx")
   openxlsx::saveWorkbook(book, path)
-  expect_message(expect_identical(read_expression(path), reference), "Reading sheet \"data\"")
+  expect_message(expect_identical(read_expression(path)[1:3], reference[1:3]), "sheet \"data\"")
   expect_warning(read_expression(path, sheet = "genes"), "dates.*2024-03-01")
   expect_refusal(read_expression(path, sheet = 4), "at most 3")
-  expect_refusal(read_expression(text_file(clean, ".xlsx")), "not an Excel workbook")
+  expect_identical(read_expression(text_file(clean, ".xlsx")), reference)
+  for (extension in c(".xls", ".txt")) {
+    renamed <- withr::local_tempfile(fileext = extension)
+    file.copy(path, renamed)
+    expect_identical(read_expression(renamed, sheet = "data"), reference)
+  }
+  writeBin(readBin(path, "raw", 2000), renamed)
+  expect_refusal(read_expression(renamed), "not an Excel workbook")
 })
 
 test_that("scrambled files give data or an error of ours", {
