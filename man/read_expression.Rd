@@ -9,46 +9,71 @@ read_expression(
   ...,
   features_in = NULL,
   samples = NULL,
+  sample_key = NULL,
   collapse = NULL,
   annotation = NULL,
+  measurements = NULL,
+  sample_column = NULL,
+  feature_column = NULL,
+  value_column = NULL,
+  format = NULL,
+  intensity = NULL,
+  keep_flagged = FALSE,
   na = NULL,
   decimal = NULL,
+  header = NULL,
   skip = NULL,
   sheet = NULL,
   cls = NULL,
-  intensity = NULL,
+  tx2gene = NULL,
   encoding = "UTF-8",
   threads = getOption("regulanet.threads", 2)
 )
 }
 \arguments{
-\item{path}{String: the file's path.}
+\item{path}{Character: a file; a folder from 10x, or with a file a sample; or several of these,
+with the same features. Names of the vector name the samples.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
 \item{features_in}{\code{NULL} to go by the file, \code{"rows"} or \code{"columns"}.}
 
-\item{samples}{\code{NULL}, or a sample sheet: a data frame, or the path of a text or Excel file. It
-is joined by whichever column holds the samples' names, and its columns replace any of the same
-name.}
+\item{samples}{\code{NULL}, or a sample sheet: a data frame, or the path of a text or Excel file. Its
+columns replace any of the same name.}
+
+\item{sample_key}{\code{NULL}, or a string: the sheet's column that holds the samples' names.}
 
 \item{collapse}{\code{NULL}; \code{TRUE} to average features that share a name; or the name of a feature
 column, to average the probes of each gene. See \code{\link[=collapse_features]{collapse_features()}}.}
 
-\item{annotation}{\code{NULL}, or the names of columns that are not measurements.}
+\item{annotation, measurements}{\code{NULL}, or the names of columns that are not measurements, and of
+columns that are.}
+
+\item{sample_column, feature_column, value_column}{For a long table: \code{NULL}, or the names of its
+columns. Several columns may together name a sample, or a feature.}
+
+\item{format}{\code{NULL} to go by the file, or a string from the table below.}
+
+\item{intensity}{\code{NULL}, or a string: which of a format's kinds of value to read. The message
+lists those that the file has.}
+
+\item{keep_flagged}{Logical: keep controls, decoys, contaminants and counters?}
 
 \item{na}{\code{NULL}, or more words or numbers that mean a missing value, such as \code{"<LOD"} or \code{0}.}
 
 \item{decimal}{\code{NULL} to go by the file, \code{"."} or \code{","}. The other mark then separates thousands.}
 
+\item{header}{\code{NULL} to go by the file, or a logical: does the table have a row of names?}
+
 \item{skip}{\code{NULL} to find the header, or the number of lines above it.}
 
 \item{sheet}{\code{NULL} for a workbook's first sheet with a table, or a sheet's name or number.}
 
-\item{cls}{For a GCT file: the path of its CLS file, or \code{NULL} to use one with the same name
-beside it.}
+\item{cls}{For a GCT file: the path of its CLS file, \code{NULL} to use one with the same name beside
+it, or \code{FALSE} for none.}
 
-\item{intensity}{For MaxQuant: \code{"lfq"}, \code{"plain"}, or \code{NULL} for LFQ where the file has it.}
+\item{tx2gene}{For transcripts: \code{NULL}, or a data frame or file with each transcript and then its
+gene, to sum them by gene.}
 
 \item{encoding}{String: a text file's encoding, such as \code{"latin1"} or \code{"UTF-16"}.}
 
@@ -56,48 +81,78 @@ beside it.}
 }
 \value{
 A list of class \link{expression_data}: \code{values}, a numeric matrix of samples by features;
-\code{samples}, a data frame with a row a sample; and \code{features}, one with a row a feature.
+\code{samples}, a data frame with a row a sample; \code{features}, one with a row a feature; and \code{notes}.
 }
 \description{
 Reads a table of expression or abundance values, with what it says about the samples and the
-features. The format is recognised from the contents. No value is transformed or filled in.
+features. The format is recognised from the contents. Values are not logged or normalised. One
+message names all that was changed or set aside, and the result keeps it as \code{notes}.
 }
 \section{Formats}{
-\tabular{ll}{
-   Format \tab Notes \cr
-   CSV, TSV \tab Separated by commas, semicolons, tabs, bars or spaces. \cr
-   Excel \tab \code{.xlsx} or \code{.xls}. Needs readxl. \cr
-   MetaboAnalyst \tab Samples in rows, or in columns with their labels in the second row. \cr
-   GCT 1.2, 1.3 \tab The labels of a CLS file become the sample column \code{class}. \cr
-   MaxQuant \code{proteinGroups.txt} \tab Zeros are missing; features are named by leading protein. \cr
-   GEO DataSet SOFT, series matrix \tab Needs GEOquery, but no network. \cr
+\tabular{lll}{
+   \code{format} \tab Files \tab Values (\code{intensity}), the default first \cr
+   \code{"table"} \tab CSV, TSV, Excel, Parquet; MetaboAnalyst's layouts \tab \code{"fpkm"} for \code{S1_FPKM} \cr
+   \code{"long"} \tab A row for each sample and feature \tab \code{value_column} \cr
+   \code{"olink"} \tab NPX exports, long or wide \tab \code{"npx"}, \code{"quantified"}, \code{"counts"} \cr
+   \code{"adat"} \tab SomaScan \tab  \cr
+   \code{"maxquant"} \tab Protein groups, peptides, sites \tab TMT \code{"corrected"}, SILAC \code{"ratio"}, \code{"lfq"} \cr
+   \code{"fragpipe"} \tab Combined tables, TMT-Integrator \tab \code{"lfq"}, \code{"plain"}, \code{"counts"} \cr
+   \code{"diann"} \tab Matrices, main report \tab \code{"lfq"}, \code{"normalised"}, \code{"plain"} \cr
+   \code{"spectronaut"} \tab Pivot and long reports \tab \code{"quantity"}, \code{"ms2"}, \code{"ms1"} \cr
+   \code{"discoverer"} \tab Proteome Discoverer \tab \code{"normalised"}, \code{"plain"}, \code{"scaled"} \cr
+   \code{"perseus"} \tab Matrices, with their annotation rows \tab  \cr
+   \code{"mztab"} \tab mzTab 1.0, mzTab-M \tab By assay, else by study variable, else counts of spectra \cr
+   \code{"featurecounts"}, \code{"htseq"} \tab One table, or a file a sample \tab  \cr
+   \code{"star"} \tab \code{ReadsPerGene.out.tab} \tab \code{"unstranded"}, \code{"forward"}, \code{"reverse"} \cr
+   \code{"tximport"} \tab salmon, kallisto, RSEM \tab \code{"counts"}, \code{"tpm"}, \code{"length_scaled"} \cr
+   \code{"10x"} \tab Cell Ranger's folder; stays sparse \tab \code{"Gene Expression"}, or another type \cr
+   \code{"illumina"} \tab Signals beside detection p-values \tab  \cr
+   \code{"gct"} \tab GCT 1.2 and 1.3, with a CLS file \tab  \cr
+   \code{"geo"} \tab Series matrix, DataSet SOFT \tab  \cr
 }
 
 
-Text files may be compressed with gzip, bzip2 or xz. From MaxQuant, reverse hits, contaminants
-and proteins identified only by site are left out, and sample names such as \code{treated_01} give
-the sample column \code{group}. A GEO characteristic such as \code{age: 58} gives the column \code{age}.
+Text may be compressed with gzip, bzip2 or xz. Excel needs readxl, Parquet nanoparquet, ADAT
+SomaDataIO, and transcripts tximport.
+
+Controls, decoys, contaminants and counters of unassigned reads are left out, and so are rows of
+a DIA-NN report that fail the q-value filters of its own matrices. Zero intensities from a mass
+spectrometer are missing values. MaxQuant's names such as \code{treated_01} give the sample column
+\code{group}, and a GEO characteristic such as \code{age: 58} the column \code{age}.
 }
 
 \section{Tables}{
 
 Titles above the header, blank rows and columns, a last row of totals and outer spaces are
-ignored. Empty cells, \code{NA}, \code{NaN}, \code{n/a}, \code{null}, a lone \code{-}, \code{.} or \verb{?}, and a spreadsheet's
-errors are missing values. Any other text among the numbers is an error.
+ignored. Empty cells, \code{NA}, \code{NaN}, \code{n/a}, \code{null}, \verb{No Data}, a lone \code{-}, \code{.} or \verb{?}, and a
+spreadsheet's errors are missing values. A value flagged as past a limit (\verb{<LOD}, \code{ND}, \verb{> ULOQ},
+\verb{<0.5}) is put just outside that limit, or the feature's measured range: by one standard
+deviation, but at most a factor of two. Any other text among the numbers is an error.
 
 Features are in rows if the table has a heading such as \code{gene} or \code{probe}, or a row of class
 labels. They are in columns if it has a heading such as \code{sample}, a column of labels, or no row
 names. Failing that, names such as \code{GSM1234} or \code{ENSG0001} decide; otherwise \code{features_in} must.
 
-Text columns are annotation. So are running numbers, and whole numbers under a heading such as
-\code{id}, \code{class} or \code{batch}. Any other numeric column is a feature until it is named in
-\code{annotation}, or as \code{y}, \code{subject} or \code{adjust}.
+Every numeric column is either used, or named as annotation. Annotation is text, running numbers,
+whole numbers under a heading such as \code{id} or \code{batch}, and, among samples, a column unlike the
+others: a total, a length, a score. \code{annotation} and \code{measurements} override this.
+}
+
+\section{Sample sheets}{
+
+A sheet is joined by whichever column holds the samples' names, never by the row numbers that
+\code{\link[=write.csv]{write.csv()}} adds beside it. Two columns that both hold them, and disagree, are an error. Names
+also match without folders and extensions (\verb{D:\\raw\\S1.raw} and \code{S1}), as \code{\link[=make.names]{make.names()}} spells
+them, and without leading zeros. The samples then take the sheet's names, and the sample column
+\code{name_in_file} keeps the old ones.
 }
 
 \section{Limits}{
 
-A table may hold 1,000,000,000 values. A text file may have 10 GB after decompression, and a
-workbook 250 MB. Below that, time and memory grow in proportion to the file.
+A table may hold 1,000,000,000 values; zeros of a sparse one do not count. A text file may have
+10 GB after decompression (ADAT 2 GB; mzTab, or another encoding than UTF-8, 1 GB), and a workbook
+250 MB. Larger input is refused before it is parsed. Time and memory grow in proportion to the
+file.
 }
 
 \examples{
@@ -109,6 +164,10 @@ path <- tempfile(fileext = ".csv")
 writeLines(c("gene;P1;P2;P3", "TP53;1,5;2,25;", "MYC;7;8,5;9"), path)
 sheet <- data.frame(id = c("P3", "P1", "P2"), status = c("case", "control", "case"))
 tidy(read_expression(path, samples = sheet))
+
+# A long table
+writeLines(c("tube,test,pg_ml", "P1,IL6,4.5", "P1,TNF,8", "P2,IL6,<2", "P2,TNF,6.5"), path)
+read_expression(path, sample_column = "tube", feature_column = "test", value_column = "pg_ml")
 }
 \seealso{
 \link{regulanet-preparation} for missing values, and \link{regulanet-data} for the example files.

@@ -97,8 +97,8 @@ test_that("bad input is refused with its cause", {
   expect_refusal(check(replace(counts, 2, 1e200)), "IL-6.*P02")
   expect_refusal(check(replace(counts, 2, "<LOD")), "IL-6.*<LOD.*P02")
   frame <- as.data.frame(counts)
-  frame$TP53[2:11] <- "<LOD"
-  expect_refusal(check(frame), "TP53.*<LOD.*P02")
+  frame$TP53[2] <- "5 pg"
+  expect_refusal(check(frame), "TP53.*5 pg.*P02")
   frame$TP53 <- paste0(1:12, ",5")
   expect_refusal(check(frame), "TP53.*1,5.*decimal comma")
   expect_refusal(check(t(counts)), "transposed")
