@@ -14,7 +14,7 @@ html_text <- function(..., class = NULL) {
   if (length(c(...)) > 0L) htmltools::tags$p(sentences(...), class = class)
 }
 
-# `columns` is a named list. Numbers get three digits, and stand to the right.
+# `columns` is a named list. Numbers get two digits, and stand to the right.
 html_table <- function(columns, caption = NULL, most = most_report_rows) {
   tags <- htmltools::tags
   columns <- Filter(length, as.list(columns))
@@ -51,7 +51,7 @@ cell_text <- function(column) {
   text <- if (is.integer(column)) {
     format_count(column)
   } else if (is.numeric(column)) {
-    sprintf("%.3g", column)
+    sprintf("%.2g", column)
   } else {
     as.character(column)
   }

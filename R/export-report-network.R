@@ -106,8 +106,9 @@ rewired_gene_section <- function(x) {
     "Rewired genes",
     html_figure(x, "genes", "The most rewired genes"),
     html_table(caption = "Genes, most rewired first", most = 15L, list(
-      Gene = shown_names(x, genes$gene), Statistic = genes$statistic, `q-value` = genes$q_value,
-      `Changed pairs` = genes$n_changes, `Leading partners` = genes$partners
+      Gene = shown_names(x, genes$gene), Statistic = two_decimals(genes$statistic),
+      `q-value` = genes$q_value, `Changed pairs` = genes$n_changes,
+      `Leading partners` = genes$partners
     ))
   )
 }
@@ -124,7 +125,7 @@ changed_pair_section <- function(x) {
   weight_in <- function(condition) {
     two_decimals(weights[cbind(seq_along(condition), match(condition, x$conditions))])
   }
-  measure <- if (is_tested(x)) "correlations" else "weights"
+  measure <- if (is_tested(x)) "Correlations" else "Weights"
   several <- length(x$conditions) > 2L
   sides <- stats::setNames(
     lapply(changed[c("from_condition", "to_condition")], weight_in),
@@ -139,7 +140,7 @@ changed_pair_section <- function(x) {
         if (several) list(From = changed$from_condition, To = changed$to_condition), sides,
         list(Change = change_label(changed$change), `q-value` = if (is_tested(x)) changed$q_value)
       ),
-      sprintf("Pairs that %s, with their %s", describe_change(x), measure)
+      paste0(measure, " that ", describe_change(x), if (several) ", by contrast")
     ),
     html_figure(x, "network", "Each condition's network", inches = c(7, 6))
   )

@@ -167,7 +167,7 @@ cohort_table <- function(cohorts) {
   if (!is.null(cohorts)) {
     html_table(caption = "Each cohort, left out in turn", most = 100L, list(
       Cohort = cohorts$cohort, Samples = as.integer(cohorts$n),
-      `Balanced accuracy` = percent(cohorts$balanced_accuracy), AUC = cohorts$auc
+      `Balanced accuracy` = percent(cohorts$balanced_accuracy), AUC = two_decimals(cohorts$auc)
     ))
   }
 }

@@ -10,10 +10,11 @@
 #' * `"heatmap"`: standardised levels by class, and the default for a [regulator_activity()]. The
 #'   classes take turns to name the `top = 30` features that are highest in them, unless `markers`
 #'   names the rows. `average = TRUE` gives a column a class, and `FALSE` a column a sample; the
-#'   default averages over 4 classes, or 3 classes of over 200 samples in all.
+#'   default averages where there are over 4 classes, or over 200 samples in 3 or 4.
 #'
 #' Each takes `y`: a sample column's name, or one value a sample, with at most 12 classes to colour
-#' by. The default is the first sample column that has from 2 to 8.
+#' by, or 40 in a heat map. The default is the first sample column that has from 2 to 8, or failing
+#' that, more.
 #'
 #' @param x,object An [expression_data] object.
 #' @inheritParams regulanet-plots
@@ -35,13 +36,14 @@ most_pca_features <- 500L
 most_colour_classes <- 12L
 
 # Complete labels to colour by, and the finite or missing `values`.
-plotted_samples <- function(x, y) {
+plotted_samples <- function(x, y, most = most_colour_classes) {
   table <- as_table(x, NULL)
   check_not_empty(table$values)
   check_finite(table$values)
-  labels <- if (is.null(y)) first_grouping(x$samples) else label_samples(table, y, NULL, NULL)$y
-  if (nlevels(labels) > most_colour_classes) {
-    abort("{.arg y} must have at most {most_colour_classes} classes, not {nlevels(labels)}.")
+  labels <- if (!is.null(y)) label_samples(table, y, NULL, NULL)$y
+  labels <- labels %||% first_grouping(x$samples, most)
+  if (nlevels(labels) > most) {
+    abort("{.arg y} must have at most {most} classes, not {nlevels(labels)}.")
   }
   if (anyNA(labels)) {
     levels(labels) <- union(levels(labels), "(no label)")
@@ -50,10 +52,12 @@ plotted_samples <- function(x, y) {
   list(values = table$values, y = labels)
 }
 
-first_grouping <- function(samples) {
-  is_grouping <- function(labels) nlevels(labels) %in% 2:8 && nlevels(labels) < length(labels)
+# A column with few classes is likelier to be the one of interest than an earlier one with many.
+first_grouping <- function(samples, most) {
   labels <- lapply(Filter(is.atomic, samples), as_labels)
-  Find(is_grouping, labels, nomatch = factor(rep("All samples", nrow(samples))))
+  n <- vapply(labels, nlevels, 1L)
+  fitting <- c(which(n %in% 2:8 & n < nrow(samples)), which(n %in% 9:most & n <= nrow(samples) / 3))
+  if (length(fitting) > 0L) labels[[fitting[[1L]]]] else factor(rep("All samples", nrow(samples)))
 }
 
 most_variable <- function(values, n) {

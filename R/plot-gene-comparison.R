@@ -114,7 +114,8 @@ describe_evidence <- function(x, n_changed) {
   }
   n_rewired <- if (has_gene_tests(x)) sum(x$gene_tests$q_value <= x$fdr, na.rm = TRUE) else 0L
   if (n_rewired > 0L) {
-    return(sprintf("Pooling each gene's pairs does find %s.", count_of(n_rewired, "rewired gene")))
+    found <- count_of(n_rewired, "rewired gene")
+    return(sprintf("Pooling each gene's pairs does find %s: see the plot of genes.", found))
   }
   sprintf("This does not prove the wiring equal. Over all pairs, p = %.2g.", x$p_value)
 }
@@ -178,6 +179,7 @@ rewired_gene_plot <- function(x, ..., fdr = NULL, top = 20) {
   genes <- as.data.frame(x, by = "gene")
   genes <- genes[!is.na(genes$statistic), ]
   data <- utils::head(genes, top)
+  data <- data[order(-data$statistic), ]
   data$name <- shown_names(x, data$gene)
   groups <- c(sprintf("Rewired at FDR %g", x$fdr), "Not shown to be rewired")
   data$group <- in_order(groups[1L + (data$q_value > x$fdr)], groups)
@@ -195,7 +197,7 @@ rewired_gene_plot <- function(x, ..., fdr = NULL, top = 20) {
     ggplot2::expand_limits(x = 0) +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
     ggplot2::labs(x = "Rewiring score (z, against shuffles)", y = NULL, caption = sprintf(
-      "%s of %s rewired at FDR %g. A gene's test pools all its pairs, so none need change alone.",
+      "%s of %s rewired at FDR %g. A gene's test pools the evidence of all its pairs.",
       format_count(sum(genes$q_value <= x$fdr)), count_of(nrow(genes), "gene"), x$fdr
     ))
 }

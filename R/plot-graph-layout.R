@@ -66,8 +66,9 @@ free_places <- function(n, links, aspect) {
   graph <- igraph::simplify(igraph::make_graph(c(t(links)), n = n, directed = FALSE))
   parts <- split(seq_len(n), igraph::components(graph)$membership)
   parts <- parts[order(-lengths(parts))]
-  places <- lapply(parts, function(part) part_places(igraph::induced_subgraph(graph, part)))
-  sizes <- vapply(places, extent_of, 0i) + (1.3 + 0.85i)
+  graphs <- lapply(parts, igraph::induced_subgraph, graph = graph)
+  places <- lapply(graphs, part_places, upright = aspect < 0.7)
+  sizes <- vapply(places, extent_of, 0i) + (1.5 + 0.85i)
   widths <- max(Re(sizes)) + seq(0, 1, by = 0.02)^2 * sum(Re(sizes))
   packings <- lapply(widths, pack_rows, sizes = sizes)
   extents <- vapply(packings, function(at) extent_of(c(at - sizes / 2, at + sizes / 2)), 0i)
@@ -75,19 +76,39 @@ free_places <- function(n, links, aspect) {
   centred(unlist(Map(`+`, places, best), use.names = FALSE)[order(unlist(parts))])
 }
 
-# With edges about one long, and the longer side level. A chain's are longer, to fit its names.
-part_places <- function(graph) {
-  if (igraph::vcount(graph) <= 2L) {
-    return(centred(1.3 * seq_len(igraph::vcount(graph)) + 0i))
-  }
-  # Edges between hubs are longer, so that the hubs' other partners have room.
-  ends <- igraph::as_edgelist(graph, names = FALSE)
+# With edges about one long, and the longer side along the page's. A chain is level, with longer
+# edges to fit its names. A hub's edges are longer too, to make room for a fan of its leaves.
+part_places <- function(graph, upright) {
   degree <- igraph::degree(graph)
-  lengths <- pmin(degree[ends[, 1L]], degree[ends[, 2L]])^0.35
-  xy <- stats::prcomp(igraph::layout_with_kk(graph, weights = lengths))$x
+  if (length(degree) <= 2L) {
+    return(centred(1.3 * seq_along(degree) + 0i))
+  }
+  ends <- igraph::as_edgelist(graph, names = FALSE)
+  ends <- rbind(ends, ends[, 2:1])
+  to_leaf <- degree[ends[, 2L]] == 1L
+  is_hub <- tabulate(ends[to_leaf, 1L], length(degree)) >= 3L
+  inner <- !to_leaf & degree[ends[, 1L]] > 1L
+  lengths <- 1 + 0.8 * inner * (is_hub[ends[, 1L]] + is_hub[ends[, 2L]])
+  xy <- stats::prcomp(igraph::layout_with_kk(
+    graph,
+    coords = igraph::layout_with_fr(graph), weights = utils::head(lengths, igraph::ecount(graph))
+  ))$x
   at <- complex(real = xy[, 1L], imaginary = xy[, 2L])
-  is_chain <- max(degree) == 2L && min(degree) == 1L
-  centred(at / stats::median(Mod(at[ends[, 1L]] - at[ends[, 2L]])) * if (is_chain) 1.3 else 1)
+  at <- at / stats::median(Mod(at[ends[, 1L]] - at[ends[, 2L]]) / lengths)
+  for (hub in which(is_hub)) {
+    leaves <- ends[ends[, 1L] == hub & to_leaf, 2L]
+    open <- which(clearances(at[ends[ends[, 1L] == hub & !to_leaf, 2L]] - at[[hub]]) > 0.6)
+    spokes <- compass[open[ceiling((seq_along(leaves) - 0.5) * length(open) / length(leaves))]]
+    if (length(open) >= length(leaves)) at[leaves] <- at[[hub]] + spokes
+  }
+  centred(at * if (max(degree) == 2L && any(to_leaf)) 1.3 else if (upright) 1i else 1)
+}
+
+compass <- exp(2i * pi * (30:149) / 120)
+
+# For each point of the compass, the angle to the nearest of these directions.
+clearances <- function(directions) {
+  apply(cbind(abs(Arg(outer(compass, directions, `/`))), pi), 1L, min)
 }
 
 extent_of <- function(at) {
@@ -108,13 +129,14 @@ pack_rows <- function(width, sizes) {
   c(across, pack_rows(width, sizes[-seq_along(row)]) - 0.5i * max(Im(row))) - 0.5i * max(Im(row))
 }
 
-# For each node, the direction that is furthest from its edges. Above is best for a level name.
+# For each node, the direction that is furthest from its edges. Above or below is best for a
+# level name, except in a hub's fan, where outwards is.
 widest_gaps <- function(at, links) {
-  around <- exp(2i * pi * (4:19) / 16)
   vapply(seq_along(at), function(node) {
     partners <- c(links[links[, 1L] == node, 2L], links[links[, 2L] == node, 1L])
-    apart <- abs(Arg(outer(around, at[partners] - at[[node]], `/`)))
-    Arg(around[[which.max(apply(cbind(apart, 1.3), 1L, min) + 0.1 * abs(Im(around)))]])
+    clear <- clearances(at[partners] - at[[node]])
+    in_fan <- sum(links %in% partners) > 2L * length(partners)
+    Arg(compass[[which.max(pmin(clear, 1.3) + 0.1 * (abs(Im(compass)) + in_fan * clear))]])
   }, 0)
 }
 

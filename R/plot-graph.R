@@ -64,7 +64,9 @@ network_plot <- function(figure, inches = c(6.5, 6.5), zoom = 1) {
   nodes$radius <- scene$radius * node_styles[nodes$role, "size"]
   titles <- fit_names(figure$panels, 72 * grid$cell[[1L]], 24, largest = 10.5)
   edges <- edge_layers(figure, nodes, scene$line_width, zoom)
-  if (figure$layout == "free" && length(figure$panels) > 1L) {
+  framed <- figure$layout == "free" && length(figure$panels) > 1L
+  frame <- ggplot2::element_rect(fill = NA, colour = ink[["faint"]])
+  if (framed) {
     ends <- paste(figure$edges$panel, c(figure$edges$regulator, figure$edges$target))
     nodes <- nodes[paste(nodes$panel, nodes$name) %in% ends | nodes$role == "focus", ]
   }
@@ -88,6 +90,7 @@ network_plot <- function(figure, inches = c(6.5, 6.5), zoom = 1) {
     ) +
     strip_size(titles$size) +
     without_axes() +
+    (if (framed) ggplot2::theme(panel.background = frame)) +
     ggplot2::labs(
       subtitle = if (nrow(figure$edges) == 0L) figure$empty, caption = figure$caption
     )
@@ -101,7 +104,7 @@ panel_grid <- function(figure, space) {
   n_rows <- ceiling(n / max(which(side >= max(side) - 0.08 * abs(max(side)))))
   n_columns <- ceiling(n / n_rows)
   cell <- pmax(space / c(n_columns, n_rows) - c(0.08, head), 0.5)
-  cell[[2L]] <- min(cell[[2L]], cell[[1L]] * if (figure$layout == "free") 1.6 else 1.15)
+  cell[[2L]] <- min(cell[[2L]], cell[[1L]] * if (figure$layout == "free") 1.9 else 1.15)
   list(cell = cell, n_columns = n_columns)
 }
 

@@ -7,7 +7,7 @@ most_heatmap_classes <- 4L
 heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = NULL) {
   check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
-  samples <- plotted_samples(x, y)
+  samples <- plotted_samples(x, y, most = 40L)
   classes <- samples$y
   crowded <- length(classes) > most_heatmap_samples || nlevels(classes) > most_heatmap_classes
   average <- check_flag(average %||% (crowded && nlevels(classes) > 2L), name = "average")
@@ -28,11 +28,12 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
   is_activity <- inherits(x, "regulator_activity")
   new_plot(data, x = if (average) "class" else "place", y = "feature", fill = "colour") +
     (if (average) class_columns_layout(levels(classes)) else sample_columns_layout(classes)) +
-    name_axis("y", names, along = 330) +
-    sign_fill(paste(if (is_activity) "Activity," else "Level,", "in standard deviations"), limit) +
+    name_axis("y", names, along = if (average) 270 else 320) +
+    sign_fill(paste0(if (is_activity) "Activity" else "Level", "\n(z-score)"), limit) +
     ggplot2::coord_cartesian(expand = FALSE) +
     ggplot2::theme(
-      panel.grid.major = ggplot2::element_blank(), axis.ticks = ggplot2::element_blank()
+      panel.grid.major = ggplot2::element_blank(), axis.ticks = ggplot2::element_blank(),
+      legend.position = "right"
     ) +
     ggplot2::labs(x = NULL, y = NULL, caption = sentences(
       if (average) "A column is a class's mean." else "A column is a sample.",
@@ -44,11 +45,11 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
 }
 
 class_columns_layout <- function(classes) {
-  list(ggplot2::geom_tile(colour = "white"), name_axis("x", classes, along = 380, across = 90))
+  list(ggplot2::geom_tile(colour = "white"), name_axis("x", classes, along = 330, across = 90))
 }
 
 sample_columns_layout <- function(classes) {
-  narrowest <- 380 * min(table(classes)) / length(classes)
+  narrowest <- 330 * min(table(classes)) / length(classes)
   titles <- fit_names(levels(classes), narrowest, 40, largest = 9.5)
   list(
     ggplot2::geom_tile(),

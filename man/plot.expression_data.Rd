@@ -37,11 +37,12 @@ six most variable.
 \item \code{"heatmap"}: standardised levels by class, and the default for a \code{\link[=regulator_activity]{regulator_activity()}}. The
 classes take turns to name the \code{top = 30} features that are highest in them, unless \code{markers}
 names the rows. \code{average = TRUE} gives a column a class, and \code{FALSE} a column a sample; the
-default averages over 4 classes, or 3 classes of over 200 samples in all.
+default averages where there are over 4 classes, or over 200 samples in 3 or 4.
 }
 
 Each takes \code{y}: a sample column's name, or one value a sample, with at most 12 classes to colour
-by. The default is the first sample column that has from 2 to 8.
+by, or 40 in a heat map. The default is the first sample column that has from 2 to 8, or failing
+that, more.
 }
 
 \examples{

@@ -31,6 +31,7 @@ test_that("with three conditions a change stands in every contrast where it hold
 
 test_that("rewired genes are drawn in the order of their test", {
   genes <- as.data.frame(plot_examples$comparison, by = "gene")
+  genes[1:3, ] <- genes[order(-genes$statistic[1:3]), ]
   plot <- drawn(plot_examples$comparison, "genes", top = 3)
   expect_identical(geom_data(plot, "GeomPoint")$x, genes$statistic[1:3])
   expect_identical(plot$data$group == "Rewired at FDR 0.05", genes$q_value[1:3] <= 0.05)
