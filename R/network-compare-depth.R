@@ -4,30 +4,36 @@
 depth_shows_in_zeros <- 0.1
 # A smaller difference in depth is one that shuffles give too, so the test allows for it.
 unequal_depth_p_value <- 0.05
-# Zeros have been untied if samples differ this many times more in their mean rank than in their
-# mean value. Residuals of sparse counts reach 5 or more, and no other real set 2.
-untied_zeros_ratio <- 2
+# Zeros have been untied if the samples' mean ranks vary beyond what their mean values explain: by
+# a variance that would link the genes noticeably, plus a share of what is explained, since skewed
+# genes leave some. No real set of the benchmarks without zeros passes this.
+noticeable_link <- 0.006
+share_left_by_skew <- 0.2
 # In standard deviations: swamps what is left of depth among the zeros of neighbouring samples.
 zeros_jitter <- 0.2
 
 # NULL if there is nothing to do, or the `study` to test and a `note`.
 even_out_depth <- function(study) {
-  undo <- "; `normalise = \"none\"` keeps the values as they are."
+  if (ncol(study$values) < fewest_count_features && is.null(study_counts(study))) {
+    return(NULL)
+  }
   counted <- if (is.null(study_counts(study))) study_of_counts(study) else study
-  if (!is.null(counted)) {
-    if (!differs_in_depth(counted$depth, study$y)) {
-      return(NULL)
-    }
-    note <- "Depth differs between the conditions, so the tests are of counts thinned to equal depth"
-    return(list(study = thin_counts(counted), note = paste0(note, undo)))
+  even <- if (is.null(counted)) {
+    even_out_zeros(study)
+  } else if (differs_in_depth(counted$depth, study$y)) {
+    list(
+      study = thin_counts(counted),
+      note = "Depth differs between the conditions, so the tests are of counts thinned to equal depth"
+    )
   }
-  depth <- depth_in_zeros(study)
-  if (!is.null(depth)) {
-    study$values <- rank_within_depth(study$values, depth, study$y)
-    study[c("normalisation", "depth", "needs_preparing")] <- NULL
-    note <- "Zeros follow the samples' depth, so the tests rank each gene among samples of like depth"
-    list(study = study, note = paste0(note, undo))
-  }
+  if (!is.null(even)) even$note <- paste0(even$note, "; `normalise = \"none\"` keeps the values.")
+  even
+}
+
+with_values <- function(study, values) {
+  study[c("normalisation", "depth", "needs_preparing")] <- NULL
+  study$values[] <- values
+  study
 }
 
 differs_in_depth <- function(depth, y) {
@@ -56,9 +62,6 @@ thin_counts <- function(study) {
 # NULL. A sample's two lowest values are then a count of 0 and of 1.
 study_of_counts <- function(study) {
   values <- study$values
-  if (ncol(values) < fewest_count_features) {
-    return(NULL)
-  }
   for (unlog in list(identity, exp, function(x) 2^x, function(x) 10^x)) {
     as_counts <- function(row) {
       amounts <- unlog(values[row, ])
@@ -69,40 +72,73 @@ study_of_counts <- function(study) {
     small <- some[which(some > 1 & some < 10)]
     is_sparse <- isTRUE(mean(some == 0, na.rm = TRUE) > depth_shows_in_zeros)
     if (is_sparse && length(small) >= 10L && mean(abs(small - round(small)) < 0.05) > 0.95) {
-      study$values[] <- round(t(vapply(seq_len(nrow(values)), as_counts, numeric(ncol(values)))))
-      study[c("normalisation", "depth", "needs_preparing")] <- NULL
-      study <- add_normalisation(study, "counts")
+      counts <- round(t(vapply(seq_len(nrow(values)), as_counts, numeric(ncol(values)))))
+      study <- add_normalisation(with_values(study, counts), "counts")
       return(if (!is.null(study_counts(study))) study)
     }
   }
 }
 
-# Each sample's mean rank, if that is the work of zeros that would read as rewiring; or NULL.
-depth_in_zeros <- function(study) {
-  if (ncol(study$values) < fewest_count_features) {
+# Ranks make much of the small differences that an earlier normalisation has put between zeros.
+even_out_zeros <- function(study) {
+  values <- study$values[, spread_over(seq_len(ncol(study$values)), level_pool_size)]
+  some <- values[, spread_over(seq_len(ncol(values)), fewest_count_features)]
+  # The share of samples that tie with another for a gene's lowest value.
+  share_at_floor <- function(x) {
+    mean(apply(x, 2L, function(gene) gene == min(gene, Inf, na.rm = TRUE) & duplicated(gene)), na.rm = TRUE)
+  }
+  as_given <- share_at_floor(some)
+  if (share_at_floor(apply(some, 2L, tie_zeros)) > as_given + depth_shows_in_zeros) {
+    return(list(
+      study = with_values(study, apply(study$values, 2L, tie_zeros)),
+      note = "Zeros have a value for each batch, so the tests tie them again"
+    ))
+  }
+  if (as_given > depth_shows_in_zeros) {
     return(NULL)
   }
-  values <- study$values[, spread_over(seq_len(ncol(study$values)), level_pool_size)]
-  ranks <- column_ranks(values, seq_len(nrow(values)), seq_len(ncol(values)), 1L)
-  mean_score <- function(x) {
-    columns <- summarise_columns(x, NULL)
-    scores <- (x - rep(columns$mean, each = nrow(x))) / rep(columns$sd, each = nrow(x))
-    means <- rowMeans(scores[, columns$sd > 0, drop = FALSE], na.rm = TRUE)
-    replace(means, is.na(means), 0)
+  depth <- depth_in_ranks(values, study$y)
+  if (!is.null(depth)) {
+    list(
+      study = with_values(study, rank_within_depth(study$values, depth, study$y)),
+      note = "Zeros follow the samples' depth, so the tests rank genes among samples of like depth"
+    )
   }
-  depth <- mean_score(replace(ranks + 0, ranks == 0L, NA))
-  spread <- function(x) mean((x - stats::ave(x, study$y))^2)
-  untied <- spread(depth) > untied_zeros_ratio * (spread(mean_score(values)) + 1 / ncol(values))
-  if (untied || (is_mostly_tied(ranks) && differs_in_depth(depth, study$y))) depth
 }
 
-# Whether the typical gene has many samples at its lowest value, or at a few, one a batch.
-is_mostly_tied <- function(ranks) {
-  n <- nrow(ranks)
-  sizes <- matrix(tabulate((ranks + n * (col(ranks) - 1L))[ranks > 0L], length(ranks)), n)
-  largest <- max.col(t(sizes), "first")
-  size <- sizes[cbind(largest, seq_along(largest))]
-  mean(size > max(2, depth_shows_in_zeros * n) & largest <= n / 2 + 1) > 0.5
+# NULL if the samples' mean ranks hold little that their mean values do not. Otherwise their mean
+# ranks among the low values, which are the former zeros and so follow nothing but depth.
+depth_in_ranks <- function(values, y) {
+  ranks <- column_ranks(values, seq_len(nrow(values)), seq_len(ncol(values)), 1L)
+  by_rank <- split(mean_standard_score(replace(ranks + 0, ranks == 0L, NA)), y)
+  left <- Map(by_rank, split(mean_standard_score(values), y), f = function(by_rank, by_value) {
+    qr.resid(qr(cbind(1, by_value, rank(by_value))), by_rank)
+  })
+  unexplained <- vapply(left, stats::var, 1)
+  explained <- vapply(by_rank, stats::var, 1) - unexplained
+  # Chance alone leaves more among few samples or genes.
+  by_chance <- (noticeable_link + 0.1 / ncol(values)) * (1 + 20 / lengths(left))
+  if (any(unexplained > by_chance + share_left_by_skew * explained)) {
+    is_low <- values < rep(colMeans(values, na.rm = TRUE), each = nrow(values))
+    mean_standard_score(replace(ranks + 0, !is_low %in% TRUE, NA))
+  }
+}
+
+mean_standard_score <- function(values) {
+  columns <- summarise_columns(values, NULL)
+  scores <- (t(values) - columns$mean) / columns$sd
+  means <- colMeans(scores[columns$sd > 0, , drop = FALSE], na.rm = TRUE)
+  replace(means, is.na(means), 0)
+}
+
+# Removing batches leaves a gene's zeros as one low tie for each, where its high values have few.
+tie_zeros <- function(gene) {
+  score <- round((gene - mean(gene, na.rm = TRUE)) / stats::sd(gene, na.rm = TRUE), 8L)
+  group <- match(score, score)
+  # Samples of equal depth tie too, but in small groups.
+  tied <- !is.na(score) & tabulate(group)[group] > max(2, length(gene) / 50)
+  only_low <- isTRUE(mean(tied[which(score > 0)]) < mean(tied[which(score < 0)]) / 3)
+  if (only_low) replace(gene, tied & score < 0, min(gene, na.rm = TRUE)) else gene
 }
 
 # Within each condition and band of depth, a gene's values are swapped for sorted normal draws. If
@@ -114,9 +150,9 @@ rank_within_depth <- function(values, depth, y) {
   spread <- summarise_columns(values, NULL)$sd
   for (gene in which(spread > 0)) {
     rows <- which(!is.na(values[, gene]))
-    jittered <- values[rows, gene] + stats::rnorm(length(rows), sd = zeros_jitter * spread[[gene]])
+    levels <- values[rows, gene] + stats::rnorm(length(rows), sd = zeros_jitter * spread[[gene]])
     draws <- stats::rnorm(length(rows))
-    values[rows[order(band[rows], jittered)], gene] <- draws[order(band[rows], draws)]
+    values[rows[order(band[rows], levels)], gene] <- draws[order(band[rows], draws)]
   }
   values
 }

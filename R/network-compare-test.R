@@ -46,9 +46,9 @@
 #' * If depth differs between the conditions, in level or in spread, counts are thinned at random
 #'   until each condition has the depths of the shallowest, quantile by quantile. Sparse counts that
 #'   were only scaled by sample, and perhaps logged, are first turned back into counts.
-#' * Where the counts cannot be had, as from residuals or scaled genes, the zeros still follow depth.
-#'   Each gene is then ranked only among samples of like depth. That removes the links that depth
-#'   makes, but cannot restore those that it weakens, so give the counts if you have them.
+#' * Where the counts cannot be had, as from residuals, each gene is ranked only among samples of
+#'   like depth, and zeros that removing batches has parted are tied again. That removes the links
+#'   that depth makes, but cannot restore those that it weakens, so give the counts if you have them.
 #' @name comparison_tests
 NULL
 

@@ -1,28 +1,37 @@
+# With gaps, each measured value stands for an equal slice of the whole class's scores.
 oracle_mid_scores <- function(x) {
-  untied <- stats::qnorm((rank(x, ties.method = "first") - 3 / 8) / (length(x) + 1 / 4))
-  round(stats::ave(untied, match(x, x)), 12)
+  n <- length(x)
+  measured <- x[!is.na(x)]
+  running <- c(0, cumsum(stats::qnorm((seq_len(n) - 3 / 8) / (n + 1 / 4))))
+  edges <- seq(0, n, length.out = length(measured) + 1)
+  untied <- (diff(stats::approx(0:n, running, edges)$y) / diff(edges))[rank(measured, TRUE, "first")]
+  replace(x, !is.na(x), round(stats::ave(untied, match(measured, measured)), 12))
 }
 
-# One row a pair, in the order of combn(): its statistic, and its correlation in each class.
+# One row a pair, in the order of combn(): its statistic, its correlation in each class, and the
+# strength with which it counts for its genes.
 oracle_rewiring <- function(values, y) {
   classes <- split(seq_along(y), y)
   damping <- 1 - 1 / (2 * min(lengths(classes)))
   in_class <- lapply(classes, function(rows) {
     scores <- apply(values[rows, ], 2, oracle_mid_scores)
-    kept <- colSums(scores^2) / sum(oracle_mid_scores(seq_along(rows))^2)
-    r <- suppressWarnings(stats::cor(scores))
-    r[is.na(r)] <- 0
-    weight <- (length(rows) - 3) * outer(kept, kept)
-    list(r = r[lower.tri(r)], weight = weight[lower.tri(r)])
+    untied <- apply(0 * scores + row(scores), 2, oracle_mid_scores)
+    kept <- colSums(scores^2, na.rm = TRUE) / colSums(untied^2, na.rm = TRUE)
+    r <- suppressWarnings(stats::cor(scores, use = "pairwise.complete.obs"))
+    n_shared <- crossprod(!is.na(scores))
+    unusable <- is.na(r) | (anyNA(values) & n_shared < 5)
+    weight <- replace((n_shared - 3) * outer(kept, kept), unusable, 0)
+    list(r = replace(r, unusable, 0)[lower.tri(r)], weight = weight[lower.tri(r)])
   })
   r <- do.call(cbind, lapply(in_class, `[[`, "r"))
   weight <- do.call(cbind, lapply(in_class, `[[`, "weight"))
   z <- atanh(damping * r)
-  mean_z <- rowSums(weight * z) / pmax(rowSums(weight), 1e-300)
+  average <- function(x) rowSums(weight * x) / pmax(rowSums(weight), 1e-300)
   pairs <- utils::combn(ncol(values), 2)
   list(
     first = pairs[1, ], second = pairs[2, ],
-    statistic = sqrt(rowSums(weight * (z - mean_z)^2)), correlation = r
+    statistic = sqrt(rowSums(weight * (z - average(z))^2)), correlation = r,
+    strength = average((damping * r)^2)^2
   )
 }
 
@@ -58,4 +67,23 @@ oracle_comparison <- function(values, y, shuffles) {
   }
   scores <- apply(values, 2, function(gene) stats::ave(gene, y, FUN = oracle_mid_scores))
   c(observed, Map(pmax, against(values), against(scores)))
+}
+
+# The test of each gene, over the pairs that have one of the first `n_first` genes.
+oracle_gene_test <- function(values, y, shuffles, n_first = ncol(values)) {
+  evidence <- function(labels, data) {
+    pairs <- oracle_rewiring(data, labels)
+    vapply(seq_len(ncol(data)), function(gene) {
+      own <- (pairs$first == gene | pairs$second == gene) & pairs$first <= n_first
+      stats::weighted.mean(pairs$statistic[own]^2, pairs$strength[own])
+    }, 1)
+  }
+  against <- function(data) {
+    all <- cbind(evidence(y, values), apply(shuffles, 2, evidence, data))
+    z <- (all - rowMeans(all)) / sqrt(rowMeans((all - rowMeans(all))^2))
+    c(list(statistic = z[, 1]), oracle_pooled_test(z[, 1], z[, -1]))
+  }
+  one <- against(values)
+  other <- against(apply(values, 2, function(gene) stats::ave(gene, y, FUN = oracle_mid_scores)))
+  c(list(statistic = pmin(one$statistic, other$statistic)), Map(pmax, one[-1], other[-1]))
 }

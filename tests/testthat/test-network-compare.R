@@ -18,10 +18,11 @@ n_changed <- function(comparison) {
 }
 
 test_that("weights, statistics, p and q equal the literal test", {
-  for (sizes in list(c(14, 14), c(9, 20, 13))) {
+  for (sizes in list(c(14, 14), c(9, 20, 13), c(16, 21))) {
     withr::local_seed(1)
     data <- rewired_data(sizes, 7, rbind(rep_len(c(0.95, -0.9), length(sizes))))
     data$values[, 7] <- round(data$values[, 7])
+    if (sizes[[1]] == 16) data$values[, c(1, 3, 7)][c(1:12, sample(111, 20))] <- NA
     shuffles <- withr::with_seed(2, shuffle_labels(data$y, NULL, 25))
     expected <- oracle_comparison(data$values, data$y, shuffles)
     found <- as.data.frame(withr::with_seed(2, compare(data, permutations = 25)))
@@ -34,6 +35,95 @@ test_that("weights, statistics, p and q equal the literal test", {
     expect_equal(found$p_value, expected$p_value, tolerance = 2e-3)
     expect_equal(found$q_value, expected$q_value, tolerance = 2e-3)
   }
+})
+
+test_that("the test of each gene equals the literal one", {
+  withr::local_seed(18)
+  data <- rewired_data(c(14, 11, 17), 70, rbind(c(0.9, -0.9, 0), c(0.8, 0.8, 0.8)))
+  data$values[, 9] <- round(data$values[, 9])
+  for (n_first in c(70, 40)) {
+    if (n_first == 40) data$values[sample(2940, 100)] <- NA
+    shuffles <- withr::with_seed(2, shuffle_labels(data$y, NULL, 20))
+    expected <- oracle_gene_test(data$values, data$y, shuffles, n_first)
+    found <- withr::with_seed(2, compare(data, permutations = 20, regulators = paste0("g", 1:n_first)))
+    expect_equal(found$gene_tests[names(expected)], expected, tolerance = 2e-3)
+  }
+})
+
+test_that("a regulator that loses or flips its targets is rewired, and a shifted one is not", {
+  withr::local_seed(19)
+  data <- rewired_data(c(30, 30), 100)
+  links <- list(c(1, 0), c(0.8, -0.8), c(1, 1))
+  for (hub in 1:3) {
+    targets <- 10 * hub + 1:10
+    data$values[, targets] <- data$values[, targets] + 1.3 * links[[hub]][data$y] * data$values[, hub]
+  }
+  data$values[, c(3, 31:40)] <- data$values[, c(3, 31:40)] + 4 * (data$y == "b")
+  data$values[, 100] <- 1
+  genes <- as.data.frame(compare(data), by = "gene")
+  expect_named(genes, c("gene", "statistic", "p_value", "q_value", "n_changes", "partners"))
+  rewired <- genes$gene[genes$q_value <= 0.05]
+  expect_true(all(c("g1", "g2") %in% rewired))
+  expect_lte(length(setdiff(rewired, paste0("g", c(1:2, 11:30)))), 1)
+  expect_match(genes$partners[genes$gene == "g2"], "^g(2[1-9]|30), ")
+  expect_equal(unlist(genes[genes$gene == "g100", 2:5], use.names = FALSE), c(0, 1, 1, 0))
+})
+
+test_that("genes hold their level on random splits of real data", {
+  withr::local_seed(20)
+  colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))$values
+  tests <- replicate(40, {
+    data <- list(values = colon[sample(62, 50), sample(500, 60)], y = gl(2, 25))
+    genes <- compare(data, FALSE, permutations = 39, max_edges = 10)$gene_tests
+    c(any(genes$q_value <= 0.05), mean(genes$p_value <= 0.05))
+  })
+  expect_lte(sum(tests[1, ]), 4)
+  expect_lt(mean(tests[2, ]), 0.08)
+})
+
+test_that("no test rests on a filled value", {
+  withr::local_seed(21)
+  data <- rewired_data(c(80, 80), 40, rbind(matrix(0.95, 5, 2), c(0.8, -0.8)))
+  data$values <- data$values + 8
+  data$values[1:30, c(1, 3, 11, 13:30)] <- NA
+  data$values[25:50, 4] <- NA
+  for (method in c("regression", "rbm")) {
+    comparison <- compare(data, method = method, permutations = 20, regulators = paste0("g", 1:14))
+    expect_identical(planted(comparison, 6)$change, c(rep("unchanged", 5), "sign_flipped"))
+    expect_identical(n_changed(comparison), 1L)
+    expect_gt(min(planted(comparison, 2)$weight_a), 0.85)
+  }
+})
+
+test_that("a correlation that keeps much of its size is not lost", {
+  r <- rbind(c(0.55, -0.44), c(0.55, 0.1), c(-0.2, 0.8), c(0.95, 0.45), c(0.95, -0.3))
+  profile <- with_edge_flags(list(z = atanh(r), weight = matrix(17, 5, 2)))
+  expect_identical(
+    describe_trend(profile, furthest_conditions(profile)),
+    c("sign_flipped", "lost", "gained", "weaker", "lost")
+  )
+})
+
+test_that("a change is listed in every contrast where it holds", {
+  withr::local_seed(22)
+  comparison <- compare(rewired_data(c(70, 70, 70), 8, rbind(c(0.8, 0.8, 0), c(0.8, 0, -0.8))))
+  describe <- function(x) {
+    rows <- as.data.frame(x, by = "contrast")
+    sort(paste(pair_names(rows), rows$from_condition, rows$to_condition, rows$change))
+  }
+  expected <- c(
+    "g1 g2 a c lost", "g1 g2 b c lost", "g3 g4 a b lost", "g3 g4 a c sign_flipped",
+    "g3 g4 b c gained"
+  )
+  expect_identical(describe(comparison), expected)
+  expect_equal(igraph::ecount(as.igraph(comparison, by = "contrast")), 5)
+  expect_snapshot(comparison)
+
+  comparison[c("gene_tests", "profile", "n_reached", "notes", "genes_of")] <- NULL
+  comparison$format_version <- 1L
+  expect_identical(describe(comparison), expected)
+  expect_identical(summary(comparison, fdr = 0.02)$genes$n_changes, rep(1L, 4))
+  expect_snapshot(as.data.frame(comparison, by = "gene"), error = TRUE)
 })
 
 test_that("each kind of change is found and named", {
@@ -141,7 +231,12 @@ test_that("a short table changes no p- or q-value", {
   whole <- withr::with_seed(1, compare(data))
   columns <- c("statistic", "p_value", "q_value")
   expect_identical(short$changes[columns], head(whole$changes[columns], 3))
-  expect_output(print(short), "there may be more")
+  expect_output(print(short), "4 of 435 pairs changed.*there may be more")
+  expect_identical(short$gene_tests, whole$gene_tests)
+  expect_identical(summary(short)$genes, summary(whole)$genes)
+  expect_true(all(is.na(tidy(short, by = "gene", fdr = 0.1)$n_changes)))
+  rbm <- function(...) withr::with_seed(1, compare(data, method = "rbm", permutations = 20, ...))
+  expect_identical(rbm(max_edges = 2)$gene_tests, rbm()$gene_tests)
 })
 
 test_that("constant and missing genes give no change and no NaN", {
@@ -206,6 +301,9 @@ test_that("the published comparison matches the networks' edges at any theta", {
     expect_identical(counts$n_edges, unname(vapply(edges, nrow, 1L)))
   }
   expect_setequal(changes$change, c("gained", "lost", "reversed", "unchanged"))
+  contrasts <- as.data.frame(comparison, theta = theta, by = "contrast")
+  lost <- contrasts[contrasts$from_condition == "b" & contrasts$change == "lost", ]
+  expect_setequal(pair_names(lost), setdiff(pair_names(edges$b), pair_names(edges$c)))
   expect_true(all(is.na(changes$q_value)))
   expect_output(print(comparison), "no test")
   expect_identical(as.data.frame(comparison, theta = 1e-12), changes[0, ])

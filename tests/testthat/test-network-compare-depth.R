@@ -1,0 +1,80 @@
+# Sparse counts of 60 genes. The first two flip their link; the next twenty share a module, if any.
+uneven_counts <- function(depth, y, module = 0, log_mean = -0.7) {
+  n <- length(y)
+  logs <- matrix(rep(stats::rnorm(60, log_mean, 0.5), each = n), n)
+  logs[, 3:22] <- logs[, 3:22] + module * stats::rnorm(n)
+  logs[, 1:2] <- 1 + 0.8 * stats::rnorm(n) * cbind(1, c(1, -1)[y])
+  matrix(stats::rpois(length(logs), depth * exp(logs)), n, dimnames = list(NULL, paste0("g", 1:60)))
+}
+
+# How many pairs changed, other than the planted one, and whether that did.
+changes_found <- function(x, y, ...) {
+  changes <- suppressMessages(compare_networks(x, y, FALSE, permutations = 40, ...))$changes
+  changes <- changes[changes$change != "unchanged", ]
+  planted <- changes$regulator %in% c("g1", "g2") & changes$target %in% c("g1", "g2")
+  c(false = sum(!planted), planted = sum(planted))
+}
+
+test_that("thinning gives the conditions the depths of the shallowest", {
+  withr::local_seed(1)
+  y <- factor(rep(1:2, c(60, 90)))
+  counts <- uneven_counts(exp(stats::rnorm(150, c(0, 1)[y], c(0.5, 0.1)[y])), y, log_mean = 4)
+  counts[1, 5] <- NA
+  study <- suppressMessages(as_study(log2(counts + 1), y, FALSE, normalise = "auto"))
+  thinned <- thin_counts(study)
+  expect_identical(is.na(thinned$values), is.na(study$values))
+  expect_true(all(thinned$values <= counts, na.rm = TRUE))
+  totals <- split(log(rowSums(thinned$values[, -(1:5)])), y)
+  quartiles <- lapply(totals, stats::quantile, 1:3 / 4, names = FALSE)
+  expect_equal(quartiles[[2]], quartiles[[1]], tolerance = 0.01)
+  expect_null(even_out_depth(thinned))
+})
+
+test_that("counts come back from values that were scaled by sample", {
+  withr::local_seed(2)
+  y <- gl(2, 20)
+  counts <- uneven_counts(c(1, 2)[y], y)
+  shares <- counts / rowSums(counts)
+  forms <- list(
+    1e6 * shares, signif(log1p(1e4 * shares), 5), log2((counts + 0.5) / rowSums(counts)),
+    log10(100 * shares + 0.01)
+  )
+  for (form in forms) {
+    expect_equal(unname(study_of_counts(as_study(form, y, FALSE))$values), unname(counts))
+  }
+  expect_null(study_of_counts(as_study(pmax(matrix(stats::rnorm(2400), 40), 0), y, FALSE)))
+})
+
+test_that("correlations that shallow sequencing weakens have not changed", {
+  withr::local_seed(3)
+  y <- gl(2, 200)
+  counts <- uneven_counts(c(6, 0.7)[y], y, module = 0.7)
+  expect_gt(changes_found(counts / rowSums(counts), y, normalise = "none")[["false"]], 20)
+  for (form in list(Matrix::Matrix(counts, sparse = TRUE), log1p(1e4 * counts / rowSums(counts)))) {
+    expect_identical(changes_found(form, y), c(false = 0L, planted = 1L))
+  }
+  expect_snapshot(notes <- compare_networks(counts, y, FALSE, permutations = 20)$notes)
+  expect_match(notes, "thinned", all = FALSE)
+})
+
+test_that("untied zeros are not rewiring", {
+  withr::local_seed(4)
+  y <- gl(2, 200)
+  depth <- exp(stats::rnorm(400, sd = 0.3)) * c(2, 0.5)[y]
+  counts <- uneven_counts(depth, y)
+  expected <- outer(depth, colSums(counts) / sum(depth))
+  batch_removed <- stats::residuals(stats::lm(log1p(counts / depth) ~ gl(3, 1, 400)))
+  for (form in list((counts - expected) / sqrt(expected), batch_removed)) {
+    expect_gt(changes_found(form, y, normalise = "none")[["false"]], 20)
+    expect_identical(changes_found(form, y), c(false = 0L, planted = 1L))
+  }
+})
+
+test_that("ordinary values are left as they are", {
+  withr::local_seed(5)
+  y <- gl(2, 40)
+  x <- matrix(stats::rnorm(80 * 60), 80) + 0.7 * stats::rnorm(80) + as.integer(y)
+  for (form in list(x, exp(x), round(x, 1), pmax(x, 1), replace(x, x < 0.5, NA))) {
+    expect_null(even_out_depth(suppressMessages(as_study(form, y, FALSE))))
+  }
+})
