@@ -69,10 +69,13 @@ tightness <- function(sets, tree) {
   mean(ifelse(sizes[sets] > 1L & between > 0 & between < 3, 1 - within / between, 0))
 }
 
-# Rows in few dimensions cluster by chance. How much is seen by shuffling each column by itself.
+# Rows in few dimensions cluster by chance. Shuffling each principal component by itself shows how
+# much, as it keeps the dimensions.
 beyond_chance <- function(observed, tree, n_sets) {
+  parts <- svd(tree$values, nv = 0L)
+  components <- parts$u * rep(parts$d, each = nrow(parts$u))
   by_chance <- with_seed(314159L, vapply(seq_len(ceiling(60 / nrow(tree$values))), function(round) {
-    shuffled <- row_tree(apply(tree$values, 2L, sample), tree$classes)
+    shuffled <- row_tree(apply(components, 2L, sample), tree$classes)
     max(apply(cut_tree(shuffled, n_sets), 2L, tightness, shuffled))
   }, 1))
   (observed - max(by_chance)) / (1 - max(by_chance))
@@ -100,7 +103,7 @@ equal_sets <- function(tree) {
 tight_sets <- function(tree, is_labelled) {
   n <- length(tree$classes)
   grid <- unique(round(n / 1.2^(1:18)))
-  grid <- grid[grid >= 5L]
+  grid <- grid[grid >= 6L]
   if (length(grid) == 0L || !has_near_neighbours(tree, 0.5)) {
     return(NULL)
   }
@@ -109,7 +112,7 @@ tight_sets <- function(tree, is_labelled) {
     return(NULL)
   }
   widest_step <- n - which.max(diff(pmin(tree$merges$height, 1)))
-  grid <- sort(unique(c(grid, max(widest_step, 5L))))
+  grid <- sort(unique(c(grid, max(widest_step, 6L))))
   cuts <- cut_tree(tree, grid)
   scores <- apply(cuts, 2L, tightness, tree)
   best <- which.max(scores)

@@ -49,7 +49,14 @@ automatic_normalisation <- function(values, cells) {
   }
   logs <- level_normalisation(cells, unlogged = FALSE)
   # Logs with many zeros have been scaled already, and a shift would part their zeros.
-  if (mean(cells == 0) < 0.1 && isTRUE(level_gain(values, logs) > least_level_gain)) logs
+  if (share_on_floor(values) < 0.1 && isTRUE(level_gain(values, logs) > least_level_gain)) logs
+}
+
+# The share of values that tie with the least of their feature.
+share_on_floor <- function(values) {
+  some <- as.matrix(values[, spread_over(seq_len(ncol(values)), 30L), drop = FALSE])
+  ties <- apply(some, 2L, function(x) sum(x == min(x, Inf, na.rm = TRUE), na.rm = TRUE) - 1L)
+  mean(pmax(ties, 0L)) / nrow(some)
 }
 
 # Enough of the measured values to tell their kind. The golden ratio spreads them over the rows and

@@ -11,13 +11,16 @@ tame_wild_values <- function(study) {
   n_trimmed <- min(ceiling(nrow(values) / 25), if (!is.null(study$y)) tabulate(study$y) %/% 2L)
   bulk <- .Call(ffi_column_bulks, values, n_trimmed)
   columns <- which(bulk$sd > 0 & bulk$overshoot > wild_distance * bulk$sd)
-  if (length(columns) == 0L) {
-    return(study)
-  }
   by_row <- function(field) rep(bulk[[field]][columns], each = nrow(values))
   odd <- values[, columns, drop = FALSE]
   ordinary <- pmin(pmax(odd, by_row("low")), by_row("high"))
-  wild <- which(abs(odd - ordinary) > wild_distance * by_row("sd"), arr.ind = TRUE)
+  # The spread of a few values is uncertain, and one feature in many would seem wild by chance.
+  df <- colSums(!is.na(odd)) - 2L * n_trimmed - 1L
+  limit <- pmax(wild_distance, 1.5 * stats::qt(0.003 / length(values), df, lower.tail = FALSE))
+  wild <- which(abs(odd - ordinary) > rep(limit, each = nrow(odd)) * by_row("sd"), arr.ind = TRUE)
+  if (nrow(wild) == 0L) {
+    return(study)
+  }
   cells <- cbind(wild[, 1L], columns[wild[, 2L]])
   study$values[cells] <- as_given(ordinary[wild], study$depth[wild[, 1L]], normalisation)
   what <- "Wild values, moved to the edge of the others (`normalise = \"none\"` keeps them)"
