@@ -43,7 +43,7 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
   study <- drop_unlabelled(set_aside_samples(study))
   check_design(study, min_class_size)
   study <- add_notes(study, describe_values(study$values, study$y))
-  study <- add_normalisation(study, normalise)
+  study <- add_normalisation(study, normalise, table[["unit"]])
   if (tame && normalise != "none") study <- tame_wild_values(study)
   if (!averaged) study <- add_notes(study, note_depth_bound(study))
   # A time course has its own account of which samples belong together.
@@ -96,10 +96,10 @@ sample_frame <- function(study) {
   if (length(columns) > 0L) new_frame(columns[!duplicated(names(columns))], nrow(study$values))
 }
 
-add_normalisation <- function(study, normalise) {
+add_normalisation <- function(study, normalise, unit = NULL) {
   # Regulators' activities come from values that were normalised.
   if (normalise == "auto" && "n_targets" %in% names(study$features)) normalise <- "none"
-  normalisation <- choose_normalisation(study$values, normalise)
+  normalisation <- choose_normalisation(study$values, normalise, unit)
   if (is.null(normalisation)) {
     return(study)
   }

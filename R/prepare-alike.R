@@ -121,10 +121,17 @@ tight_sets <- function(tree, is_labelled) {
   }
   # To part one subject's rows would leak, and to join two subjects only costs precision.
   coarsest <- function(share) cuts[, which.max(scores >= share * scores[[best]])]
-  if (n / grid[[best]] <= most_averaged_replicates) {
-    return(coarsest(0.95))
+  sets <- coarsest(0.95)
+  if (typical_size(sets) <= most_averaged_replicates) {
+    return(sets)
   }
-  if (is_labelled && max(coarsest(0.8)) >= max(n / 30, 12)) coarsest(0.8)
+  sets <- coarsest(0.8)
+  if (is_labelled && typical_size(sets) <= min(n / 12, 30)) sets
+}
+
+# The size of the set that a row is in, on average.
+typical_size <- function(sets) {
+  mean(tabulate(sets)[sets])
 }
 
 has_near_neighbours <- function(tree, within) {

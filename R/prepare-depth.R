@@ -4,7 +4,7 @@
 depth_step <- function() {
   list(
     learn = function(study, rows, keep) {
-      if (!isTRUE(study$normalisation$whole) || is.null(study$y) || is_sparse(study$values)) {
+      if (!has_counts_by_class(study)) {
         return(NULL)
       }
       level <- sample_levels(study$learnt$normalise, study$given)
@@ -18,6 +18,11 @@ depth_step <- function() {
       "As depth differed between the classes, low counts were used only if their means differed."
     }
   )
+}
+
+has_counts_by_class <- function(study) {
+  step <- study$normalisation
+  identical(step$method, "counts") && step$prior == 1 && !is.null(study$y) && !is_sparse(study$values)
 }
 
 # The columns of `study$values` to leave out. `given` begins with their counts.
@@ -51,7 +56,7 @@ depth_follows_class <- function(level, y, n_units) {
 }
 
 note_depth_bound <- function(study) {
-  if (isTRUE(study$normalisation$whole) && !is.null(study$y) && !is_sparse(study$values)) {
+  if (has_counts_by_class(study)) {
     bound <- find_depth_bound(study, study$values, study$depth, seq_along(study$y))
     what <- "Not used, as depth differs between the classes and shows in such low counts"
     note_names(what, colnames(study$values)[bound])

@@ -4,7 +4,8 @@
 gaps_step <- function() {
   list(
     learn = function(study, rows, keep) {
-      if (!is_sparse(study$values)) learn_gaps(study$values, study$y, rows, keep)
+      batches <- Filter(is.factor, c(study$covariates, list(study[["cohort"]])))
+      if (!is_sparse(study$values)) learn_gaps(study$values, study$y, rows, keep, batches)
     },
     apply = function(step, values, covariates) apply_gaps(step, values),
     subset = function(step, features) take_features(step, match(features, step$features)),
@@ -28,10 +29,16 @@ gaps_step <- function() {
   )
 }
 
-learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NULL) {
+learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NULL, batches = NULL) {
   summary <- summarise_columns(values, y, rows)
+  fill <- choose_fills(summary)
+  for (batch in batches) {
+    low <- which(fill < summary$mean)
+    unassayed <- low[is_absent_from_batch(values[, low, drop = FALSE], batch, rows)]
+    fill[unassayed] <- summary$mean[unassayed]
+  }
   step <- list(
-    features = colnames(values), fill = choose_fills(summary),
+    features = colnames(values), fill = fill,
     scale = rbind(
       mean = summary$mean, sd = summary$sd,
       low_mean = summary$low_mean * summary$nonnegative, low_sd = summary$low_sd
@@ -49,10 +56,6 @@ apply_gaps <- function(step, values) {
     return(values)
   }
   prepare_columns(values, step$features, step$fill)
-}
-
-fill_gaps <- function(values, y = NULL) {
-  apply_gaps(learn_gaps(values, y), values)
 }
 
 # `features` of the values, with `fill` for their gaps, less `design %*% effect`.
@@ -73,10 +76,6 @@ take_features <- function(step, columns) {
 
 learn_preparation <- function(values, y = NULL, rows = NULL) {
   learn_gaps(values, y, row_numbers(rows, values))
-}
-
-apply_preparation <- function(prep, values, rows = NULL) {
-  apply_gaps(prep, values[row_numbers(rows, values), , drop = FALSE])
 }
 
 # The fields of rn_column_summaries, with `sizes` (samples a class) and `n_missing` (a feature).
@@ -104,6 +103,13 @@ choose_fills <- function(summary) {
   step <- ifelse(summary$sd[low] > 0, 3 * summary$sd[low], pmax(abs(fill[low]), 1))
   fill[low] <- pmax(fill[low] - step, ifelse(summary$nonnegative[low] == 1L, 0, -Inf))
   fill
+}
+
+# A feature that one whole batch lacks, and that the others mostly have, was not assayed there.
+is_absent_from_batch <- function(values, batch, rows) {
+  summary <- summarise_columns(values, batch, rows)
+  absent <- summary$observed == 0L & summary$sizes >= 3L
+  colSums(absent) > 0 & colSums(summary$observed) > colSums(summary$sizes * !absent) / 2
 }
 
 gaps_follow_level <- function(summary) {

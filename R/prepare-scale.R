@@ -15,12 +15,15 @@ normalise_for <- function(normalise, published) {
 #   whole         whether the values are, or were, whole counts
 #   n_references  how many features a new sample's level comes from
 #   text          what the user is told
-choose_normalisation <- function(values, normalise) {
+choose_normalisation <- function(values, normalise, unit = NULL) {
   if (normalise == "none") {
     return(NULL)
   }
   cells <- some_cells(values)
-  chosen <- switch(normalise,
+  # Counts that a quantifier estimated are not whole. The user may have logged them since.
+  are_estimates <- identical(unit, "counts") && ncol(values) >= fewest_count_features &&
+    is_unlogged(cells) && !any(cells < 0)
+  chosen <- switch(if (normalise == "auto" && are_estimates) "counts" else normalise,
     auto = automatic_normalisation(values, cells),
     counts = count_normalisation(cells) %||% estimated_counts(values, cells),
     median = level_normalisation(cells, is_unlogged(cells) || is_sparse(values)),
@@ -120,7 +123,7 @@ estimated_counts <- function(values, cells) {
     ))
   }
   text <- "Counts were scaled by each sample's size factor, and logged"
-  new_normalisation("counts", text, prior = if (max(cells) > 10) 1 else smallest_amount(cells))
+  new_normalisation("counts", text, prior = if (max(cells, 0) > 10) 1 else smallest_amount(cells))
 }
 
 # Intensities and abundances span orders of magnitude above zero, as no logs do.

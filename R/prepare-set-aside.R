@@ -42,6 +42,7 @@ find_leaks <- function(values, y, mixed) {
   list(
     "a copy of the labels" = find_label_copies(values, y, shape, mixed),
     "row numbers or ids" = find_numbering(values, titles, shape),
+    "tallies of reads that belong to no gene" = which(is_counter(titles)),
     "follow-up, which is known only with the outcome" = which(names_follow_up(titles))
   )
 }

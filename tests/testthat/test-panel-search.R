@@ -57,6 +57,6 @@ test_that("missing values are filled and covariates removed before the search", 
   expect_equal(shifted$panels, clean$panels)
 
   data$x[1:3, "m2"] <- NA
-  filled <- fill_gaps(data$x, data$y)
+  filled <- apply_gaps(learn_gaps(data$x, data$y), data$x)
   expect_identical(search_quietly(data$x, data$y), search_panels(filled, data$y))
 })
