@@ -30,7 +30,7 @@ even_out_depth <- function(study) {
   even
 }
 
-with_values <- function(study, values) {
+renew_values <- function(study, values) {
   study[c("normalisation", "depth", "needs_preparing")] <- NULL
   study$values[] <- values
   study
@@ -73,7 +73,7 @@ study_of_counts <- function(study) {
     is_sparse <- isTRUE(mean(some == 0, na.rm = TRUE) > depth_shows_in_zeros)
     if (is_sparse && length(small) >= 10L && mean(abs(small - round(small)) < 0.05) > 0.95) {
       counts <- round(t(vapply(seq_len(nrow(values)), as_counts, numeric(ncol(values)))))
-      study <- add_normalisation(with_values(study, counts), "counts")
+      study <- add_normalisation(renew_values(study, counts), "counts")
       return(if (!is.null(study_counts(study))) study)
     }
   }
@@ -90,7 +90,7 @@ even_out_zeros <- function(study) {
   as_given <- share_at_floor(some)
   if (share_at_floor(apply(some, 2L, tie_zeros)) > as_given + depth_shows_in_zeros) {
     return(list(
-      study = with_values(study, apply(study$values, 2L, tie_zeros)),
+      study = renew_values(study, apply(study$values, 2L, tie_zeros)),
       note = "Zeros have a value for each batch, so the tests tie them again"
     ))
   }
@@ -100,7 +100,7 @@ even_out_zeros <- function(study) {
   depth <- depth_in_ranks(values, study$y)
   if (!is.null(depth)) {
     list(
-      study = with_values(study, rank_within_depth(study$values, depth, study$y)),
+      study = renew_values(study, rank_within_depth(study$values, depth, study$y)),
       note = "Zeros follow the samples' depth, so the tests rank genes among samples of like depth"
     )
   }

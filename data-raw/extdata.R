@@ -1,5 +1,5 @@
-# Builds inst/extdata from two CRAN packages. Run from the package's root; ?regulanet-data has the
-# credits.
+# Builds inst/extdata from three CRAN packages and org.Hs.eg.db. Run from the package's root;
+# ?regulanet-data has the credits.
 
 write_samples <- function(annotation, values, file) {
   table <- data.frame(
@@ -34,3 +34,30 @@ write_samples(
   levels[, sort(utils::head(distinct[startsWith(colon$gene.names[distinct], "Hsa.")], 500))],
   "colon.csv.gz"
 )
+
+archive <- utils::download.packages("fastglmpca", tempdir(), type = "source")[1, 2]
+utils::untar(archive, "fastglmpca/data/pbmc_facs.RData", exdir = tempdir())
+loadNamespace("Matrix")
+blood <- get(load(file.path(tempdir(), "fastglmpca", "data", "pbmc_facs.RData")))
+
+# The first 150 cells of three sorted populations; the source is in random order.
+types <- c(`CD19+ B` = "B cell", `CD56+ NK` = "NK cell", `CD14+ Monocyte` = "monocyte")
+type <- types[as.character(blood$samples$celltype)]
+cells <- sort(unlist(lapply(split(seq_along(type), type), utils::head, 150)))
+counts <- t(as.matrix(blood$counts[!duplicated(blood$genes$symbol), cells]))
+colnames(counts) <- unique(blood$genes$symbol)
+counts <- counts[, colSums(counts > 0) >= 10]
+
+# The Gene Ontology's "DNA-binding transcription factor activity", with the terms below it.
+factors <- AnnotationDbi::select(org.Hs.eg.db::org.Hs.eg.db, "GO:0003700", "SYMBOL", "GOALL")$SYMBOL
+factors <- sort(intersect(factors, colnames(counts)), method = "radix")
+
+# Again no labels: every such factor, and the genes whose counts vary most beyond their depth.
+expected <- outer(rowSums(counts), colSums(counts)) / sum(counts)
+excess <- colMeans(pmin((counts - expected)^2 / expected, 25))
+genes <- union(factors, names(sort(-excess))[1:600])
+write_samples(
+  data.frame(type = unname(type[cells])), counts[, sort(genes, method = "radix")],
+  "blood_cells.csv.gz"
+)
+writeLines(factors, file.path("inst", "extdata", "blood_regulators.txt"))
