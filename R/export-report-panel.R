@@ -5,7 +5,7 @@ panel_report <- function(x, validation, sample_names) {
   networks <- networks_of(fit)
   validation <- check_validations(validation, "panel_performance", "validate_panel()")
   for (result in validation) check_same_classes(result, networks$classes)
-  accuracies <- vapply(validation, describe_accuracy, "")
+  outcomes <- vapply(validation, describe_outcome, "")
   list(
     title = paste("Marker panel:", title_classes(networks$classes, "classes")),
     summary = c(
@@ -19,7 +19,7 @@ panel_report <- function(x, validation, sample_names) {
         "This classifier holds no samples, and no estimate of its accuracy."
       },
       describe_use(networks),
-      sprintf("%s: balanced accuracy %s.", names(validation), accuracies)
+      sprintf("%s. %s", names(validation), outcomes)
     ),
     sections = list(
       panel_data_section(fit, networks, sample_names), marker_section(fit, networks),
@@ -30,6 +30,16 @@ panel_report <- function(x, validation, sample_names) {
     ),
     methods = panel_methods(fit, networks, length(validation) > 0L),
     papers = paper_dois[["classifier"]]
+  )
+}
+
+describe_outcome <- function(performance) {
+  n_withheld <- performance$n_withheld %||% 0L
+  sentences(
+    if (has_calls(performance)) sprintf("Balanced accuracy is %s.", describe_accuracy(performance)),
+    if (n_withheld > 0L) {
+      sprintf("No call was made for %d of %d samples.", n_withheld, nrow(performance$predictions))
+    }
   )
 }
 
@@ -110,24 +120,24 @@ marker_columns <- function(fit, networks) {
 # `x` is a fit, or the performance on an independent cohort.
 performance_section <- function(x, title) {
   performance <- estimate_to_draw(x)
-  has_curves <- nrow(performance$roc) > 0L
-  has_probabilities <- has_curves && !is.na(performance$brier)
-  n_drawn <- if (has_curves) length(plotted_classes(performance, NULL)) else 1L
+  n_drawn <- length(plotted_classes(performance, NULL))
   inches <- if (n_drawn > 1L) panel_inches(n_drawn) else half_figure
+  reasons <- table(performance$withheld$reason)
   html_section(
     title,
     html_text(
-      "Balanced accuracy, the mean of the classes' sensitivities, is",
-      paste0(describe_accuracy(performance), "."),
+      describe_outcome(performance),
+      if (has_calls(performance)) "Balanced accuracy is the mean of the classes' sensitivities.",
       if (!performance$nested) {
         n <- table(performance$predictions$truth)
         sprintf("The samples are %s.", toString(sprintf("%s (%d)", names(n), n)))
       }
     ),
+    html_table(list(`Why no call was made` = names(reasons), Samples = c(reasons))),
     measures_table(performance), cohort_table(performance$cohorts),
-    if (has_curves) html_figure(x, "roc", "ROC curve", inches = half_figure),
-    html_figure(x, "confusion", "Calls", inches = half_figure),
-    if (has_probabilities) {
+    html_figure(x, "roc", "ROC curve", inches = half_figure),
+    if (has_calls(performance)) html_figure(x, "confusion", "Calls", inches = half_figure),
+    if (!is.na(performance$brier)) {
       list(
         html_figure(x, "calibration", "Calibration", inches = inches),
         html_figure(x, "decision", "Decision curve", inches = inches)
@@ -144,7 +154,7 @@ performance_section <- function(x, title) {
 
 # One class has a row a measure, and several a row a class.
 measures_table <- function(performance) {
-  if (is.null(performance$measures)) {
+  if (is.null(performance$measures) || !has_calls(performance)) {
     return(NULL)
   }
   table <- measure_table(performance)

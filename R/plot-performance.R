@@ -50,6 +50,21 @@ estimate_to_draw <- function(x) {
   ))
 }
 
+has_calls <- function(performance) {
+  !is.na(performance$balanced_accuracy)
+}
+
+calls_to_draw <- function(x) {
+  performance <- estimate_to_draw(x)
+  if (!has_calls(performance)) {
+    abort(c(
+      "The calls of this cohort were withheld, so only its ROC curve can be drawn.",
+      i = "If it was measured elsewhere, see {.fn align_panel}."
+    ))
+  }
+  performance
+}
+
 describe_source <- function(x) {
   performance <- estimate_to_draw(x)
   sentences(
@@ -66,7 +81,7 @@ describe_source <- function(x) {
 
 confusion_plot <- function(x, ...) {
   check_dots_empty(...)
-  performance <- estimate_to_draw(x)
+  performance <- calls_to_draw(x)
   confusion <- performance$confusion
   classes <- rownames(confusion)
   data <- expand.grid(truth = classes, predicted = classes)

@@ -47,7 +47,7 @@ of_class <- function(classes) {
 
 calibration_plot <- function(x, ..., class = NULL, prior = NULL) {
   check_dots_empty(...)
-  performance <- estimate_to_draw(x)
+  performance <- calls_to_draw(x)
   classes <- plotted_classes(performance, class)
   prior <- given_prior(prior, performance)
   prevalence <- prior %||% usual_prevalence(performance)
@@ -115,7 +115,7 @@ describe_calibration <- function(performance, classes) {
 
 decision_plot <- function(x, ..., class = NULL, prior = NULL) {
   check_dots_empty(...)
-  performance <- estimate_to_draw(x)
+  performance <- calls_to_draw(x)
   classes <- plotted_classes(performance, class)
   prevalence <- given_prior(prior, performance) %||% usual_prevalence(performance)
   calls <- weighted_calls(performance, classes, prevalence, move_to = prevalence)

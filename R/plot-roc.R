@@ -30,17 +30,8 @@ roc_plot <- function(x, ..., class = NULL) {
       subtitle = if (alone) sprintf("%s: %s", classes, describe_area(classes, performance, TRUE)),
       caption = sentences(
         if (length(performance$sensitivity) > 2L) "Each class is against the rest.",
-        if (alone) {
-          sprintf(
-            "The band is a pointwise 95%% interval, and the circle is the test as it calls: %s.",
-            toString(paste(
-              c("sensitivity", "specificity"),
-              percent(c(points$sensitivity, 1 - points$false_positive_rate))
-            ))
-          )
-        } else {
-          "Circles are the test as it calls."
-        },
+        if (alone) "The band is a pointwise 95% interval.",
+        if (has_calls(performance)) describe_points(points),
         "The dashed line is chance.", describe_source(x)
       )
     )
@@ -49,7 +40,6 @@ roc_plot <- function(x, ..., class = NULL) {
 # The class to detect if there is one, and otherwise all that have samples.
 plotted_classes <- function(performance, class) {
   present <- levels(droplevels(performance$roc$class))
-  if (length(present) == 0L) abort("These samples are all of one class, so there is no curve.")
   if (is.null(class)) {
     return(if (isTRUE(performance$positive %in% present)) performance$positive else present)
   }
@@ -72,6 +62,16 @@ operating_point <- function(class, performance) {
     class = in_order(class, levels(performance$roc$class)),
     false_positive_rate = 1 - performance$specificity[[class]],
     sensitivity = performance$sensitivity[[class]]
+  )
+}
+
+describe_points <- function(points) {
+  if (nrow(points) > 1L) {
+    return("Circles are the test as it calls.")
+  }
+  sprintf(
+    "The circle is the test as it calls: sensitivity %s, specificity %s.",
+    percent(points$sensitivity), percent(1 - points$false_positive_rate)
   )
 }
 
@@ -112,6 +112,7 @@ roc_band <- function(class, performance) {
   )
 }
 
+# A performance of format 1 did not count subjects.
 subject_counts <- function(performance) {
   performance$n_subjects %||% rowSums(performance$confusion)
 }

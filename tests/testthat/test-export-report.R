@@ -65,6 +65,20 @@ test_that("a panel from a file claims no accuracy but that of its validation", {
   expect_match(report$text, describe_accuracy(tested), fixed = TRUE)
 })
 
+test_that("a cohort whose calls were withheld has a curve, and no accuracy or names", {
+  samples <- plot_examples$samples
+  shifted <- `rownames<-`(samples$x + 50, paste0("Patient-", 1:60))
+  networks <- plot_examples$fit$networks
+  withheld <- suppressWarnings(validate_panel(networks, shifted, samples$y))
+  report <- report_of(networks, validation = withheld)
+  expect_match(report$text, "No call was made for 60 of 60")
+  expect_no_match(report$source, "Patient-|Balanced accuracy|NA")
+  expect_match(report$find("//figcaption")[[2L]], "^ROC")
+  for (type in c("confusion", "calibration", "decision")) {
+    expect_error(autoplot(withheld, type), "align_panel", class = "regulanet_error")
+  }
+})
+
 test_that("a network's report has its regulators and edges, or says that it has none", {
   net <- plot_examples$net
   report <- report_of(net, validation = validate_network(net, plot_examples$simulated$edges))
