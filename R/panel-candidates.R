@@ -62,8 +62,7 @@ columns_named <- function(values, markers) {
 }
 
 # Screens `rows`, and then `rows` without each of the positions in `inner_tests`, from one ranking.
-# Each gets the best columns by `level`, and the columns whose `spread` differs significantly. If no
-# level does, `luck` is the squared distance that the best of so many puts between two classes.
+# Each gets the best columns by `level`, and the columns whose `spread` differs significantly.
 pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
   y <- study$y[rows]
   labellings <- vapply(c(list(integer()), inner_tests), function(test) {
@@ -77,21 +76,12 @@ pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
   )
   # Replicates are not more evidence.
   independent <- sum(subjects_per_class(y, study$subject[rows])) / length(y)
-  n_passing <- function(chi_square, df, n_tests, fdr) {
-    p_value <- stats::pchisq(independent * chi_square, df, lower.tail = FALSE)
-    max(0L, which(p_value * n_tests / seq_along(p_value) <= fdr))
-  }
-  n_level_tests <- ncol(values) * if (nlevels(y) == 2L) 1 else nlevels(y)
+  level <- matrix(best$level, ncol = ncol(labellings))
+  spread <- matrix(best$spread, ncol = ncol(labellings))
+  p_value <- stats::pchisq(independent * best$chi_square, nlevels(y) - 1L, lower.tail = FALSE)
+  passes <- array(p_value * ncol(values) / seq_len(nrow(spread)) <= screen_fdr, dim(spread))
   lapply(seq_len(ncol(labellings)), function(l) {
-    places <- function(chi_square) (l - 1L) * nrow(chi_square) + seq_len(nrow(chi_square))
-    n_spread <- n_passing(best$spread_chi_square[, l], nlevels(y) - 1L, ncol(values), screen_fdr)
-    list(
-      level = best$level[places(best$level_chi_square)],
-      luck = if (n_passing(best$level_chi_square[, l], 1L, n_level_tests, level_fdr) == 0L) {
-        log(n_level_tests) * 2 * mean(1 / tabulate(y))
-      },
-      spread = best$spread[places(best$spread_chi_square)[seq_len(n_spread)]]
-    )
+    list(level = level[, l], spread = spread[seq_len(max(0L, which(passes[, l]))), l])
   })
 }
 

@@ -15,8 +15,6 @@ rewiring_markers <- 2000L
 max_rewired_pairs <- 3L
 max_spread_markers <- 6L
 screen_fdr <- 0.05
-# Where no level passes even this, the best levels are taken for luck.
-level_fdr <- 0.1
 # Markers that owe more than this share of their separation to wiring are fitted apart.
 block_wiring_share <- 0.75
 # The panels of each size that a search hands on.
@@ -34,7 +32,7 @@ fewest_to_share_ranks <- 40L
 # that. Chosen for the Brier score on real data, among values that keep noise from looking certain.
 calibration_slope <- 1.4
 calibration_half_size <- 27
-calibration_prior_weight <- 4
+calibration_prior_weight <- 6
 # The prior sd of very unequal classes' offsets in log odds, times the root of the study's size.
 # Inner folds overstate the lean, and on noise this takes the share of it that evens out the calls.
 calibration_offset_scale <- 2.3

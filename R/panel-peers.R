@@ -38,7 +38,10 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
   folds <- check_folds(folds, skippable = FALSE)
   repeats <- check_count(repeats, min = 1, max = 1000)
   run <- run_settings(threads, BPPARAM, checkpoint)
-  study <- as_study(x, y, subject, adjust, assay, class_size_for(folds), normalise, tame = TRUE)
+  study <- as_study(
+    x, y, subject, adjust, assay, class_size_for(folds), normalise,
+    tame = TRUE, keep = named_markers(NULL, candidates)
+  )
   recipe <- new_recipe(study, network_model("shrunk"), size, candidates, rewiring = rewiring)
   splits <- outer_splits(study, folds, repeats)
   plan_selections(study, recipe, length(splits) * length(methods), run)

@@ -36,6 +36,13 @@ check_markers <- function(markers, features, name = deparse(substitute(markers))
   unique(as.character(markers))
 }
 
+# The markers that the user asked for by name, which are never set aside.
+named_markers <- function(include, candidates) {
+  unlist(lapply(list(include, candidates), function(markers) {
+    if (is.character(markers) || is.factor(markers)) as.character(markers)
+  }))
+}
+
 check_candidates <- function(candidates, features) {
   if (is.function(candidates)) {
     return(candidates)

@@ -98,7 +98,8 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   study <- (if (is_formula) formula_study else as_study)(
     x, data %||% y, subject, adjust, assay, class_size_for(if (is.null(cohort)) folds else 0L),
     classifier_normalise(normalise, model),
-    clinical = clinical, cohort = cohort, tame = !classifier_of(model)$is_published, keep = include
+    clinical = clinical, cohort = cohort, tame = !classifier_of(model)$is_published,
+    keep = named_markers(include, candidates)
   )
   check_cohorts(study)
   rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE

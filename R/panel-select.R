@@ -29,7 +29,7 @@
 #' \eqn{d_g}, for probabilities proportional to \eqn{prior_g \, e^{-(E_g + d_g) / t}}; the fit's
 #' energies include the offsets. They minimise the class-balanced log loss, in which \eqn{G} classes
 #' weigh as much as \eqn{N = G^2 / \sum_g 1 / n_g} subjects, with two priors. For \eqn{p} markers,
-#' \eqn{\sqrt{p} / t} is gamma with shape 5 and mode \eqn{1.4 / (1 + (27 / N)^3)}, so a small study
+#' \eqn{\sqrt{p} / t} is gamma with shape 7 and mode \eqn{1.4 / (1 + (27 / N)^3)}, so a small study
 #' must earn its confidence. Each \eqn{d_g / t} is normal around zero, with standard deviation
 #' \eqn{2.3 \min(sd(\log n_g), 1) / \sqrt{N}}, so classes of one size have no offsets.
 #'
@@ -61,8 +61,9 @@
 #' of classes of \eqn{1 / (4 + D + R - \min(3, p / n_g + p / n_h))}; by level, of
 #' \eqn{1 / (4 + D)}. The wiring share is the mean of \eqn{R / (D + R)}, with the first \eqn{R}.
 #'
-#' Where some spreads differ but no level does, at a false discovery rate of 0.1, each marker that
-#' is in for its level takes the distance that luck alone would give off one over the overlap.
+#' Where some spreads differ, panels are ranked by one over the overlap, less a charge for each
+#' marker that is in for its level: twice the log of the number of tests, times the mean
+#' \eqn{1 / n_g}. That is about what the best marker of noise would add.
 #'
 #' @return Nothing: this page describes what [regulanet()] does.
 #' @examples
@@ -116,7 +117,6 @@ gather_candidates <- function(study, rows, recipe, threads, inner_tests = NULL, 
     prepared = values, values = values[, candidates$column, drop = FALSE],
     reason = candidates$reason, partner = colnames(values)[candidates$partner],
     moments = candidates$moments, in_pool = candidates$in_pool,
-    luck = pools[[1L]]$luck,
     inner_pools = if (length(pools) > 1L) pools[-1L]
   )
 }
@@ -139,12 +139,18 @@ rank_panels <- function(selection, recipe) {
   overlap <- panel_overlaps(selection$moments, panels, partner, selection$in_pool)
   closeness <- -1 / overlap
   # Beside markers whose spread passed a test, the best levels among noise would only add noise.
-  if (length(spread) > 0L && !is.null(selection$luck)) {
+  if (length(spread) > 0L) {
     n_levels <- vapply(panels, function(panel) sum(selection$reason[panel] == "level"), 0L)
-    closeness <- closeness + n_levels * selection$luck
+    closeness <- closeness + n_levels * distance_by_luck(selection$y, ncol(selection$prepared))
   }
   ranking <- order(!lengths(panels) %in% selection$size, closeness, lengths(panels))
   list(panels = panels[ranking], beta = rep(model$beta, length(panels)))
+}
+
+# About what the best of `n_markers` markers of noise adds to the distance between two classes.
+distance_by_luck <- function(y, n_markers) {
+  n_tests <- n_markers * if (nlevels(y) == 2L) 1 else nlevels(y)
+  2 * log(n_tests) * mean(1 / tabulate(y))
 }
 
 # The first candidates of each size: as they come, behind each rewired pair, behind the first

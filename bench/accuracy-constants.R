@@ -7,9 +7,9 @@ source("bench/common.R")
 
 trials <- list(
   pool_size = c(100, 400), rewiring_markers = c(1000, 4000), max_rewired_pairs = c(1, 6),
-  max_spread_markers = c(0, 12), screen_fdr = c(0.01, 0.2), level_fdr = c(0.01, 1),
+  max_spread_markers = c(0, 12), screen_fdr = c(0.01, 0.2),
   calibration_slope = c(0.75, 3), calibration_half_size = c(15, 60),
-  calibration_prior_weight = c(2, 8), calibration_offset_scale = c(0, 4.6),
+  calibration_prior_weight = c(3, 12), calibration_offset_scale = c(0, 4.6),
   RN_OVERLAP_OFFSET = c(3.1, 8), RN_MOST_SIZE_COST = c(0, 1.5), RN_BETWEEN_RIDGE = c(0, 0.8),
   RN_FACTOR_SHARE = c(0, 0.9), RN_WIRING_POOLED_WEIGHT = c(2.5, 10), RN_WIRING_RIDGE = c(0, 0.1),
   RN_WIRING_WEIGHT = c(0.15, 0.6), RN_WIRING_CHANCE = c(1, 2.8), RN_SIGNIFICANT_WEIGHT = c(0, 1),
@@ -75,7 +75,7 @@ try_constant <- function(name, standard) {
   ))
   changes <- vapply(trials[[name]], function(tried) score_with(name, tried) - standard, standard)
   both <- apply(changes, 1, function(change) toString(sprintf("%+.1f", change)))
-  row <- data.frame(name, value = format(value), tried = toString(trials[[name]]), t(both), check.names = FALSE)
+  row <- cbind(data.frame(name, value = format(value), tried = toString(trials[[name]])), t(both))
   message(toString(row))
   row
 }

@@ -132,10 +132,6 @@ confirmation_sets <- list(
 further_sets <- list(
   colon_metabolic = class_table("gse32323_metabolic"),
   prostate_singh = function() with(cran_data("sda", "singh2002.rda")$singh2002, labelled(x, y)),
-  leukaemia = function() {
-    leukaemia <- cran_data("propOverlap", "leukaemia.rda")$leukaemia
-    labelled(t(leukaemia[-nrow(leukaemia), ]), leukaemia[nrow(leukaemia), ])
-  },
   gasoline_spectra = function() {
     with(cran_data("pls", "gasoline.RData")$gasoline, labelled(unclass(NIR), octane > 87.5))
   },

@@ -40,7 +40,7 @@ Inner folds repeat the selection. Their held-out energies give a temperature \eq
 \eqn{d_g}, for probabilities proportional to \eqn{prior_g \, e^{-(E_g + d_g) / t}}; the fit's
 energies include the offsets. They minimise the class-balanced log loss, in which \eqn{G} classes
 weigh as much as \eqn{N = G^2 / \sum_g 1 / n_g} subjects, with two priors. For \eqn{p} markers,
-\eqn{\sqrt{p} / t} is gamma with shape 5 and mode \eqn{1.4 / (1 + (27 / N)^3)}, so a small study
+\eqn{\sqrt{p} / t} is gamma with shape 7 and mode \eqn{1.4 / (1 + (27 / N)^3)}, so a small study
 must earn its confidence. Each \eqn{d_g / t} is normal around zero, with standard deviation
 \eqn{2.3 \min(sd(\log n_g), 1) / \sqrt{N}}, so classes of one size have no offsets.
 }
@@ -76,8 +76,9 @@ each marker from the screen of spread, with variances \eqn{a} and \eqn{b} in \eq
 of classes of \eqn{1 / (4 + D + R - \min(3, p / n_g + p / n_h))}; by level, of
 \eqn{1 / (4 + D)}. The wiring share is the mean of \eqn{R / (D + R)}, with the first \eqn{R}.
 
-Where some spreads differ but no level does, at a false discovery rate of 0.1, each marker that
-is in for its level takes the distance that luck alone would give off one over the overlap.
+Where some spreads differ, panels are ranked by one over the overlap, less a charge for each
+marker that is in for its level: twice the log of the number of tests, times the mean
+\eqn{1 / n_g}. That is about what the best marker of noise would add.
 }
 
 \examples{

@@ -38,11 +38,10 @@ SEXP ffi_screen_by_rank(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes,
     return result;
 }
 
-static rn_best_columns new_best_columns(SEXP result, const R_xlen_t first, const size_t n_wanted,
-                                        const size_t n_labellings)
+static void count_from_one(int *const indices, const size_t length)
 {
-    return (rn_best_columns){n_wanted, rn_new_integers_in(result, first, n_wanted * n_labellings),
-                             rn_new_matrix_in(result, first + 1, n_wanted, n_labellings)};
+    for (size_t i = 0; i < length; i++)
+        indices[i]++;
 }
 
 /* A code of n_classes + 1 in `labellings` holds a row out. */
@@ -53,20 +52,18 @@ SEXP ffi_pool_markers(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, S
     const rn_submatrix x = rows_from(values, rows);
     const size_t n_groups = rn_max_size(rn_count_from(n_classes, "n_classes"), 1);
     const rn_labellings labels = labellings_from(labellings, x.n_rows, n_groups, n_groups + 1);
+    const size_t n_level = rn_min_size(rn_count_from(n_by_level, "n_by_level"), x.n_columns),
+                 n_spread = rn_min_size(rn_count_from(n_by_spread, "n_by_spread"), x.n_columns);
 
-    const char *names[] = {"level", "level_chi_square", "spread", "spread_chi_square", ""};
+    const char *names[] = {"level", "spread", "chi_square", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-    const rn_best_columns best[] = {
-        new_best_columns(result, 0,
-                         rn_min_size(rn_count_from(n_by_level, "n_by_level"), x.n_columns),
-                         labels.n_labellings),
-        new_best_columns(result, 2,
-                         rn_min_size(rn_count_from(n_by_spread, "n_by_spread"), x.n_columns),
-                         labels.n_labellings)};
-    rn_pool_markers(&context, &x, &labels, &best[0], &best[1]);
-    for (size_t kind = 0; kind < 2; kind++)
-        for (size_t i = 0; i < best[kind].n_wanted * labels.n_labellings; i++)
-            best[kind].columns[i]++;
+    const rn_marker_pools out = {n_level, n_spread,
+                                 rn_new_integers_in(result, 0, n_level * labels.n_labellings),
+                                 rn_new_integers_in(result, 1, n_spread * labels.n_labellings),
+                                 rn_new_matrix_in(result, 2, n_spread, labels.n_labellings)};
+    rn_pool_markers(&context, &x, &labels, &out);
+    count_from_one(out.by_level, n_level * labels.n_labellings);
+    count_from_one(out.by_spread, n_spread * labels.n_labellings);
     UNPROTECT(1);
     return result;
 }
@@ -85,10 +82,8 @@ SEXP ffi_take_turns(SEXP ranking, SEXP n_wanted, SEXP engine)
     int *const column = rn_new_integers_in(result, 0, n);
     int *const named_by = rn_new_integers_in(result, 1, n);
     rn_take_turns(&context, choices, n_columns, n_columns, n_classes, n, column, named_by);
-    for (size_t i = 0; i < n; i++) {
-        column[i]++;
-        named_by[i]++;
-    }
+    count_from_one(column, n);
+    count_from_one(named_by, n);
     UNPROTECT(1);
     return result;
 }

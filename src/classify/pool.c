@@ -55,8 +55,7 @@ static void list_best(const double *const score, const size_t n_columns, const s
 }
 
 void rn_pool_markers(const rn_context *const context, const rn_submatrix *const x,
-                     const rn_labellings *const labels, const rn_best_columns *const by_level,
-                     const rn_best_columns *const by_spread)
+                     const rn_labellings *const labels, const rn_marker_pools *const out)
 {
     const size_t n_distinct = rn_distinct_classes(labels->n_classes), p = x->n_columns;
     const rn_grouped_rows rows = rn_group_rows(context, labels, x->n_rows);
@@ -71,24 +70,21 @@ void rn_pool_markers(const rn_context *const context, const rn_submatrix *const 
         RN_NEW(context, double, (rn_rank_tests_scratch(&job.design) * (size_t)context->threads));
     rn_visit_ranks(context, x, score_block, &job);
 
-    const size_t n_wanted = by_level->n_wanted;
+    const size_t n_wanted = out->n_by_level;
     int *const ranking = RN_NEW(context, int, (n_wanted * (n_distinct + 1)));
     int *const named_by = ranking + n_wanted * n_distinct;
     for (size_t l = 0; l < labels->n_labellings; l++) {
         const double *const level = job.scores + l * job.n_scores * job.padded_columns;
         const double *const spread = level + n_distinct * job.padded_columns;
-        int *const columns = by_level->columns + l * n_wanted;
+        int *const columns = out->by_level + l * n_wanted;
         for (size_t g = 0; g < n_distinct; g++)
             list_best(level + g * job.padded_columns, p, n_wanted, ranking + g * n_wanted);
         rn_take_turns(context, ranking, n_wanted, p, n_distinct, n_wanted, columns, named_by);
-        for (size_t i = 0; i < n_wanted; i++)
-            by_level->chi_square[l * n_wanted + i] =
-                level[(size_t)named_by[i] * job.padded_columns + (size_t)columns[i]];
 
-        int *const widest = by_spread->columns + l * by_spread->n_wanted;
-        list_best(spread, p, by_spread->n_wanted, widest);
-        for (size_t i = 0; i < by_spread->n_wanted; i++)
-            by_spread->chi_square[l * by_spread->n_wanted + i] = spread[widest[i]];
+        int *const widest = out->by_spread + l * out->n_by_spread;
+        list_best(spread, p, out->n_by_spread, widest);
+        for (size_t i = 0; i < out->n_by_spread; i++)
+            out->chi_square[l * out->n_by_spread + i] = spread[widest[i]];
         context->poll();
     }
 }

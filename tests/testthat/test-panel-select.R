@@ -9,7 +9,7 @@ test_that("adaptive energies equal the literal fit, with more or fewer markers t
   withr::local_seed(1)
   for (study in list(skewed_study(c(30, 31), 4), skewed_study(c(5, 6, 4), 20))) {
     new <- study$x[1:5, ] * 1.1
-    networks <- fit_class_networks(study$x, study$y, adaptive = TRUE)
+    networks <- fit_class_networks(study$x, study$y, adaptive = TRUE, normalise = "none")
     expect_equal(
       predict(networks, new, "energy"), oracle_adaptive_energies(study$x, study$y, new),
       ignore_attr = TRUE
@@ -157,11 +157,10 @@ test_that("the pool's statistics equal their formulas, with ties and with rows h
     level <- by_class(ranks) / rep(1 - sizes / sum(sizes), each = 21)
     turns <- take_turns(signif(level, 10), 7L)
     expect_identical(pooled$level[7 * (l - 1) + 1:7], turns$column)
-    expect_equal(pooled$level_chi_square[, l], level[cbind(turns$column, turns$class)])
     spread <- rowSums(by_class(ranks^2))
     spread[spread <= 2 * rowSums(by_class(ranks))] <- 0
     expect_identical(pooled$spread[3 * (l - 1) + 1:3], order(-spread)[1:3])
-    expect_equal(pooled$spread_chi_square[, l], sort(spread, TRUE)[1:3])
+    expect_equal(pooled$chi_square[, l], sort(spread, TRUE)[1:3])
   }
 })
 
