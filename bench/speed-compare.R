@@ -1,4 +1,5 @@
-# compare_networks() and the rewiring screen beside the same work done with cor().
+# compare_networks() and the rewiring screen beside the same work done with cor(), and
+# regulator_activity() beside decoupleR.
 
 source("bench/common.R")
 set.seed(1)
@@ -40,11 +41,29 @@ screen_row <- function(n_samples, n_markers) {
   )
 }
 
+# The peer fits one model for each sample and regulon, so it is timed on a few of each, and scaled.
+activity_row <- function(n_samples, n_regulons, n_genes = 15000, size = 100) {
+  values <- correlated_genes(n_samples, n_genes)
+  rownames(values) <- paste0("s", seq_len(n_samples))
+  edges <- data.frame(
+    source = rep(paste0("TF", seq_len(n_regulons)), each = size),
+    target = c(replicate(n_regulons, sample(colnames(values), size))),
+    mor = sample(c(1, -1), n_regulons * size, TRUE)
+  )
+  few <- function() decoupleR::run_ulm(t(values[1:10, ]), edges[seq_len(10 * size), ])
+  speed_row(
+    sprintf("regulator_activity(), %d x %d, %d regulons", n_samples, n_genes, n_regulons),
+    best_time(function() regulator_activity(edges, values), times = 2),
+    "decoupleR::run_ulm()", best_time(few, times = 2) * n_samples * n_regulons / 100, 20
+  )
+}
+
 print_table(rbind(
   compare_row(c(50, 50), 2000, target = 5),
   compare_row(c(50, 50), 2000, permutations = 20, target = 5),
-  compare_row(c(15, 20, 40), 300),
+  compare_row(c(15, 20, 40), 300, target = 5),
   compare_row(c(1000, 500), 500),
   screen_row(60, 1000),
-  screen_row(80, 5000)
+  screen_row(80, 5000),
+  activity_row(500, 500)
 ))
