@@ -3,11 +3,13 @@
 print.gene_network <- function(x, ..., n = 6) {
   n <- check_count(n)
   writeLines(describe_network(x))
-  arrows <- network_arrows(x, top = n)
+  arrows <- utils::head(x$direct, n)
+  title <- if (NROW(arrows) > 0L) "Best direct edges:" else "Best edges:"
+  if (NROW(arrows) == 0L) arrows <- network_arrows(x, top = n)
   if (nrow(arrows) > 0L) {
-    shown <- c("regulator", "target", "weight", "score", "stability")
-    shown <- c(shown, if (x$method == "bridged_rbm") "gap" else "q_value")
-    writeLines(c("", "Best edges:"))
+    shown <- c("regulator", "target", "weight", "score", "stability", "known")
+    shown <- c(shown, if (is_tested(x)) "q_value" else "gap")
+    writeLines(c("", title))
     print(arrows[intersect(names(arrows), shown)], digits = 3, row.names = FALSE)
   }
   invisible(x)
@@ -24,72 +26,107 @@ describe_network <- function(net) {
     sprintf("Method: %s. Direction: %s.", net$method, net$direction),
     if (net$n_pairs == 0) {
       "No edges: no regulator and target both vary."
-    } else if (net$method == "bridged_rbm") {
-      describe_bridged_network(net)
     } else {
-      describe_tested_network(net)
+      (network_method(net$method)$remarks %||% describe_tested_network)(net)
     },
+    describe_known(net$knowledge),
     if (net$direction == "naive_bayes") {
       "In benchmarks the naive Bayes direction is right about half the time."
     }
   ))
 }
 
-# Whether `max_edges` has left out pairs that were scored.
-is_cut_short <- function(net) {
-  sum(net$edges$stronger) < net$n_pairs && nrow(net$edges) == net$max_edges
-}
-
 describe_tested_network <- function(net) {
-  n_associated <- nrow(network_arrows(net))
-  tested <- count_of(net$n_pairs, "pair")
+  counts <- threshold_counts(net)
+  n_associated <- counts$pairs[counts$fdr == 0.05]
+  arrows <- network_arrows(net)
   c(
-    if (is_cut_short(net)) {
-      sprintf(
-        "Of %s tested, the best %s kept; %s of those associated at FDR 0.05.", tested,
-        format_count(sum(net$edges$stronger)), format_count(n_associated)
-      )
-    } else {
-      sprintf("Of %s tested, %s associated at FDR 0.05.", tested, format_count(n_associated))
-    },
-    if (n_associated > 0L) {
+    sprintf(
+      "Of %s tested, %s%s associated at FDR 0.05.", count_of(net$n_pairs, "pair"),
+      if (is.null(net$direct) && is_cut_short(net)) "at least " else "", format_count(n_associated)
+    ),
+    if (nrow(arrows) == 0L) {
+      paste0(if (n_associated > 0) "None is clearly direct. ", "Even the best edges may be chance.")
+    } else if (is.null(net$direct)) {
       "An association may be indirect, and a direction is only a hint."
     } else {
-      "Even the best edges may be chance."
+      sprintf(
+        "regulons() gives %s, from %s.", count_of(nrow(arrows), "direct edge"),
+        count_of(length(unique(arrows$regulator)), "regulator")
+      )
     }
   )
 }
 
-describe_bridged_network <- function(net) {
-  c(
-    sprintf(
-      "Of %s trained, %s%s within theta = %g; %s did not converge, and %s shared no active unit.",
-      count_of(net$n_pairs, "pair"), if (is_cut_short(net)) "at least " else "",
-      format_count(nrow(network_arrows(net))), net$theta,
-      format_count(net$details$n_unconverged), format_count(net$details$n_inactive)
-    ),
-    paste(
-      "This is the method as published. In benchmarks its edges are no better than chance, and",
-      "differ from run to run: see ?rbm_methods."
-    )
+describe_known <- function(held_out) {
+  if (is.null(held_out)) {
+    return(NULL)
+  }
+  edges <- count_of(held_out$n_known, "known edge")
+  if (held_out$weight == 0) {
+    return(sprintf("Given no weight, as they fit the data no better than shuffled ones: %s.", edges))
+  }
+  sprintf(
+    "Held out, the %s were recovered with an AUPR of %.2g (%.2g from the data alone, %.2g by chance).",
+    edges, held_out$aupr, held_out$aupr_without, held_out$chance
   )
+}
+
+# Sentences for a methods paragraph.
+describe_inference <- function(net) {
+  directions <- c(
+    asymmetry = "Each pair was drawn in the direction with the higher score.",
+    naive_bayes = "Directions came from the published naive Bayes rule.",
+    none = "No directions were inferred."
+  )
+  sources <- c(
+    known = "Known edges were extended to co-expressed targets, with a weight chosen on held-out ones.",
+    perturbed = "Each gene's response to the perturbation of a regulator added to that edge's score.",
+    time = "Changes over time were regressed on the regulators' earlier levels."
+  )
+  is_old <- is.null(net$direct) && is_tested(net)
+  unname(c(
+    if (is_old) {
+      sprintf("Edges were ranked by the \"%s\" method of an earlier version of regulanet.", net$method)
+    } else {
+      network_method(net$method)$description
+    },
+    sources[net$given], describe_known(net$knowledge), directions[[net$direction]],
+    if (is_old) {
+      "Pairs were kept if associated at a false discovery rate of 0.05."
+    } else if (is_tested(net)) {
+      paste0(
+        "A pair was called direct if it was associated at a false discovery rate of ",
+        direct_rules$fdr, " and had a probability of at least ", direct_rules$probability,
+        " in the regressions on the target's best regulators",
+        if (length(net$given) > 0L) ", or if that further evidence bore it out", "."
+      )
+    },
+    if (net$bootstrap > 0L) {
+      sprintf("Stability was measured on %s.", count_of(net$bootstrap, "bootstrap resample"))
+    }
+  ))
 }
 
 #' @rdname gene_network
 #' @export
 summary.gene_network <- function(object, ...) {
   check_dots_empty(...)
-  n_edges <- if (object$method == "bridged_rbm") {
-    data.frame(theta = c(0.004, 0.008, 0.012, 0.016))
-  } else {
-    data.frame(fdr = c(0.001, 0.01, 0.05, 0.1))
-  }
-  measure <- (object$edges$gap %||% object$edges$q_value)[object$edges$stronger]
-  n_edges$pairs <- vapply(n_edges[[1L]], function(limit) sum(measure <= limit), 1L)
   structure(
-    list(network = object, n_edges = n_edges, regulators = count_targets(object)),
+    list(network = object, n_edges = threshold_counts(object), regulators = count_targets(object)),
     class = "gene_network_summary"
   )
+}
+
+# Format 1 and an empty network have only their table to count.
+threshold_counts <- function(net) {
+  if (!is.null(net$n_edges)) {
+    return(net$n_edges)
+  }
+  counts <- if (is_tested(net)) data.frame(fdr = fdr_levels) else data.frame(theta = bridged_thresholds)
+  measure <- (net$edges$gap %||% net$edges$q_value)[net$edges$stronger]
+  counts$pairs <- vapply(counts[[1L]], function(limit) sum(measure <= limit), 1L)
+  counts
 }
 
 # In a graph without directions, each gene of a pair counts the other.
@@ -108,9 +145,9 @@ count_targets <- function(net) {
 #' @export
 print.gene_network_summary <- function(x, ...) {
   writeLines(c(describe_network(x$network), "", "Pairs by threshold:"))
-  print(x$n_edges, row.names = FALSE)
+  print(replace(x$n_edges, "pairs", list(format_count(x$n_edges$pairs))), row.names = FALSE)
   if (nrow(x$regulators) > 0L) {
-    writeLines(c("", "Genes with the most targets, direct or not:"))
+    writeLines(c("", "Regulators with the most targets:"))
     print(utils::head(x$regulators, 10L), row.names = FALSE)
   }
   invisible(x)

@@ -6,13 +6,15 @@
 #' `as.data.frame()` and `tidy()` give one row for each edge, best first.
 #'
 #' * `regulator`, `target`: the genes' names.
-#' * `weight`: positive for activation and negative for repression. It is the ridge coefficient for
-#'   `"regression"`, and the correlation for the RBM methods.
+#' * `weight`: from -1 for repression to 1 for activation. It is the `correlation`, with the sign
+#'   that a perturbation or a time course shows if there is one.
 #' * `score`: what the edges are ranked by; higher is better.
 #' * `p_value`, `q_value`: for the association of the two genes, direct or not. Both directions of
 #'   a pair share them. They are `NA` for `"bridged_rbm"`, which has no test.
-#' * `correlation`: of the two genes' normal scores.
+#' * `correlation`: of the two genes' normal scores, or for single cells their values.
 #' * `stronger`: `TRUE` for the one row of each pair that a graph draws.
+#' * `known`: with `known` edges, whether this is one of them.
+#' * `same_gene`: where several features are of one gene, whether these two are.
 #' * `regulator_weight`, `target_weight`, `gap`: for `"bridged_rbm"`, each gene's weight and their
 #'   absolute difference. Only edges with a `gap` of at most `theta` are given.
 #' * `stability`: after a bootstrap, the share of resamples in which the pair is among the best
@@ -20,23 +22,31 @@
 #'   most twice the genes. `direction_stability` counts only resamples with this row's direction.
 #'
 #' @section Fields:
-#' `edges` (not cut at `theta`), `genes`, `regulators`, `method`, `direction`, `directed` (`FALSE`
-#' if neither a rule nor `regulators` gives directions), `theta`, `max_edges`, `bootstrap`,
-#' `n_samples`, `n_pairs` (pairs tested), `details` (counts that belong to one method) and
-#' `format_version`.
+#' * `edges` (not cut at `theta`); `direct`, the rows of [regulons()] with all the columns above;
+#'   and `n_edges`, as in the summary.
+#' * `genes`, `regulators`, `genes_of` (each feature's gene, if the data name it), `n_samples` and
+#'   `n_pairs` (pairs tested).
+#' * `method`, `direction`, `directed` (`FALSE` if neither a rule nor `regulators` gives directions),
+#'   `theta`, `max_edges`, `bootstrap`, `normalise` (what was done, or `NULL`) and `given` (which of
+#'   `known`, `perturbed` and `time` were).
+#' * `knowledge`: with `known` edges, a list of `n_known`, the `weight` that they were given, the
+#'   area under the precision-recall curve when they are held out (`aupr`), the same from the data
+#'   alone (`aupr_without`), and its `chance` level.
+#' * `notes` (what was changed or set aside), `details` (figures that belong to one method) and
+#'   `format_version`.
 #'
 #' @param x,object A `gene_network`.
-#' @param fdr `NULL`, or a number from 0 to 1: keep pairs whose `q_value` is at most this. It is
-#'   0.05 if neither it nor `top` is given. `"bridged_rbm"` has no test, and takes `theta` instead.
+#' @param fdr `NULL`, or a number from 0 to 1: keep the ranked edges whose `q_value` is at most this,
+#'   direct or not. `"bridged_rbm"` has no test, and takes `theta` instead.
 #' @param top `NULL`, or a whole number: keep at most this many of the best pairs.
 #' @param theta `NULL` for the network's own, or a number: for `"bridged_rbm"`, the largest `gap`.
 #' @param n Whole number: how many edges to print.
 #' @param row.names,optional Not used.
 #' @inheritParams regulanet-arguments
-#' @return `as.data.frame()` and `tidy()` give the edges. `as.igraph()` gives a graph with every
-#'   gene as a vertex, and one edge for each pair kept, in its stronger direction. The columns above
-#'   are its edge attributes; `weight` is signed, so pass `weights = NA` or its absolute value to
-#'   algorithms that need positive weights.
+#' @return `as.data.frame()` and `tidy()` give the ranked edges. `as.igraph()` gives a graph of the
+#'   direct edges, or with `fdr` or `top` of those pairs, each in its stronger direction. Every gene
+#'   is a vertex, with the logical attribute `regulator`. The columns above are the edges'
+#'   attributes, except that `weight` is positive, as igraph's algorithms need, and `sign` is 1 or -1.
 #'
 #'   `summary()` gives a list: the `network`; `n_edges`, the pairs that pass each of several values
 #'   of `fdr` or `theta`; and `regulators`, each regulator's number of `targets`, `activated` and
@@ -50,49 +60,72 @@
 #' @name gene_network
 NULL
 
-new_gene_network <- function(edges, genes, is_regulator, settings, n_samples, n_pairs, details) {
+new_gene_network <- function(tables, found, data, settings) {
+  genes <- colnames(data$values)
+  given <- c("known", "perturbed", "time")
   structure(
     list(
-      edges = edges, genes = genes, regulators = genes[is_regulator], method = settings$method,
+      edges = tables$edges, direct = tables$direct, n_edges = tables$n_edges, genes = genes,
+      genes_of = data$genes_of, regulators = genes[data$is_regulator], method = settings$method,
       direction = settings$direction,
-      directed = settings$direction != "none" || !all(is_regulator), theta = settings$theta,
-      max_edges = settings$max_edges, bootstrap = settings$bootstrap, n_samples = n_samples,
-      n_pairs = n_pairs, details = details, format_version = 1L
+      directed = settings$direction != "none" || !all(data$is_regulator), theta = settings$theta,
+      max_edges = settings$max_edges, bootstrap = settings$bootstrap,
+      n_samples = nrow(data$values), n_pairs = found$genes$n_pairs, details = found$details,
+      given = given[lengths(data$knowledge[given]) > 0L], knowledge = found$knowledge,
+      notes = NULL, normalise = NULL, format_version = 2L
     ),
     class = "gene_network"
   )
 }
 
-network_edges <- function(net, theta = NULL) {
+network_edges <- function(net, theta = NULL, fdr = NULL) {
   theta <- check_theta(theta, net$method, default = net$theta)
-  if (is.null(theta)) net$edges else frame_rows(net$edges, net$edges$gap <= theta)
+  if (is.null(theta) && is.null(fdr)) {
+    return(net$edges)
+  }
+  if (is.null(theta)) {
+    return(frame_rows(net$edges, net$edges$q_value <= check_number(fdr, min = 0, max = 1)))
+  }
+  if (!is.null(fdr)) {
+    abort("{.val {net$method}} has no test, so {.arg fdr} does not apply: use {.arg theta}.")
+  }
+  frame_rows(net$edges, net$edges$gap <= theta)
 }
 
-# One row for each pair that a graph draws, best first.
+# One row for each pair that a graph draws, best first: the direct edges, unless others are asked
+# for. Format 1 has none stored, and draws what it always did.
 network_arrows <- function(net, fdr = NULL, top = NULL, theta = NULL) {
-  edges <- network_edges(net, theta)
-  if (is.null(fdr) && is.null(top) && !is.null(net$direct)) {
-    return(net$direct)
-  }
-  if (net$method == "bridged_rbm") {
-    if (!is.null(fdr)) {
-      abort("{.val bridged_rbm} has no test, so {.arg fdr} does not apply: use {.arg theta}.")
+  if (is.null(fdr) && is.null(top) && (is.null(theta) || identical(theta, net$theta))) {
+    if (!is.null(net$direct)) {
+      return(net$direct)
     }
-    passes <- TRUE
-  } else {
-    fdr <- fdr %||% if (is.null(top)) 0.05 else 1
-    passes <- edges$q_value <= check_number(fdr, min = 0, max = 1)
+    if (is.null(net$theta)) fdr <- 0.05
   }
-  rows <- which(edges$stronger & passes)
+  edges <- network_edges(net, theta, fdr)
+  rows <- which(edges$stronger)
   frame_rows(edges, if (is.null(top)) rows else utils::head(rows, check_count(top)))
+}
+
+# Whether `max_edges` has left out pairs that were scored.
+is_cut_short <- function(net) {
+  sum(net$edges$stronger) < net$n_pairs && nrow(net$edges) == net$max_edges
+}
+
+note_if_cut_short <- function(net, fdr) {
+  if (!is.null(fdr) && is_cut_short(net)) {
+    inform(c(
+      i = "Only the best {count_of(net$max_edges, 'edge')} were kept, so others may pass {.arg fdr}
+           too. {.fn summary} counts them all, and {.arg max_edges} keeps more."
+    ))
+  }
 }
 
 #' @rdname gene_network
 #' @export
 as.data.frame.gene_network <- function(x, row.names = NULL, # nolint: object_name_linter.
-                                       optional = FALSE, ..., theta = NULL) {
+                                       optional = FALSE, ..., fdr = NULL, theta = NULL) {
   check_frame_dots(...)
-  network_edges(x, theta)
+  tidy(x, fdr = fdr, theta = theta)
 }
 
 # data.frame() and write.csv() pass `stringsAsFactors` to every as.data.frame() method.
@@ -102,9 +135,11 @@ check_frame_dots <- function(..., stringsAsFactors = FALSE) { # nolint: object_n
 
 #' @rdname gene_network
 #' @export
-tidy.gene_network <- function(x, ..., theta = NULL) {
+tidy.gene_network <- function(x, ..., fdr = NULL, theta = NULL) {
   check_dots_empty(...)
-  network_edges(x, theta)
+  edges <- network_edges(x, theta, fdr)
+  note_if_cut_short(x, fdr)
+  edges
 }
 
 #' @rdname gene_network
@@ -112,5 +147,9 @@ tidy.gene_network <- function(x, ..., theta = NULL) {
 as.igraph.gene_network <- function(x, ..., fdr = NULL, top = NULL, theta = NULL) {
   check_dots_empty(...)
   arrows <- network_arrows(x, fdr, top, theta)
-  edge_graph(arrows[names(arrows) != "stronger"], x$genes, x$directed)
+  if (is.null(top)) note_if_cut_short(x, fdr)
+  signed <- signed_weights(arrows)
+  graph <- edge_graph(c(signed, arrows[!names(arrows) %in% c(names(signed), "stronger")]), x$genes, x$directed)
+  sources <- if (length(x$regulators) < length(x$genes)) x$regulators else arrows$regulator
+  igraph::set_vertex_attr(graph, "regulator", value = x$directed & x$genes %in% sources)
 }

@@ -1,35 +1,30 @@
 # From a method's scored pairs to directed edges. Genes are numbered as standardise_genes() orders
 # them, so `first` is always a regulator.
 
-# A list of `pairs` and the method's `details`. `test` is for methods that test as they score.
-score_pairs <- function(values, genes, settings, run, test) {
-  if (settings$method == "regression") {
-    return(list(pairs = regression_pairs(genes, settings$max_edges, run), details = list()))
+# What the method found in `data` (see build_network()), with the `genes`. A small network is
+# tested whole, so that its q-values are exact.
+find_pairs <- function(data, n_pairs, settings, run, whole_if_small = FALSE) {
+  method <- network_method(settings$method)
+  may_be_sparse <- isTRUE(method$takes_knowledge)
+  genes <- standardise_genes(data$values, data$is_regulator, data$design, run$threads, may_be_sparse)
+  genes$knowledge <- data$knowledge
+  if (!is.null(data$knowledge$time) && !is.null(genes$scores)) {
+    genes$independence <- time_independence(genes$scores, data$knowledge$time, data$knowledge$series)
   }
-  lost_df <- nrow(values) - 1L - genes$df
-  # Ranks of adjusted values still carry some of the covariates, which the scores are free of.
-  values <- if (settings$method == "rbm" && lost_df > 0L) genes$scores else values[, genes$columns]
-  attr(values, "lost_df") <- lost_df
-  is_regulator <- seq_along(genes$columns) <= genes$n_regulators
-  found <- if (settings$method == "rbm") {
-    rbm_pairs(values, is_regulator, settings$max_edges, run, test)
+  if (whole_if_small && genes$n_pairs <= max_exact_pairs) n_pairs <- Inf
+  found <- if (genes$n_pairs > 0) {
+    method$find_pairs(genes, min(n_pairs, genes$n_pairs), settings, run)
   } else {
-    bridged_rbm_pairs(values, is_regulator, settings$max_edges, run)
+    list(pairs = list(first = integer(), second = integer(), score = numeric()), details = list())
   }
-  pairs <- found$pairs
-  pairs$forward_weight <- pairs$backward_weight <- pair_correlations(genes, pairs, run$threads)
-  if (!is.null(pairs$p_value)) {
-    pairs$q_value <- stats::p.adjust(pairs$p_value, "BH", n = genes$n_pairs)
-  }
-  if (settings$direction == "asymmetry") pairs <- borrow_asymmetry(pairs, genes, run)
-  list(pairs = pairs, details = found$details)
+  c(found, list(genes = genes))
 }
 
-# The stronger direction keeps the pair's score, and the weaker gets the share that the regression
-# gives it. A curved dependence shows its own direction, which the regression cannot see.
-borrow_asymmetry <- function(pairs, genes, run) {
-  fit <- fit_regression(genes, 1, run)
-  scores <- regression_scores(fit, pairs$first, pairs$second, pairs$forward_weight)
+# For a method without directions of its own. The stronger direction keeps the pair's score, and
+# the weaker gets the share that the regression gives it. A curved dependence shows its own
+# direction, which the regression cannot see.
+borrow_regression <- function(pairs, genes, run) {
+  scores <- regression_scores(fit_regression(genes, 0, run), pairs, run$threads)
   lean <- (scores$forward - scores$backward) /
     pmax(scores$forward + scores$backward, .Machine$double.xmin)
   curved <- which(abs(pairs$asymmetry %||% 0) > 0.25)
@@ -38,25 +33,28 @@ borrow_asymmetry <- function(pairs, genes, run) {
   weaker <- pairs$score - abs(pairs$score) * 2 * abs(lean) / (1 + abs(lean))
   pairs$forward <- ifelse(lean >= 0, pairs$score, weaker)
   pairs$backward <- ifelse(lean >= 0, weaker, pairs$score)
+  pairs$support <- replace(scores$support, curved, 1)
   pairs
 }
 
-# The best `max_edges` edges, best first: `first` regulates `second`, `pair` is the row of `pairs`,
-# and `is_forward` says which of its directions this is.
-direct_pairs <- function(pairs, values, genes, settings, threads) {
+# The best `limit` edges of some `rows` of the pairs, best first: `first` regulates `second`, `pair`
+# is the row, and `is_forward` says which of its directions this is.
+orient_pairs <- function(pairs, rows, genes, direction, limit, threads) {
+  pairs <- take_pairs(pairs[intersect(c("first", "second", "score", "forward", "backward"), names(pairs))], rows)
   two_way <- pairs$second <= genes$n_regulators
   forward <- backward <- pairs$score
   leads <- rep(TRUE, length(two_way))
-  if (settings$direction == "asymmetry" && length(two_way) > 0L) {
+  if (direction == "asymmetry" && length(two_way) > 0L) {
     forward <- pairs$forward
     backward <- pairs$backward
     leads <- !two_way | forward >= backward
   }
   ahead <- seq_along(leads)
   back <- which(two_way)
-  if (settings$direction == "naive_bayes") {
+  if (direction == "naive_bayes") {
+    regulators <- genes$values[, genes$columns[seq_len(genes$n_regulators)], drop = FALSE]
     leads[back] <- naive_bayes_forward(
-      values, genes$columns[pairs$first[back]], genes$columns[pairs$second[back]], threads
+      fill_with_means(as.matrix(regulators)), pairs$first[back], pairs$second[back], threads
     )
     ahead <- which(leads)
     back <- which(!leads)
@@ -65,50 +63,73 @@ direct_pairs <- function(pairs, values, genes, settings, threads) {
     first = c(pairs$first[ahead], pairs$second[back]),
     second = c(pairs$second[ahead], pairs$first[back]),
     score = c(forward[ahead], backward[back]),
-    pair = c(ahead, back),
+    pair = rows[c(ahead, back)],
     is_forward = rep(c(TRUE, FALSE), c(length(ahead), length(back))),
     stronger = c(leads[ahead], !leads[back])
-  ), limit = settings$max_edges)
+  ), limit = limit)
 }
 
-# The columns of a network's table that follow the two genes' names.
-describe_edges <- function(edges, pairs, genes, settings, run) {
-  used <- which(tabulate(edges$pair, length(pairs$first)) > 0L)
-  row <- integer(length(pairs$first))
-  row[used] <- seq_along(used)
-  row <- row[edges$pair]
+# For the published rules, which have no test and cannot take a gap.
+fill_with_means <- function(values) {
+  gaps <- which(is.na(values))
+  replace(values, gaps, colMeans(values, na.rm = TRUE)[(gaps - 1L) %/% nrow(values) + 1L])
+}
+
+# The tables of `edges` and of `direct` ones, and `n_edges`, the pairs within some thresholds.
+tabulate_edges <- function(found, data, settings, run) {
+  method <- network_method(settings$method)
+  genes <- found$genes
+  pairs <- found$pairs
+  orient <- function(rows, limit) {
+    orient_pairs(pairs, rows, genes, settings$direction, limit, run$threads)
+  }
+  edges <- orient(seq_along(pairs$first), settings$max_edges)
+  is_used <- genes$n_pairs <= max_exact_pairs | tabulate(edges$pair, length(pairs$first)) > 0L
+  used <- which(is_used | (pairs$support %||% 0) > 0)
+  edges$pair <- match(edges$pair, used)
   pairs <- take_pairs(pairs, used)
   pairs$correlation <- pair_correlations(genes, pairs, run$threads)
-  if (settings$method == "regression" && length(used) > 0L) {
-    pairs <- test_correlations(pairs, genes, run)
+  n_edges <- found$n_edges
+  if (!is.null(method$test) && length(used) > 0L) {
+    tested <- test_pairs(pairs, method$test(genes, found, run), genes$n_pairs)
+    pairs <- tested$pairs
+    n_edges <- tested$n_edges
   }
-  by_direction <- function(forward, backward) {
-    as.double(c(backward, forward))[row + length(used) * edges$is_forward]
-  }
-  columns <- list(
-    weight = by_direction(pairs$forward_weight, pairs$backward_weight),
-    score = edges$score,
-    p_value = as.double(pairs$p_value)[row],
-    q_value = as.double(pairs$q_value)[row],
-    correlation = pairs$correlation[row],
-    stronger = edges$stronger
-  )
-  if (settings$method == "bridged_rbm") {
-    columns$regulator_weight <- by_direction(pairs$first_weight, pairs$second_weight)
-    columns$target_weight <- by_direction(pairs$second_weight, pairs$first_weight)
-    columns$gap <- abs(columns$regulator_weight - columns$target_weight)
-  }
-  columns
+  direct <- orient(which(pairs$support + (pairs$associated %||% 0) >= 2), Inf)
+  describe <- function(edges) describe_edges(edges, pairs, genes$columns, data, method)
+  direct <- describe(take_pairs(direct, which(direct$stronger)))
+  if (!is.null(direct$same_gene)) direct <- frame_rows(direct, !direct$same_gene)
+  list(edges = describe(edges), direct = direct, n_edges = n_edges)
 }
 
-# The `genes`, scored `pairs`, directed `edges` and `details` of one run on complete `values`.
-find_edges <- function(values, is_regulator, design, settings, run, test = TRUE) {
-  genes <- standardise_genes(values, is_regulator, design, run$threads)
-  found <- if (genes$n_pairs > 0) {
-    score_pairs(values, genes, settings, run, test)
-  } else {
-    list(pairs = list(first = integer(), second = integer(), score = numeric()), details = list())
+describe_edges <- function(edges, pairs, columns, data, method) {
+  row <- edges$pair
+  by_direction <- function(forward, backward) {
+    as.double(c(backward, forward))[row + length(pairs$first) * edges$is_forward]
   }
-  edges <- direct_pairs(found$pairs, values, genes, settings, run$threads)
-  c(found, list(genes = genes, edges = edges))
+  from <- columns[edges$first]
+  to <- columns[edges$second]
+  names <- colnames(data$values)
+  weight <- correlation <- pairs$correlation[row]
+  sign <- by_direction(pairs$forward_sign, pairs$backward_sign)
+  turned <- which(sign * correlation < 0)
+  weight[turned] <- -weight[turned]
+  known <- data$knowledge$known
+  gene <- unname(data$genes_of[names])
+  table <- c(
+    list(
+      regulator = names[from], target = names[to], weight = weight, score = edges$score,
+      p_value = as.double(pairs$p_value)[row], q_value = as.double(pairs$q_value)[row],
+      correlation = correlation, stronger = edges$stronger
+    ),
+    if (!is.null(method$columns)) method$columns(by_direction, pairs),
+    if (!is.null(known)) {
+      n <- length(names)
+      list(known = edge_key(from, to, n) %in% edge_key(known$from, known$to, n))
+    },
+    if (anyDuplicated(gene, incomparables = NA) > 0L) {
+      list(same_gene = (gene[from] == gene[to]) %in% TRUE)
+    }
+  )
+  new_frame(table, length(row))
 }

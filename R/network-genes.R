@@ -1,6 +1,4 @@
-# From a study to the genes' scores that every method of infer_network() starts from.
-
-min_network_samples <- 4L
+# From a study to the standardised genes that every method of infer_network() starts from.
 
 # Which of `genes` may regulate others.
 match_regulators <- function(regulators, genes) {
@@ -28,38 +26,30 @@ match_regulators <- function(regulators, genes) {
   is_regulator
 }
 
-# A list of the complete, adjusted `values`, and the `design` of the covariates or NULL.
-prepare_genes <- function(study, threads = 1L) {
-  values <- study$values
-  covariates <- study$covariates
-  if (is.null(covariates)) {
-    return(list(values = prepared_values(study)))
+# A list of the normalised, adjusted `values`, with their gaps, and the `design` of the covariates
+# or NULL. Adjusting would rank a gene's tied values, such as its zeros, by the covariates alone.
+# So either the ties are broken at random first, or those genes are left for the projection in
+# standardise_genes(). Only then can sparse values stay so.
+prepare_genes <- function(study, threads = 1L, break_ties = TRUE) {
+  values <- prepared_values(study, kinds = "normalise")
+  keeps_zeros <- !break_ties && is_mostly_zero(values)
+  if (!keeps_zeros) values <- as.matrix(values)
+  if (!is.null(study$covariates) && !keeps_zeros) {
+    values <- adjust_genes(values, study, threads, break_ties)
   }
-  # Adjusting would rank a gene's tied values, such as its zeros, by the covariates alone.
-  tied <- which(apply(values, 2L, is_heavily_tied))
-  values[, tied] <- with_seed(1L, rbm_scores(values[, tied, drop = FALSE]))
-  design <- design_matrix(covariates, covariate_levels(covariates), seq_len(nrow(values)))
-  design <- centre_columns(design)
-  list(values = remove_covariates(values, design, study$y, threads), design = design)
+  list(values = values, design = network_design(study, values))
 }
 
-# One outlier tilts a least-squares fit, which then orders all the other samples by the covariates,
-# alike in every such gene. So the fit is robust, and for the same reason gaps are filled after it.
-# The conditions `y`, if any, are fitted beside the covariates, and their shifts go too.
-remove_covariates <- function(values, design, y, threads) {
-  prep <- learn_preparation(values, y)
-  values <- values[, prep$features, drop = FALSE]
-  n <- nrow(values)
-  basis <- design_basis(cbind(design, class_indicators(y)), n)
-  residuals <- .Call(ffi_robust_residuals, values, basis, engine(threads))
-  # All that remains of a gene that the covariates explain is rounding error.
-  spread <- summarise_columns(residuals, NULL)$sd
-  before <- prep$scale["sd", ]
-  shrinkage <- ifelse(before > 0 & spread > 1e-9 * before, spread / before, 0)
-  gaps <- which(is.na(residuals))
-  residuals[gaps] <- ((prep$fill - prep$scale["mean", ]) * shrinkage)[(gaps - 1L) %/% n + 1L]
-  residuals[, shrinkage == 0] <- 0
-  residuals + rep(prep$scale["mean", ], each = n)
+adjust_genes <- function(values, study, threads, break_ties) {
+  tied <- which(apply(values, 2L, is_heavily_tied))
+  if (break_ties && length(tied) > 0L) {
+    # The caller's own stream may be the one that made the data.
+    values[, tied] <- with_seed(draw_seeds(1L), rbm_scores(values[, tied, drop = FALSE]))
+  }
+  study[c("values", "references", "threads")] <- list(values, NULL, threads)
+  adjusted <- prepared_values(study, kinds = "residuals")
+  if (!break_ties) adjusted[, tied] <- values[, tied]
+  adjusted
 }
 
 # Orthonormal columns that span the constant and the `design`, which may be NULL.
@@ -72,25 +62,102 @@ is_heavily_tied <- function(gene) {
   max(tabulate(match(gene, gene, incomparables = NA))) > max(1, length(gene) / 10)
 }
 
+is_mostly_zero <- function(values) {
+  n_filled <- if (is_sparse(values)) sum(values@x != 0) else sum(values != 0)
+  isTRUE(n_filled < prod(dim(values)) / 2)
+}
+
+# No size factor can remove the depth from a zero, so the depth of low counts is a covariate.
+network_design <- function(study, values) {
+  covariates <- study$covariates
+  design <- if (!is.null(covariates)) design_matrix(covariates, covariate_levels(covariates))
+  if (nrow(values) >= 20L && identical(study$normalisation$method, "counts")) {
+    depth <- study$depth - mean(study$depth)
+    design <- cbind(design, depth, depth^2)
+  }
+  if (!is.null(design)) centre_columns(design)
+}
+
 # The genes that vary, with the regulators first, so that a pair `first < second` is tested if
 # `first <= n_regulators`:
-#   columns       their columns in `values`
-#   scores        their normal scores, free of the `design` and of length 1
-#   fidelity      the share of the scores' standard deviation that their ties leave
-#   df            the dimension in which the scores lie
-#   n_pairs       the pairs to test, as a double
-standardise_genes <- function(values, is_regulator, design, threads) {
-  n <- nrow(values)
-  varies <- summarise_columns(values, NULL)$sd > 0
-  columns <- c(which(varies & is_regulator), which(varies & !is_regulator))
-  basis <- design_basis(design, n)
-  table <- diff(cumulative_normal_scores(n))
-  genes <- .Call(ffi_gene_scores, values, columns, table / stats::sd(table), basis, engine(threads))
-  n_regulators <- sum(varies & is_regulator)
+#   columns         their columns in `values`, which are there too, as given
+#   scores, levels  their normal scores and their values, free of the `basis` of the design, of
+#                   length 1, and zero in the gaps. See standardise_cells() for sparse data.
+#   correlations    the products of the `scores`
+#   measured        1 for a value and 0 for a gap, or NULL without gaps
+#   tie_correction  the share of the scores' standard deviation that their ties leave
+#   skewness        of the levels
+#   mean, sd        of the values, on a log scale
+#   df              the dimension in which the scores lie
+#   n_pairs         the pairs to test, as a double
+standardise_genes <- function(values, is_regulator, design, threads, may_be_sparse = FALSE) {
+  basis <- design_basis(design, nrow(values))
+  genes <- if (may_be_sparse && suits_cells(values, sum(is_regulator))) {
+    standardise_cells(values, is_regulator, basis, threads)
+  } else {
+    standardise_samples(as.matrix(values), is_regulator, basis, threads)
+  }
   c(genes, list(
-    columns = columns, n_regulators = n_regulators, df = n - ncol(basis),
-    n_pairs = sum(length(columns) - as.double(seq_len(n_regulators)))
+    values = values, basis = basis, df = nrow(values) - ncol(basis),
+    n_pairs = count_pairs(length(genes$columns), genes$n_regulators)
   ))
+}
+
+standardise_samples <- function(values, is_regulator, basis, threads) {
+  n <- nrow(values)
+  values <- log_if_unlogged(values)
+  summary <- summarise_columns(values, NULL)
+  n_measured <- as.integer(n - summary$n_missing)
+  genes <- order_genes(summary$sd > 0 & n_measured >= min_network_samples, is_regulator)
+  columns <- genes$columns
+  if (any(n_measured[columns] < n)) {
+    genes$measured <- 1 - is.na(values[, columns, drop = FALSE])
+    values[is.na(values)] <- 2 * largest_value
+  }
+  table <- diff(cumulative_normal_scores(n))
+  score <- function(ratio) {
+    .Call(
+      ffi_gene_scores, values, columns, n_measured[columns], table / stats::sd(table), basis,
+      ratio, engine(threads)
+    )
+  }
+  scored <- score(wild_rules$ratio)
+  if (has_long_tails(scored)) scored <- score(Inf)
+  c(genes, scored, list(
+    correlations = new_products(scored$scores, scored$scores, seq_len(genes$n_regulators)),
+    mean = summary$mean[columns], sd = summary$sd[columns]
+  ))
+}
+
+# Where many genes have extreme values, those are the nature of the data and no mistakes.
+has_long_tails <- function(scored, rules = wild_rules) {
+  many <- max(rules$share * length(scored$is_wild), 3)
+  any(scored$is_wild == 1L) &&
+    (sum(scored$is_wild) > many || sum(scored$skewness > rules$skewness) > 2 * many)
+}
+
+order_genes <- function(varies, is_regulator) {
+  list(
+    columns = c(which(varies & is_regulator), which(varies & !is_regulator)),
+    n_regulators = sum(varies & is_regulator)
+  )
+}
+
+log_if_unlogged <- function(values) {
+  least <- min(values, Inf, na.rm = TRUE)
+  if (least < 0 || max(values, 0, na.rm = TRUE) <= largest_log) {
+    return(values)
+  }
+  if (least > 0) log(values) else log1p(values / max(min(values[which(values > 0)]), 1))
+}
+
+# The sums of the genes' levels over `groups` of samples, which are numbered from 1 or NA.
+group_sums <- function(genes, groups) {
+  rows <- which(!is.na(groups))
+  if (is.null(genes$cells)) {
+    return(rowsum(genes$levels[rows, , drop = FALSE], groups[rows]))
+  }
+  cell_group_sums(genes, groups, rows)
 }
 
 check_network_samples <- function(n_samples, design) {
@@ -106,8 +173,22 @@ check_network_samples <- function(n_samples, design) {
 }
 
 pair_correlations <- function(genes, pairs, threads) {
-  correlations <- .Call(
-    ffi_pair_correlations, genes$scores, pairs$first, pairs$second, engine(threads)
-  )
+  values <- function(products) product_values(products, pairs$first, pairs$second, threads)
+  correlations <- values(genes$correlations)
+  if (!is.null(genes$measured)) {
+    shares <- lapply(overlap_products(genes)[1:2], values)
+    correlations <- correlations / sqrt(pmax(shares[[1L]] * shares[[2L]], 1e-12))
+  }
   pmin(pmax(correlations, -1), 1)
+}
+
+# For two genes with gaps: the share of each one's squares that lies in the samples that have
+# both, and the number of those samples.
+overlap_products <- function(genes) {
+  rows <- seq_len(genes$n_regulators)
+  squares <- genes$scores^2
+  list(
+    new_products(squares, genes$measured, rows), new_products(genes$measured, squares, rows),
+    new_products(genes$measured, genes$measured, rows)
+  )
 }

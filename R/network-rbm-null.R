@@ -10,11 +10,18 @@ null_margin <- 1.1
 null_tolerance <- 1e-6
 
 rbm_p_values <- function(score, n_samples, n_pairs, threads) {
+  rbm_tail(max(score), n_samples, n_pairs, threads)(score)
+}
+
+# A function that gives the p-values of scores up to `top_score`.
+rbm_tail <- function(top_score, n_samples, n_pairs, threads) {
   # A larger job can afford a finer null, as far as memory allows.
   n_walks <- 16 * max(8, floor(min(n_pairs / 1024, 128, 2^16 / n_samples)))
-  null <- rbm_null(n_samples, max(score), 1e-4 / n_pairs, n_walks, threads)
-  n_below <- findInterval(score - null_tolerance, null$gap, left.open = TRUE)
-  pmax(null$tail[pmin(n_below + 1L, length(null$tail))], exp(-lfactorial(n_samples)))
+  null <- rbm_null(n_samples, top_score, 1e-4 / n_pairs, n_walks, threads)
+  function(score) {
+    n_below <- findInterval(score - null_tolerance, null$gap, left.open = TRUE)
+    pmax(null$tail[pmin(n_below + 1L, length(null$tail))], exp(-lfactorial(n_samples)))
+  }
 }
 
 # Increasing `gap`s, and the chance `tail` of reaching each. Stops once it has passed `top_score`

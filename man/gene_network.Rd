@@ -13,9 +13,16 @@
 
 \method{summary}{gene_network}(object, ...)
 
-\method{as.data.frame}{gene_network}(x, row.names = NULL, optional = FALSE, ..., theta = NULL)
+\method{as.data.frame}{gene_network}(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...,
+  fdr = NULL,
+  theta = NULL
+)
 
-\method{tidy}{gene_network}(x, ..., theta = NULL)
+\method{tidy}{gene_network}(x, ..., fdr = NULL, theta = NULL)
 
 \method{as.igraph}{gene_network}(x, ..., fdr = NULL, top = NULL, theta = NULL)
 }
@@ -28,18 +35,18 @@
 
 \item{row.names, optional}{Not used.}
 
-\item{theta}{\code{NULL} for the network's own, or a number: for \code{"bridged_rbm"}, the largest \code{gap}.}
+\item{fdr}{\code{NULL}, or a number from 0 to 1: keep the ranked edges whose \code{q_value} is at most this,
+direct or not. \code{"bridged_rbm"} has no test, and takes \code{theta} instead.}
 
-\item{fdr}{\code{NULL}, or a number from 0 to 1: keep pairs whose \code{q_value} is at most this. It is
-0.05 if neither it nor \code{top} is given. \code{"bridged_rbm"} has no test, and takes \code{theta} instead.}
+\item{theta}{\code{NULL} for the network's own, or a number: for \code{"bridged_rbm"}, the largest \code{gap}.}
 
 \item{top}{\code{NULL}, or a whole number: keep at most this many of the best pairs.}
 }
 \value{
-\code{as.data.frame()} and \code{tidy()} give the edges. \code{as.igraph()} gives a graph with every
-gene as a vertex, and one edge for each pair kept, in its stronger direction. The columns above
-are its edge attributes; \code{weight} is signed, so pass \code{weights = NA} or its absolute value to
-algorithms that need positive weights.
+\code{as.data.frame()} and \code{tidy()} give the ranked edges. \code{as.igraph()} gives a graph of the
+direct edges, or with \code{fdr} or \code{top} of those pairs, each in its stronger direction. Every gene
+is a vertex, with the logical attribute \code{regulator}. The columns above are the edges'
+attributes, except that \code{weight} is positive, as igraph's algorithms need, and \code{sign} is 1 or -1.
 
 \code{summary()} gives a list: the \code{network}; \code{n_edges}, the pairs that pass each of several values
 of \code{fdr} or \code{theta}; and \code{regulators}, each regulator's number of \code{targets}, \code{activated} and
@@ -53,13 +60,15 @@ What \code{\link[=infer_network]{infer_network()}} returns, and the ways to read
 \code{as.data.frame()} and \code{tidy()} give one row for each edge, best first.
 \itemize{
 \item \code{regulator}, \code{target}: the genes' names.
-\item \code{weight}: positive for activation and negative for repression. It is the ridge coefficient for
-\code{"regression"}, and the correlation for the RBM methods.
+\item \code{weight}: from -1 for repression to 1 for activation. It is the \code{correlation}, with the sign
+that a perturbation or a time course shows if there is one.
 \item \code{score}: what the edges are ranked by; higher is better.
 \item \code{p_value}, \code{q_value}: for the association of the two genes, direct or not. Both directions of
 a pair share them. They are \code{NA} for \code{"bridged_rbm"}, which has no test.
-\item \code{correlation}: of the two genes' normal scores.
+\item \code{correlation}: of the two genes' normal scores, or for single cells their values.
 \item \code{stronger}: \code{TRUE} for the one row of each pair that a graph draws.
+\item \code{known}: with \code{known} edges, whether this is one of them.
+\item \code{same_gene}: where several features are of one gene, whether these two are.
 \item \code{regulator_weight}, \code{target_weight}, \code{gap}: for \code{"bridged_rbm"}, each gene's weight and their
 absolute difference. Only edges with a \code{gap} of at most \code{theta} are given.
 \item \code{stability}: after a bootstrap, the share of resamples in which the pair is among the best
@@ -70,10 +79,20 @@ most twice the genes. \code{direction_stability} counts only resamples with this
 
 \section{Fields}{
 
-\code{edges} (not cut at \code{theta}), \code{genes}, \code{regulators}, \code{method}, \code{direction}, \code{directed} (\code{FALSE}
-if neither a rule nor \code{regulators} gives directions), \code{theta}, \code{max_edges}, \code{bootstrap},
-\code{n_samples}, \code{n_pairs} (pairs tested), \code{details} (counts that belong to one method) and
+\itemize{
+\item \code{edges} (not cut at \code{theta}); \code{direct}, the rows of \code{\link[=regulons]{regulons()}} with all the columns above;
+and \code{n_edges}, as in the summary.
+\item \code{genes}, \code{regulators}, \code{genes_of} (each feature's gene, if the data name it), \code{n_samples} and
+\code{n_pairs} (pairs tested).
+\item \code{method}, \code{direction}, \code{directed} (\code{FALSE} if neither a rule nor \code{regulators} gives directions),
+\code{theta}, \code{max_edges}, \code{bootstrap}, \code{normalise} (what was done, or \code{NULL}) and \code{given} (which of
+\code{known}, \code{perturbed} and \code{time} were).
+\item \code{knowledge}: with \code{known} edges, a list of \code{n_known}, the \code{weight} that they were given, the
+area under the precision-recall curve when they are held out (\code{aupr}), the same from the data
+alone (\code{aupr_without}), and its \code{chance} level.
+\item \code{notes} (what was changed or set aside), \code{details} (figures that belong to one method) and
 \code{format_version}.
+}
 }
 
 \examples{

@@ -12,7 +12,12 @@ infer_network(
   max_edges = 1e+05,
   bootstrap = 0,
   ...,
+  known = NULL,
+  perturbed = NULL,
+  time = NULL,
+  series = NULL,
   theta = NULL,
+  normalise = "auto",
   subject = NULL,
   adjust = NULL,
   assay = NULL,
@@ -34,18 +39,35 @@ infer_network(
 \item{regulators}{\code{NULL} for all genes, or a character vector that names the genes that may
 regulate others, such as transcription factors.}
 
-\item{max_edges}{Whole number, or \code{Inf}: how many of the best edges to keep. Ties go to
-regulators in earlier columns.}
+\item{max_edges}{Whole number, or \code{Inf}: how many of the best edges to keep in the ranked table.
+The direct edges and the counts of a summary do not depend on it.}
 
 \item{bootstrap}{Whole number: how many resamples of the samples to draw for \code{stability}.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
+\item{known}{\code{NULL}, or edges known beforehand: a data frame or an igraph graph, as
+\link{regulanet-edges} describes.}
+
+\item{perturbed}{\code{NULL}; a character vector with the gene that was knocked out or down in each
+sample, and \code{NA} for a control; or the name of a sample column.}
+
+\item{time}{\code{NULL}; a vector with each sample's time, as numbers or dates, evenly spaced or not,
+and \code{NA} for a sample outside any course; or the name of a sample column.}
+
+\item{series}{\code{NULL} for one course, a vector with the course to which each sample belongs, or the
+name of a sample column. Samples that share a time and a course are replicates.}
+
 \item{theta}{For \code{"bridged_rbm"} only, a number: the most by which the two weights of an edge may
 differ. \code{NULL} means 0.01; the paper uses 0.004 to 0.016. It can be changed afterwards.}
 
-\item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column. The
-network is of the subjects' means.}
+\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
+as counts, and removes each sample's overall level from a wide table where it would pass for
+biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+
+\item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
+with each sample's subject, or the name of a sample column. The network is of the subjects'
+means.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
@@ -63,51 +85,36 @@ and the same call resumes from them. A job expected to take over 12 hours needs 
 \code{BPPARAM}, and one over 30 days is refused.}
 }
 \value{
-A \link{gene_network}. \code{as.data.frame()} gives its edges, best first, and \code{as.igraph()} its
-graph.
+A \link{gene_network}. \code{\link[=regulons]{regulons()}} gives its direct edges, \code{as.igraph()} their graph, and
+\code{as.data.frame()} the whole ranking.
 }
 \description{
-Ranks the possible edges "this gene regulates that one", gives each a sign, and tests each pair
-of genes for association. Expression data alone cannot prove that an edge is direct, or which
-way it runs: read the ranking as a list of hypotheses.
+Ranks the possible edges "this gene regulates that one", tests each pair of genes for
+association, and picks the direct edges, which \code{\link[=regulons]{regulons()}} returns. It takes bulk data or single
+cells, and can use edges that are already known, knock-outs and time courses. Expression data
+alone cannot prove an edge: read the ranking as a list of hypotheses, and name the \code{regulators}
+if you can. \link{regression_method} has the default's formulas, and \link{rbm_methods} the other two.
 }
-\section{The regression method}{
+\section{What you already know}{
 
-Each of the \eqn{p} genes is replaced by its normal scores over the \eqn{n} samples, so the
-result is the same on raw and logged values, and outliers have little say. With \eqn{R} their
-correlation matrix, the method has three steps.
-\enumerate{
-\item A ridge regression of each gene on all others, through
-\deqn{P = ((1 - l) R + l I)^{-1}, \quad l = 9p / (9p + n).}{
-     P = inverse((1 - l) R + l I),  l = 9p / (9p + n).}
-The \code{weight} of the edge from \eqn{i} to \eqn{j} is
-\eqn{-P_{ij} / P_{jj}}{-P[i, j] / P[j, j]}.
-It shrinks as genes outnumber samples, so compare weights within a network. With
-\eqn{\rho}{rho} the partial correlations of \eqn{P}, and \eqn{h_i}{h[i]} the sum of
-\eqn{\rho_{ij}^4}{rho[i, j]^4} over \eqn{j} as a share of the largest such sum, the ridge
-score \eqn{s_{ij} = |\rho_{ij}| h_i^{1/4}}{s[i, j] = |rho[i, j]| h[i]^(1/4)} shortlists 12
-regulators for each target.
-\item Each target is regressed on every subset of its shortlist. A set of \eqn{k} that
-leaves the share \eqn{u} of the variance has the likelihood
-\deqn{(1 + g)^{(m - k) / 2} (1 + g u)^{-m / 2}, \quad g = 5.}{
-     (1 + g)^((m - k) / 2) (1 + g u)^(-m / 2),  g = 5.}
-Here \eqn{1 / m = 1 / (n - 1) + 1 / 500}, since no number of samples makes a linear model
-certain.
-\item Three rounds of belief propagation turn the likelihoods into a probability
-\eqn{\pi_{ij}}{pi[i, j]} for each shortlisted edge. Two genes do not regulate each other, and
-a regulator's prior odds of one more target grow with the targets that it has. Directions so
-come from hubs, and from regulators that are independent but share a target.
+These combine, and each helps more than any choice of method.
+\itemize{
+\item \code{known} edges, from curation, ChIP or motifs, are extended to the genes that are co-expressed
+with their targets. Their weight is chosen by holding each target's own edges out, and a list
+that fits the data no better than a shuffled one gets none. The network prints that held-out
+figure, and its edges have a column \code{known}.
+\item \code{perturbed} genes give real directions and signs: a gene that falls when a regulator is knocked
+out is activated by it.
+\item \code{time} lets a regulator's level foretell its targets' next step. It also tells the test that
+neighbouring samples are not independent.
 }
-
-The \code{score} is \eqn{\pi_{ij} + 0.2 \pi_{ji} + s_{ij}}{pi[i, j] + 0.2 pi[j, i] + s[i, j]}. It is
-a ranking, not a calibrated probability. \link{rbm_methods} describes the other two methods.
 }
 
 \section{Directions}{
 
 \itemize{
 \item \code{"asymmetry"} lists both directions of a pair, each with its own score, and marks the
-\code{stronger}. The RBM methods borrow the regression's direction, unless the dependence is curved.
+\code{stronger}. The RBM methods borrow the default's direction, unless the dependence is curved.
 \item \code{"naive_bayes"} lists the one direction that \code{\link[=naive_bayes_direction]{naive_bayes_direction()}} gives.
 \item \code{"none"} lists both directions with one score, and the graph is undirected.
 }
@@ -118,44 +125,20 @@ A gene that is not among \code{regulators} is only ever a target, whatever the r
 \section{Tests of association}{
 
 \code{p_value} and \code{q_value} come from a null in which the two genes are independent. They vouch for
-\strong{association, not for direct regulation}: two targets of one regulator pass too. Samples must
-be independent, so those of one \code{subject} are averaged first. For \code{"regression"} the test is the
-t test of the correlation, less one degree of freedom for each term of \code{adjust}. The correlation
-is first multiplied by \eqn{1 - 0.3 / (n - 1)}, and by the share of the normal scores' standard
-deviation that ties leave to the less tied gene. That keeps the test valid for few samples and
-for sparse counts. \code{q_value} is Benjamini and Hochberg's, over all pairs tested and not only
-those kept.
+association, not for direct regulation: two targets of one regulator pass too. Each pair is
+tested on the samples in which both genes were measured. \code{q_value} is Benjamini and Hochberg's,
+over all pairs tested and not only those kept.
 }
 
-\section{What the benchmark found}{
+\section{Size}{
 
-The source's \code{bench/network-recovery.R} ranks known directed edges in two DREAM4 networks, the
-signalling network of Sachs et al., and simulated networks of several shapes.
-\itemize{
-\item The default had a larger area under the precision-recall curve than GENIE3's algorithm and
-absolute correlation on every set. The lead is wide where there are hubs, and slight on a chain
-and on one of the two DREAM4 networks. Its constants were chosen with those real sets in view.
-\item \code{"asymmetry"} got most directions right on DREAM4 and on most simulated shapes. It was no
-better than a coin on the Sachs data, on a chain, and where many regulators converge on a few
-targets. Naming \code{regulators} is the surest way to directions.
-\item For telling linked pairs from unlinked ones, whatever the direction, the default and
-correlation were about level on DREAM4, and GENIE3's algorithm was ahead on the Sachs data.
-\item \code{"rbm"} ranked pairs about as well as correlation. \code{"bridged_rbm"} ranked them at chance, and
-\code{"naive_bayes"} got about half of the directions right.
-}
-}
-
-\section{Limits}{
-
-At least 4 samples are needed, and dozens are wise. Constant genes get no edges. Missing values
-are filled as \link{regulanet-preparation} describes, so genes that are missing in the same samples
-can look associated. \code{adjust} is fitted by Huber's robust regression, and a gene that has one
-value in over a tenth of the samples is first replaced by normal scores, with its ties broken at
-random.
-
-No genes-by-genes matrix is held when genes outnumber samples: memory grows with samples times
-genes, and time with samples times genes times regulators. Either the samples or the genes must
+At least 4 samples are needed, and dozens are wise. A gene that is constant, or has fewer than 4
+values, gets no edges. Time grows with samples times genes times regulators, and no
+genes-by-genes matrix is held when genes outnumber samples. Either the samples or the genes must
 number at most 10,000, and a table holds at most 50 million edges.
+
+Single cells may be any number. With at least 1,000 samples of mostly zeros, time and memory
+follow the values that are not zero, provided that regulators times genes is at most 100 million.
 }
 
 \examples{
@@ -164,6 +147,8 @@ simulated <- simulate_network(n_samples = 100, n_genes = 30)
 net <- infer_network(simulated, bootstrap = 20)
 net
 validate_network(net, simulated$edges)
+
+infer_network(simulated, known = simulated$edges[1:25, ])
 }
 \seealso{
 \code{\link[=validate_network]{validate_network()}}, \code{\link[=compare_networks]{compare_networks()}}, \code{\link[=simulate_network]{simulate_network()}}

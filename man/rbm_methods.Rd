@@ -37,6 +37,9 @@ resolved down to about 0.0001 divided by the number of pairs. It vouches for ass
 for direct regulation.
 }
 
+A gap in a gene takes a random rank, so that it cannot make two genes alike. An edge is direct if
+it is associated, and either curved or direct by \link{regression_method}.
+
 On the DREAM4 benchmark the method ranks pairs about as well as absolute correlation. It also
 finds U-shaped dependence, which correlation and the default method miss. Time grows with pairs
 times samples, and the limit is 20,000 samples.

@@ -13,12 +13,24 @@ regulons(net, ...)
 }
 \value{
 A data frame with one row an edge, best first: \code{regulator}, \code{target}, \code{sign} (1 for
-activation and -1 for repression) and \code{weight} (positive, at most 1).
+activation and -1 for repression) and \code{weight}, the size of the genes' correlation.
 }
 \description{
-The sparse network of each regulator's likely direct targets.
+The sparse network of each regulator's likely direct targets: the pairs that are associated, and
+that the target's other likely regulators do not explain. Graphs, plots, summaries and files show
+these edges by default, and \code{max_edges} does not limit them.
+}
+\details{
+In simulated networks about one in ten of these pairs is false, and on noise there are next to
+none. In real data a regulator's transcript may only mark the programme that its targets follow.
+Two probes of one gene are no edge, where the data name the features' genes. \link{regression_method}
+has the rule. For \code{"bridged_rbm"} the edges are those within \code{theta}, and for a network saved by
+version 0.1 they are the associated pairs.
 }
 \examples{
 set.seed(1)
 head(regulons(infer_network(simulate_network(n_samples = 100, n_genes = 30))))
+}
+\seealso{
+\code{\link[=regulator_activity]{regulator_activity()}}, \code{\link[=gene_modules]{gene_modules()}}, \code{\link[=write_network]{write_network()}}
 }

@@ -5,94 +5,149 @@
 
 #include "common/simd/rounding.h"
 #include "common/threads.h"
+#include "network/simd/columns.h"
+
+/* Projecting fills the gaps, and emptying them undoes a little of the projection. */
+enum { PROJECTIONS_WITH_GAPS = 8, N_EXTREMES = 3 };
 
 typedef struct {
-    size_t n_samples, n_basis;
-    const double *table, *running_total, *basis;
-    size_t *group_sizes; /* n_samples for each thread */
-    double *scores, *fidelity;
+    const rn_gene_table *genes;
+    const rn_gene_scores *out;
+    rn_isa isa;
+    const double *running_total; /* of the table, from 0 */
+    size_t *group_sizes;         /* n_rows for each thread */
 } scoring;
 
-static double dot(const double *const a, const double *const b, const size_t n)
+typedef struct {
+    const double *values, *ranks; /* the ranks are RN_RANK_BLOCK apart */
+    size_t n, n_measured;
+} ranked_gene;
+
+static bool is_measured(const ranked_gene *const gene, const size_t i)
 {
-    double sums[4] = {0};
-    size_t i = 0;
-    for (; i + 4 <= n; i += 4)
-        for (size_t k = 0; k < 4; k++)
-            sums[k] += a[i + k] * b[i + k];
-    for (; i < n; i++)
-        sums[0] += a[i] * b[i];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    return gene->ranks[i * RN_RANK_BLOCK] <= (double)gene->n_measured;
+}
+
+/* The sum of the table up to the same share of its length as `rank` is of the measured values. */
+static double total_up_to(const scoring *const job, const ranked_gene *const gene,
+                          const size_t rank)
+{
+    const double place = (double)rank * (double)gene->n / (double)gene->n_measured;
+    const size_t whole = rn_min_size((size_t)place, gene->n - 1);
+    return job->running_total[whole] + (place - (double)whole) * job->genes->table[whole];
 }
 
 /* The whole part of a mid-rank lies among its group's own ranks, so it names the group. */
-static void score_tied_ranks(const scoring *const job, const double *const ranks, double *const out)
+static void score_groups(const scoring *const job, const ranked_gene *const gene, double *const out)
 {
-    const size_t n = job->n_samples;
+    const size_t n = gene->n;
+    const double stretch = (double)n / (double)gene->n_measured;
     size_t *const sizes =
         memset(job->group_sizes + (size_t)rn_thread_number() * n, 0, n * sizeof n);
     for (size_t i = 0; i < n; i++)
-        sizes[(size_t)ranks[i * RN_RANK_BLOCK] - 1]++;
+        sizes[(size_t)gene->ranks[i * RN_RANK_BLOCK] - 1]++;
     for (size_t i = 0; i < n; i++) {
-        const double rank = ranks[i * RN_RANK_BLOCK];
+        const double rank = gene->ranks[i * RN_RANK_BLOCK];
         const size_t size = sizes[(size_t)rank - 1], below = ((size_t)(2 * rank) - size - 1) / 2;
-        out[i] = (job->running_total[below + size] - job->running_total[below]) / (double)size;
+        out[i] = is_measured(gene, i)
+                     ? (total_up_to(job, gene, below + size) - total_up_to(job, gene, below)) /
+                           ((double)size * stretch)
+                     : 0;
     }
 }
 
-static void project_and_scale(const scoring *const job, double *const gene)
+/* How far from the `median` a level may lie. A gene that is nearly constant has no limit. */
+static double find_reach(const ranked_gene *const gene, const double wild_ratio,
+                         double *const median)
 {
-    const size_t n = job->n_samples;
-    for (size_t k = 0; k < job->n_basis; k++) {
-        const double *const direction = job->basis + k * n, along = dot(direction, gene, n);
-        for (size_t i = 0; i < n; i++)
-            gene[i] -= along * direction[i];
+    const double last = (double)gene->n_measured + 1;
+    double low = INFINITY, middle = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < gene->n; i++) {
+        const double rank = gene->ranks[i * RN_RANK_BLOCK], value = gene->values[i];
+        low = rank >= N_EXTREMES && rank < last && value < low ? value : low;
+        middle = rank >= last / 2 && value < middle ? value : middle;
+        high = rank <= last - N_EXTREMES && value > high ? value : high;
     }
-    const double length = sqrt(dot(gene, gene, n)), scale = length > 1e-6 ? 1 / length : 0;
+    *median = middle;
+    const double reach = fmax(high - middle, middle - low);
+    return reach > 0 && gene->n_measured > 4 * (size_t)N_EXTREMES ? wild_ratio * reach : INFINITY;
+}
+
+/* Centres the values and gives them a mean size of 1. Returns whether any was pulled in. */
+static bool centre_levels(const ranked_gene *const gene, const double wild_ratio, double *const out)
+{
+    double median = 0, sum = 0, size = 0;
+    const double reach = find_reach(gene, wild_ratio, &median);
+    bool is_wild = false;
+    for (size_t i = 0; i < gene->n; i++) {
+        const double offset = is_measured(gene, i) ? gene->values[i] - median : 0;
+        out[i] = fabs(offset) > reach ? copysign(reach, offset) : offset;
+        is_wild |= fabs(offset) > reach;
+        sum += out[i];
+        size += fabs(out[i]);
+    }
+    const double count = (double)gene->n_measured, scale = size > 0 ? count / size : 0;
+    for (size_t i = 0; i < gene->n; i++)
+        out[i] = is_measured(gene, i) ? (out[i] - sum / count) * scale : 0;
+    return is_wild;
+}
+
+static void project_and_scale(const scoring *const job, const ranked_gene *const gene,
+                              double *const out)
+{
+    const size_t n = gene->n;
+    const bool has_gaps = gene->n_measured < n;
+    const size_t times = has_gaps && job->genes->n_basis > 1 ? PROJECTIONS_WITH_GAPS : 1;
+    for (size_t time = 0; time < times; time++) {
+        for (size_t k = 0; k < job->genes->n_basis; k++) {
+            const double *const direction = job->genes->basis + k * n;
+            const double along = RN_PICK(job->isa, rn_dot)(direction, out, n);
+            RN_PICK(job->isa, rn_add_multiple)(out, -along, direction, n);
+        }
+        for (size_t i = 0; has_gaps && i < n; i++)
+            out[i] = is_measured(gene, i) ? out[i] : 0;
+    }
+    const double length = sqrt(RN_PICK(job->isa, rn_dot)(out, out, n));
+    const double scale = length > 1e-6 ? 1 / length : 0;
     for (size_t i = 0; i < n; i++)
-        gene[i] *= scale;
+        out[i] *= scale;
 }
 
 static void score_block(const rn_ranked_block *const block, void *const data)
 {
     const scoring *const job = data;
-    const size_t n = job->n_samples;
+    const rn_submatrix *const x = &job->genes->x;
+    const size_t n = x->n_rows;
     for (size_t c = 0; c < block->n_columns; c++) {
-        double *const gene = job->scores + (block->first_column + c) * n;
-        if (block->ties[c] > 0)
-            score_tied_ranks(job, block->ranks + c, gene);
+        const size_t j = block->first_column + c;
+        const ranked_gene gene = {x->values + (size_t)x->columns[j] * x->stride, block->ranks + c,
+                                  n, (size_t)job->genes->n_measured[j]};
+        double *const scores = job->out->scores + j * n, *const levels = job->out->levels + j * n;
+        if (block->ties[c] > 0 || gene.n_measured < n)
+            score_groups(job, &gene, scores);
         else
             for (size_t i = 0; i < n; i++)
-                gene[i] = job->table[(size_t)block->ranks[i * RN_RANK_BLOCK + c] - 1];
-        job->fidelity[block->first_column + c] = sqrt(dot(gene, gene, n) / (double)(n - 1));
-        project_and_scale(job, gene);
+                scores[i] = job->genes->table[(size_t)gene.ranks[i * RN_RANK_BLOCK] - 1];
+        job->out->tie_correction[j] =
+            sqrt(RN_PICK(job->isa, rn_dot)(scores, scores, n) / (double)(gene.n_measured - 1));
+        job->out->is_wild[j] = centre_levels(&gene, job->genes->wild_ratio, levels);
+        project_and_scale(job, &gene, scores);
+        project_and_scale(job, &gene, levels);
+        double cubes = 0;
+        for (size_t i = 0; i < n; i++)
+            cubes += levels[i] * levels[i] * levels[i];
+        job->out->skewness[j] = cubes * sqrt((double)gene.n_measured);
     }
 }
 
-void rn_gene_scores(const rn_context *const context, const rn_submatrix *const x,
-                    const double *const table, const double *const basis, const size_t n_basis,
-                    double *const scores, double *const fidelity)
+void rn_score_genes(const rn_context *const context, const rn_gene_table *const genes,
+                    const rn_gene_scores *const out)
 {
-    const size_t n = x->n_rows;
+    const size_t n = genes->x.n_rows;
     double *const running_total = RN_NEW(context, double, n + 1);
     for (size_t i = 0; i < n; i++)
-        running_total[i + 1] = running_total[i] + table[i];
+        running_total[i + 1] = running_total[i] + genes->table[i];
     size_t *const group_sizes = RN_NEW(context, size_t, (size_t)context->threads * n);
-    scoring job = {n, n_basis, table, running_total, basis, group_sizes, scores, fidelity};
-    rn_visit_ranks(context, x, score_block, &job);
-}
-
-void rn_pair_correlations(const rn_context *const context, const double *const scores,
-                          const size_t n_samples, const int *const first, const int *const second,
-                          const size_t n_pairs, double *const out)
-{
-    const size_t batch = 1 + 100000000 / (n_samples + 1);
-    for (size_t start = 0; start < n_pairs; start += batch) {
-        const size_t end = rn_min_size(start + batch, n_pairs);
-        RN_OMP(parallel for num_threads(context->threads))
-        for (size_t k = start; k < end; k++)
-            out[k] = dot(scores + (size_t)first[k] * n_samples,
-                         scores + (size_t)second[k] * n_samples, n_samples);
-        context->poll();
-    }
+    scoring job = {genes, out, context->isa, running_total, group_sizes};
+    rn_visit_ranks(context, &genes->x, score_block, &job);
 }

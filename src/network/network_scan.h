@@ -3,28 +3,54 @@
 
 #include "network/best_pairs.h"
 #include "network/simd/network_tiles.h"
-#include "network/simd/regulator_sets.h"
 
-/* Passes over a strip of a genes-by-genes product, which is formed a tile at a time. */
+/* Passes over a strip of the matrix left' * right, which is formed a tile at a time. Both factors
+ * are packed as in common/simd/products.h. Where `left` is NULL, `right` is the matrix itself. */
 typedef struct {
-    const float *packed; /* as in common/simd/products.h */
+    const float *left, *right;
     size_t depth;
-    size_t n_rows;   /* the strip's rows are the first n_rows genes */
-    size_t from, to; /* and these are its columns; `from` is a multiple of RN_PANEL */
+} rn_factors;
+
+typedef struct {
+    size_t n_rows;
+    size_t from, to; /* the columns; `from` is a multiple of RN_PANEL */
+    /* For every column of the matrix, the row that is the same gene, or n_rows or more for none.
+     * That place is passed over. */
+    const int *own_rows;
 } rn_strip;
 
-/* Adds the fourth powers in each column of the strip to `sums`, which starts at `from`. */
-void rn_scan_fourth_powers(const rn_context *context, const rn_strip *strip, double *sums);
+/* `column_sums`, which starts at `from`, gets each column's sum of squares. `row_sums` gets each
+ * row's sum of its shares of those. Both start as zeros. */
+void rn_scan_squares(const rn_context *context, const rn_factors *factors, const rn_strip *strip,
+                     double *column_sums, double *row_sums);
 
-/* Gives each column its RN_SHORTLIST rows with the greatest value^2 * weights[row], best first, as
- * `rows` (-1 where there are too few) and their `values`. Offers each pair of a row with a later
- * column to `keepers`, scored by value^2 times its greater weight. `weights` is padded as
+/* The strongest places of a strip, by the strength of rn_find_strong_pairs(). */
+typedef struct {
+    float negative;
+    size_t n_slots;       /* for each column, at least 1 */
+    int *rows;            /* each column's best rows, best first; -1 where there are too few */
+    double *values;       /* and their values */
+    rn_best_pairs *pairs; /* one for each thread, for the best (row, column) of all; or NULL */
+} rn_strongest;
+
+void rn_scan_strongest(const rn_context *context, const rn_factors *factors, const rn_strip *strip,
+                       const rn_strongest *out);
+
+/* The test of association, as pair_sizes() in R defines it. Arrays by gene are padded as
  * network/simd/network_tiles.h asks. */
-void rn_scan_shortlists(const rn_context *context, const rn_strip *strip, const float *weights,
-                        int *rows, double *values, rn_best_pairs *keepers);
+typedef struct {
+    const rn_factors *levels, *scores; /* their correlations; `scores` may be NULL */
+    const float *skews, *tie_correction;
+    /* With gaps, three matrices: the share of the row gene's squares that lies in the samples that
+     * have both genes; the same for the column gene; and those samples' number. Or else NULL. */
+    const rn_factors *overlap;
+    const float *independence; /* by gene; NULL if all are 1 and there are no gaps */
+    double n_samples, n_terms, df, small_sample;
+} rn_association;
 
-/* Fills the RN_CORRELATION_BINS `counts` as rn_count_correlations() describes. */
-void rn_scan_correlations(const rn_context *context, const rn_strip *strip, const float *weights,
-                          double *counts);
+/* Counts the size of each pair of a row with a later column, in RN_CORRELATION_BINS equal bins on
+ * 0 to 1. */
+void rn_scan_association(const rn_context *context, const rn_association *test,
+                         const rn_strip *strip, double *counts);
 
 #endif

@@ -50,6 +50,17 @@ static void correlate_two_targets(const beliefs *const b, const size_t first_tar
     }
 }
 
+static void look_up_target(const beliefs *const b, const size_t target)
+{
+    const int *const genes = b->model->shortlists + target * RN_SHORTLIST;
+    for (size_t j = 1; j < MEMBERS; j++) {
+        const int gene = j < RN_SHORTLIST ? genes[j] : (int)target;
+        for (size_t i = 0; gene >= 0 && i < j && genes[i] >= 0; i++)
+            b->blocks[target / LANES].correlations[i][j][target % LANES] =
+                b->model->scores[(size_t)gene * b->model->n_samples + (size_t)genes[i]];
+    }
+}
+
 static size_t find_slot(const int *const shortlists, const int gene, const size_t target)
 {
     for (size_t slot = target * RN_SHORTLIST; slot < (target + 1) * RN_SHORTLIST; slot++)
@@ -64,8 +75,11 @@ static void prepare_block(const beliefs *const b, const size_t first, const size
     for (size_t a = 0; a < MEMBERS; a++)
         for (size_t lane = 0; lane < LANES; lane++)
             b->blocks[first / LANES].correlations[a][a][lane] = 1 + jitter;
-    for (size_t target = first; target < end; target += 2)
-        correlate_two_targets(b, target);
+    for (size_t target = first; target < end; target++)
+        if (b->model->are_correlations)
+            look_up_target(b, target);
+        else if (target % 2 == 0)
+            correlate_two_targets(b, target);
     for (size_t slot = first * RN_SHORTLIST; slot < end * RN_SHORTLIST; slot++)
         b->reverse[slot] = shortlists[slot] < 0 ? no_slot
                                                 : find_slot(shortlists, (int)(slot / RN_SHORTLIST),

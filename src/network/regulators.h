@@ -5,7 +5,10 @@
 #include "network/simd/regulator_sets.h"
 
 typedef struct {
-    const double *scores; /* n_samples by n_genes, with columns of length 1 or 0 */
+    /* n_samples by n_genes, with columns of length 1 or 0. If `are_correlations`, row i holds
+     * instead the correlations of gene i, and there is a row for every shortlisted gene. */
+    const double *scores;
+    bool are_correlations;
     size_t n_samples, n_genes, n_regulators;
     const int *shortlists; /* RN_SHORTLIST genes for each target; -1 for an empty slot */
     double df, g;          /* as in rn_weigh_regulator_sets() */

@@ -14,10 +14,10 @@ test_that("p- and q-values equal the literal test, with ties and regulators", {
 
 test_that("q-values count the pairs that were not kept", {
   set.seed(2)
-  x <- simulate_network(60, 200)$values
-  for (regulators in list(colnames(x), colnames(x)[c(5:30, 190)])) {
+  x <- simulate_network(60, 330)$values
+  for (regulators in list(colnames(x), colnames(x)[c(5:300, 325)])) {
     infer <- function(...) suppressMessages(infer_network(x, regulators = regulators, ...))$edges
-    exact <- infer()$q_value[1:300]
+    exact <- infer(max_edges = Inf)$q_value[1:300]
     ratio <- infer(max_edges = 300)$q_value / exact
     expect_gte(min(ratio), 1 - 1e-4)
     expect_lt(max(ratio), 1.1)
@@ -59,27 +59,67 @@ test_that("adjusting leaves no association behind, with outliers, zeros or gaps"
   set.seed(5)
   covariates <- data.frame(batch = gl(3, 20), dose = rexp(60))
   effects <- model.matrix(~ batch + dose, covariates) %*% matrix(rnorm(4 * 100, 3), 4)
-  n_reported <- function(x, ...) nrow(network_arrows(suppressMessages(infer_network(x, ...))))
+  n_reported <- function(x, ...) quiet_network(x, ...)$n_edges$pairs[[3]]
   x <- random_genes(60, 100) + effects
-  expect_gt(n_reported(x), 1000)
+  expect_gt(n_reported(x, normalise = "none", subject = FALSE), 1000)
   expect_lte(n_reported(x, adjust = covariates), 1)
   expect_lte(n_reported(replace(x, sample(6000, 900), NA), adjust = covariates), 1)
   expect_lte(n_reported(random_genes(60, 100, rcauchy) + effects, adjust = covariates), 1)
   expect_lte(n_reported(pmax(random_genes(60, 100) - 1, 0), adjust = covariates), 1)
 
   x[, 2] <- x[, 1] + rnorm(60, sd = 0.5)
-  expect_identical(n_reported(x, adjust = covariates), 1L)
+  expect_identical(n_reported(x, adjust = covariates), 1)
 })
 
-test_that("robust residuals solve Huber's equations and ignore an outlier", {
+n_associated <- function(...) quiet_network(...)$n_edges$pairs[[3]]
+
+test_that("zeros that a normalisation has untied make no edges", {
   set.seed(6)
-  dose <- rnorm(50)
-  noise <- c(1e6, NA, rnorm(48))
-  basis <- design_basis(dose, 50)
-  residuals <- .Call(ffi_robust_residuals, cbind(7 + 20 * dose + noise), basis, engine())[, 1]
-  expect_lt(max(abs(residuals - noise), na.rm = TRUE), 1)
-  expect_identical(is.na(residuals), is.na(noise))
-  clipped <- function(scale) pmin(pmax(residuals[-2], -1.4 * scale), 1.4 * scale)
-  scale <- uniroot(function(scale) mean(abs(clipped(scale))) - scale, c(0.05, 10))$root
-  expect_lt(max(abs(crossprod(basis[-2, ], clipped(scale)))), 0.02)
+  expected <- outer(exp(rnorm(300, 0, 0.5)), exp(rnorm(150, -1.5, 1.3)))
+  counts <- random_genes(300, 150, function(n) rpois(n, expected))
+  seen <- colSums(counts) > 0
+  expect_identical(n_associated(((counts - expected) / sqrt(expected))[, seen]), 0)
+  counts <- random_genes(300, 150, function(n) rpois(n, rep(expected[1, ], each = 300)))
+  expect_identical(n_associated(residuals(lm(log1p(counts) ~ gl(4, 75)))), 0)
+})
+
+test_that("nor do depth, noisy samples, or data from the stream that breaks ties", {
+  set.seed(1)
+  zeros <- pmax(random_genes(60, 100, runif) - 0.7, 0)
+  for (method in c("regression", "rbm")) {
+    set.seed(1)
+    expect_lte(n_associated(zeros, method, adjust = data.frame(batch = gl(3, 20))), 1)
+  }
+  means <- outer(exp(rnorm(60, 0, 0.6)), exp(rnorm(200, 3, 2)))
+  expect_identical(n_associated(random_genes(60, 200, function(n) rnbinom(n, 10, mu = means))), 0)
+  expect_identical(n_associated(random_genes(60, 200) * exp(rnorm(60, 0, 0.5))), 0)
+})
+
+test_that("a pair is tested on the samples that have both genes", {
+  set.seed(7)
+  x <- random_genes(200, 4)
+  x[, 2] <- x[, 1] + 2 * x[, 2]
+  x[1:60, 1] <- x[41:90, 2] <- NA
+  best <- quiet_network(x)$edges[1, ]
+  literal <- cor.test(x[, 1], x[, 2])
+  expect_equal(best$correlation, literal$estimate[[1]], tolerance = 0.05)
+  expect_equal(log(best$p_value), log(literal$p.value), tolerance = 0.15)
+
+  x <- random_genes(40, 80) + rep(seq(8, 12, length.out = 80), each = 40)
+  x[1:18, 1:40] <- x[23:40, 41:80] <- x[x < 7] <- NA
+  for (method in c("regression", "rbm")) expect_identical(n_associated(x, method), 0)
+})
+
+test_that("the counts of all pairs agree with their p-values, with gaps and times too", {
+  set.seed(8)
+  x <- simulate_network(50, 330)$values
+  x[, 1:40] <- exp(x[, 1:40] / 2)
+  gappy <- replace(x, sample(length(x), 1500), NA)
+  for (arguments in list(list(x), list(gappy), list(x, time = 1:50))) {
+    net <- do.call(quiet_network, c(arguments, max_edges = Inf))
+    q_value <- p.adjust(net$edges$p_value[net$edges$stronger], "BH")
+    exact <- vapply(fdr_levels, function(fdr) sum(q_value <= fdr), 0)
+    expect_gt(exact[[1]], 30)
+    expect_equal(net$n_edges$pairs, exact, tolerance = 0.02)
+  }
 })

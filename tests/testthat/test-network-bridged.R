@@ -28,25 +28,25 @@ test_that("a pair that runs out of epochs has no weights", {
 
 test_that("every pair is either kept or counted", {
   withr::local_seed(1)
-  found <- bridged_rbm_pairs(random_genes(3, 40), rep(TRUE, 40), 1e4, run_inside(1))
-  expect_gt(found$details$n_inactive, 0)
-  expect_equal(length(found$pairs$score) + sum(unlist(found$details)), choose(40, 2))
+  found <- bridged_rbm_pairs(random_genes(3, 40), 40, 1e4, run_inside(1))
+  expect_gt(found$counts[["n_inactive"]], 0)
+  expect_equal(length(found$pairs$score) + sum(found$counts[1:2]), choose(40, 2))
   expect_false(anyNA(unlist(found$pairs)))
 })
 
 test_that("a pair's weights do not depend on which other pairs are trained", {
   x <- withr::with_seed(1, random_genes(17, 9))
-  train <- function(is_regulator, limit = 100) {
-    withr::with_seed(2, bridged_rbm_pairs(x, is_regulator, limit, run_inside(1))$pairs)
+  train <- function(n_regulators, limit = 100) {
+    withr::with_seed(2, bridged_rbm_pairs(x, n_regulators, limit, run_inside(1))$pairs)
   }
-  everything <- train(rep(TRUE, 9))
-  touched <- everything$first %in% c(4, 7) | everything$second %in% c(4, 7)
-  expect_identical(train(1:9 %in% c(4, 7)), take_pairs(everything, touched))
-  expect_identical(train(rep(TRUE, 9), limit = 5), take_pairs(everything, 1:5))
+  everything <- train(9)
+  touched <- everything$first <= 2
+  expect_identical(train(2), take_pairs(everything, touched))
+  expect_identical(train(9, limit = 5), take_pairs(everything, 1:5))
 })
 
 test_that("the weights are the same on every engine", {
   expect_same_on_every_engine(function(threads) {
-    bridged_rbm_pairs(random_genes(37, 8), rep(TRUE, 8), 100, run_inside(threads))
+    bridged_rbm_pairs(random_genes(37, 8), 8, 100, run_inside(threads))
   })
 })

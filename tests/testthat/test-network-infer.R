@@ -12,7 +12,7 @@ pair_names <- function(edges) {
 test_that("every method works with every direction rule", {
   set.seed(1)
   x <- planted_genes(30, 6)
-  for (method in network_methods) {
+  for (method in names(network_methods())) {
     for (direction in direction_rules) {
       edges <- infer_network(x, method, direction)$edges
       expect_identical(
@@ -50,7 +50,7 @@ test_that("only regulators are sources, and the matches are counted", {
   expect_message(net <- infer_network(x, regulators = c("g4", "g2 ", "absent")), "2 of 3 names")
   expect_identical(net$regulators, c("g2", "g4"))
   expect_identical(net$n_pairs, 9)
-  for (method in network_methods) {
+  for (method in names(network_methods())) {
     for (direction in direction_rules) {
       edges <- suppressMessages(infer_network(x, method, direction, factor("g4")))$edges
       expect_identical(edges$regulator, rep("g4", 5))
@@ -67,7 +67,7 @@ test_that("constant genes have no edges, and may leave none", {
   expect_identical(with_constant$edges, infer_network(x)$edges)
   expect_identical(with_constant$genes, c("flat", colnames(x)))
 
-  for (method in network_methods) {
+  for (method in names(network_methods())) {
     empty <- suppressMessages(infer_network(cbind(a = 1, b = 1:9, c = 2), method, bootstrap = 2))
     expect_identical(as.data.frame(empty), infer_network(x, method, bootstrap = 1)$edges[0, ])
     expect_equal(c(igraph::vcount(as.igraph(empty)), igraph::ecount(as.igraph(empty))), c(3, 0))
@@ -84,7 +84,7 @@ test_that("a gene that the covariates explain has no edges", {
   expect_setequal(edges$target, c("g1", "g2", "g3"))
 })
 
-test_that("missing values are filled, and names are kept", {
+test_that("missing values are allowed, and names are kept", {
   set.seed(6)
   x <- planted_genes()
   colnames(x)[1:2] <- c("1-Mar {x}", "\u03b2 actin")
@@ -134,7 +134,9 @@ test_that("bad input is refused", {
   refuses(infer_network(x, regulator_names = "g1"), "Unknown argument")
   refuses(infer_network(random_genes(4, 8000), max_edges = Inf), "at most 50,000,000")
   refuses(infer_network(random_genes(4, 60000), bootstrap = 1e5), "too large to finish")
-  refuses(check_ridge_size(10001, 10001), "at most 10,000")
+  refuses(infer_network(random_genes(1001, 2), "bridged_rbm"), "at most 1,000 samples")
+  refuses(infer_network(random_genes(20001, 2), "rbm"), "at most 20,000 samples")
+  refuses(infer_network(random_genes(900, 9000), "bridged_rbm"), "too large to finish")
 })
 
 test_that("odd shapes and values give a valid network or a clear error", {
@@ -146,7 +148,7 @@ test_that("odd shapes and values give a valid network or a clear error", {
   for (time in 1:40) {
     x <- random_genes(sample(3:10, 1), sample(c(1:5, 16, 33), 1), sample(draws, 1)[[1]])
     net <- tryCatch(regulanet_error = function(error) NULL, suppressMessages(infer_network(
-      x, sample(network_methods, 1), sample(direction_rules, 1),
+      x, sample(names(network_methods()), 1), sample(direction_rules, 1),
       regulators = if (runif(1) < 0.3) "g1", max_edges = sample(c(1, 5, Inf), 1),
       bootstrap = sample(0:2, 1), threads = 1,
       adjust = if (runif(1) < 0.4) data.frame(batch = gl(2, 1, nrow(x)))
@@ -163,7 +165,7 @@ test_that("odd shapes and values give a valid network or a clear error", {
 test_that("replicates of a subject count once", {
   withr::local_seed(11)
   noise <- simulate_classes(c(8, 8), 30, n_shifted = 0, replicates = 6)
-  expect_gt(igraph::ecount(as.igraph(infer_network(noise))), 50)
+  expect_gt(igraph::ecount(as.igraph(infer_network(noise, subject = FALSE), fdr = 0.05)), 50)
   net <- infer_network(noise, subject = "subject")
   means <- rowsum(noise$values, rep(1:16, each = 6)) / 6
   expect_equal(as.data.frame(net), as.data.frame(infer_network(means)))

@@ -37,15 +37,15 @@ test_that("straight and U-shaped edges lead, and a U points to its target", {
   x[, 2] <- x[, 1]^2 + x[, 2] / 2
   x[, 3] <- -x[, 4]^2 + x[, 3] / 2
   x[, 6] <- -x[, 5] + x[, 6]
-  pairs <- rbm_pairs(x, rep(TRUE, 30), 3, run_inside(1))$pairs
+  pairs <- rbm_pairs(x, 30, 3, run_inside(1))$pairs
   pairs <- take_pairs(pairs, order(pairs$first))
   expect_identical(paste(pairs$first, pairs$second), c("1 2", "3 4", "5 6"))
-  expect_lt(max(pairs$p_value), 0.01 / choose(30, 2))
+  expect_lt(max(rbm_p_values(pairs$score, nrow(x), choose(30, 2), 1)), 0.01 / choose(30, 2))
   expect_identical(round(pairs$asymmetry), c(1, -1, 0))
 })
 
 test_that("scores and p-values are the same on every engine", {
   expect_same_on_every_engine(function(threads) {
-    rbm_pairs(random_genes(19, 9), rep(TRUE, 9), 100, run_inside(threads))
+    rbm_pairs(random_genes(19, 9), 9, 100, run_inside(threads))
   })
 })

@@ -1,13 +1,17 @@
 expect_literal_regression <- function(x, regulators = seq_len(ncol(x))) {
-  edges <- suppressMessages(infer_network(x, regulators = colnames(x)[regulators]))$edges
+  net <- quiet_network(x, regulators = colnames(x)[regulators], normalise = "none", subject = FALSE)
   literal <- oracle_regression(x, regulators)
-  cells <- edge_cells(edges, x)
-  testthat::expect_equal(nrow(edges), length(regulators) * (ncol(x) - 1))
-  testthat::expect_lt(max(abs(edges$score - literal$score[cells])), 1e-5)
-  testthat::expect_lt(max(abs(edges$weight - literal$weight[cells])), 1e-5)
+  cells <- edge_cells(net$edges, x)
+  testthat::expect_equal(nrow(cells), length(regulators) * (ncol(x) - 1))
+  testthat::expect_lt(max(abs(net$edges$score - literal$score[cells])), 1e-4)
+  testthat::expect_equal(net$details$modules, literal$modules, tolerance = 1e-4)
+  sure <- (literal$probability + t(literal$probability))[cells] >= 0.8
+  direct <- frame_rows(net$edges, sure & net$edges$stronger & net$edges$q_value <= 0.05)
+  testthat::expect_identical(net$direct, direct)
+  invisible(net)
 }
 
-test_that("scores and weights equal the literal method, for tall and wide data", {
+test_that("scores and direct edges equal the literal method, for tall and wide data", {
   set.seed(1)
   for (shape in list(c(4, 2), c(5, 9), c(300, 7), c(11, 14), c(40, 8))) {
     expect_literal_regression(simulate_network(shape[[1]], shape[[2]])$values)
@@ -21,16 +25,20 @@ test_that("they do with regulators, ties, and more than one panel or tile of gen
   expect_literal_regression(simulate_network(20, 6)$values, regulators = 4)
 })
 
-test_that("the ridge is right when its factor spans many blocks", {
+test_that("they do where genes rise in modules and differ in abundance", {
   set.seed(3)
-  for (shape in list(c(270, 300), c(300, 270))) {
-    x <- random_genes(shape[[1]], shape[[2]])
-    edges <- infer_network(x, max_edges = 500)$edges
-    precision <- solve(cor(oracle_normal_scores(x)) + diag(9 * ncol(x) / nrow(x), ncol(x)))
-    cells <- edge_cells(edges, x)
-    expected <- -sweep(precision, 2, diag(precision), "/")
-    expect_equal(edges$weight, expected[cells], tolerance = 1e-5)
-  }
+  x <- module_genes(60, 4, 35) + rep(runif(140, 5, 12), each = 60)
+  expect_identical(expect_literal_regression(x, regulators = c(1:4, 139))$details$modules, 1)
+})
+
+test_that("the linear algebra is right across many blocks", {
+  set.seed(3)
+  x <- unname(random_genes(270, 301))
+  expect_equal(gram(x, TRUE, 2), tcrossprod(x))
+  expect_equal(gram(x, FALSE, 2), crossprod(x))
+  expect_equal(cross_product(x[, 1:19], x, 2), crossprod(x[, 1:19], x))
+  expected <- backsolve(chol(tcrossprod(x) + diag(3, 270)), x, transpose = TRUE)
+  expect_equal(half_solve(tcrossprod(x), 3, x, 2), expected)
 })
 
 test_that("a short table is the start of the full one", {
@@ -46,30 +54,31 @@ test_that("a short table is the start of the full one", {
   }
 })
 
-test_that("the result does not depend on how the genes are split into strips", {
+test_that("scans find what the formed matrix holds, in strips or whole", {
   set.seed(5)
-  genes <- standardise_genes(random_genes(12, 150), rep(TRUE, 150), NULL, 1)
-  data <- list(
-    packed = .Call(ffi_pack_scores, genes$scores), n_rows = 150, weights = runif(150), limit = 40
-  )
-  strips <- list(c(1L, 64L), c(65L, 150L))
-  whole <- function(work) work(c(1L, 150L), data, 1, NULL)
-  parts <- function(work) lapply(strips, work, data, 1, NULL)
-  expect_identical(unlist(parts(prominence_shard)), whole(prominence_shard))
-  expect_identical(Reduce(`+`, parts(correlation_shard)), whole(correlation_shard))
-  expect_equal(sum(whole(correlation_shard)), choose(150, 2))
+  x <- unname(random_genes(9, 600))
+  rows <- c(1:140, 555L)
+  formed <- crossprod(x[, rows], x)
+  shown <- replace(formed, cbind(seq_along(rows), rows), 0)
+  strength <- pmax(shown, -0.25 * shown)
+  for (products in list(new_products(x, x, rows), new_products(NULL, formed, rows))) {
+    squares <- product_squares("", products, run_inside(2))
+    expect_equal(squares$columns, colSums(shown^2), tolerance = 1e-6)
+    expect_equal(squares$rows, drop(shown^2 %*% (1 / colSums(shown^2))), tolerance = 1e-6)
+    found <- strongest_products("", products, 3, 0.25, run_inside(2), limit = 40)
+    expect_identical(found$rows, apply(-strength, 2, order)[1:3, ])
+    expect_equal(found$pairs$score, sort(strength, TRUE)[1:40], tolerance = 1e-6)
 
-  left <- parts(shortlist_shard)[[1]]
-  left$pairs <- best_pairs(left$pairs)
-  right <- shortlist_shard(strips[[2]], data, 1, left)
-  expect_identical(c(left$genes, right$genes), whole(shortlist_shard)$genes)
-  merged <- best_pairs(left$pairs, right$pairs, 40)
-  expect_identical(merged, best_pairs(whole(shortlist_shard)$pairs))
+    data <- list(
+      factors = pack_products(products), own_rows = own_rows(products), scan = list(n_first = 141),
+      n_slots = 3, negative = 0.25, n_pairs = 0, limit = 1
+    )
+    expect_identical(squares_shard(c(257L, 600L), data, 1)$columns, squares$columns[257:600])
+    expect_identical(strongest_shard(c(257L, 600L), data, 1, NULL)$rows, c(found$rows[, 257:600]))
+  }
 })
 
-test_that("strips cover the genes, and keys stay distinct, past 2^31 pairs", {
-  strips <- gene_strips(100001L, 100001L, 200L)
-  expect_identical(unlist(lapply(strips, function(strip) strip[1]:strip[2])), 1:100001)
+test_that("keys stay distinct past 2^31 pairs", {
   expect_identical(edge_key(99999L, 100000L, 100000L), 9999999999)
 })
 
@@ -80,12 +89,20 @@ test_that("every thread count and instruction set gives the same network", {
   })
 })
 
-test_that("a monotone transform or another order of genes changes nothing", {
+test_that("logging, or another order of genes, changes nothing", {
   set.seed(6)
-  x <- simulate_network(50, 20)$values
+  x <- simulate_network(50, 20)$values + rep(runif(20, 4, 9), each = 50)
   net <- infer_network(x)
-  expect_identical(infer_network(exp(3 * x)), net)
+  expect_equal(quiet_network(exp(x), normalise = "none")$edges, net$edges, tolerance = 1e-6)
   expect_equal(infer_network(x[50:1, 20:1])$edges, net$edges, tolerance = 1e-5)
+})
+
+test_that("one wild value does not hide a gene's edges", {
+  set.seed(6)
+  x <- random_genes(80, 20)
+  x[, 2] <- x[, 1] + 0.5 * x[, 2]
+  x[7, 1] <- -1e6
+  expect_setequal(unlist(regulons(quiet_network(x))[1:2]), c("g1", "g2"))
 })
 
 test_that("it ranks true edges above correlation, with their signs and directions", {

@@ -2,32 +2,43 @@
 
 #include "common/simd/begin.h"
 
-void RN_KERNEL(rn_add_fourth_powers)(const rn_tile *const tile, double *const sums)
+void RN_KERNEL(rn_add_column_squares)(const rn_tile *const tile, double *const sums)
 {
     float columns[RN_TILE] = {0};
     for (size_t i = 0; i < tile->n_rows; i++)
         for (size_t j = 0; j < tile->n_columns; j += VF_LANES) {
-            const vf value = vf_load(tile->values + i * RN_TILE + j), square = value * value;
-            vf_store(columns + j, vf_load(columns + j) + square * square);
+            const vf value = vf_load(tile->values + i * RN_TILE + j);
+            vf_store(columns + j, vf_load(columns + j) + value * value);
         }
     for (size_t j = 0; j < tile->n_columns; j++)
         sums[j] += (double)columns[j];
 }
 
-RN_INLINE vf greater_weight(const rn_tile *const tile, const float *const weights, const size_t i,
-                            const size_t j)
+/* There are RN_MOST_FLOATS partial sums at every vector width. */
+void RN_KERNEL(rn_weigh_row_squares)(const rn_tile *const tile, const float *const weights,
+                                     float *const sums)
 {
-    return vf_max(vf_splat(weights[tile->row + i]), vf_load(weights + tile->column + j));
+    for (size_t i = 0; i < tile->n_rows; i++) {
+        float lanes[RN_MOST_FLOATS] = {0};
+        for (size_t j = 0; j < tile->n_columns; j += VF_LANES) {
+            const vf value = vf_load(tile->values + i * RN_TILE + j);
+            float *const sum = lanes + j % RN_MOST_FLOATS;
+            vf_store(sum, vf_load(sum) + value * value * vf_load(weights + j));
+        }
+        sums[i] = 0;
+        for (size_t k = 0; k < RN_MOST_FLOATS; k += 4)
+            sums[i] += (lanes[k] + lanes[k + 1]) + (lanes[k + 2] + lanes[k + 3]);
+    }
 }
 
-size_t RN_KERNEL(rn_find_strong_pairs)(const rn_tile *const tile, const float *const weights,
+size_t RN_KERNEL(rn_find_strong_pairs)(const rn_tile *const tile, const float negative,
                                        const float *const floors, uint16_t *const places)
 {
     size_t count = 0;
     for (size_t i = 0; i < tile->n_rows; i++)
         for (size_t j = 0; j < tile->n_columns; j += VF_LANES) {
             const vf value = vf_load(tile->values + i * RN_TILE + j);
-            const vf strength = value * value * greater_weight(tile, weights, i, j);
+            const vf strength = vf_max(value, -negative * value);
             uint32_t lanes = vf_less_bits(strength, vf_load(floors + j)) ^ ((1U << VF_LANES) - 1);
             for (; lanes != 0; lanes &= lanes - 1) {
                 const size_t column = j + (size_t)__builtin_ctz(lanes);
@@ -38,24 +49,30 @@ size_t RN_KERNEL(rn_find_strong_pairs)(const rn_tile *const tile, const float *c
     return count;
 }
 
-void RN_KERNEL(rn_count_correlations)(const rn_tile *const tile, const float *const weights,
-                                      uint64_t *const counts)
+void RN_KERNEL(rn_limit_by_ties)(const rn_tile *const tile, const float *const weights,
+                               float *const sizes)
 {
-    const size_t n_columns = tile->n_columns;
-    for (size_t i = 0; i < tile->n_rows; i++) {
-        int32_t bins[RN_TILE];
-        for (size_t j = 0; j < n_columns; j += VF_LANES) {
-            const vf size = vf_abs(vf_load(tile->values + i * RN_TILE + j));
-            const vf place =
-                size * greater_weight(tile, weights, i, j) * (float)RN_CORRELATION_BINS;
-            const vf_mask bin =
-                __builtin_convertvector(vf_min(place, vf_splat(RN_CORRELATION_BINS - 1)), vf_mask);
-            memcpy(bins + j, &bin, sizeof bin);
+    for (size_t i = 0; i < tile->n_rows; i++)
+        for (size_t j = 0; j < tile->n_columns; j += VF_LANES) {
+            const size_t place = i * RN_TILE + j;
+            const vf weight =
+                vf_max(vf_splat(weights[tile->row + i]), vf_load(weights + tile->column + j));
+            const vf size = vf_abs(vf_load(tile->values + place)) * weight;
+            vf_store(sizes + place, vf_min(vf_load(sizes + place), size));
         }
-        const size_t later = tile->row + i + 1;
-        for (size_t j = later > tile->column ? later - tile->column : 0; j < n_columns; j++)
-            counts[bins[j]]++;
-    }
+}
+
+void RN_KERNEL(rn_limit_by_skews)(const rn_tile *const tile, const float *const skews,
+                                  float *const sizes)
+{
+    for (size_t i = 0; i < tile->n_rows; i++)
+        for (size_t j = 0; j < tile->n_columns; j += VF_LANES) {
+            const size_t place = i * RN_TILE + j;
+            const vf size = vf_abs(vf_load(tile->values + place));
+            const vf skew = skews[tile->row + i] * vf_load(skews + tile->column + j);
+            vf_store(sizes + place,
+                     vf_min(vf_load(sizes + place), size / vf_sqrt(1.0F + size * skew)));
+        }
 }
 
 #include "common/simd/end.h"

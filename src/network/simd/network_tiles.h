@@ -8,25 +8,30 @@
 
 enum { RN_TILE = 128, RN_CORRELATION_BINS = 16384 };
 
-/* Part of a genes-by-genes product: gene `row + i` with gene `column + j` is at
- * values[i * RN_TILE + j]. A gene with itself is zero. Kernels read, and ignore, the columns from
- * n_columns to the next multiple of RN_MOST_FLOATS, so arrays by gene must be padded likewise. */
+/* Part of a genes-by-genes matrix: row `row + i` of column `column + j` is at
+ * values[i * RN_TILE + j]. Kernels read, and ignore, the columns from n_columns to the next
+ * multiple of RN_MOST_FLOATS, so arrays by gene must be padded likewise. */
 typedef struct {
-    const float *values;
+    float *values;
     size_t row, n_rows, column, n_columns;
 } rn_tile;
 
-/* Adds each column's fourth powers to sums[j]. */
-RN_DECLARE_KERNEL(void, rn_add_fourth_powers, const rn_tile *tile, double *sums);
+/* Adds each column's squares to sums[j]. */
+RN_DECLARE_KERNEL(void, rn_add_column_squares, const rn_tile *tile, double *sums);
 
-/* Lists, row by row, the places whose squared value times the greater of the two genes' weights
- * is at least floors[j], and returns their number. */
-RN_DECLARE_KERNEL(size_t, rn_find_strong_pairs, const rn_tile *tile, const float *weights,
+/* sums[i] is the sum of row i's squares, each times weights[j], which has RN_TILE values. */
+RN_DECLARE_KERNEL(void, rn_weigh_row_squares, const rn_tile *tile, const float *weights,
+                  float *sums);
+
+/* Lists, row by row, the places whose strength is at least floors[j], and returns their number.
+ * The strength of a value is its size, times `negative` if it is below zero. */
+RN_DECLARE_KERNEL(size_t, rn_find_strong_pairs, const rn_tile *tile, float negative,
                   const float *floors, uint16_t *places);
 
-/* For each pair of a gene with a later one, counts the absolute value times the greater of their
- * weights (at most 1) in one of RN_CORRELATION_BINS equal bins on 0 to 1. */
-RN_DECLARE_KERNEL(void, rn_count_correlations, const rn_tile *tile, const float *weights,
-                  uint64_t *counts);
+/* Each lowers the `sizes`, which are laid out as the tile is, to at most the size of a correlation
+ * r: the first |r| times the greater of the two genes' weights, and the second
+ * |r| / sqrt(1 + |r| times the product of their `skews`). */
+RN_DECLARE_KERNEL(void, rn_limit_by_ties, const rn_tile *tile, const float *weights, float *sizes);
+RN_DECLARE_KERNEL(void, rn_limit_by_skews, const rn_tile *tile, const float *skews, float *sizes);
 
 #endif

@@ -1,4 +1,4 @@
-#include "network/ridge.h"
+#include "network/cholesky.h"
 
 #include <math.h>
 
@@ -86,58 +86,59 @@ static void factorise(const rn_context *const context, const triangle *const a)
     }
 }
 
-/* With more genes than samples, R'R = ZZ' + penalty * I, and by the Woodbury identity P is
- * I - U'U for U = R'^-1 Z. Otherwise R'R = Z'Z + penalty * I, and P is U'U for U = R'^-1.
- * `z` is the panel's first gene in the first case, and NULL in the second. */
-static void solve_genes(const triangle *const r, const double *const z, const size_t depth,
-                        const size_t first_gene, const size_t n_genes, double *const panel,
-                        float *const factors, double *const precision)
+static triangle new_triangle(const rn_context *const context, const size_t n_rows)
+{
+    const size_t size = rn_round_up(n_rows, RN_PANEL);
+    return (triangle){RN_NEW(context, double, (size * size)), size, context->isa};
+}
+
+void rn_gram(const rn_context *const context, const double *const x, const size_t n_rows,
+             const size_t n_columns, const bool of_rows, double *const out)
+{
+    const size_t n = of_rows ? n_rows : n_columns;
+    const triangle gram = new_triangle(context, n);
+    if (of_rows)
+        add_gram(context, &gram, x, n_columns, n_rows, n_rows, 1);
+    else
+        add_gram(context, &gram, x, n_rows, 1, n_columns, n_rows);
+    for (size_t j = 0; j < n; j++)
+        for (size_t i = 0; i <= j; i++)
+            out[j * n + i] = out[i * n + j] = gram.values[rn_packed_at(gram.size, i, j)];
+}
+
+static void solve_panel(const triangle *const r, const double *const b, const size_t n_rows,
+                        const size_t n_columns, double *const panel, double *const out)
 {
     for (size_t k = 0; k < r->size * RN_PANEL; k++)
         panel[k] = 0;
-    for (size_t c = 0; c < n_genes; c++)
-        for (size_t k = 0; k < depth; k++)
-            panel[k * RN_PANEL + c] = z ? z[c * depth + k] : k == first_gene + c;
+    for (size_t c = 0; c < n_columns; c++)
+        for (size_t k = 0; k < n_rows; k++)
+            panel[k * RN_PANEL + c] = b[c * n_rows + k];
     for (size_t row = 0; row < r->size; row += RN_PANEL)
         substitute_block(r, row, panel);
-    for (size_t c = 0; c < n_genes; c++) {
-        double square = 0;
-        for (size_t k = 0; k < depth; k++)
-            square += panel[k * RN_PANEL + c] * panel[k * RN_PANEL + c];
-        precision[first_gene + c] = z ? 1 - square : square;
-        const double scale = 1 / sqrt(precision[first_gene + c]);
-        for (size_t k = 0; k < depth; k++)
-            factors[rn_packed_at(depth, k, first_gene + c)] =
-                (float)(panel[k * RN_PANEL + c] * scale);
-    }
+    for (size_t c = 0; c < n_columns; c++)
+        for (size_t k = 0; k < n_rows; k++)
+            out[c * n_rows + k] = panel[k * RN_PANEL + c];
 }
 
-int rn_ridge_factors(const rn_context *const context, const double *const z, const size_t n_samples,
-                     const size_t n_genes, const double penalty, float *const factors,
-                     double *const precision)
+void rn_half_solve(const rn_context *const context, const double *const a, const size_t size,
+                   const double *const b, const size_t n_columns, double *const out)
 {
-    const bool wide = n_genes > n_samples;
-    const size_t depth = rn_min_size(n_samples, n_genes), size = rn_round_up(depth, RN_PANEL);
-    const triangle r = {RN_NEW(context, double, (size * size)), size, context->isa};
-    if (wide)
-        add_gram(context, &r, z, n_genes, n_samples, n_samples, 1);
-    else
-        add_gram(context, &r, z, n_samples, 1, n_genes, n_samples);
-    for (size_t k = 0; k < size; k++)
-        r.values[rn_packed_at(size, k, k)] += penalty;
+    const triangle r = new_triangle(context, size);
+    for (size_t j = 0; j < r.size; j++)
+        for (size_t i = 0; i <= j; i++)
+            r.values[rn_packed_at(r.size, i, j)] = j < size ? a[j * size + i] : i == j;
     factorise(context, &r);
 
-    const size_t panel_size = size * RN_PANEL, n_buffered = (size_t)context->threads * panel_size;
-    double *const panels = RN_NEW(context, double, n_buffered);
-    const size_t batch = (size_t)context->threads * RN_PANEL * (1 + 20000000 / (size * size + 1));
-    for (size_t start = 0; start < n_genes; start += batch) {
-        const size_t end = rn_min_size(start + batch, n_genes);
+    const size_t threads = (size_t)context->threads, panel_size = r.size * RN_PANEL;
+    double *const panels = RN_NEW(context, double, (threads * panel_size));
+    const size_t batch = threads * RN_PANEL * (1 + 20000000 / (r.size * r.size + 1));
+    for (size_t start = 0; start < n_columns; start += batch) {
+        const size_t end = rn_min_size(start + batch, n_columns);
         RN_OMP(parallel for num_threads(context->threads))
-        for (size_t gene = start; gene < end; gene += RN_PANEL)
-            solve_genes(&r, wide ? z + gene * depth : NULL, depth, gene,
-                        rn_min_size(RN_PANEL, end - gene),
-                        panels + (size_t)rn_thread_number() * panel_size, factors, precision);
+        for (size_t column = start; column < end; column += RN_PANEL)
+            solve_panel(&r, b + column * size, size, rn_min_size(RN_PANEL, end - column),
+                        panels + (size_t)rn_thread_number() * panel_size, out + column * size);
         context->poll();
     }
-    return wide ? 1 : -1;
 }

@@ -1,0 +1,19 @@
+#ifndef RN_NETWORK_CHOLESKY_H
+#define RN_NETWORK_CHOLESKY_H
+
+#include "common/context.h"
+
+/* Dense linear algebra on the product kernel, so that it needs no fast BLAS. All matrices are
+ * column-major, and owned by the caller. */
+
+/* out = X X' if `of_rows`, and otherwise X'X. */
+void rn_gram(const rn_context *context, const double *x, size_t n_rows, size_t n_columns,
+             bool of_rows, double *out);
+
+/* Solves R'X = B, where R'R = A and R is upper triangular. So X'X = B' inverse(A) B.
+ * a       size by size, positive definite
+ * b, out  size by n_columns */
+void rn_half_solve(const rn_context *context, const double *a, size_t size, const double *b,
+                   size_t n_columns, double *out);
+
+#endif

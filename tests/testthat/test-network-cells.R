@@ -1,0 +1,62 @@
+# Counts in which each of the first four genes drives every fortieth gene after it.
+cell_counts <- function(n_cells, n_genes = 330, effect = 1) {
+  driven <- (seq_len(n_genes) - 1) %% 40 + 1
+  drive <- cbind(random_genes(n_cells, 4), 0)[, pmin(driven, 5)]
+  means <- exp(effect * drive + rnorm(n_cells, -1, 0.4))
+  random_genes(n_cells, n_genes, function(n) rpois(n, means))
+}
+
+as_sparse <- function(x) Matrix::drop0(x)
+
+test_that("products, sums and components equal those of the dense residuals", {
+  set.seed(1)
+  x <- cbind(log1p(cell_counts(4200)), empty = 0)
+  design <- cbind(rnorm(4200))
+  genes <- standardise_genes(as_sparse(x), 1:331 %in% c(3, 50:60, 331), design, 2, TRUE)
+  levels <- unname(unit_columns(residuals(lm(x[, genes$columns] ~ design))))
+  correlations <- crossprod(levels)
+  expect_identical(genes$columns, c(3L, 50:60, setdiff(1:330, c(3L, 50:60))))
+  expect_equal(genes$correlations$right, correlations[1:12, ])
+  groups <- rep(c(1:3, NA), 1050)
+  expect_equal(group_sums(genes, groups), rowsum(levels, rep(1:4, 1050))[1:3, ], ignore_attr = TRUE)
+  leading <- function(square) eigen(square, TRUE, only.values = TRUE)$values[1:4]
+  expect_equal(leading(tcrossprod(cell_components(genes, 2))), leading(correlations), tolerance = 0.03)
+  tied <- oracle_normal_scores(cbind(c(numeric(90), 1:10)))
+  expect_equal(zero_tie_correction(100, c(10, 100)), c(sd(tied), 1))
+})
+
+test_that("planted regulons are found, alike from sparse and dense counts", {
+  set.seed(2)
+  x <- cell_counts(1500)
+  net <- quiet_network(as_sparse(x), regulators = paste0("g", 1:20))
+  found <- edge_cells(regulons(net), x)
+  expect_identical(nrow(found), 32L)
+  expect_true(all((found[, 2] - found[, 1]) %% 40 == 0))
+  expect_equal(quiet_network(x, regulators = paste0("g", 1:20))$edges, net$edges)
+  expect_equal(quiet_network(as_sparse(x[1:99, ]))$edges, quiet_network(x[1:99, ])$edges)
+})
+
+test_that("depth and batches make no edges among independent cells", {
+  set.seed(3)
+  x <- rbind(cell_counts(700, effect = 0), cell_counts(700, effect = 0))
+  x[1:700, 1:100] <- x[1:700, 1:100] + rpois(70000, 1.5)
+  expect_gt(quiet_network(as_sparse(x), normalise = "none")$n_edges$pairs[[3]], 20)
+  adjusted <- quiet_network(as_sparse(x), adjust = data.frame(batch = gl(2, 700)))
+  expect_identical(adjusted$n_edges$pairs[[3]], 0)
+})
+
+test_that("cells take all knowledge, and give one result on every engine", {
+  x <- withr::with_seed(4, as_sparse(cell_counts(1000)))
+  expect_same_on_every_engine(function(threads) {
+    quiet_network(
+      x,
+      regulators = paste0("g", 1:9), time = runif(1000), perturbed = rep(c("g5", NA), 500),
+      known = data.frame(regulator = "g1", target = c("g41", "g81")), threads = threads
+    )
+  })
+})
+
+test_that("work that is too large is refused", {
+  x <- Matrix::sparseMatrix(1:20000, 1:20000, x = 1)
+  expect_error(quiet_network(x), "at most 5,000\\s+`regulators`", class = "regulanet_error")
+})
