@@ -55,12 +55,12 @@ transform_values <- function(data, operation) {
     if (isTRUE(all(zeros == 0))) {
       values <- sparse_matrix(data$values)
       values@x <- as.double(operation(values@x, values@i + 1L))
-      return(if (is.logical(zeros)) values != 0 else with_values(data, values))
+      return(if (is.logical(zeros)) values != 0 else with_transformed(data, values))
     }
     data$values <- dense_values(data)
   }
   values <- operation(data$values, NULL)
-  if (is.logical(values)) values else with_values(data, values)
+  if (is.logical(values)) values else with_transformed(data, values)
 }
 
 fits_values <- function(operand, data) {
@@ -76,7 +76,7 @@ count_missing <- function(values) {
 }
 
 # A NaN would later be filled in as a missing value, so a transform may not make one.
-with_values <- function(data, values) {
+with_transformed <- function(data, values) {
   undefined <- if (anyNA(values)) count_missing(values) > count_missing(data$values)
   if (any(undefined)) {
     features <- colnames(data)[undefined]

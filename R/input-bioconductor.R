@@ -37,7 +37,7 @@ containers <- list(
 )
 
 find_container <- function(x) {
-  if (is.list(x) && !is.object(x) && "countsFromAbundance" %in% names(x)) {
+  if (identical(class(x), "list") && "countsFromAbundance" %in% names(x)) {
     # What tximport returns has no class.
     return(list_container(c("counts", "abundance"), "samples"))
   }
@@ -45,9 +45,8 @@ find_container <- function(x) {
     return(NULL)
   }
   # An object from a file may come before the package that says what its class extends.
-  home <- attr(class(x), "package")
-  if (!is.null(home) && !methods::isClass(class(x)) && home != ".GlobalEnv") {
-    check_installed(home, paste("for an object of class", class(x)))
+  if (!methods::isClass(class(x))) {
+    check_installed(attr(class(x), "package"), paste("for an object of class", class(x)))
   }
   containers[[Find(function(class) inherits(x, class), names(containers)) %||% "none"]]
 }

@@ -81,7 +81,8 @@ abort_text_among_numbers <- function(text, feature, sample) {
   abort(c(
     "There is text among the numbers.",
     x = "Feature {quote_some(feature)} has {quote_some(text)} in sample {quote_some(sample)}.",
-    i = "Likely causes are a unit, a decimal comma, or a spreadsheet's error after the log of zero.",
+    i = "Likely causes are a unit, a decimal comma, or a spreadsheet's error after the log of
+         zero.",
     i = "Give a number or leave the cell empty; {.fn read_expression} takes words for a missing
          value in {.arg na}, and annotation columns in {.arg annotation}."
   ))
@@ -132,8 +133,10 @@ bind_measurements <- function(columns, rows, n = length(rows), by_rows = FALSE, 
   }
   values <- .Call(ffi_bind_columns, columns, n, by_rows)
   dimnames(values) <- if (by_rows) list(titles, rows) else list(rows, titles)
-  at <- unlist(lapply(limits, `[[`, "at"))
-  if (length(at) == 0L) values else fill_limits(values, at, unlist(lapply(limits, `[[`, "text")), strict)
+  gather <- function(field) unlist(lapply(limits, `[[`, field))
+  if (length(gather("at")) == 0L) values else fill_limits(
+    values, gather("at"), gather("text"), strict
+  )
 }
 
 # A column's `numbers`, with the positions (`at`) and `text` of values flagged as past a limit.

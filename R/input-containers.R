@@ -83,7 +83,7 @@ table_from_matrix <- function(x, samples, about, wanted, name, sparse, by_featur
   if (!is.null(samples) && nrow(samples) != n) {
     abort("{.arg {name}} has values for {n} sample{?s}, but annotation for {nrow(samples)}.")
   }
-  if (length(about) == 0L || nrow(about) != dim(x)[[sides[[2L]]]]) about <- NULL
+  if (!all(length(about) > 0L, nrow(about) == dim(x)[[sides[[2L]]]])) about <- NULL
   kept <- if (!is.null(wanted)) dimnames(x)[[sides[[2L]]]] %in% wanted
   if (any(kept) && !all(kept)) {
     x <- if (by_feature) x[kept, , drop = FALSE] else x[, kept, drop = FALSE]

@@ -1,27 +1,33 @@
 # Delimited text. Its first lines show where the table is, and one call of data.table parses it.
 
-most_top_bytes <- 2^26
+# The top of a file is read in these sizes, until one holds enough lines.
+top_bytes <- 4^(8:13)
 
 # A hundred lines after `skip`, or fewer if they are long and the data have begun.
 read_top_lines <- function(path, skip = 0L) {
-  for (size in 4^(8:13)) {
-    bytes <- read_bytes(path, size)
-    is_all <- length(bytes) < size
-    line_end <- if (any(bytes == 10L) || !any(bytes == 13L)) "\n" else "\r"
-    if (identical(bytes[1:3], as.raw(c(0xef, 0xbb, 0xbf)))) bytes <- bytes[-(1:3)]
-    lines <- as_lines(bytes, line_end)
-    lines <- utils::head(lines, min(skip + 100L, length(lines) - !is_all))
-    data <- grepl("^[^#].*?[-0-9.\t;,| \"]{30}", lines, perl = TRUE, useBytes = TRUE)
-    n_data <- cumsum(data & seq_along(lines) > skip)
-    enough <- match(TRUE, n_data >= 3L & cumsum(nchar(lines, "bytes")) > 5e4)
-    if (is_all || length(lines) == skip + 100L || !is.na(enough)) {
-      return(structure(utils::head(lines, min(enough, Inf, na.rm = TRUE)), line_end = line_end))
+  for (size in top_bytes) {
+    is_all <- file.size(path) <= size
+    lines <- first_lines(read_bytes(path, size), skip + 100L, is_all)
+    is_data <- grepl("^[^#].*?[-0-9.\t;,| \"]{30}", lines, perl = TRUE, useBytes = TRUE)
+    n_data <- cumsum(is_data & seq_along(lines) > skip)
+    enough <- which(n_data >= 3L & cumsum(nchar(lines, "bytes")) > 5e4)
+    if (any(is_all, length(lines) == skip + 100L, length(enough) > 0L)) {
+      return(structure(utils::head(lines, min(enough, Inf)), line_end = attr(lines, "line_end")))
     }
   }
   abort(c(
-    "The file is too large: its first rows have more than {most_top_bytes / 2^20} MB.",
+    "The file is too large: its first rows have more than {max(top_bytes) / 2^20} MB.",
     i = "Keep fewer columns, or save the table transposed."
   ))
+}
+
+# Up to `n` whole lines, from bytes that may be all of a file or only its start.
+first_lines <- function(bytes, n, is_all) {
+  has <- function(byte) length(grepRaw(byte, bytes, fixed = TRUE)) > 0L
+  line_end <- if (has("\r") && !has("\n")) "\r" else "\n"
+  if (begins_with(bytes, "%ef%bb%bf")) bytes <- bytes[-(1:3)]
+  lines <- as_lines(bytes, line_end)
+  structure(utils::head(lines, min(n, length(lines) - !is_all)), line_end = line_end)
 }
 
 # Calls scan() or count.fields(). A quote is an ordinary character unless a field starts with one.
@@ -98,7 +104,7 @@ text_head <- function(top, options) {
 add_corner <- function(cells, counts, all_text) {
   width <- ncol(cells)
   row <- match(TRUE, counts >= width - 1L)
-  is_short <- counts[[row]] < width && width > 1L + (row > 1L) && any(nzchar(cells[, width]))
+  is_short <- counts[[row]] < width && width > 2L && any(nzchar(cells[, width]))
   if (is_short && (all_text || any(is_numeral(cells[min(row + 1L, nrow(cells)), ])))) {
     cells[row, ] <- c("", cells[row, -width])
   }
@@ -111,40 +117,42 @@ text_body <- function(path, head, layout, select, style, options) {
   counts <- head$counts[seq(layout$first_row, length(head$counts))]
   n_titles <- head$counts[[layout$header_row]]
   # Editors drop the tabs that end a line. Where a program's format is known, that is harmless.
-  may_be_short <- !is.null(select) && head$separator == "\t" && diff(lines) == 1L &&
-    n_titles >= max(counts)
+  may_be_short <- all(
+    !is.null(select), head$separator == "\t", diff(lines) == 1L, n_titles >= counts
+  )
   width <- if (may_be_short) n_titles else commonest(c(counts[counts > 1L], n_titles))
   select <- select %||% seq_len(width)
   rows <- count_rows(path, head, width, may_be_short, lines[[2L]] - 1L, length(select))
-  is_even <- rows$n_full == rows$n_seen && rows$n_short == 0
   # From the header, data.table learns how far to fill short rows.
   from_header <- rows$n_short > 0
+  is_even <- rows$n_full - rows$n_short == rows$n_seen
   columns <- unclass(or_abort(suppressWarnings(data.table::fread(
     file = path, skip = lines[[2L - from_header]] - 1L, header = from_header, fill = !is_even,
     nrows = if (is_even) Inf else rows$n_rows, select = if (length(select) < width) select,
     colClasses = list(character = select[layout$as_text]),
     sep = head$separator, dec = if (head$separator == ",") "." else style$decimal,
     quote = if (head$has_quotes) "\"" else "", na.strings = c("NA", layout$missing_words),
-    integer64 = "double", keepLeadingZeros = TRUE, logical01 = FALSE,
-    encoding = "UTF-8", data.table = FALSE, showProgress = FALSE, verbose = FALSE,
-    nThread = options$threads
+    integer64 = "double", keepLeadingZeros = TRUE, logical01 = FALSE, encoding = "UTF-8",
+    data.table = FALSE, showProgress = FALSE, verbose = FALSE, nThread = options$threads
   )), "The file cannot be read as a table."))
   n <- length(columns[1L][[1L]])
-  if (n < rows$n_full || n > rows$n_rows || length(columns) < length(select)) {
+  if (any(n < rows$n_full, n > rows$n_rows, length(columns) < length(select))) {
     abort("The rows of the table cannot be told apart. Look for an unmatched quote.")
   }
   text <- which(kinds_of(columns) == "other")
-  columns[text] <- lapply(columns[text], function(column) {
-    if (!is.character(column) || .Call(ffi_is_plain_text, column)) {
-      return(column)
-    }
-    # data.table leaves a quote inside a quoted field doubled.
-    by_distinct(column, function(cells) {
-      cells <- check_utf8(cells)
-      gsub("\"\"", "\"", if (head$has_quotes) cells else unquote(cells), fixed = TRUE)
-    })
-  })
+  columns[text] <- lapply(columns[text], finish_quotes, head$has_quotes)
   columns
+}
+
+# data.table leaves a quote inside a quoted field doubled.
+finish_quotes <- function(column, has_quotes) {
+  if (!is.character(column) || .Call(ffi_is_plain_text, column)) {
+    return(column)
+  }
+  by_distinct(column, function(cells) {
+    check_utf8(cells)
+    gsub("\"\"", "\"", if (has_quotes) cells else unquote(cells), fixed = TRUE)
+  })
 }
 
 # Refuses a table that is too large or uneven, which data.table would try, or read in part.

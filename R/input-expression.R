@@ -127,7 +127,9 @@ tidy.expression_data <- function(x, ...) {
   check_dots_empty(...)
   value <- c(dense_values(x))
   rows <- rep(seq_len(nrow(x)), ncol(x))
-  long <- list(sample = rownames(x)[rows], feature = rep(colnames(x), each = nrow(x)), value = value)
+  long <- list(
+    sample = rownames(x)[rows], feature = rep(colnames(x), each = nrow(x)), value = value
+  )
   annotation <- x$samples[setdiff(names(x$samples), names(long))]
   new_frame(c(long, lapply(annotation, `[`, rows)), length(rows))
 }

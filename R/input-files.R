@@ -106,7 +106,8 @@ read_bytes <- function(path, n = file.size(path), from = 0) {
 
 # The lines of some bytes, not checked for their encoding.
 as_lines <- function(bytes, line_end = "\n") {
-  text <- rawToChar(bytes[bytes != 0])
+  if (length(grepRaw(as.raw(0L), bytes, fixed = TRUE)) > 0L) bytes <- bytes[bytes != 0]
+  text <- rawToChar(bytes)
   lines <- strsplit(text, line_end, fixed = TRUE, useBytes = TRUE)[[1L]]
   lines <- sub("\r+$", "", lines, perl = TRUE, useBytes = TRUE)
   Encoding(lines) <- "UTF-8"

@@ -18,14 +18,20 @@ read_paths <- function(paths, options) {
   data %||% read_each(paths, options)
 }
 
+# Where a program has written a folder, its main file has one name.
+main_files <- c(
+  "filtered[^/]*/matrix[.]mtx", "[.]mtx", "/quant[.]sf", "/abundance[.]tsv", "genes[.]results"
+)
+
 # The files of a folder, and of the folders in it, that are of one format with a file a sample.
 files_in <- function(folder, options) {
   endings <- "[.](mtx|sf|tsv|tab|txt|csv|counts?|out|htseq|results)([.](gz|bz2|xz))?$"
   folders <- c(folder, list.dirs(folder, recursive = FALSE))
-  files <- sort(list.files(folders, endings, full.names = TRUE, ignore.case = TRUE), method = "radix")
+  files <- sort(
+    list.files(folders, endings, full.names = TRUE, ignore.case = TRUE), method = "radix"
+  )
   files <- files[!dir.exists(files)]
-  # Where a program has written a folder, its main file has one name.
-  for (main in c("filtered[^/]*/matrix[.]mtx", "[.]mtx", "/quant[.]sf", "/abundance[.]tsv", "genes[.]results")) {
+  for (main in main_files) {
     is_main <- grepl(paste0(main, "([.]gz)?$"), files)
     if (any(is_main)) {
       return(vapply(files[is_main], check_file, "", "path", USE.NAMES = FALSE))
@@ -47,20 +53,23 @@ files_in <- function(folder, options) {
 # The label of a file's format, or "" for one that holds no sample's counts, such as a log. A file
 # that cannot be unpacked is an error, since it may be a sample's.
 format_of_sample <- function(path, options) {
+  label_of <- function(source) {
+    format <- Find(function(format) format$detect(source, options), file_formats())
+    if (isTRUE(format$is_one_of_many)) {
+      return(format$label)
+    }
+    if (is_list_of_counts(source$head$cells)) format_htseq$label else ""
+  }
   with_plain_text(path, options$encoding, function(text) {
-    tryCatch(
-      {
-        source <- text_source(path, text, options)
-        format <- Find(function(format) format$detect(source, options), file_formats())
-        cells <- source$head$cells
-        is_counts <- ncol(cells) == 2L && nrow(cells) >= 20L && all(is_numeral(cells[-1L, 2L])) &&
-          data.table::uniqueN(cells[, 1L]) == nrow(cells) && !names_identifier(cells[1L, 1L]) |
-          ncol(cells) == 2L && names_feature(cells[1L, 1L])
-        if (is_counts) format_htseq$label else if (isTRUE(format$is_one_of_many)) format$label else ""
-      },
-      regulanet_error = function(error) ""
-    )
+    tryCatch(label_of(text_source(path, text, options)), regulanet_error = function(error) "")
   })
+}
+
+# Two columns, of features and their numbers; not a sheet of samples and their ages.
+is_list_of_counts <- function(cells) {
+  corner <- cells[[1L]]
+  ncol(cells) == 2L && all(is_numeral(cells[-1L, 2L])) &&
+    any(names_feature(corner), is_numeral(cells[1L, 2L]), naming_scheme(cells[, 1L]) < 0L)
 }
 
 # A file's own name, or its folder's where a program gives all its files one name.
@@ -74,9 +83,8 @@ name_files <- function(paths) {
 read_each <- function(paths, options) {
   parts <- vector("list", length(paths))
   for (k in seq_along(paths)) {
-    parts[[k]] <- withCallingHandlers(read_part(paths[[k]], options), regulanet_error = function(error) {
-      abort("{.path {paths[[k]]}} cannot be read.", parent = error)
-    })
+    name_file <- function(error) abort("{.path {paths[[k]]}} cannot be read.", parent = error)
+    parts[[k]] <- tryCatch(read_part(paths[[k]], options), regulanet_error = name_file)
     if (k == 1L && !is_sparse(parts[[1L]]$values)) {
       check_size(nrow(parts[[1L]]) * length(paths), ncol(parts[[1L]]))
     }

@@ -33,7 +33,8 @@ read_10x <- function(source, options) {
   }
   values <- or_abort(Matrix::readMM(source$path), "The matrix is damaged or cut short.")
   values <- sparse_matrix(values, transpose = TRUE)
-  about <- stats::setNames(utils::head(about, 3L), utils::head(c("id", "symbol", "type"), length(about)))
+  about <- utils::head(about, 3L)
+  names(about) <- c("id", "symbol", "type")[seq_along(about)]
   dimnames(values) <- list(barcodes, distinct_names(about$symbol %||% about$id, about$id))
   data <- new_expression_data(values, list(barcode = barcodes), about)
   if (length(unique(about$type)) < 2L) {

@@ -19,7 +19,7 @@ read_adat <- function(source, options) {
   if (!SomaDataIO::is.soma_adat(adat) || nrow(adat) == 0L) abort(problem)
   about <- as.list(or_abort(SomaDataIO::getAnalyteInfo(adat), problem))
   columns <- .subset(adat, seq_along(adat))
-  if (anyNA(columns[[length(columns)]][nrow(adat)]) && !anyNA(columns[[length(columns)]][-nrow(adat)])) {
+  if (identical(which(is.na(columns[[length(columns)]])), nrow(adat))) {
     abort("The ADAT file is cut short: its last row has no end.")
   }
   samples <- columns[!names(columns) %in% about$AptName]

@@ -14,7 +14,9 @@ format_diann <- list(
   }
 )
 
-diann_described <- c("proteingroup", "proteinids", "proteinnames", "genes", "firstproteindescription")
+diann_described <- c(
+  "proteingroup", "proteinids", "proteinnames", "genes", "firstproteindescription"
+)
 
 read_diann_matrix <- function(source, options) {
   about <- c(
@@ -24,7 +26,7 @@ read_diann_matrix <- function(source, options) {
   runs <- which(!as_keys(source$titles) %in% c(about, ""))
   quantities <- if (length(runs) > 0L) list(normalised = stats::setNames(runs, source$titles[runs]))
   id <- find_column(source, c("precursorid", "proteingroup", "genes"))
-  read_proteins(source, options, "DIA-NN", quantities, id, diann_described)
+  read_proteins(source, options, "DIA-NN", quantities, id, diann_described, is_rest = TRUE)
 }
 
 # The filters with which DIA-NN makes its own matrices.

@@ -31,7 +31,8 @@ read_discoverer <- function(source, options) {
   )
   about <- stats::setNames(data$features, as_keys(names(data$features)))
   if (source$keys[[id]] != "accession" && !is.null(about$modifications)) {
-    colnames(data$values) <- trimws(paste(colnames(data), replace(about$modifications, is.na(about$modifications), "")))
+    modifications <- replace(about$modifications, is.na(about$modifications), "")
+    colnames(data$values) <- trimws(paste(colnames(data), modifications))
   }
   # The file and its channel name a sample; its type and study factors follow.
   pattern <- "^(F\\d+)(?:[ .:]+(1\\d\\d[NC]?D?|Light|Medium|Heavy)\\b)?[ .:,]*(.*)$"

@@ -40,7 +40,8 @@ read_fragpipe <- function(source, options) {
   data <- read_proteins(
     source, options, "FragPipe", quantities, id,
     c("protein", "proteinid", "entryname", "gene", "genenames", "description", "organism"),
-    with_zeros = c("counts", if (is_integrated) "channels")
+    with_zeros = c("counts", if (is_integrated) "channels"),
+    is_rest = identical(names(quantities), "channels")
   )
   proteins <- data$features[match(c("protein", "proteinid"), as_keys(names(data$features)), 0L)]
   drop_decoys(data, options, if (length(proteins) > 0L) proteins[[1L]] else colnames(data))

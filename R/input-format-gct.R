@@ -39,7 +39,9 @@ read_gct <- function(source, options) {
       i = "It may be cut short. If it was edited, correct its second line."
     ))
   }
-  values <- bind_measurements(grid$columns[is_sample], names_from(grid$columns[[1L]]), by_rows = TRUE)
+  values <- bind_measurements(
+    grid$columns[is_sample], names_from(grid$columns[[1L]]), by_rows = TRUE
+  )
   samples <- c(list(sample = rownames(values)), label_columns(grid$labels, is_sample))
   cls <- options$cls %||% find_cls(source$file)
   if (is.character(cls)) {
@@ -92,7 +94,8 @@ cls_classes <- function(labels, classes, path) {
     abort(c(
       "The labels in {.path {path}} can be read in two ways.",
       x = "Label {labels[[first]]} is {quote_some(by_order[[first]])} to GSEA, which goes by order
-           of appearance, but {quote_some(by_number[[first]])} to GenePattern, which goes by number.",
+           of appearance, but {quote_some(by_number[[first]])} to GenePattern, which goes by
+           number.",
       i = "Write the class names in its third line, or set {.code cls = FALSE} and give
            {.arg samples}."
     ))

@@ -3,7 +3,9 @@
 format_geo <- list(
   label = "a file from GEO",
   detect = function(source, options) {
-    grepl("^(\\^[A-Z]+ = |\\^Annotation|\"?!Series_|\"?!Sample_)", first_line(source), useBytes = TRUE)
+    grepl(
+      "^(\\^[A-Z]+ = |\\^Annotation|\"?!Series_|\"?!Sample_)", first_line(source), useBytes = TRUE
+    )
   },
   read = function(source, options) read_geo(source, options)
 )
@@ -15,7 +17,8 @@ read_geo <- function(source, options) {
   is_dataset <- startsWith(lines[[length(lines)]], "!dataset")
   options$has_quotes <- !is_dataset
   source <- text_source(source$file, source$path, options)
-  if (grepl("^!", source$top[length(lines) + 2L], useBytes = TRUE) || nrow(source$head$cells) < 3L) {
+  first_row <- source$top[length(lines) + 2L]
+  if (grepl("^!", first_row, useBytes = TRUE) || nrow(source$head$cells) < 3L) {
     abort(c(
       "The GEO file has no values: its table is empty.",
       i = "GEO keeps the values of sequencing studies in the series' supplementary files. Read the
@@ -29,7 +32,8 @@ read_geo <- function(source, options) {
   values <- bind_measurements(columns$numbers, names_from(columns$text[[1L]]), by_rows = TRUE)
   about <- (if (is_dataset) dataset_samples else series_samples)(lines, rownames(values))
   data <- new_expression_data(
-    values, c(list(sample = rownames(values)), about), annotation_frame(columns$text, ncol(values), 1L)
+    values, c(list(sample = rownames(values)), about),
+    annotation_frame(columns$text, ncol(values), 1L)
   )
   data$aliases <- about[names(about) == "title"]
   data
@@ -51,7 +55,8 @@ geo_metadata <- function(path) {
 }
 
 check_geo_table <- function(lines, path) {
-  if (!any(startsWith(lines, "^DATASET")) && any(grepl("^\\^(SERIES|PLATFORM|SAMPLE|Annot)", lines))) {
+  has_other_entity <- any(grepl("^\\^(SERIES|PLATFORM|SAMPLE|Annotation)", lines))
+  if (has_other_entity && !any(startsWith(lines, "^DATASET"))) {
     abort(c(
       "This SOFT file holds a GEO series, platform or sample, not a DataSet.",
       i = "Read the series matrix file (GSE..._series_matrix.txt.gz) instead."
@@ -66,7 +71,9 @@ check_geo_table <- function(lines, path) {
 
 # Each subset puts some samples in one class of a factor.
 dataset_samples <- function(lines, samples) {
-  field <- function(name) sub("^[^=]*= *", "", lines[startsWith(lines, paste0("!subset_", name, " "))])
+  field <- function(name) {
+    sub("^[^=]*= *", "", lines[startsWith(lines, paste0("!subset_", name, " "))])
+  }
   types <- make.names(field("type"))
   members <- strsplit(field("sample_id"), ",", fixed = TRUE)
   about <- lapply(split(seq_along(types), factor(types, unique(types))), function(subsets) {

@@ -3,9 +3,15 @@
 
 format_illumina <- list(
   label = "an Illumina table", takes = "intensity",
-  detect = function(source, options) any(grepl("detection(p|$)|avgsignal|avgbeta", source$keys)),
+  detect = function(source, options) {
+    sum(is_detection(source$keys)) > 1L || any(grepl("avgsignal|avgbeta", source$keys))
+  },
   read = function(source, options) read_illumina(source, options)
 )
+
+is_detection <- function(keys) {
+  grepl("detection(p|\\d*$)", keys)
+}
 
 read_illumina <- function(source, options) {
   titles <- source$titles
@@ -14,7 +20,7 @@ read_illumina <- function(source, options) {
     titles, c(signal = sprintf(signal, "AVG.Signal"), beta = sprintf(signal, "AVG.Beta"))
   )
   if (length(quantities) == 0L) {
-    detection <- titles[grepl("detection(p|\\d*$)", as_keys(titles))]
+    detection <- titles[is_detection(as_keys(titles))]
     signal_notes(note_samples("Detection p-values, not read", detection))
     options[c("header_row", "features_in")] <- list(source$header_row, "rows")
     select <- which(!titles %in% setdiff(detection, options$measurements))

@@ -6,8 +6,9 @@ format_long <- list(
   detect = function(source, options) {
     spec <- plain_long_table
     has_one <- function(keys) sum(source$keys %in% keys) == 1L
-    !all(vapply(options[long_arguments], is.null, TRUE)) || is.null(options$features_in) &&
-      all(vapply(spec[c("sample", "feature", "quantities")], has_one, TRUE))
+    has_headings <- all(vapply(spec[c("sample", "feature", "quantities")], has_one, TRUE))
+    !all(vapply(options[long_arguments], is.null, TRUE)) ||
+      all(has_headings, is.null(options$features_in), length(source$keys) <= 20L)
   },
   read = function(source, options) read_long(source, options, plain_long_table)
 )
@@ -26,31 +27,10 @@ plain_long_table <- local({
   )
 })
 
-# Read as a wide table, a long one would give each row as a sample or a feature. It shows in two
-# columns of repeated names, of which each pair occurs once. Repeated measures, a patient by a visit,
-# look the same, but have many columns of values or a name for each row.
+# Read as a wide table, a long one would give each row as a sample or a feature.
 refuse_long <- function(columns) {
-  text <- Filter(is.character, utils::head(columns, 30L))
   kinds <- kinds_of(columns)
-  n <- length(columns[[1L]])
-  if (length(text) == 0L || n < 6L || sum(kinds == "fractional") > 20L) {
-    return(invisible())
-  }
-  n_distinct <- vapply(text, data.table::uniqueN, 0L)
-  is_repeated <- n_distinct > 1L & n_distinct <= n / 2
-  is_feature <- names_feature(names(text)) | as_keys(names(text)) %in% plain_long_table$feature
-  has_one_value <- sum(kinds %in% c("fractional", "whole")) == 1L
-  has_value_heading <- any(as_keys(names(columns)[kinds != "other"]) %in% plain_long_table$quantities)
-  has_row_names <- any(n_distinct > 0.9 * n)
-  is_crossed <- function(pair) {
-    prod(n_distinct[pair]) <= 4 * n && (has_one_value || any(is_feature[pair])) &&
-      data.table::uniqueN(data.table::as.data.table(text[pair])) >= 0.9 * n
-  }
-  is_long <- !has_row_names && (
-    has_value_heading && any(is_feature & is_repeated) ||
-      sum(is_repeated) > 1L && any(utils::combn(which(is_repeated), 2L, is_crossed))
-  )
-  if (is_long) {
+  if (length(columns[[1L]]) >= 6L && sum(kinds == "fractional") <= 20L && is_long(columns, kinds)) {
     abort(c(
       "The table seems to be long, with a row for each sample and feature.",
       i = "Name its {.arg sample_column}, {.arg feature_column} and {.arg value_column}, among
@@ -58,4 +38,25 @@ refuse_long <- function(columns) {
       i = "If each row is a sample, or a feature, set {.arg features_in}."
     ))
   }
+}
+
+# No column names the rows, and either the headings say so, or two columns of repeated names have
+# each pair once. Repeated measures, a patient by a visit, have that too, but several values a row.
+is_long <- function(columns, kinds) {
+  n <- length(columns[[1L]])
+  text <- Filter(is.character, utils::head(columns, 30L))
+  n_distinct <- vapply(text, data.table::uniqueN, 0L)
+  if (any(n_distinct > 0.9 * n)) {
+    return(FALSE)
+  }
+  repeated <- which(n_distinct > 1L & n_distinct <= n / 2)
+  is_feature <- names_feature(names(text)) | as_keys(names(text)) %in% plain_long_table$feature
+  has_one_value <- sum(kinds %in% c("fractional", "whole")) == 1L
+  is_crossed <- function(pair) {
+    prod(n_distinct[pair]) <= 4 * n && any(has_one_value, is_feature[pair]) &&
+      data.table::uniqueN(data.table::as.data.table(text[pair])) >= 0.9 * n
+  }
+  is_value <- as_keys(names(columns)[kinds != "other"]) %in% plain_long_table$quantities
+  all(any(is_value), any(is_feature[repeated])) ||
+    length(repeated) > 1L && any(utils::combn(repeated, 2L, is_crossed))
 }

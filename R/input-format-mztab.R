@@ -65,7 +65,7 @@ read_mztab <- function(source, options) {
     stats::setNames(kinds[[kind]]$columns, samples$sample), features,
     by_rows = TRUE
   )
-  signal_notes(sprintf("Read as mzTab: %s values of %s.", quote_some(kind), count_of(nrow(values), "sample")))
+  signal_notes(note_kind("mzTab", kind, names(kinds), nrow(values)))
   data <- new_expression_data(values, samples, annotation_frame(about, length(features)))
   data$aliases <- samples[names(samples) != "group"]
   is_decoy <- is_decoy_or_contaminant(features, about[grepl("decoy", names(about))])
@@ -100,14 +100,16 @@ count_mztab_spectra <- function(lines, proteins, metadata) {
   if (is.null(proteins$accession) || is.null(spectra$spectra_ref) || length(runs) == 0L) {
     abort("The mzTab file has no abundances: it lists only what was identified.")
   }
-  signal_notes("The mzTab file has no abundances, so the values count each protein's spectra in a run.")
+  signal_notes(
+    "The mzTab file has no abundances, so the values count each protein's spectra in a run."
+  )
   protein <- match(spectra$accession, proteins$accession)
   by_run <- split(protein, factor(sub(":.*", "", spectra$spectra_ref), runs))
   columns <- lapply(by_run, tabulate, length(proteins$accession))
   list(protein_counts = list(section = "protein", columns = columns))
 }
 
-# A sample has its own name, or else its run's if it is alone in that, or else its place in the file.
+# A sample has its own name, or else its run's if it is alone in that, or else its place.
 mztab_samples <- function(places, metadata) {
   field <- function(keys, suffix) unname(metadata[paste0(keys, suffix)])
   run <- ifelse(startsWith(places, "ms_run"), places, field(places, "-ms_run_ref"))

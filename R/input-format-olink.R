@@ -18,6 +18,12 @@ olink_quantities <- c(
   counts = "count"
 )
 
+olink_bottom_rows <- paste0(
+  "^((max|plate)?lod|normali[sz]ation|assaywarning|[lu]loq|",
+  "(missing(data)?freq|lowestquant)[a-z]*)$"
+)
+olink_qc_columns <- "(?i)^(plate.?id|qc.warning|qc.deviation)|\\b(Inc|Det|Ext|Amp) Ctrl"
+
 is_olink_wide <- function(source) {
   starts <- as_keys(utils::head(source$head$cells[, 1L], 12L))
   "assay" %in% starts && any(c("olinkid", "uniprotid") %in% starts)
@@ -42,16 +48,18 @@ read_olink_wide <- function(source, options) {
 
   # Under the samples come limits of detection and the like, a row each.
   ids <- as_keys(columns[[1L]])
-  limits <- "^((max|plate)?lod|missing(data)?freq|normali[sz]ation|assaywarning|[lu]loq|lowestquant)"
-  is_sample <- cumsum(grepl(paste0(limits, "[a-z]*$"), ids)) == 0L & !ids %in% as_keys(about[, 1L])
+  is_below <- cumsum(grepl(olink_bottom_rows, ids)) > 0L
+  is_sample <- !is_below & !ids %in% as_keys(about[, 1L])
   if (!any(is_sample)) abort_no_rows()
   titles <- names(columns)
   is_assay <- seq_along(titles) > 1L & nzchar(titles) &
-    !grepl("(?i)^(plate.?id|qc.warning|qc.deviation)|\\b(Inc|Det|Ext|Amp) Ctrl", titles, perl = TRUE)
+    !grepl(olink_qc_columns, titles, perl = TRUE)
   id_row <- match("olinkid", as_keys(about[, 1L]))
   if (!is.na(id_row)) is_assay <- is_assay & nzchar(about[id_row, ])
   signal_notes(
-    note_names("Read as Olink. Rows about the assays", setdiff(columns[[1L]][!is_sample], about[, 1L])),
+    note_names(
+      "Read as Olink. Rows about the assays", setdiff(columns[[1L]][!is_sample], about[, 1L])
+    ),
     note_names("Taken as annotation, not as features", unique(titles[!is_assay][-1L]))
   )
   columns <- lapply(columns, `[`, is_sample)

@@ -12,7 +12,9 @@ format_spectronaut <- list(
 )
 
 spectronaut_ids <- c("pgproteingroups", "pgproteinaccessions", "pguniprotids", "pggenes")
-spectronaut_described <- c(spectronaut_ids, "pgproteinnames", "pgproteindescriptions", "pgorganisms")
+spectronaut_described <- c(
+  spectronaut_ids, "pgproteinnames", "pgproteindescriptions", "pgorganisms"
+)
 
 read_spectronaut_long <- function(source, options) {
   read_long(source, options, list(
@@ -30,7 +32,9 @@ read_spectronaut_pivot <- function(source, options) {
   )
   id <- find_column(source, c("egprecursorid", "egmodifiedsequence", "pepstrippedsequence"))
   if (!is.na(id)) kinds <- c(precursor = "EG.TotalQuantity.*", peptide = "PEP.Quantity")
-  patterns <- stats::setNames(sprintf("^(?:\\[\\d+\\] |X[.]\\d+[.]{2})?(.+)[.]%s$", kinds), names(kinds))
+  patterns <- stats::setNames(
+    sprintf("^(?:\\[\\d+\\] |X[.]\\d+[.]{2})?(.+)[.]%s$", kinds), names(kinds)
+  )
   read_proteins(
     source, options, "Spectronaut", find_quantities(source$titles, patterns),
     if (is.na(id)) find_column(source, spectronaut_ids) else id, spectronaut_described,

@@ -29,7 +29,9 @@ read_star <- function(source, options) {
     sprintf("Read as STAR's %s counts.", strand),
     # The counts of the wrong strand are a few per cent of those of the right one.
     if (is.null(options$intensity) && isTRUE(max(totals) > 4 * min(totals))) {
-      sprintf("The library looks stranded: consider `intensity = \"%s\"`.", names(which.max(totals)))
+      sprintf(
+        "The library looks stranded: consider `intensity = \"%s\"`.", names(which.max(totals))
+      )
     }
   )
   values <- counts[strand, , drop = FALSE]

@@ -38,7 +38,8 @@ read_abundances <- function(paths, quantifier, options) {
   imported <- or_abort(suppressMessages(tximport::tximport(
     paths, quantifier,
     txIn = !by_gene, txOut = is.null(genes) && !by_gene, tx2gene = genes, importer = importer,
-    dropInfReps = TRUE, countsFromAbundance = if (kind == "length_scaled") "lengthScaledTPM" else "no"
+    dropInfReps = TRUE,
+    countsFromAbundance = if (kind == "length_scaled") "lengthScaledTPM" else "no"
   )), "tximport cannot read the files. They must all list the same transcripts.")
   values <- t(imported[[if (kind == "tpm") "abundance" else "counts"]])
   rownames(values) <- names(paths) %||% name_files(paths)

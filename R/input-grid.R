@@ -62,23 +62,22 @@ spanning_rows <- function(cells) {
 # Whether the first row is a feature with its values, as in a file of counts, and not a corner
 # followed by numbered samples.
 lacks_header <- function(source, options) {
-  if (!is.null(options[["header"]]) || !is.null(options$skip) || isTRUE(options$all_text)) {
+  if (length(c(options[["header"]], options$skip, options$all_text)) > 0L) {
     return(isFALSE(options[["header"]]))
   }
   titles <- utils::head(source$titles, 200L)
   name <- titles[[1L]]
-  if (!all(is_numeral(titles[-1L])) || names_annotation(name) || names_feature(name)) {
+  if (any(!is_numeral(titles[-1L]), names_annotation(name), names_feature(name))) {
     return(FALSE)
   }
-  below <- source$head$cells[-seq_len(source$header_row), 1L]
-  numbers <- parse_numbers(titles[-1L])
-  is_sure <- naming_scheme(name) < 0L || anyDuplicated(stats::na.omit(numbers)) > 0L ||
-    length(numbers) == 1L
-  is_alike <- name == toupper(name) || name_shape(name) %in% name_shape(grep("\\d", below, value = TRUE))
-  if (!is_sure && is_alike && isTRUE(is.unsorted(numbers) && is.unsorted(-numbers))) {
-    abort_no_header(titles)
+  numbers <- stats::na.omit(parse_numbers(titles[-1L]))
+  if (any(naming_scheme(name) < 0L, anyDuplicated(numbers) > 0L, length(titles) == 2L)) {
+    return(TRUE)
   }
-  is_sure
+  below <- grep("\\d", source$head$cells[-seq_len(source$header_row), 1L], value = TRUE)
+  is_alike <- any(name == toupper(name), name_shape(name) %in% name_shape(below))
+  if (all(is_alike, is.unsorted(numbers), is.unsorted(-numbers))) abort_no_header(titles)
+  FALSE
 }
 
 abort_no_header <- function(titles) {

@@ -13,7 +13,9 @@ read_long <- function(source, options, spec) {
   roles <- long_roles(source, options, spec)
   select <- if (!is.null(spec$described)) {
     others <- c(spec$described, names(spec$limits))
-    sort(union(unlist(roles), c(which(source$keys %in% others), which(titles %in% options$annotation))))
+    sort(
+      union(unlist(roles), c(which(source$keys %in% others), which(titles %in% options$annotation)))
+    )
   }
   options[c("header_row", "n_label_rows")] <- list(source$header_row, 0L)
   options$annotation <- c(options$annotation, titles[c(roles$sample, roles$feature)])
@@ -65,7 +67,9 @@ keep_long_rows <- function(columns, roles, spec, options) {
   }))
   signal_notes(
     if (length(failed) > 0L) {
-      what <- paste("Left out", count_of(length(failed), "row"), "(unless `keep_flagged = TRUE`), by")
+      what <- paste(
+        "Left out", count_of(length(failed), "row"), "(unless `keep_flagged = TRUE`), by"
+      )
       note_names(what, names(fails)[lengths(fails) > 0L])
     },
     if (length(unnamed) > 0L) {

@@ -32,8 +32,9 @@ find_quantities <- function(titles, patterns) {
 
 # Reads the best of the `quantities`, or the one asked for. `id` is the position of the features'
 # names, and `described` has the keys of the other columns to keep. Zeros are missing, except among
-# the kinds `with_zeros`.
-read_proteins <- function(source, options, label, quantities, id, described, with_zeros = "counts") {
+# the kinds `with_zeros`. `is_rest` says that the samples are only what no other heading claims.
+read_proteins <- function(source, options, label, quantities, id, described,
+                          with_zeros = "counts", is_rest = FALSE) {
   if (length(quantities) == 0L) abort("This output of {label} has no columns of values by sample.")
   titles <- source$titles
   absent <- setdiff(c(options$annotation, options$measurements), titles)
@@ -45,6 +46,11 @@ read_proteins <- function(source, options, label, quantities, id, described, wit
   # MaxQuant's flags stand after the samples, however many those are.
   kept <- which(as_keys(titles) %in% c(described, decoy_flags) | titles %in% options$annotation)
   columns <- read_columns(source, options, union(id, kept), numbers)
+  if (is_rest) {
+    is_sample <- are_samples(columns$numbers, options)
+    numbers <- numbers[is_sample]
+    columns$numbers <- columns$numbers[is_sample]
+  }
   features <- names_from(columns$text[[titles[[id]]]])
   values <- bind_measurements(
     stats::setNames(columns$numbers, names(numbers)),
@@ -58,15 +64,7 @@ read_proteins <- function(source, options, label, quantities, id, described, wit
   zeros <- if (!kind %in% with_zeros) which(values == 0)
   values[zeros] <- NA
   signal_notes(
-    sprintf(
-      "Read as %s: %s values of %s%s.%s", label, quote_some(kind), count_of(nrow(values), "sample"),
-      if (length(zeros) > 0L) ", with zeros as missing" else "",
-      if (length(quantities) > 1L) {
-        sprintf(" `intensity` may also be %s.", quote_some(setdiff(names(quantities), kind)))
-      } else {
-        ""
-      }
-    ),
+    note_kind(label, kind, names(quantities), nrow(values), length(zeros) > 0L),
     note_samples("Columns not read", setdiff(titles[-c(id, kept, numbers)], ""))
   )
   data <- new_expression_data(
@@ -74,6 +72,26 @@ read_proteins <- function(source, options, label, quantities, id, described, wit
   )
   data$aliases <- list(titles[numbers])
   data
+}
+
+# People add their own columns to a program's matrix. A run's path is a sample's, whatever it holds.
+are_samples <- function(columns, options) {
+  titles <- names(columns)
+  is_known <- run_name(titles) != titles | titles %in% options$measurements |
+    in_sheet(options$sample_sheet, titles)
+  is_sample <- is_known | vapply(columns, looks_measured, TRUE) & !names_feature_annotation(titles)
+  is_sample <- is_sample & !titles %in% find_unlike_columns(columns[is_sample], titles[is_known])
+  if (!any(is_sample)) abort("The file has no column of measurements, only {quote_some(titles)}.")
+  is_sample
+}
+
+note_kind <- function(label, kind, kinds, n_samples, has_zeros = FALSE) {
+  others <- setdiff(kinds, kind)
+  paste0(
+    sprintf("Read as %s: %s values of %s", label, quote_some(kind), count_of(n_samples, "sample")),
+    if (has_zeros) ", with zeros as missing", ".",
+    if (length(others) > 0L) sprintf(" `intensity` may also be %s.", quote_some(others))
+  )
 }
 
 # Names features by the first member of their group.

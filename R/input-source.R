@@ -62,12 +62,12 @@ parquet_source <- function(file) {
   check_installed("nanoparquet", "to read a Parquet file")
   in_parquet <- function(code) or_abort(code, "The Parquet file is damaged or cut short.")
   about <- in_parquet(nanoparquet::read_parquet_info(file))
-  titles <- in_parquet(nanoparquet::read_parquet_schema(file))$name[-1L]
+  schema <- in_parquet(nanoparquet::read_parquet_schema(file))
+  titles <- schema$name[!is.na(schema$type)]
   if (about$num_rows == 0 || length(titles) < 2L) abort_no_rows()
   new_source(file, file, "parquet", list(cells = rbind(titles, deparse.level = 0L)), function(j) {
     check_size(about$num_rows, length(j))
-    columns <- as.list(in_parquet(nanoparquet::read_parquet(file, col_select = j)))
-    columns[vapply(columns, is_plain_column, TRUE)]
+    as.list(in_parquet(nanoparquet::read_parquet(file, col_select = j)))
   })
 }
 

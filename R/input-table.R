@@ -27,7 +27,7 @@ naming_scheme <- function(names) {
   names <- utils::head(names, 200L)
   follows <- function(pattern) isTRUE(mean(grepl(pattern, names, perl = TRUE)) > 0.5)
   follows("^(GSM\\d|TCGA[-.]|[SED]RR\\d|(?i:sample|patient|subject)[ ._-]?\\d)") -
-    follows("^(ENS[A-Z]*[GTP]\\d|FBgn\\d|ILMN_|[NX][MR]_\\d|(?i:gene|probe|protein)[ ._-]?\\d)|_at$")
+    follows("^(ILMN_|(ENS[A-Z]*[GTP]|FBgn|[NX][MR]_|(?i:gene|probe|protein)[ ._-]?)\\d)|_at$")
 }
 
 # "ctrl_12" and "KO_3" both have the shape "a_0".
@@ -94,11 +94,11 @@ first_rows <- function(columns) {
 # Whether the first vector holds a few repeated whole numbers, and the others do not.
 starts_with_codes <- function(vectors) {
   is_coded <- vapply(utils::head(vectors, 20L), function(x) {
-    is.numeric(x) && !anyNA(x) && all(x == round(x)) &&
-      length(unique(x)) <= min(length(x) / 2, 10L) && min(table(x)) >= 2L
+    is.numeric(x) && isTRUE(all(x == round(x), length(x) >= 6L, length(unique(x)) <= 10L)) &&
+      min(table(x)) >= 2L
   }, TRUE)
-  length(vectors) >= 3L && length(vectors[[1L]]) >= 6L && is_coded[[1L]] &&
-    length(unique(vectors[[1L]])) > 1L && mean(is_coded[-1L]) < 0.1
+  length(vectors) >= 3L &&
+    all(is_coded[[1L]], length(unique(vectors[[1L]])) > 1L, mean(is_coded[-1L]) < 0.1)
 }
 
 data_from_table <- function(grid, options) {
@@ -156,7 +156,8 @@ names_from <- function(column) {
 read_by_columns <- function(grid, options) {
   columns <- grid$columns
   n <- length(columns[[1L]])
-  has_class_column <- is.character(columns[[1L]]) && starts_with_codes(columns[-1L])
+  has_class_column <- is.character(columns[[1L]]) && is.null(options$sample_sheet) &&
+    starts_with_codes(columns[-1L]) && !any(names_class(names(columns)[-2L]))
   coded <- if (has_class_column) setdiff(names(columns)[[2L]], options$measurements)
   parts <- split_columns(columns, c(options$annotation, coded), used = options$measurements)
   check_has_values(parts)
@@ -164,7 +165,9 @@ read_by_columns <- function(grid, options) {
   if (is.na(id)) id <- match(TRUE, names_sample(names(parts$annotation)))
   samples <- complete_names(if (!is.na(id)) names_from(parts$annotation[[id]]), n, "")
   features <- complete_names(names(parts$measured), length(parts$measured), "V")
-  aside <- setdiff(c(coded, parts$set_aside), c("", names(parts$annotation)[id], options$annotation))
+  aside <- setdiff(
+    c(coded, parts$set_aside), c("", names(parts$annotation)[id], options$annotation)
+  )
   signal_notes(
     note_aside("Taken as annotation, not as features", aside),
     if (nrow(grid$labels) > 0L) "Text under the header is taken to describe the features."
@@ -249,7 +252,8 @@ label_columns <- function(labels, is_measured) {
 # A class or batch coded in numbers stands among the first rows.
 move_coded_rows <- function(data, first_is_class, used) {
   titles <- utils::head(colnames(data$values), 10L)
-  first <- which((names_annotation(titles) | seq_along(titles) == first_is_class) & !titles %in% used)
+  is_named <- names_annotation(titles) | seq_along(titles) == first_is_class
+  first <- which(is_named & !titles %in% used)
   coded <- Filter(function(j) all(data$values[, j] %% 1 == 0, na.rm = TRUE), first)
   if (length(coded) == 0L) {
     return(data)

@@ -3,6 +3,11 @@
 # The comparison is made on this many rows and columns at most, and needs this many at least.
 unlike_sizes <- c(most_rows = 300L, most_columns = 200L, fewest_rows = 10L, fewest_columns = 4L)
 
+# A column is unlike the others if its values differ in size by `fold`, more than the depth of real
+# samples does; or if their rank correlation is over `agreement`, and its own is under that share of
+# theirs, by `z` standard errors.
+unlike_limits <- c(fold = 30, agreement = 0.6, z = 3.5)
+
 # The headings of the columns to set aside. One that is named like its fellows may be a failed or an
 # unusual sample, so it stays, with a note. `used` are known to be samples.
 find_unlike_columns <- function(columns, used) {
@@ -50,7 +55,9 @@ has_other_level <- function(values) {
   ends <- quantiles(values, c(0, 0.1, 0.9, 1))
   outside <- ends[3L, ] < usual(ends[1L, ]) | ends[2L, ] > usual(ends[4L, ])
   size <- log(quantiles(replace(abs(values), values == 0, NA), 0.5))
-  far <- abs(size - usual(size)) > max(log(30), 5 * stats::mad(size, na.rm = TRUE))
+  far <- abs(size - usual(size)) > max(
+    log(unlike_limits[["fold"]]), 5 * stats::mad(size, na.rm = TRUE)
+  )
   (outside | far) %in% TRUE
 }
 
@@ -65,7 +72,9 @@ has_other_order <- function(values) {
   r <- colSums(a * b, na.rm = TRUE) / sqrt(colSums(a^2, na.rm = TRUE) * colSums(b^2, na.rm = TRUE))
   usual <- stats::median(r, na.rm = TRUE)
   fisher <- function(r) atanh(pmax(pmin(r, 0.999), -0.999))
-  (usual > 0.6 & r < usual * 0.6 & (fisher(usual) - fisher(r)) * sqrt(pmax(n - 3, 0)) > 3.5) %in% TRUE
+  z <- (fisher(usual) - fisher(r)) * sqrt(pmax(n - 3, 0))
+  (usual > unlike_limits[["agreement"]] & r < usual * unlike_limits[["agreement"]] &
+    z > unlike_limits[["z"]]) %in% TRUE
 }
 
 # Words that say what a column measures, as in "S1_count" beside "S1_FPKM".
@@ -95,8 +104,9 @@ choose_kind <- function(titles, options) {
     return(NULL)
   }
   if (is.null(options$intensity)) {
+    example <- titles[sample == sample[is_shared][[1L]]]
     abort(c(
-      "Each sample has several columns, such as {quote_some(titles[sample == sample[is_shared][1L]])}.",
+      "Each sample has several columns, such as {quote_some(example)}.",
       i = "Set {.arg intensity} to one of {quote_some(kinds)}."
     ))
   }

@@ -4,7 +4,8 @@
 unsupported_files <- rbind(
   c("%89HDF", "an HDF5 file (such as .h5, .h5ad or .loom)", "load"),
   c("X\n", "an R object saved by saveRDS()", "load"),
-  c("RDX", "an R workspace saved by save()", "load"),
+  c("RDX2\n", "an R workspace saved by save()", "load"),
+  c("RDX3\n", "an R workspace saved by save()", "load"),
   c("ARROW1", "an Arrow or Feather file", "export"),
   c("$FL2", "an SPSS file", "export"),
   c("<stata_dta>", "a Stata file", "export"),

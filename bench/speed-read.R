@@ -1,5 +1,6 @@
 # read_expression() beside data.table::fread() on the same file, in both orientations, at 20 MB and
 # at ten times that, on one thread each. The target, 1.5 times fread's time, is a ratio of 0.667.
+# Then a long file of 200 MB beside fread() and dcast(), than which it should be no slower.
 
 source("bench/common.R")
 
@@ -45,10 +46,38 @@ time_reading <- function(n_samples, n_features, features_in) {
   )
 }
 
+time_long <- function(n_samples, n_features) {
+  path <- tempfile(fileext = ".csv")
+  on.exit(unlink(path))
+  data.table::fwrite(list(
+    sample = rep(sprintf("S%04d", seq_len(n_samples)), each = n_features),
+    class = rep(c("case", "control"), each = n_features, length.out = n_samples * n_features),
+    gene = rep(sprintf("G%05d", seq_len(n_features)), n_samples),
+    value = rep_len(round(stats::rnorm(100003, 8, 2), 5), n_samples * n_features)
+  ), path)
+  ours <- function() suppressMessages(read_expression(path, threads = 1))
+  theirs <- function() {
+    data.table::dcast(
+      data.table::fread(path, nThread = 1), sample + class ~ gene, value.var = "value"
+    )
+  }
+  threads <- data.table::setDTthreads(1)
+  on.exit(data.table::setDTthreads(threads), add = TRUE)
+  seconds <- vapply(list(ours, theirs), best_time, 0, times = 2, min_seconds = 0)
+  speed_row(
+    sprintf(
+      "read_expression(), %.0f MB, %d x %d, long", file.size(path) / 1e6, n_samples, n_features
+    ),
+    seconds[[1]], "fread() and dcast()", seconds[[2]],
+    target = 1
+  )
+}
+
 set.seed(1)
 print_table(rbind(
   time_reading(125, 20000, "rows"),
   time_reading(1250, 20000, "rows"),
   time_reading(125, 20000, "columns"),
-  time_reading(1250, 20000, "columns")
+  time_reading(1250, 20000, "columns"),
+  time_long(1450, 5000)
 ))

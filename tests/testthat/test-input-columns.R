@@ -42,7 +42,9 @@ test_that("samples are not lost to their names", {
 test_that("several kinds of value a sample are a choice", {
   table <- gene_table(c("a_count", "b_count", "a_FPKM", "b_FPKM"))
   expect_refusal(read_frame(table), "intensity.*\"count\", \"fpkm\"")
-  expect_equal(read_frame(table, intensity = "FPKM")$values["b", ], table$b_FPKM, ignore_attr = TRUE)
+  expect_equal(
+    read_frame(table, intensity = "FPKM")$values["b", ], table$b_FPKM, ignore_attr = TRUE
+  )
 })
 
 test_that("numbers may name the features, and a table may lack a header", {
@@ -65,7 +67,9 @@ test_that("MetaboAnalyst's second row or column is the class, whatever its headi
   table <- gene_table(letters[1:6])
   rows <- do.call(paste, c(table, sep = ","))
   for (labels in list(rep(c("no", "yes"), each = 3), rep(c(0, 1), each = 3))) {
-    data <- read_text(c("Sample,a,b,c,d,e,f", paste(c("Muscle loss", labels), collapse = ","), rows))
+    data <- read_text(
+      c("Sample,a,b,c,d,e,f", paste(c("Muscle loss", labels), collapse = ","), rows)
+    )
     expect_identical(dim(data), c(6L, 40L))
     expect_identical(data$samples$`Muscle loss`, labels)
     by_sample <- data.frame(Name = letters[1:6], Loss = labels, t(table[-1]))
@@ -90,12 +94,16 @@ test_that("flagged values stay in their marker, as low or high", {
 
 test_that("a long table is read by its columns' names, and never as a wide one", {
   long <- expand.grid(tube = c("01", "02", "03"), test = c("IL6", "TNF", "CRP"))
-  long <- cbind(long, arm = c("x", "y", "y"), unit = rep(c("pg", "pg", "mg"), each = 3), ng = 1:9 / 2)
+  long <- cbind(
+    long, arm = c("x", "y", "y"), unit = rep(c("pg", "pg", "mg"), each = 3), ng = 1:9 / 2
+  )
   read <- function(frame, sample = "tube") {
     read_frame(frame, sample_column = sample, feature_column = "test", value_column = "ng")
   }
   data <- read(long[-5, ])
-  values <- matrix(replace(1:9 / 2, 5, NA), 3, dimnames = list(levels(long$tube), levels(long$test)))
+  values <- matrix(
+    replace(1:9 / 2, 5, NA), 3, dimnames = list(levels(long$tube), levels(long$test))
+  )
   expect_identical(data$values, values)
   expect_identical(data$samples$arm, c("x", "y", "y"))
   expect_identical(data$features$unit, c("pg", "pg", "mg"))
@@ -122,21 +130,29 @@ test_that("a sheet is never joined by its row numbers, and its keys must agree",
 test_that("names match under other spellings only where that is unambiguous", {
   table <- gene_table(c("X101.T", "X102.T"))
   data <- read_frame(table, samples = data.frame(id = c("102-T", "101-T"), k = 2:1))
-  expect_identical(as.list(data$samples[c("sample", "k")]), list(sample = c("101-T", "102-T"), k = 1:2))
-  expect_refusal(read_frame(table, samples = data.frame(id = c("101-T", "101 T", "102-T"))), "several")
+  expect_identical(
+    as.list(data$samples[c("sample", "k")]), list(sample = c("101-T", "102-T"), k = 1:2)
+  )
+  expect_refusal(
+    read_frame(table, samples = data.frame(id = c("101-T", "101 T", "102-T"))), "several"
+  )
   expect_snapshot(read_frame(table, samples = data.frame(id = c("A", "B"))), error = TRUE)
 })
 
 test_that("rows are counted as a literal reading counts them", {
   withr::local_seed(1)
-  cells <- c("1.5", "", "abc def", "\"a,b\"", "\"a\"\"b\"", "\"two\nlines\"", "5' \"end", strrep("7", 40))
+  cells <- c(
+    "1.5", "", "abc def", "\"a,b\"", "\"a\"\"b\"", "\"two\nlines\"", "5' \"end", strrep("7", 40)
+  )
   for (i in 1:30) {
     width <- sample(2:30, 1)
     rows <- replicate(20, paste(c("x", sample(cells, width - 1, TRUE)), collapse = ","))
     odd <- sample(21, 1)
     if (odd <= 20) rows[odd] <- paste0(rows[odd], ",1")
     path <- text_file(c("A title", rows, "", ",,", "A note"))
-    found <- .Call(ffi_count_rows, path, charToRaw(","), charToRaw("\n"), TRUE, FALSE, width, 1, 100)
+    found <- .Call(
+      ffi_count_rows, path, charToRaw(","), charToRaw("\n"), TRUE, FALSE, width, 1, 100
+    )
     n_lines <- lengths(strsplit(rows, "\n"))
     expect_identical(found$odd_line, if (odd <= 20) 2 + sum(n_lines[seq_len(odd - 1)]) else 0)
     expect_identical(found$n_full, min(odd, 20) + 0)

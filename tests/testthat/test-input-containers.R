@@ -76,6 +76,8 @@ test_that("sparse expression data behave as dense data do", {
 
 test_that("a gene is shown beside its accession", {
   genes <- c(P1 = "ALB", MYC = "MYC", P3 = NA)
-  expect_identical(with_gene_names(c("P3", "P1", "MYC", "x"), genes), c("P3", "P1 (ALB)", "MYC", "x"))
+  expect_identical(
+    with_gene_names(c("P3", "P1", "MYC", "x"), genes), c("P3", "P1 (ALB)", "MYC", "x")
+  )
   expect_identical(with_gene_names("P1", NULL), "P1")
 })

@@ -18,7 +18,8 @@ read_quietly <- function(...) suppressMessages(read_expression(...))
 
 test_that("HTSeq's files are a sample each, without their counters", {
   folder <- folder_of(
-    a.counts.txt = c("TP53|3", "MYC|0", "__no_feature|90"), sheet.csv = c("sample,arm", "a,x", "b,y"),
+    a.counts.txt = c("TP53|3", "MYC|0", "__no_feature|90"),
+    sheet.csv = c("sample,arm", "a,x", "b,y"),
     b.htseq.gz = c("MYC|8", "TP53|5", "__no_feature|70"), notes.txt = "Counted in spring"
   )
   data <- read_quietly(folder, samples = file.path(folder, "sheet.csv"))
@@ -46,7 +47,10 @@ test_that("STAR's files give the strand that is asked for", {
 test_that("featureCounts gives the same as one table or several", {
   counts <- function(samples, ...) {
     about <- c("Geneid|Chr|Start|End|Strand|Length", "TP53|17;17|1;9|5;20|-;-|17", "MYC|8|3|9|+|7")
-    c("# Program:featureCounts v2.0.1; Command:\"featureCounts\" \"-a\"", paste(about, c(samples, ...), sep = "|"))
+    c(
+      "# Program:featureCounts v2.0.1; Command:\"featureCounts\" \"-a\"",
+      paste(about, c(samples, ...), sep = "|")
+    )
   }
   sheet <- data.frame(sample = c("a", "b"))
   one <- tabbed(counts("bam/a.sorted.bam|bam/b.sorted.bam", "3|5", "0|8"))
@@ -59,11 +63,13 @@ test_that("salmon's and kallisto's folders give tximport's counts", {
   skip_if_not_installed("tximport")
   quant <- function(header, form, counts) c(header, sprintf(form, 1:3, counts))
   salmon <- function(n) quant("Name|Length|EffectiveLength|TPM|NumReads", "t%d.2|900|750|1|%g", n)
-  kallisto <- function(n) quant("target_id|length|eff_length|est_counts|tpm", "t%d.2|900|750|%g|1", n)
+  kallisto <- function(n) quant("target_id|length|eff_length|est_counts|tpm", "t%d.2|90|75|%g|1", n)
   genes <- data.frame(transcript = c("t1", "t2", "t3"), gene = c("TP53", "TP53", "MYC"))
   folders <- c(
     folder_of(`a/quant.sf` = salmon(c(0.5, 2.5, 0)), `b/quant.sf` = salmon(c(5, 0, 8))),
-    folder_of(`a/abundance.tsv` = kallisto(c(0.5, 2.5, 0)), `b/abundance.tsv` = kallisto(c(5, 0, 8)))
+    folder_of(
+      `a/abundance.tsv` = kallisto(c(0.5, 2.5, 0)), `b/abundance.tsv` = kallisto(c(5, 0, 8))
+    )
   )
   for (folder in folders) {
     expect_identical(read_quietly(folder)$values["a", ], c(t1.2 = 0.5, t2.2 = 2.5, t3.2 = 0))
@@ -73,11 +79,16 @@ test_that("salmon's and kallisto's folders give tximport's counts", {
 })
 
 test_that("a 10x folder stays sparse", {
-  matrix <- c("%%MatrixMarket matrix coordinate integer general", "%", "3 2 4", "1 1 3", "1 2 5", "2 2 8", "3 1 99")
+  matrix <- c(
+    "%%MatrixMarket matrix coordinate integer general", "%", "3 2 4", "1 1 3", "1 2 5", "2 2 8",
+    "3 1 99"
+  )
   run <- function(matrix) {
     folder_of(
       matrix.mtx.gz = matrix, barcodes.tsv.gz = c("a", "b"), env = parent.frame(),
-      features.tsv.gz = c("E1|TP53|Gene Expression", "E2|MYC|Gene Expression", "C|CD3|Antibody Capture")
+      features.tsv.gz = c(
+        "E1|TP53|Gene Expression", "E2|MYC|Gene Expression", "C|CD3|Antibody Capture"
+      )
     )
   }
   first <- run(matrix)

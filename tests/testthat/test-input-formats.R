@@ -15,7 +15,9 @@ test_that("a GCT file takes its classes from a CLS file", {
   expect_refusal(read_expression(path), "\"ALL\" to GSEA.*\"AML\" to GenePattern")
   expect_null(read_expression(path, cls = FALSE)$samples$class)
   writeLines(c("#numeric", "#dose", "0.5 1 2", "#day", "3 2", "1"), beside)
-  expect_identical(as.list(read_expression(path)$samples[-1]), list(dose = c(0.5, 1, 2), day = 3:1 + 0))
+  expect_identical(
+    as.list(read_expression(path)$samples[-1]), list(dose = c(0.5, 1, 2), day = 3:1 + 0)
+  )
   writeLines(c("2 2 1", "# ALL AML", "1 0"), beside)
   expect_refusal(read_expression(path), "2 labels.*3 samples")
   expect_refusal(read_text(gct[-5]), "promises 2 features")
@@ -63,9 +65,14 @@ test_that("a GEO series matrix gives its values and characteristics", {
   expect_identical(data$values, expected)
   expect_identical(data$samples$state, c("sick", "well", "sick"))
   expect_identical(data$samples$age, c(50, 61, 47))
-  expect_identical(read_text(series, samples = data.frame(n = c("two", "three", "one"), k = 1:3))$samples$k, c(3L, 1L, 2L))
+  expect_identical(
+    read_text(series, samples = data.frame(n = c("two", "three", "one"), k = 1:3))$samples$k,
+    c(3L, 1L, 2L)
+  )
 
-  lines <- append(gsub("state:", "status:", series), tabbed("!Sample_status|Public|Public|Public"), 5)
+  lines <- append(
+    gsub("state:", "status:", series), tabbed("!Sample_status|Public|Public|Public"), 5
+  )
   data <- read_text(sub("\"p1\"\t1.5", "007\t3000000000", sub("\"p2\"", "8", lines)))
   expect_identical(data$values["a", ], c(`007` = 3e9, `8` = 4))
   expect_identical(data$samples$status, c("sick", "well", "sick"))
@@ -111,7 +118,9 @@ test_that("a format that is not supported is called by its name", {
 
 test_that("a format refuses arguments, and files, that are not its own", {
   for (format in file_formats()) {
-    expect_true(is.function(format$detect) && is.function(format$read) && is.character(format$label))
+    expect_true(
+      is.function(format$detect) && is.function(format$read) && is.character(format$label)
+    )
   }
   expect_refusal(read_text(series, intensity = "lfq"), "intensity.*read as a file from GEO")
   for (name in names(file_formats())) {

@@ -35,7 +35,9 @@ test_that("files as people save them give the same result", {
     thousand_spaces = sub("(\\d)(\\d{3},)", "\\1\u00a0\\2", european)
   )
   reference <- read_text(clean)
-  for (form in names(forms)) expect_equal(read_text(forms[[form]])[1:3], reference[1:3], label = form)
+  for (form in names(forms)) {
+    expect_equal(read_text(forms[[form]])[1:3], reference[1:3], label = form)
+  }
   expect_match(read_text(forms$footer)$notes, "Source: our lab")
   for (eol in c("\r\n", "\r")) {
     expect_identical(read_text(c("A title", "", clean), eol = eol), reference)

@@ -45,7 +45,9 @@ test_that("FragPipe gives one column a sample", {
   expect_identical(c(read_text(switched_off)$values), c(5, 6, 7, 8))
   expect_snapshot(invisible(read_expression(text_file(lines))))
 
-  tmt <- tabbed("Index|NumberPSM|ReferenceIntensity|a|b|RefInt_1", "P1|3|20|10.5|20|1", "P2|4|21|NA|40|1")
+  tmt <- tabbed(
+    "Index|NumberPSM|ReferenceIntensity|a|b|RefInt_1", "P1|3|20|10.5|20|1", "P2|4|21|NA|40|1"
+  )
   expect_identical(read_text(tmt)$values, expected)
 })
 
@@ -58,6 +60,8 @@ test_that("DIA-NN's matrix and report agree, and paths match a sheet", {
   expect_identical(data$values, expected)
   expect_identical(data$samples$arm, c("x", "y"))
   expect_identical(data$samples$name_in_file, c("D:\\raw\\a.raw", "/data/b.d"))
+  edited <- paste(matrix, tabbed(c("logFC|Verdict", "0.5|up", "1|up", "2|down")), sep = "\t")
+  expect_identical(c(read_text(edited)$values), c(expected))
   short <- c(matrix, tabbed("P3|z|MYC|2|5"))
   expect_identical(unname(read_text(short)$values[, "P3"]), c(5, NA))
   expect_refusal(read_text(paste(short, collapse = "\n"), eol = ""), "Line 5")
@@ -108,7 +112,8 @@ test_that("Proteome Discoverer gives normalised abundances of master proteins", 
 
 test_that("Perseus has its types and its rows about the samples", {
   data <- read_text(tabbed(
-    "a|b|Reverse|Peptides|Protein IDs", "#!{Type}E|E|C|N|T", "#!{C:Group}x|y|||", "#!{N:Age}50|61|||",
+    "a|b|Reverse|Peptides|Protein IDs", "#!{Type}E|E|C|N|T", "#!{C:Group}x|y|||",
+    "#!{N:Age}50|61|||",
     "10.5|20||7|P1;P8", "NaN|40||3|P2", "1|1|+|1|P3"
   ))
   expect_identical(data$values, expected)
@@ -135,7 +140,9 @@ test_that("mzTab gives abundances by assay, or else counts of spectra", {
   expect_identical(data$samples$group, c(NA, "ill"))
   proteins <- c(top, tabbed("PRH|accession|taxid", "PRT|P1|1", "PRT|P2|1"))
   expect_refusal(read_text(proteins), "no abundances")
-  spectra <- tabbed("PSH|accession|spectra_ref", sprintf("PSM|P%d|ms_run[%d]:scan=1", c(1, 1, 2), c(1, 1, 2)))
+  spectra <- tabbed(
+    "PSH|accession|spectra_ref", sprintf("PSM|P%d|ms_run[%d]:scan=1", c(1, 1, 2), c(1, 1, 2))
+  )
   expect_identical(c(read_text(c(proteins, spectra))$values), c(2, 0, 0, 1))
 })
 
@@ -143,14 +150,19 @@ test_that("Olink's long and wide exports agree, without their controls", {
   npx <- rbind(a = c(IL6_OID1 = 1.5, CTRL = 0, IL6_OID3 = 3), Control_1 = c(4, -0.5, 6))
   wide <- read_text(c(
     "Study,NPX Manager,,,,,", "NPX data,,,,,,", "Panel,x,x,y,x,x,x",
-    "Assay,IL6,CTRL,IL6,Inc Ctrl 1,QC Warning,QC Deviation from median", "Uniprot ID,P1,P2,P1,,,Inc Ctrl",
-    "OlinkID,OID1,OID2,OID3,OID4,,", ",,,,,,", "a,1.5,0,3,1,Pass,0.1", "CONTROL_SAMPLE 1,1,1,1,1,Pass,0",
-    "Control_1,4,-0.5,6,1,Warning,0.4", ",,,,,,", "LOD,1,1,1,1,,", "Missing Data freq.,5%,0%,0%,0%,,"
+    "Assay,IL6,CTRL,IL6,Inc Ctrl 1,QC Warning,QC Deviation from median",
+    "Uniprot ID,P1,P2,P1,,,Inc Ctrl",
+    "OlinkID,OID1,OID2,OID3,OID4,,", ",,,,,,", "a,1.5,0,3,1,Pass,0.1",
+    "CONTROL_SAMPLE 1,1,1,1,1,Pass,0",
+    "Control_1,4,-0.5,6,1,Warning,0.4", ",,,,,,", "LOD,1,1,1,1,,",
+    "Missing Data freq.,5%,0%,0%,0%,,"
   ))
   expect_identical(wide$values, npx)
   expect_match(wide$notes, "flagged.*\"Control_1\"", all = FALSE)
   rows <- paste(
-    rep(c("a;SAMPLE;x", "Control_1;SAMPLE;y", "n;NEGATIVE_CONTROL;", "n;NEGATIVE_CONTROL;"), each = 4),
+    rep(
+      c("a;SAMPLE;x", "Control_1;SAMPLE;y", "n;NEGATIVE_CONTROL;", "n;NEGATIVE_CONTROL;"), each = 4
+    ),
     c("OID1;IL6;assay", "OID2;CTRL;assay", "OID3;IL6;assay", "OID4;Other;ext_ctrl"),
     c(1.5, 0, 3, 1, 4, -0.5, 6, 1, 1:8), 1:16,
     sep = ";"
@@ -167,8 +179,12 @@ test_that("an ADAT gives its maker's values for samples and human proteins", {
   about <- SomaDataIO::getAnalyteInfo(adat)
   data <- suppressMessages(read_expression(path))
   expect_identical(rownames(data), adat$SampleId[adat$SampleType == "Sample"])
-  expect_identical(colnames(data), about$AptName[about$Type == "Protein" & about$Organism == "Human"])
-  expect_identical(unname(data$values[, "seq.10001.7"]), adat$seq.10001.7[adat$SampleType == "Sample"])
+  expect_identical(
+    colnames(data), about$AptName[about$Type == "Protein" & about$Organism == "Human"]
+  )
+  expect_identical(
+    unname(data$values[, "seq.10001.7"]), adat$seq.10001.7[adat$SampleType == "Sample"]
+  )
   expect_identical(gene_names(data)[["seq.10001.7"]], "RAF1")
   cut <- withr::local_tempfile(fileext = ".adat")
   writeBin(readBin(path, "raw", file.size(path) - 5000), cut)
