@@ -86,6 +86,7 @@ with_transformed <- function(data, values) {
     ))
   }
   if (is_sparse(values)) data$values <- values else data$values[] <- values
+  data["unit"] <- list(NULL)
   data
 }
 

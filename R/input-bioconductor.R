@@ -72,7 +72,8 @@ table_from_container <- function(x, container, assay, features, name, sparse) {
     values, frame(container$samples(x)), frame(container$features(x)), features, name, sparse,
     by_feature = TRUE
   )
-  c(table, list(assay = if (nzchar(assays[[chosen]])) assays[[chosen]] else chosen))
+  assay <- assays[[chosen]]
+  c(table, list(assay = if (nzchar(assay)) assay else chosen, unit = if (assay == "counts") assay))
 }
 
 choose_assay <- function(assay, assays) {

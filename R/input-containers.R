@@ -3,6 +3,7 @@
 #   samples       data frame with a row a sample
 #   features      data frame with a row a feature, or NULL
 #   assay         the name of the assay that was used (its position if it has none), or NULL
+#   unit          "counts" if the values are known to be counts, though they may not be whole
 #   notes         what the user should hear about the conversion
 #   reader_notes  what read_expression() has said already
 
@@ -40,7 +41,7 @@ as_table <- function(x, assay = NULL, reserved = NULL, features = NULL, name = "
   }
   if (inherits(x, "expression_data")) {
     table <- table_from_matrix(x$values, x$samples, x$features, features, name, sparse)
-    return(c(table, list(reader_notes = x$notes)))
+    return(c(table, list(reader_notes = x$notes, unit = x$unit)))
   }
   if (is.data.frame(x) || inherits(x, "DataFrame")) {
     return(table_from_frame(plain_frame(x), reserved, features))

@@ -3,7 +3,8 @@
 #' [read_expression()] returns a list of class `expression_data`, which every function takes as
 #' `x`. Its `values` are a numeric matrix of samples by features, or a sparse `dgCMatrix`; `samples`
 #' and `features` are data frames with a row for each; and `notes` is a character vector that says
-#' what the reader changed or set aside.
+#' what the reader changed or set aside. `unit` is `"counts"` for estimated counts, as salmon's,
+#' until they are transformed; else `NULL`.
 #' To transform the data, write `log2(x + 1)` (see
 #' [expression_arithmetic]), or assign to `values`.
 #'
@@ -23,8 +24,8 @@
 #' @name expression_data
 NULL
 
-# `samples` and `features` are lists of columns.
-new_expression_data <- function(values, samples, features, notes = NULL) {
+# `samples` and `features` are lists of columns. `unit` is "counts" for counts that are not whole.
+new_expression_data <- function(values, samples, features, notes = NULL, unit = NULL) {
   frame <- function(columns, names) {
     table <- new_frame(lapply(columns, unname), length(names))
     if (anyDuplicated(names) == 0L) structure(table, row.names = names) else table
@@ -32,8 +33,8 @@ new_expression_data <- function(values, samples, features, notes = NULL) {
   structure(
     list(
       values = values, samples = frame(samples, rownames(values)),
-      features = frame(features, colnames(values)), notes = as.character(notes),
-      format_version = 2L
+      features = frame(features, colnames(values)), notes = c(character(), notes),
+      unit = unit, format_version = 2L
     ),
     class = "expression_data"
   )
@@ -59,7 +60,7 @@ dimnames.expression_data <- function(x) {
     abort("There must be one name for each sample, and one for each feature.")
   }
   dimnames(x$values) <- value
-  new_expression_data(x$values, x$samples, x$features, x$notes)
+  new_expression_data(x$values, x$samples, x$features, x$notes, x$unit)
 }
 
 #' @rdname expression_data
@@ -74,7 +75,7 @@ dimnames.expression_data <- function(x) {
   columns <- if (missing(j)) seq_len(ncol(x)) else locate(j, colnames(x), "feature")
   new_expression_data(
     x$values[rows, columns, drop = FALSE], frame_rows(x$samples, rows),
-    frame_rows(x$features, columns), x$notes
+    frame_rows(x$features, columns), x$notes, x$unit
   )
 }
 

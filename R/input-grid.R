@@ -184,6 +184,9 @@ is_empty <- function(column) {
 }
 
 drop_blank_rows <- function(columns) {
+  if (!anyNA(columns[[length(columns)]]) && is.numeric(columns[[length(columns)]])) {
+    return(columns)
+  }
   blank <- which(is_empty(columns[[1L]]))
   for (column in columns) {
     blank <- blank[is_empty(column[blank])]

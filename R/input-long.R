@@ -63,7 +63,7 @@ keep_long_rows <- function(columns, roles, spec, options) {
   fails <- Map(function(x, limit) which(x > limit), fails, spec$limits[as_keys(names(fails))])
   failed <- if (!isTRUE(options$keep_flagged)) unique(unlist(fails))
   unnamed <- unlist(lapply(columns[c(roles$sample[[1L]], roles$feature[[1L]])], function(ids) {
-    which(if (is.character(ids)) !nzchar(ids) else is.na(ids))
+    if (is.character(ids)) which(!nzchar(ids)) else which(is.na(ids))
   }))
   signal_notes(
     if (length(failed) > 0L) {
@@ -88,11 +88,8 @@ group_rows <- function(columns) {
   columns <- lapply(unname(columns), function(ids) if (is.character(ids)) ids else as_text(ids))
   columns <- c(columns[1L], Filter(function(ids) !all(is_empty(ids)), columns[-1L]))
   ids <- if (length(columns) == 1L) columns[[1L]] else do.call(paste, c(columns, sep = "_"))
-  same_as <- data.table::chmatch(ids, ids)
-  first <- which(same_as == seq_along(ids))
-  code <- integer(length(ids))
-  code[first] <- seq_along(first)
-  list(code = code[same_as], first = first, names = names_from(ids[first]))
+  groups <- .Call(ffi_group_strings, enc2utf8(ids))
+  c(groups, list(names = names_from(ids[groups$first])))
 }
 
 cast_long <- function(columns, roles, spec) {

@@ -139,7 +139,8 @@ read_expression <- function(path, ..., features_in = NULL, samples = NULL, sampl
   read <- with_notes(read_with_sheet(path, samples, sample_key, options))
   report_notes(read$notes)
   data <- read$value
-  finish_names(new_expression_data(data$values, data$samples, data$features, read$notes), collapse)
+  data <- new_expression_data(data$values, data$samples, data$features, read$notes, data$unit)
+  finish_names(data, collapse)
 }
 
 read_with_sheet <- function(path, samples, sample_key, options) {

@@ -54,7 +54,8 @@ has a row a feature: \code{feature}, \code{n_missing}, and the \code{mean} and \
 \code{\link[=read_expression]{read_expression()}} returns a list of class \code{expression_data}, which every function takes as
 \code{x}. Its \code{values} are a numeric matrix of samples by features, or a sparse \code{dgCMatrix}; \code{samples}
 and \code{features} are data frames with a row for each; and \code{notes} is a character vector that says
-what the reader changed or set aside.
+what the reader changed or set aside. \code{unit} is \code{"counts"} for estimated counts, as salmon's,
+until they are transformed; else \code{NULL}.
 To transform the data, write \code{log2(x + 1)} (see
 \link{expression_arithmetic}), or assign to \code{values}.
 }

@@ -150,9 +150,9 @@ them, and without leading zeros. The samples then take the sheet's names, and th
 \section{Limits}{
 
 A table may hold 1,000,000,000 values; zeros of a sparse one do not count. A text file may have
-10 GB after decompression (ADAT 2 GB; mzTab, or another encoding than UTF-8, 1 GB), and a workbook
-250 MB. Larger input is refused before it is parsed. Time and memory grow in proportion to the
-file.
+10 GB after decompression (ADAT 2 GB; mzTab, or another encoding than UTF-8, 1 GB), and a
+workbook 250 MB. Larger input is refused before it is parsed. Time and memory grow in proportion
+to the file.
 }
 
 \examples{

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "ffi.h"
@@ -159,6 +160,51 @@ SEXP ffi_cast_cells(SEXP values, SEXP rows, SEXP columns, SEXP n_rows, SEXP n_co
             *clash = (double)k + 1;
         *cell = x[k];
     }
+    UNPROTECT(1);
+    return result;
+}
+
+/* The slot of `string` in an open table of 2^bits row numbers, or the empty one that it would take.
+ */
+static size_t slot_of(const SEXP *const strings, const int *const table, const int bits,
+                      SEXP string)
+{
+    size_t slot = (size_t)(((uint64_t)(uintptr_t)string * 0x9e3779b97f4a7c15u) >> (64 - bits));
+    while (table[slot] != 0 && strings[table[slot] - 1] != string)
+        slot = (slot + 1) & (((size_t)1 << bits) - 1);
+    return slot;
+}
+
+/* As match(x, unique(x)) gives `code`, with the `first` row of each, for strings of one encoding.
+ * Its table grows with the distinct strings, so it stays in the cache where R's own does not. */
+SEXP ffi_group_strings(SEXP column)
+{
+    if (TYPEOF(column) != STRSXP || XLENGTH(column) > INT_MAX)
+        Rf_error("`column` must be text, and not a long vector.");
+    const SEXP *const strings = STRING_PTR_RO(column);
+    const int n = LENGTH(column);
+    const char *names[] = {"code", "first", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    int *const code = rn_new_integers_in(result, 0, (size_t)n);
+    int bits = 0, n_groups = 0, *table = NULL, *first = NULL;
+    for (int i = 0; i < n; i++) {
+        if ((size_t)n_groups >= ((size_t)1 << bits) / 4) {
+            bits += 2;
+            table = (int *)R_alloc((size_t)1 << bits, sizeof(int));
+            memset(table, 0, sizeof(int) << bits);
+            int *const longer = (int *)R_alloc((size_t)1 << (bits - 2), sizeof(int));
+            for (int g = 0; g < n_groups; g++)
+                longer[g] = table[slot_of(strings, table, bits, strings[first[g] - 1])] = first[g];
+            first = longer;
+        }
+        int *const row = table + slot_of(strings, table, bits, strings[i]);
+        if (*row == 0)
+            *row = first[n_groups++] = i + 1;
+        code[i] = *row == i + 1 ? n_groups : code[*row - 1];
+    }
+    int *const out = rn_new_integers_in(result, 1, (size_t)n_groups);
+    for (int g = 0; g < n_groups; g++)
+        out[g] = first[g];
     UNPROTECT(1);
     return result;
 }

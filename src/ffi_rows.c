@@ -2,10 +2,11 @@
  * it is held in memory. */
 
 #include <stdio.h>
+#include <string.h>
 
 #include "ffi.h"
 
-enum { BLOCK_BYTES = 1 << 16, STRIDE = 32 };
+enum { BLOCK_BYTES = 1 << 16, STRIDE = 16 };
 
 typedef struct {
     char separator, line_end;
@@ -80,23 +81,53 @@ static inline void take_byte(tally *const t, const dialect *const d, const char 
     }
 }
 
-/* Takes STRIDE bytes at once if they hold only fields and separators. */
-static inline bool take_stride(tally *const t, const dialect *const d, const char *const bytes)
+/* The fixed length of the inner loop lets a compiler make it a few vector instructions. */
+static inline size_t count_bytes(const char *from, const char *const end, const char wanted)
 {
-    const char last = bytes[STRIDE - 1], separator = d->separator, line_end = d->line_end;
-    if (t->in_quotes || !t->is_filled || separator == ' ' || last == ' ')
-        return false;
-    unsigned char n_separators = 0, n_special = 0;
-    for (int i = 0; i < STRIDE; i++) {
-        n_separators += (unsigned char)(bytes[i] == separator);
-        n_special += (unsigned char)((bytes[i] == '"') | (bytes[i] == line_end));
+    size_t count = 0;
+    for (; end - from >= STRIDE; from += STRIDE) {
+        unsigned char found = 0;
+        for (int i = 0; i < STRIDE; i++)
+            found = (unsigned char)(found + (from[i] == wanted));
+        count += found;
     }
-    if (n_special > 0)
-        return false;
-    t->n_fields += n_separators;
-    t->in_field = last != separator;
-    t->previous = '\0';
-    return true;
+    for (; from < end; from++)
+        count += *from == wanted;
+    return count;
+}
+
+static inline const char *find_byte(const char *const from, const char *const end, const char c)
+{
+    const char *const found = memchr(from, c, (size_t)(end - from));
+    return found == NULL ? end : found;
+}
+
+/* Once a row holds something, only its separators matter, up to the next quote or line end. */
+static void take_block(tally *const t, const dialect *const d, const char *const block,
+                       const size_t n, const size_t offset)
+{
+    const char *const end = block + n;
+    const char *quote = find_byte(block, end, '"'), *line_end = find_byte(block, end, d->line_end);
+    for (const char *at = block; at < end && t->odd_line == 0; at++) {
+        if (t->is_filled && !t->in_quotes && d->separator != ' ') {
+            quote = quote < at ? find_byte(at, end, '"') : quote;
+            line_end = line_end < at ? find_byte(at, end, d->line_end) : line_end;
+            const char *stop = quote < line_end ? quote : line_end;
+            while (stop > at && stop[-1] == ' ')
+                stop--;
+            if (stop > at) {
+                t->n_fields += count_bytes(at, stop, d->separator);
+                t->in_field = stop[-1] != d->separator;
+                t->previous = '\0';
+                at = stop;
+            }
+            while (at < end && *at == ' ')
+                at++;
+        }
+        if (at == end)
+            break;
+        take_byte(t, d, *at, offset + (size_t)(at - block));
+    }
 }
 
 static char character_from(SEXP x, const char *const name)
@@ -126,12 +157,7 @@ SEXP ffi_count_rows(SEXP path, SEXP separator, SEXP line_end, SEXP has_quotes, S
     size_t offset = 0, n = BLOCK_BYTES;
     while (n == BLOCK_BYTES && t.odd_line == 0 && t.n_seen <= limit) {
         n = fread(block, 1, BLOCK_BYTES, file);
-        for (size_t first = 0; first < n; first += STRIDE) {
-            const size_t end = rn_min_size(first + STRIDE, n);
-            if (end - first < STRIDE || !take_stride(&t, &d, block + first))
-                for (size_t i = first; i < end && t.odd_line == 0; i++)
-                    take_byte(&t, &d, block[i], offset + i);
-        }
+        take_block(&t, &d, block, n, offset);
         offset += n;
     }
     const bool failed = ferror(file) != 0;

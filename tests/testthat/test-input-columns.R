@@ -165,3 +165,14 @@ test_that("a table past the limit is refused before it is parsed", {
   expect_refusal(count_rows(path, head, 3, FALSE, 1, n_columns = 1e7), "too large")
   expect_refusal(read_text(c("#1.2", "100000\t100000", "Name\tDescription\ta")), "too large")
 })
+
+test_that("strings are grouped as match() groups them", {
+  withr::local_seed(1)
+  for (n in c(0, 1, 5, 5000)) {
+    text <- sample(c(NA, "", "\u00e9", paste0("s", 1:n)), n, TRUE)
+    groups <- .Call(ffi_group_strings, text)
+    expect_identical(
+      groups, list(code = match(text, unique(text)), first = which(!duplicated(text)))
+    )
+  }
+})
