@@ -1,9 +1,10 @@
 #' regulanet as a caret model
 #'
 #' For `caret::train(method = caret_regulanet())`. caret does the resampling, so each fit is
-#' [regulanet()] with `folds = 0`: the screen and the search are redone in every resample. The one
+#' [regulanet()] with `folds = 0`: the markers are chosen again in every resample. The one
 #' tuning parameter is the panel's `size`. Other arguments of `train()`, such as `candidates`, go to
-#' [regulanet()]. Probabilities need the default method.
+#' [regulanet()]. Probabilities need the default method. No call is withheld, since caret scores
+#' every sample.
 #'
 #' @return A list, in the form that caret asks of a custom model.
 #' @examples
@@ -34,14 +35,17 @@ caret_regulanet <- function() {
     },
     fit = function(x, y, wts, param, lev, last, classProbs, ...) {
       if (!is.null(wts)) abort("Case weights are not used: classes already weigh the same.")
-      regulanet(x, y, size = param$size, folds = 0, ...)
+      # caret renames the rows of `x`, but not `y`.
+      regulanet(x, unname(y), size = param$size, folds = 0, ...)
     },
-    predict = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata),
+    predict = function(modelFit, newdata, submodels = NULL) {
+      predict_levels(modelFit, newdata, "class", modelFit$obsLevels)
+    },
     prob = function(modelFit, newdata, submodels = NULL) {
-      as.data.frame(predict(modelFit, newdata, type = "prob"))
+      predict_levels(modelFit, newdata, "prob", modelFit$obsLevels)
     },
     predictors = function(x, ...) x$panel,
-    levels = function(x) x$networks$classes,
+    levels = function(x) x$obsLevels,
     sort = function(x) x[order(x$size), , drop = FALSE]
   )
   # nolint end

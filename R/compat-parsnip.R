@@ -1,8 +1,8 @@
 #' regulanet as a tidymodels model
 #'
 #' A parsnip specification whose engine is [regulanet()] with `folds = 0`, since tidymodels does
-#' the resampling. The screen and the search are redone in every resample. Give other arguments,
-#' such as `candidates`, to `parsnip::set_engine("regulanet", ...)`.
+#' the resampling. The markers are chosen again in every resample, and no call is withheld. Give
+#' other arguments, such as `candidates`, to `parsnip::set_engine("regulanet", ...)`.
 #'
 #' @param mode String: only `"classification"`.
 #' @param engine String: only `"regulanet"`.
@@ -83,11 +83,13 @@ register_with_parsnip <- function(...) {
     predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
     allow_sparse_x = FALSE
   ))
+  # parsnip calls a function by name, and predict_levels() is not exported.
   for (type in c("class", "prob")) {
     parsnip::set_pred(model, mode, engine, type, list(
-      pre = NULL, post = if (type == "prob") function(x, object) as.data.frame(x),
-      func = c(fun = "predict"),
-      args = list(object = quote(object$fit), newdata = quote(new_data), type = type)
+      pre = NULL, post = NULL, func = c(pkg = "base", fun = "do.call"),
+      args = list(
+        what = predict_levels, args = bquote(list(object$fit, new_data, .(type), object$lvl))
+      )
     ))
   }
 }

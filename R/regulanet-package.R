@@ -27,13 +27,15 @@ igraph::as.igraph
 
 #' Arguments that the functions share
 #'
-#' @param x A numeric matrix or data frame with samples in rows; a `SummarizedExperiment` or
-#'   `ExpressionSet` (features in rows); or the result of [read_expression()].
+#' @param x A numeric or sparse matrix or a data frame, with samples in rows; a
+#'   `SummarizedExperiment`, `ExpressionSet`, `DGEList`, `EList` or one of their subclasses
+#'   (features in rows); or the result of [read_expression()].
 #' @param y Vector with each sample's class, or the name of a sample column. Named values are
 #'   matched to the samples by name.
-#' @param subject `NULL`, a vector with each sample's subject, or the name of a sample column.
-#'   Samples of one subject (replicates, pairs) are held out together, and permutations respect
-#'   them.
+#' @param subject A vector with each sample's subject, or the name of a sample column. Samples of
+#'   one subject (replicates, pairs) are held out together, and permutations respect them. `NULL`
+#'   looks for a column of repeated patient ids and for replicated rows; `FALSE` declares the
+#'   samples independent.
 #' @param adjust `NULL`, the names of sample columns (batch, age), or a data frame with a row a
 #'   sample. Their linear effect is estimated on training samples only, and removed.
 #' @param assay `NULL` for the first assay of a `SummarizedExperiment` or `ExpressionSet`, or an

@@ -11,9 +11,10 @@ A list, in the form that caret asks of a custom model.
 }
 \description{
 For \code{caret::train(method = caret_regulanet())}. caret does the resampling, so each fit is
-\code{\link[=regulanet]{regulanet()}} with \code{folds = 0}: the screen and the search are redone in every resample. The one
+\code{\link[=regulanet]{regulanet()}} with \code{folds = 0}: the markers are chosen again in every resample. The one
 tuning parameter is the panel's \code{size}. Other arguments of \code{train()}, such as \code{candidates}, go to
-\code{\link[=regulanet]{regulanet()}}. Probabilities need the default method.
+\code{\link[=regulanet]{regulanet()}}. Probabilities need the default method. No call is withheld, since caret scores
+every sample.
 }
 \examples{
 model <- caret_regulanet()

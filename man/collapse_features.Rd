@@ -13,8 +13,9 @@ collapse_features(
 )
 }
 \arguments{
-\item{x}{A numeric matrix or data frame with samples in rows; a \code{SummarizedExperiment} or
-\code{ExpressionSet} (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
+\item{x}{A numeric or sparse matrix or a data frame, with samples in rows; a
+\code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
+(features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
 \item{by}{\code{NULL} to merge features of one name; the name of a feature column of
 \link{expression_data} or of a container; or a character vector with each feature's gene, matched

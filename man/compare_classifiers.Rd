@@ -49,9 +49,10 @@ the estimate is valid only if they were chosen without these labels.}
 sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. \code{NULL} is 2,000, and none
 for the published methods. Time grows as its square.}
 
-\item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
-Samples of one subject (replicates, pairs) are held out together, and permutations respect
-them.}
+\item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
+one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
+looks for a column of repeated patient ids and for replicated rows; \code{FALSE} declares the
+samples independent.}
 
 \item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
 as counts, and removes each sample's overall level from a wide table where it would pass for

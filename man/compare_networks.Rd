@@ -25,8 +25,9 @@ compare_networks(
 )
 }
 \arguments{
-\item{x}{A numeric matrix or data frame with samples in rows; a \code{SummarizedExperiment} or
-\code{ExpressionSet} (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
+\item{x}{A numeric or sparse matrix or a data frame, with samples in rows; a
+\code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
+(features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
 \item{y}{Vector with each sample's condition, or the name of a sample column. Changes are
 described in the order of its levels, so make it a factor with the baseline first.}

@@ -27,8 +27,9 @@ infer_network(
 )
 }
 \arguments{
-\item{x}{A numeric matrix or data frame with samples in rows; a \code{SummarizedExperiment} or
-\code{ExpressionSet} (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
+\item{x}{A numeric or sparse matrix or a data frame, with samples in rows; a
+\code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
+(features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
 \item{method}{String: \code{"regression"}; \code{"rbm"}, which also finds curved dependence; or
 \code{"bridged_rbm"}, a published method that is kept to be examined.}

@@ -26,8 +26,8 @@ parameter by which \code{size} is tuned.
 }
 \description{
 A parsnip specification whose engine is \code{\link[=regulanet]{regulanet()}} with \code{folds = 0}, since tidymodels does
-the resampling. The screen and the search are redone in every resample. Give other arguments,
-such as \code{candidates}, to \code{parsnip::set_engine("regulanet", ...)}.
+the resampling. The markers are chosen again in every resample, and no call is withheld. Give
+other arguments, such as \code{candidates}, to \code{parsnip::set_engine("regulanet", ...)}.
 }
 \examples{
 \donttest{

@@ -56,9 +56,10 @@ the estimate is valid only if they were chosen without these labels.}
 
 \item{repeats}{Whole number of times that the outer folds are drawn.}
 
-\item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
-Samples of one subject (replicates, pairs) are held out together, and permutations respect
-them.}
+\item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
+one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
+looks for a column of repeated patient ids and for replicated rows; \code{FALSE} declares the
+samples independent.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 

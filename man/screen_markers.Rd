@@ -21,8 +21,9 @@ screen_markers(
 )
 }
 \arguments{
-\item{x}{A numeric matrix or data frame with samples in rows; a \code{SummarizedExperiment} or
-\code{ExpressionSet} (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
+\item{x}{A numeric or sparse matrix or a data frame, with samples in rows; a
+\code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
+(features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
 \item{y}{Vector with each sample's class, or the name of a sample column. Named values are
 matched to the samples by name.}
@@ -37,9 +38,10 @@ keeps the names that are in all of them.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
-\item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
-Samples of one subject (replicates, pairs) are held out together, and permutations respect
-them.}
+\item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
+one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
+looks for a column of repeated patient ids and for replicated rows; \code{FALSE} declares the
+samples independent.}
 
 \item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
 as counts, and removes each sample's overall level from a wide table where it would pass for

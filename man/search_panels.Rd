@@ -24,8 +24,9 @@ search_panels(
 )
 }
 \arguments{
-\item{x}{A numeric matrix or data frame with samples in rows; a \code{SummarizedExperiment} or
-\code{ExpressionSet} (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
+\item{x}{A numeric or sparse matrix or a data frame, with samples in rows; a
+\code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
+(features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
 \item{y}{Vector with each sample's class, or the name of a sample column. Named values are
 matched to the samples by name.}
@@ -44,9 +45,10 @@ logistic transform.}
 
 \item{include}{\code{NULL}, or the names of markers that every panel holds. They count in its size.}
 
-\item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
-Samples of one subject (replicates, pairs) are held out together, and permutations respect
-them.}
+\item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
+one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
+looks for a column of repeated patient ids and for replicated rows; \code{FALSE} declares the
+samples independent.}
 
 \item{bias}{\code{TRUE} gives the published methods an intercept.}
 

@@ -20,8 +20,9 @@ validate_panel(
 \arguments{
 \item{fit}{A fit from \code{\link[=regulanet]{regulanet()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} or \code{\link[=read_panel]{read_panel()}}.}
 
-\item{x}{A numeric matrix or data frame with samples in rows; a \code{SummarizedExperiment} or
-\code{ExpressionSet} (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
+\item{x}{A numeric or sparse matrix or a data frame, with samples in rows; a
+\code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
+(features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
 \item{y}{Vector with each sample's class, or the name of a sample column. Named values are
 matched to the samples by name.}
@@ -36,9 +37,10 @@ then be absent. \code{FALSE} declares that all were, so that a column of \code{N
 
 \item{abstain}{Flag: \code{FALSE} forces a call for every sample.}
 
-\item{subject}{\code{NULL}, a vector with each sample's subject, or the name of a sample column.
-Samples of one subject (replicates, pairs) are held out together, and permutations respect
-them.}
+\item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
+one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
+looks for a column of repeated patient ids and for replicated rows; \code{FALSE} declares the
+samples independent.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}

@@ -42,3 +42,39 @@ test_that("a tidymodels workflow tunes the size", {
     predict(fitted, data, type = "prob")$.pred_ill, unname(predict(engine, data, "prob")[, "ill"])
   )
 })
+
+# One level is unused and one has an outer space; the last flower is like none in training.
+odd_flowers <- function() {
+  flowers <- iris[1:100, ]
+  levels(flowers$Species)[[2L]] <- "versicolor "
+  list(train = flowers, new = rbind(flowers[c(1, 60), ], replace(flowers[2, ], 1:4, -999)))
+}
+
+test_that("caret takes a formula, keeps the outcome's levels and always gets a call", {
+  withr::local_timezone("UTC")
+  skip_if_not_installed("caret")
+  withr::local_seed(1)
+  flowers <- odd_flowers()
+  trained <- suppressMessages(caret::train(Species ~ ., droplevels(flowers$train),
+    method = caret_regulanet(), tuneLength = 1, trControl = caret::trainControl(number = 2)
+  ))
+  expect_gt(trained$results$Accuracy, 0.95)
+  called <- predict(trained, flowers$new)
+  expect_identical(as.character(called[1:2]), c("setosa", "versicolor "))
+  expect_false(anyNA(called))
+  expect_named(predict(trained, flowers$new, type = "prob"), c("setosa", "versicolor "))
+})
+
+test_that("parsnip keeps the outcome's levels and always gets a call", {
+  skip_if_not_installed("parsnip")
+  withr::local_seed(1)
+  flowers <- odd_flowers()
+  fitted <- parsnip::fit_xy(network_classifier(size = 2), flowers$train[1:4], flowers$train$Species)
+  called <- predict(fitted, flowers$new[1:4])$.pred_class
+  expect_identical(called[1:2], flowers$new$Species[1:2])
+  expect_false(anyNA(called))
+  probabilities <- predict(fitted, flowers$new[1:4], type = "prob")
+  expect_named(probabilities, paste0(".pred_", levels(called)))
+  expect_identical(probabilities$.pred_virginica, c(0, 0, 0))
+  expect_equal(unname(rowSums(probabilities)), c(1, 1, 1))
+})

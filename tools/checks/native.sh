@@ -59,7 +59,7 @@ check_gctorture() {
 check_windows() {
     need gcc-mingw-w64-x86-64-win32
     # MinGW's own isnan() macro trips -Wfloat-conversion.
-    c_units | grep -E '^src/(core|simd)/' | xargs -P "$cores" -L 1 \
+    c_units | grep -E '^src/[a-z]+/' | xargs -P "$cores" -L 1 \
         x86_64-w64-mingw32-gcc -O2 -fopenmp -S -o /dev/null "${c_flags[@]}" "${warning_flags[@]}" \
         -Wno-float-conversion
 }
