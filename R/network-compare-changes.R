@@ -135,25 +135,30 @@ cut_contrast <- function(x, table, two) {
 
 # The rows of a network's table that stand for their pairs, with column numbers and keys.
 keyed_arrows <- function(edges, genes) {
-  edges <- take_pairs(edges[c("regulator", "target", "weight")], edges$stronger)
-  source <- match(edges$regulator, genes)
-  target <- match(edges$target, genes)
+  rows <- which(edges$stronger)
+  source <- data.table::chmatch(edges$regulator[rows], genes)
+  target <- data.table::chmatch(edges$target[rows], genes)
   key <- pair_key(source, target, length(genes))
-  list(source = source, target = target, key = key, weight = edges$weight)
+  list(source = source, target = target, key = key, weight = edges$weight[rows])
 }
 
 # Each pair takes its arrow from the condition where it is strongest, of those whose networks list
 # it. A pair's `first` is always a regulator.
 orient_changes <- function(pairs, strength, networks, genes, is_regulator) {
-  key <- pair_key(pairs$first, pairs$second, length(genes))
   source <- pairs$first
-  strongest <- ifelse(is_regulator[pairs$second], -1, Inf)
-  for (condition in which(vapply(networks, `[[`, "", "direction") != "none")) {
-    arrows <- keyed_arrows(networks[[condition]]$edges, genes)
-    row <- match(key, arrows$key)
-    better <- !is.na(row) & strength[, condition] > strongest
-    source[better] <- arrows$source[row[better]]
-    strongest[better] <- strength[better, condition]
+  strongest <- c(Inf, -1)[1L + is_regulator[pairs$second]]
+  directed <- which(vapply(networks, `[[`, "", "direction") != "none")
+  arrows <- lapply(networks[directed], function(net) keyed_arrows(net$edges, genes))
+  keys <- lapply(arrows, `[[`, "key")
+  # One call hashes the table's keys once.
+  rows <- match(unlist(keys, use.names = FALSE), pair_key(source, pairs$second, length(genes)))
+  before <- cumsum(lengths(keys)) - lengths(keys)
+  for (k in seq_along(directed)) {
+    row <- rows[before[[k]] + seq_along(keys[[k]])]
+    own <- strength[row, directed[[k]]]
+    better <- which(own > strongest[row])
+    source[row[better]] <- arrows[[k]]$source[better]
+    strongest[row[better]] <- own[better]
   }
   list(
     regulator = genes[source], target = genes[pairs$first + pairs$second - source],
