@@ -8,7 +8,7 @@ min_samples_to_correlate <- 5L
 average_replicates <- function(values, y, subject) {
   unit <- subject_codes(y, subject) + length(y) * (as.integer(y) - 1)
   leads <- !duplicated(unit)
-  list(values = subject_means(values, unit), y = y[leads], subject = subject[leads])
+  list(values = measured_means(values, match(unit, unit[leads])), y = y[leads], subject = subject[leads])
 }
 
 # Running sums of Blom's normal scores, made exactly symmetric so that a constant scores zero.

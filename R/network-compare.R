@@ -96,7 +96,7 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   fdr <- check_number(fdr, min = 0, max = 1, open = TRUE)
   permutations <- check_count(permutations, min = 1, max = 1e4)
   settings <- network_settings(method, direction, max_edges, theta = theta)
-  rewiring <- list(regression = correlation_measure, rbm = rbm_measure)[[settings$method]]
+  rewiring <- network_method(settings$method)$rewiring
   normalise <- normalise_for(normalise, published = is.null(rewiring))
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(
@@ -106,12 +106,12 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   samples <- prepare_conditions(study, run$threads)
   is_regulator <- match_regulators(regulators, colnames(samples$values))
   if (is.null(rewiring)) {
-    networks <- condition_networks(samples, is_regulator, settings, run)
+    networks <- condition_networks(samples, is_regulator, settings, run, study$genes)
     return(new_network_comparison(networks, NULL, samples, is_regulator, fdr, study))
   }
   plan_rewiring_test(samples, is_regulator, permutations, rewiring(), run)
   shuffles <- draw_shuffles(samples, permutations, fdr)
-  networks <- condition_networks(samples, is_regulator, settings, run)
+  networks <- condition_networks(samples, is_regulator, settings, run, study$genes)
   even <- if (normalise != "none") even_out_depth(study)
   if (!is.null(even)) {
     report_notes(even$note)
@@ -127,12 +127,10 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
 prepare_conditions <- function(study, threads) {
   prepared <- prepare_genes(study, threads)
   values <- prepared$values
-  measured <- take_columns(study$values, colnames(values))
-  values[is.na(measured)] <- NA
   if (!is.null(study$covariates)) {
     # Adjusting may not give a gene a spread that it did not have in a condition.
     for (rows in split(seq_along(study$y), study$y)) {
-      values[rows, summarise_columns(measured, NULL, rows)$sd == 0] <- 0
+      values[rows, summarise_columns(study$values, NULL, rows)$sd == 0] <- 0
     }
   }
   samples <- average_replicates(values, study$y, study$subject)
@@ -155,12 +153,13 @@ check_comparable <- function(samples) {
   }
 }
 
-condition_networks <- function(samples, is_regulator, settings, run) {
+condition_networks <- function(samples, is_regulator, settings, run, genes_of) {
   lapply(split(seq_along(samples$y), samples$y), function(rows) {
-    design <- samples$design[rows, , drop = FALSE]
-    values <- samples$values[rows, , drop = FALSE]
-    values[is.na(values)] <- 0
-    build_network(values, is_regulator, settings, run, design)
+    build_network(
+      samples$values[rows, , drop = FALSE], is_regulator, settings, run,
+      samples$design[rows, , drop = FALSE],
+      genes_of = genes_of
+    )
   })
 }
 
