@@ -31,31 +31,32 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
   )
   table <- as_table(x, assay, reserved, sparse = sparse)
   check_not_empty(table$values)
-  if (is_sparse(table$values) && anyNA(table$values@x)) table$values <- as.matrix(table$values)
   study <- c(
     label_samples(table, y, subject, adjust), label_design(table, clinical, cohort, columns),
     list(features = table[["features"]], assay = table$assay, genes = gene_names(table))
   )
   study <- set_aside_features(study, reserved, mixed = is.list(x), keep)
-  given_names <- rownames(study$values)
-  study <- name_study(study)
-  given_names <- stats::setNames(given_names %||% rownames(study$values), rownames(study$values))
-  study <- drop_unlabelled(set_aside_samples(study))
+  study <- drop_unlabelled(set_aside_samples(name_study(study)))
   check_design(study, min_class_size)
   study <- add_notes(study, describe_values(study$values, study$y))
   study <- add_normalisation(study, normalise, table[["unit"]])
   if (tame && normalise != "none") study <- tame_wild_values(study)
   if (!averaged) study <- add_notes(study, note_depth_bound(study))
-  # A time course has its own account of which samples belong together.
-  if (is.null(subject) && is.null(study$columns$time)) {
-    names <- list("sample name" = unname(given_names[rownames(study$values)]))
-    study <- add_found_subject(study, reserved, names, averaged, min_class_size)
-  }
+  if (is.null(subject)) study <- add_found_subject(study, reserved, averaged, min_class_size)
   study$needs_preparing <- needs_preparing(study)
   report_notes(c(table$notes, study$notes))
   study$notes <- c(table$reader_notes, table$notes, study$warned, study$notes)
-  study$warned <- NULL
+  study[c("warned", "given_names")] <- NULL
   study
+}
+
+# Only the values, named and checked, for a function that must give every sample back.
+as_values <- function(x, assay = NULL) {
+  values <- as_table(x, assay)$values
+  check_not_empty(values)
+  values <- name_study(list(values = values))$values
+  check_finite(values)
+  values
 }
 
 add_notes <- function(study, notes) {
@@ -131,7 +132,7 @@ study_inputs <- function(study) {
 }
 
 study_rows <- function(study, rows) {
-  for (name in c("values", "references", "y", "subject", "cohort", "depth", "samples")) {
+  for (name in c("values", "references", "y", "subject", "cohort", "depth", "samples", "given_names")) {
     if (!is.null(study[[name]])) study[[name]] <- take_rows(study[[name]], rows)
   }
   for (name in c("y", "subject", "cohort")) {
@@ -154,6 +155,8 @@ name_study <- function(study) {
   warn_if_dates(features)
   check_distinct_features(features)
   samples <- complete_names(rownames(values), nrow(values), "")
+  if (is_sparse(values) && anyNA(values@x)) study$values <- as.matrix(values)
+  study$given_names <- unname(samples)
   labels <- list(make.unique(unname(samples)), unname(features))
   if (!identical(dimnames(values), labels)) dimnames(study$values) <- labels
   study

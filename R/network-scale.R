@@ -19,15 +19,14 @@ scale_min_max <- function(x, ..., assay = NULL) {
     scaled <- scale_min_max(matrix(x, dimnames = list(NULL, "x")), assay = assay)
     return(stats::setNames(scaled[, 1L], names(x)))
   }
-  # The usual notes speak of filling and dropping features, and here neither is done.
-  study <- suppressMessages(as_study(x, assay = assay), classes = "regulanet_message_input")
-  limits <- column_limits(study$values)
-  features <- colnames(study$values)
+  values <- as_values(x, assay)
+  limits <- column_limits(values)
+  features <- colnames(values)
   report_notes(c(
     if (is.data.frame(x)) note_names("Left out, as annotation", setdiff(names(x), features)),
     note_names("Constant, and so set to 0", features[limits$low == limits$high])
   ))
-  scaled <- min_max(study$values, limits)
+  scaled <- min_max(values, limits)
   if (is.matrix(x) && identical(dim(x), dim(scaled))) dimnames(scaled) <- dimnames(x)
   scaled
 }

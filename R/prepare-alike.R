@@ -55,7 +55,11 @@ row_tree <- function(values, classes) {
   distance[outer(classes, classes, "!=")] <- 3
   diag(distance) <- 0
   merges <- stats::hclust(stats::as.dist(distance), "average")
-  list(values = values, classes = classes, distance = distance, merges = merges)
+  list(
+    values = values, classes = classes, distance = distance, merges = merges,
+    # Rows that lie in very few dimensions, as smooth spectra do, come close by chance.
+    is_flat = nrow(values)^2 / sum(products^2) < 4.5
+  )
 }
 
 # The mean silhouette: how much nearer rows are to their own set than to the next of their class.
@@ -108,7 +112,7 @@ tight_sets <- function(tree, is_labelled) {
     return(NULL)
   }
   tree <- row_tree(half_whitened(tree$values), tree$classes)
-  if (!has_near_neighbours(tree, 1 - least_tightness)) {
+  if (tree$is_flat || !has_near_neighbours(tree, 1 - least_tightness)) {
     return(NULL)
   }
   widest_step <- n - which.max(diff(pmin(tree$merges$height, 1)))
@@ -148,17 +152,23 @@ half_whitened <- function(values) {
 # Where only some samples were run again. One or two such sets occur in many real studies, and
 # change little.
 near_copies <- function(tree) {
-  merges <- tree$merges
-  sets <- seq_along(tree$classes)
+  gap <- if (tree$is_flat) copy_gap^4 else copy_gap
+  sets <- sets_apart(tree$merges, gap)
+  copied <- repeated_in(sets)
+  if (length(copied) >= 3L && mean(sets %in% copied) >= 0.1) sets_apart(tree$merges, gap / 2)
+}
+
+# The small branches that join the rest at `gap` times their own height.
+sets_apart <- function(merges, gap) {
+  sets <- seq_along(merges$order)
   members <- vector("list", length(merges$height))
   for (node in seq_along(members)) {
     for (child in merges$merge[node, ]) {
       rows <- if (child < 0L) -child else members[[child]]
       members[[node]] <- c(members[[node]], rows)
-      is_apart <- child > 0L && min(merges$height[[node]], 1) > copy_gap * merges$height[[child]]
+      is_apart <- child > 0L && min(merges$height[[node]], 1) > gap * merges$height[[child]]
       if (is_apart && length(rows) <= most_averaged_replicates) sets[rows] <- rows[[1L]]
     }
   }
-  copied <- repeated_in(sets)
-  if (length(copied) >= 3L && mean(sets %in% copied) >= 0.1) sets
+  sets
 }

@@ -44,3 +44,6 @@ most_averaged_replicates <- 6L
 # this many features stay.
 most_depth_share <- 0.1
 fewest_deep_features <- 20L
+
+# Added to the counts of references before their logs are taken.
+reference_offset <- 0.25

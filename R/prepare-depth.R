@@ -42,7 +42,7 @@ find_depth_bound <- function(study, given, level, rows) {
   fit <- .Call(ffi_project_columns, scaled, seq_along(rows), columns, basis)
   # Counting adds its mean, times the sample's factor, to the variance of a scaled count.
   share <- means * diff(range(tapply(factors, y, mean))) / (fit$squares / (length(rows) - 1L))
-  share[differs_by_class(fit, rep(TRUE, ncol(basis)), n_units)] <- 0
+  share[differs_by_class(fit, rep(TRUE, ncol(basis)), n_units, fdr = 0.01)] <- 0
   limit <- max(most_depth_share, sort(share, na.last = TRUE)[fewest_deep_features], na.rm = TRUE)
   unname(which(share > limit))
 }

@@ -101,13 +101,13 @@ sample_levels <- function(step, values) {
   log2(total / replace(usual, usual <= 1e-9 * sum(step$profile), NA))
 }
 
-# With half a count added, the mean of the log is the log of the mean at any depth.
+# With this part of a count added, the middle logs centre on the log of the mean at any depth.
 reference_logs <- function(references, step) {
   references <- as.matrix(references)
   if (step$prior == 0) {
     return(references)
   }
-  log_amounts(references, seq_len(ncol(references)), step, numeric(nrow(references)), step$prior / 2)
+  log_amounts(references, seq_len(ncol(references)), step, numeric(nrow(references)), step$prior * reference_offset)
 }
 
 # The step without its `features`. It has at most `n_references`, unless counts are very sparse.

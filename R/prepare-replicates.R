@@ -2,8 +2,12 @@
 # trained on, and tests would count one patient several times.
 
 # `taken` names the sample columns that have another use. `averaged`: see as_study().
-add_found_subject <- function(study, taken, repeated_names, averaged, min_class_size) {
-  columns <- c(study$samples[!names(study$samples) %in% taken], repeated_names)
+add_found_subject <- function(study, taken, averaged, min_class_size) {
+  # A time course has its own account of which samples belong together.
+  if (!is.null(study$columns$time)) {
+    return(study)
+  }
+  columns <- c(study$samples[!names(study$samples) %in% taken], list("sample name" = study$given_names))
   title <- find_subject_column(columns, study$y)
   subject <- if (!is.null(title)) as_subjects(columns[[title]]) else find_replicated_rows(study)
   if (is.null(subject)) {

@@ -128,9 +128,10 @@ estimated_counts <- function(values, cells) {
 
 # Intensities and abundances span orders of magnitude above zero, as no logs do.
 is_unlogged <- function(cells) {
-  sizes <- stats::quantile(cells[cells > 0], c(0.1, 0.5, 0.99), names = FALSE)
+  sizes <- stats::quantile(cells[cells > 0], c(0.1, 0.5, 0.99, 0.999), names = FALSE)
   lowest <- stats::quantile(cells, 0.01, names = FALSE)
-  spans <- sizes[[3L]] > 20 * sizes[[2L]] || sizes[[3L]] > max(50, 4 * sizes[[1L]])
+  has_tail <- sizes[[3L]] > 8 * sizes[[2L]] && sizes[[4L]] > 1.8 * sizes[[3L]]
+  spans <- has_tail || sizes[[3L]] > max(50, 4 * sizes[[1L]])
   isTRUE(spans && sizes[[3L]] > -10 * lowest)
 }
 

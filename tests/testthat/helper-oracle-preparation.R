@@ -38,3 +38,30 @@ steps_from <- function(values, y = NULL, covariates = NULL, rows = NULL, subject
                        keep = NULL) {
   learn_steps(list(values = values, y = y, covariates = covariates, subject = subject), rows, keep)
 }
+
+oracle_levels <- function(logs, profile) {
+  apply(unname(logs), 1L, function(row) {
+    ratios <- sort(row - profile)
+    cut <- (length(ratios) + 1) %/% 4
+    if (length(ratios) == 0L) NaN else mean(ratios[seq(cut + 1, length(ratios) - cut)])
+  })
+}
+
+oracle_ranks <- function(values, references) {
+  t(apply(values, 1L, function(row) {
+    among <- stats::na.omit(row[references])
+    vapply(row, function(value) mean(among < value) + mean(among == value) / 2, 1)
+  }))
+}
+
+# Independent genes, in libraries of these relative depths.
+depth_counts <- function(depth, p, log_mean = 5, log_sd = 1) {
+  means <- outer(depth, exp(stats::rnorm(p, log_mean, log_sd)))
+  counts <- noise_matrix(length(depth), p)
+  counts[] <- stats::rnbinom(length(means), mu = means, size = 20)
+  counts
+}
+
+study_notes <- function(...) {
+  paste(quiet_study(...)$notes, collapse = " ")
+}

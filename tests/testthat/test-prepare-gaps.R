@@ -75,3 +75,16 @@ test_that("a preparation holds no sample's own value", {
   prep <- steps_from(values, gl(3, 7))
   expect_length(intersect(c(prep$gaps$fill, prep$gaps$scale), values), 0)
 })
+
+test_that("a feature that was not assayed, in one batch or at all, is not taken to be low", {
+  withr::local_seed(7)
+  values <- noise_matrix(40, 30) + rep(seq(1, 4, length.out = 30), each = 40)
+  values[values < 0.5] <- NA
+  batch <- data.frame(batch = gl(4, 1, 40))
+  values[batch$batch == 1, "m25"] <- NA
+  values[, "m26"] <- NA
+  gaps <- steps_from(values, gl(2, 20), batch)$gaps
+  is_low <- stats::setNames(gaps$fill < gaps$scale["mean", ], gaps$features)
+  expect_identical(is_low[c("m1", "m25")], c(m1 = TRUE, m25 = FALSE))
+  expect_false("m26" %in% gaps$features)
+})

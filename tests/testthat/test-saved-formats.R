@@ -23,3 +23,18 @@ test_that("a checkpoint of format 1 resumes without computing again", {
   )
   expect_true(all(file.mtime(list.files(folder, full.names = TRUE)) < as.POSIXct("2021-01-01")))
 })
+
+test_that("an adjusted fit and file of format 1 give the same numbers, and are not normalised", {
+  saved <- readRDS(test_path("saved", "format-1-adjusted.rds"))
+  path <- withr::local_tempfile()
+  writeLines(saved$json, path)
+  from_file <- read_panel(path)
+  write_panel(saved$fit, path)
+  for (fit in list(saved$fit, from_file, read_panel(path))) {
+    expect_equal(predict(fit, saved$new, "prob"), saved$prob)
+    expect_setequal(required_features(fit), saved$fit$panel)
+  }
+  expect_length(permutation_test(saved$fit, times = 2)$null, 2)
+  expect_s3_class(plot(saved$fit, "markers"), "ggplot")
+  expect_refusal(write_panel(saved$by_patient, path), "patients' names")
+})

@@ -1,0 +1,132 @@
+normalised <- function(values, normalise = "auto", ...) {
+  prepared_values(quiet_study(values, normalise = normalise, subject = FALSE, ...), kinds = "normalise")
+}
+
+chosen <- function(values) {
+  choose_normalisation(values, "auto")$method %||% "none"
+}
+
+test_that("levels, logs and ranks equal their literal definitions", {
+  withr::local_seed(1)
+  for (p in c(2, 3, 4, 7, 40)) {
+    values <- replace(round(noise_matrix(9, p), 1), sample(9 * p, p), NA)
+    profile <- rnorm(p)
+    expect_equal(.Call(ffi_row_levels, values, profile), oracle_levels(values, profile))
+    references <- sample(p, ceiling(p / 2))
+    expect_equal(
+      .Call(ffi_rank_within_rows, values, seq_len(p), references),
+      unname(oracle_ranks(values, references))
+    )
+  }
+  counts <- depth_counts(exp(rnorm(12)), 50)
+  step <- learn_steps(quiet_study(counts, normalise = "counts"))$normalise
+  logs <- log2(counts[, step$references] + 0.25)
+  expect_equal(
+    apply_normalisation(step, counts), log2(counts / 2^oracle_levels(logs, colMeans(logs)) + 1)
+  )
+})
+
+test_that("\"auto\" tells counts, intensities and bright arrays from data to leave alone", {
+  withr::local_seed(2)
+  counts <- depth_counts(rep(1, 40), 300)
+  logs <- noise_matrix(40, 300) + 8
+  module <- outer(rnorm(40), 2 * (1:300 <= 100))
+  floored <- pmax(noise_matrix(40, 300) + rnorm(40), 0)
+  expect_identical(chosen(counts), "counts")
+  expect_identical(chosen(replace(counts, 5, -999)), "counts")
+  expect_identical(chosen(logs + rnorm(40, 0, 0.4)), "median")
+  expect_identical(chosen(2^logs), "median")
+  alone <- list(
+    logs, logs + module, counts[, 1:12], logs[, 1:100] + rnorm(40), counts %% 3, round(logs, 2),
+    floored, scale(floored)
+  )
+  for (values in alone) expect_identical(chosen(values), "none")
+  expect_identical(normalise_for("auto", published = TRUE), "none")
+  expect_refusal(normalised(logs - 8, "counts"), "negative values")
+  expect_refusal(normalised(logs, "tmm"), "normalise")
+})
+
+test_that("counts give the same values raw, logged in any way, or sparse", {
+  withr::local_seed(3)
+  for (log_mean in c(-1, 3)) {
+    counts <- depth_counts(exp(rnorm(30, 0, 0.4)), 80, log_mean)
+    expected <- normalised(counts)
+    for (logs in list(log2(counts + 1), signif(log1p(counts), 6), log10(counts + 0.5))) {
+      expect_equal(normalised(logs), expected)
+    }
+    for (values in list(counts, log1p(counts))) {
+      sparse <- normalised(Matrix::Matrix(values, sparse = TRUE), sparse = TRUE)
+      expect_s4_class(sparse, "dgCMatrix")
+      expect_equal(as.matrix(sparse), expected)
+    }
+  }
+})
+
+test_that("the level is found even if a third of the features rise in one class", {
+  withr::local_seed(4)
+  depth <- exp(rnorm(40, 0, 0.5))
+  counts <- depth_counts(depth, 600)
+  counts[1:20, 1:200] <- 4 * counts[1:20, 1:200]
+  study <- quiet_study(counts, normalise = "auto")
+  expect_lt(sd(study$depth - log2(depth)), 0.04)
+  expect_true(all(learn_steps(study)$normalise$references %in% colnames(counts)[-(1:200)]))
+})
+
+test_that("shares of a whole are only logged", {
+  withr::local_seed(5)
+  counts <- depth_counts(rep(1, 30), 300, -2, 2)
+  steps <- learn_steps(quiet_study(counts / rowSums(counts), normalise = "auto"))
+  expect_identical(step_normalisation(steps), "median")
+  expect_length(step_references(steps), 0)
+})
+
+test_that("a new sample is called alone, from the required features, at any depth", {
+  withr::local_seed(6)
+  y <- gl(2, 20)
+  counts <- depth_counts(exp(rnorm(40, 0, 0.3)), 400, 7)
+  counts[y == 2, 1:3] <- 3 * counts[y == 2, 1:3]
+  for (normalise in c("auto", "ranks")) {
+    fit <- suppressMessages(regulanet(counts, y, size = 3, folds = 0, normalise = normalise))
+    needed <- required_features(fit)
+    expect_setequal(needed[1:3], c("m1", "m2", "m3"))
+    expect_lte(length(needed), if (normalise == "auto") 23 else 253)
+    together <- predict(fit, counts, "prob")
+    expect_equal(predict(fit, counts[7, needed], "prob")[1, ], together[7, ])
+    expect_equal(predict(fit, 5 * counts, "prob"), together, tolerance = 0.01)
+  }
+  expect_identical(predict(fit, log(counts + 3), "prob"), together)
+})
+
+test_that("a formula's few markers are normalised by the other features", {
+  withr::local_seed(7)
+  data <- data.frame(class = gl(2, 15), depth_counts(rep(c(1, 4), each = 15), 100, 7))
+  fit <- suppressMessages(regulanet(class ~ m1 + m2, data, size = 2, folds = 0))
+  expect_gte(length(required_features(fit)), 20)
+  expect_lt(max(abs(diff(rowsum(fit_levels(fit, fit$panel), data$class) / 15))), 0.4)
+})
+
+test_that("held-out rows teach no step anything", {
+  withr::local_seed(8)
+  y <- gl(2, 1, 40)
+  study <- quiet_study(depth_counts(c(1, 2)[y], 200, 2, 2), y, normalise = "auto")
+  expected <- learn_steps(study, 1:30)
+  expect_named(expected, c("normalise", "depth", "gaps"))
+  study$values[31:40, ] <- 7
+  study$y[31:40] <- "1"
+  expect_identical(learn_steps(study, 1:30), expected)
+})
+
+test_that("low counts do not show depth, but a true low marker stays", {
+  withr::local_seed(9)
+  y <- gl(2, 100)
+  counts <- depth_counts(c(1, 3)[y], 400, 0, 2)
+  counts[, "m1"] <- rpois(200, c(2, 1.5)[y])
+  screen <- suppressMessages(screen_markers(counts, y, method = "wilcoxon"))
+  expect_identical(screen$marker[screen$q_value < 0.01], "m1")
+  expect_match(study_notes(counts, y, normalise = "auto"), "depth differs between the classes")
+})
+
+test_that("clean data are not copied, and need no step", {
+  study <- quiet_study(withr::with_seed(10, noise_matrix(20, 300)), normalise = "auto")
+  expect_identical(prepare_study(study, 1:10), list(steps = NULL, values = study$values))
+})
