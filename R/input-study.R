@@ -14,8 +14,8 @@
 #   references     see limit_features()
 #   notes          all that was set aside or changed; one message tells what is new
 # `min_class_size` is the fewest subjects that a class needs; NULL means that `y` may be left out.
-# `sparse` lets a dgCMatrix stay one. `averaged` says that the caller averages replicates, and `tame`
-# that it would suffer from a wild value. Features named in `keep` are never set aside.
+# `sparse` lets a dgCMatrix stay one. `averaged` says that the caller averages replicates, and
+# `tame` that it would suffer from a wild value. Features named in `keep` are never set aside.
 as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
                      min_class_size = NULL, normalise = "none", clinical = NULL, cohort = NULL,
                      columns = NULL, sparse = FALSE, averaged = FALSE, tame = FALSE, keep = NULL) {
@@ -132,7 +132,8 @@ study_inputs <- function(study) {
 }
 
 study_rows <- function(study, rows) {
-  for (name in c("values", "references", "y", "subject", "cohort", "depth", "samples", "given_names")) {
+  by_sample <- c("values", "references", "y", "subject", "cohort", "depth", "samples")
+  for (name in c(by_sample, "given_names")) {
     if (!is.null(study[[name]])) study[[name]] <- take_rows(study[[name]], rows)
   }
   for (name in c("y", "subject", "cohort")) {
@@ -146,7 +147,10 @@ study_rows <- function(study, rows) {
 }
 
 take_rows <- function(x, rows) {
-  if (is.data.frame(x)) frame_rows(x, rows) else if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
+  if (is.data.frame(x)) {
+    return(frame_rows(x, rows))
+  }
+  if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
 }
 
 name_study <- function(study) {

@@ -40,7 +40,8 @@ comparable_values <- function(study) {
   known <- if (!is.null(study$covariates)) {
     design_matrix(study$covariates, covariate_levels(study$covariates))
   }
-  known <- cbind(rep(1, nrow(values)), known, class_indicators(study$y), class_indicators(study[["cohort"]]))
+  groups <- lapply(list(study$y, study[["cohort"]]), class_indicators)
+  known <- cbind(rep(1, nrow(values)), known, do.call(cbind, groups))
   effect <- qr.coef(qr(known), values)
   values <- values - known %*% replace(effect, is.na(effect), 0)
   # The mean deviation, and asinh, keep an outlier from making all the other rows look alike.
@@ -120,17 +121,20 @@ tight_sets <- function(tree, is_labelled) {
   cuts <- cut_tree(tree, grid)
   scores <- apply(cuts, 2L, tightness, tree)
   best <- which.max(scores)
-  if (scores[[best]] < least_tightness || beyond_chance(scores[[best]], tree, grid) < least_tightness) {
-    return(NULL)
-  }
-  # To part one subject's rows would leak, and to join two subjects only costs precision.
-  coarsest <- function(share) cuts[, which.max(scores >= share * scores[[best]])]
-  sets <- coarsest(0.95)
+  is_tight <- scores[[best]] >= least_tightness &&
+    beyond_chance(scores[[best]], tree, grid) >= least_tightness
+  if (is_tight) choose_cut(cuts, scores / scores[[best]], is_labelled)
+}
+
+# To part one subject's rows would leak, and to join two subjects only costs precision. So of the
+# cuts, which run from coarse to fine, the first that is nearly as tight as any is taken.
+choose_cut <- function(cuts, shares, is_labelled) {
+  sets <- cuts[, which.max(shares >= 0.95)]
   if (typical_size(sets) <= most_averaged_replicates) {
     return(sets)
   }
-  sets <- coarsest(0.8)
-  if (is_labelled && typical_size(sets) <= min(n / 12, 30)) sets
+  sets <- cuts[, which.max(shares >= 0.8)]
+  if (is_labelled && typical_size(sets) <= min(nrow(cuts) / 12, 30)) sets
 }
 
 # The size of the set that a row is in, on average.

@@ -37,7 +37,7 @@ least_equal_tightness <- 0.18
 # Or if some are this many times nearer to each other than to any other row.
 copy_gap <- 10
 
-# More rows of one subject than this are cells or visits, which it would be wrong to average unasked.
+# More rows of one subject than this are cells or visits, not to be averaged unasked.
 most_averaged_replicates <- 6L
 
 # A count is too low to use if the classes' unequal depths move this share of its variance. At least

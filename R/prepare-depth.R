@@ -22,7 +22,8 @@ depth_step <- function() {
 
 has_counts_by_class <- function(study) {
   step <- study$normalisation
-  identical(step$method, "counts") && step$prior == 1 && !is.null(study$y) && !is_sparse(study$values)
+  identical(step$method, "counts") && step$prior == 1 && !is.null(study$y) &&
+    !is_sparse(study$values)
 }
 
 # The columns of `study$values` to leave out. `given` begins with their counts.
@@ -52,7 +53,8 @@ depth_follows_class <- function(level, y, n_units) {
   df <- c(nlevels(y) - 1L, n_units - nlevels(y))
   within <- sum((level - stats::ave(level, y))^2)
   between <- sum((level - mean(level))^2) - within
-  all(df > 0L) && between > 0 && between * df[[2L]] > stats::qf(0.9, df[[1L]], df[[2L]]) * within * df[[1L]]
+  all(df > 0L) && between > 0 &&
+    between / df[[1L]] > stats::qf(0.9, df[[1L]], df[[2L]]) * within / df[[2L]]
 }
 
 note_depth_bound <- function(study) {

@@ -29,7 +29,8 @@ gaps_step <- function() {
   )
 }
 
-learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NULL, batches = NULL) {
+learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NULL,
+                       batches = NULL) {
   summary <- summarise_columns(values, y, rows)
   fill <- choose_fills(summary)
   for (batch in batches) {
@@ -61,7 +62,8 @@ apply_gaps <- function(step, values) {
 # `features` of the values, with `fill` for their gaps, less `design %*% effect`.
 prepare_columns <- function(values, features, fill, design = NULL, effect = NULL) {
   columns <- column_numbers(values, features)
-  prepared <- .Call(ffi_prepare_columns, values, seq_len(nrow(values)), columns, fill, design, effect)
+  rows <- seq_len(nrow(values))
+  prepared <- .Call(ffi_prepare_columns, values, rows, columns, fill, design, effect)
   dimnames(prepared) <- list(rownames(values), features)
   prepared
 }
@@ -72,10 +74,6 @@ take_features <- function(step, columns) {
   step$scale <- step$scale[, columns, drop = FALSE]
   step$rare <- intersect(step$rare, step$features)
   step
-}
-
-learn_preparation <- function(values, y = NULL, rows = NULL) {
-  learn_gaps(values, y, row_numbers(rows, values))
 }
 
 # The fields of rn_column_summaries, with `sizes` (samples a class) and `n_missing` (a feature).

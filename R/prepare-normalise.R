@@ -28,13 +28,13 @@ normalise_step <- function() {
 
 restore_normalisation <- function(record) {
   references <- as.character(unlist(record$references))
-  number <- function(field) record_numbers(record, field, 1L)
+  number <- function(field, n = 1L) record_numbers(record, field, n)
   list(
     features = record_names(record$features, "features"),
     method = check_choice(record$method, c("counts", "median", "ranks"), name = "method"),
     prior = number("prior"), base = number("base"), offset = number("offset"),
     text = check_string(record$text), references = references,
-    profile = if (length(record$profile) > 0L) record_numbers(record, "profile", length(references)),
+    profile = if (length(record$profile) > 0L) number("profile", length(references)),
     by_total = check_flag(record$by_total)
   )
 }
@@ -57,10 +57,11 @@ remove_levels <- function(values, columns, step, level) {
   if (is_sparse(values) && step$prior == 1) {
     return(log_sparse(take_columns(values, features), step, level))
   }
-  `dimnames<-`(log_amounts(as.matrix(values), columns, step, level), list(rownames(values), features))
+  logs <- log_amounts(as.matrix(values), columns, step, level)
+  `dimnames<-`(logs, list(rownames(values), features))
 }
 
-# log2(amount / 2^level + prior), where the amounts are `columns` of the values, unlogged if need be.
+# log2(amount / 2^level + prior), for the amounts behind `columns` of the values.
 log_amounts <- function(values, columns, step, level, prior = step$prior) {
   .Call(ffi_log_amounts, values, columns, 2^-level, prior, step$base, step$offset)
 }
@@ -95,7 +96,7 @@ sample_levels <- function(step, values) {
     return(.Call(ffi_row_levels, reference_logs(references, step), step$profile))
   }
   amounts <- amounts_of(references, step)
-  usual <- sum(step$profile) - 
+  usual <- sum(step$profile) -
     if (is.matrix(amounts) && anyNA(amounts)) drop(unname(is.na(amounts)) %*% step$profile) else 0
   total <- pmax(margins(amounts)$rows, step$prior / 2)
   log2(total / replace(usual, usual <= 1e-9 * sum(step$profile), NA))
@@ -107,7 +108,8 @@ reference_logs <- function(references, step) {
   if (step$prior == 0) {
     return(references)
   }
-  log_amounts(references, seq_len(ncol(references)), step, numeric(nrow(references)), step$prior * reference_offset)
+  level <- numeric(nrow(references))
+  log_amounts(references, seq_len(ncol(references)), step, level, step$prior * reference_offset)
 }
 
 # The step without its `features`. It has at most `n_references`, unless counts are very sparse.
@@ -139,8 +141,8 @@ column_presence <- function(values, rows, step) {
     share <- if (step$prior > 0) diff(values@p) / length(rows) else rep(1, ncol(values))
     return(list(mean = margins(values)$columns / length(rows), share = share))
   }
-  nothing <- if (step$prior == 0) -Inf else if (step$base == 0) 0 else log(step$offset + 0.5, step$base)
-  .Call(ffi_column_presence, values, rows, nothing)
+  nothing <- if (step$base == 0) 0 else log(step$offset + 0.5, step$base)
+  .Call(ffi_column_presence, values, rows, if (step$prior == 0) -Inf else nothing)
 }
 
 # Features that differ between classes, or move with a programme, stray from the level. So it is
@@ -158,8 +160,8 @@ steadiest_references <- function(logs, features, n_references) {
 
 # Where most values are zero there is no typical ratio. Shares of a whole need no reference at all.
 references_by_total <- function(values, rows, step, n_references) {
-  amounts <- amounts_of(if (length(rows) < nrow(values)) values[rows, , drop = FALSE] else values, step)
-  sums <- margins(amounts)
+  if (length(rows) < nrow(values)) values <- values[rows, , drop = FALSE]
+  sums <- margins(amounts_of(values, step))
   totals <- sums$rows
   if (isTRUE(stats::mad(totals) <= 0.02 * stats::median(totals))) {
     return(list(references = character(), profile = NULL))
@@ -175,7 +177,8 @@ margins <- function(values) {
   if (is_sparse(values)) {
     return(.Call(ffi_stored_margins, values@x, values@i, values@p, nrow(values)))
   }
-  list(rows = unname(rowSums(values, na.rm = TRUE)), columns = unname(colSums(values, na.rm = TRUE)))
+  sums <- list(rows = rowSums(values, na.rm = TRUE), columns = colSums(values, na.rm = TRUE))
+  lapply(sums, unname)
 }
 
 step_normalisation <- function(steps) {

@@ -7,7 +7,8 @@ add_found_subject <- function(study, taken, averaged, min_class_size) {
   if (!is.null(study$columns$time)) {
     return(study)
   }
-  columns <- c(study$samples[!names(study$samples) %in% taken], list("sample name" = study$given_names))
+  columns <- as.list(study$samples)[!names(study$samples) %in% taken]
+  columns[["sample name"]] <- study$given_names
   title <- find_subject_column(columns, study$y)
   subject <- if (!is.null(title)) as_subjects(columns[[title]]) else find_replicated_rows(study)
   if (is.null(subject)) {
@@ -54,7 +55,9 @@ doubt_about_grouping <- function(study, subject, title, averaged, min_class_size
     return("So many rows of each may be cells or visits, whose differences a mean would lose.")
   }
   if (is.null(study$y) && !is.null(title)) {
-    varies <- function(column) is.atomic(column) && nrow(unique(cbind(subject, column))) > nlevels(subject)
+    varies <- function(column) {
+      is.atomic(column) && nrow(unique(cbind(subject, column))) > nlevels(subject)
+    }
     if (any(vapply(study$samples[names_class(names(study$samples))], varies, TRUE))) {
       return("A subject's rows are of several conditions, whose differences a mean would lose.")
     }
@@ -74,7 +77,8 @@ names_patient_id <- function(titles) {
   who <- "(patient|subject|donor|participant|individual|person|volunteer|mouse|animal|rat|pat|subj)"
   id <- "(id|identifier|name|no[.]?|nr|num|number|code|barcode|#)"
   pattern <- paste0(
-    "(?i)^((.*_)?", who, "s?_?", id, "|", who, "s?|(case|pt)_?", id, "|pid|ptid|usubjid|mrn)(_?:?ch1)?$"
+    "(?i)^((.*_)?", who, "s?_?", id, "|", who, "s?|(case|pt)_?", id,
+    "|pid|ptid|usubjid|mrn)(_?:?ch1)?$"
   )
   grepl(gsub("_", "[ ._-]", pattern, fixed = TRUE), titles, perl = TRUE, useBytes = TRUE)
 }
@@ -82,29 +86,37 @@ names_patient_id <- function(titles) {
 # The name of the column that holds repeated ids, or NULL. One that is called so is believed. Any
 # other must hold many ids, each of a few samples, and be called an id or keep to one class each.
 find_subject_column <- function(columns, y) {
-  titles <- names(columns)
-  evidence <- vapply(seq_along(columns), FUN.VALUE = 1, function(j) {
-    if (!is_plain_column(columns[[j]]) || anyDuplicated(columns[[j]], incomparables = NA) == 0L) {
-      return(0)
-    }
-    ids <- as_labels(columns[[j]])
-    n_ids <- nlevels(ids)
-    if (n_ids == sum(!is.na(ids)) || mean(is.na(ids)) > 0.5) {
-      return(0)
-    }
-    are_codes <- all(grepl("^\\D.*\\d", levels(ids), perl = TRUE, useBytes = TRUE))
-    if (names_patient_id(titles[[j]])) {
-      return(2 * (n_ids > 2L || n_ids == 2L && are_codes))
-    }
-    if (n_ids < max(6, length(ids) / 20) || names_technical(titles[[j]])) {
-      return(0)
-    }
-    is_nested <- !is.null(y) && n_ids >= 3L * nlevels(y) && sum(!is.na(ids)) - n_ids >= 6L &&
-      all(rowSums(table(ids, y) > 0L) == 1L)
-    is_named <- names_sample(titles[[j]]) || tolower(titles[[j]]) == "id"
-    as.double(is_named && n_ids >= length(ids) / 6 || is_nested && could_be_ids(columns[[j]]))
-  })
-  if (any(evidence > 0)) titles[[which.max(evidence)]]
+  repeats <- function(column) {
+    is_plain_column(column) && anyDuplicated(column[!is.na(column)]) > 0L &&
+      mean(is.na(column)) <= 0.5
+  }
+  columns <- Filter(repeats, columns)
+  titles <- as.character(names(columns))
+  ids <- lapply(columns, as_labels)
+  is_called <- names_patient_id(titles) & vapply(ids, are_patients, TRUE)
+  is_likely <- !names_technical(titles) & vapply(columns, could_be_ids, TRUE) &
+    vapply(seq_along(ids), function(j) look_like_ids(ids[[j]], titles[[j]], y), TRUE)
+  found <- c(titles[is_called], titles[is_likely])
+  if (length(found) > 0L) found[[1L]]
+}
+
+# Two levels may be "yes" and "no".
+are_patients <- function(ids) {
+  are_codes <- all(grepl("^\\D.*\\d", levels(ids), perl = TRUE, useBytes = TRUE))
+  nlevels(ids) < sum(!is.na(ids)) && nlevels(ids) >= if (are_codes) 2L else 3L
+}
+
+look_like_ids <- function(ids, title, y) {
+  n_ids <- nlevels(ids)
+  n_repeats <- sum(!is.na(ids)) - n_ids
+  if (n_ids < max(6, length(ids) / 20) || n_repeats == 0L) {
+    return(FALSE)
+  }
+  if (names_sample(title) || tolower(title) == "id") {
+    return(n_ids >= length(ids) / 6)
+  }
+  !is.null(y) && n_ids >= 3L * nlevels(y) && n_repeats >= 6L &&
+    all(rowSums(table(ids, y) > 0L) == 1L)
 }
 
 names_technical <- function(titles) {

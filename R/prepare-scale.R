@@ -20,10 +20,8 @@ choose_normalisation <- function(values, normalise, unit = NULL) {
     return(NULL)
   }
   cells <- some_cells(values)
-  # Counts that a quantifier estimated are not whole. The user may have logged them since.
-  are_estimates <- identical(unit, "counts") && ncol(values) >= fewest_count_features &&
-    is_unlogged(cells) && !any(cells < 0)
-  chosen <- switch(if (normalise == "auto" && are_estimates) "counts" else normalise,
+  if (normalise == "auto" && are_estimates(values, cells, unit)) normalise <- "counts"
+  chosen <- switch(normalise,
     auto = automatic_normalisation(values, cells),
     counts = count_normalisation(cells) %||% estimated_counts(values, cells),
     median = level_normalisation(cells, is_unlogged(cells) || is_sparse(values)),
@@ -33,6 +31,21 @@ choose_normalisation <- function(values, normalise, unit = NULL) {
     abort("{.code normalise = \"{normalise}\"} compares features, but there is only one.")
   }
   chosen
+}
+
+# Counts that a quantifier estimated are not whole. The user may have logged them since.
+are_estimates <- function(values, cells, unit) {
+  identical(unit, "counts") && ncol(values) >= fewest_count_features && all(cells >= 0) &&
+    is_unlogged(cells)
+}
+
+# Fractions or percentages of each sample's whole.
+are_shares <- function(values, cells) {
+  if (is_sparse(values) || any(cells < 0)) {
+    return(FALSE)
+  }
+  totals <- rowSums(utils::head(values, 5L), na.rm = TRUE)
+  all(abs(totals - 1) < 0.02) || all(abs(totals - 100) < 2)
 }
 
 new_normalisation <- function(method, text, prior = 0, base = 0, offset = 0, whole = FALSE) {
@@ -47,7 +60,7 @@ automatic_normalisation <- function(values, cells) {
   if (!is.null(counts) || ncol(values) < fewest_wide_features) {
     return(counts)
   }
-  if (is_unlogged(cells)) {
+  if (is_unlogged(cells) || are_shares(values, cells)) {
     return(level_normalisation(cells, unlogged = TRUE))
   }
   logs <- level_normalisation(cells, unlogged = FALSE)

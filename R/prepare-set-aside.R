@@ -65,7 +65,7 @@ find_label_copies <- function(values, y, shape, mixed) {
     return(Filter(function(j) copies_labels(values[, j], y, least_copy_agreement), columns))
   }
   columns <- which(is_code & shape$whole == 1L & shape$n_distinct <= nlevels(y))
-  if (!mixed && !is_exception(is_code)) columns <- integer()
+  if (!mixed && mean(is_code) > 0.8) columns <- integer()
   first_of_class <- match(y, y)
   for (row in which(!is.na(y))) {
     differs <- values[row, columns] != values[first_of_class[[row]], columns]
@@ -128,7 +128,8 @@ names_follow_up <- function(titles) {
   event <- "(death|event|relapse|recurrence|progression|metastasis|diagnosis|conversion|last.*)"
   pattern <- gsub("_", "[ ._-]", fixed = TRUE, paste0(
     "(?i)^(", unit, "(_?(in_)?\\(?", unit, "\\)?)?|",
-    "(", unit, "_(of_)?|[te]_)?((overall|last|.*free)_?)?", span, "(_?(in_)?_?\\(?", unit, "\\)?)*",
+    "(", unit, "_(of_)?|[te]_)?((overall|last|.*free)_?)?", span,
+    "(_?(in_)?_?\\(?", unit, "\\)?)*",
     "(_?(event|status))?|(efs|ttr|ttp|", event, ")_?", unit, "|", unit, "_?(to|until)_?", event,
     ".*|vital_?status|dead|death|event)$"
   ))
@@ -153,13 +154,15 @@ set_aside_samples <- function(study) {
 # By the labels, by a column that says what kind each sample is, or by the samples' names. Where
 # they are most of the samples, or one of only two classes, they are what is being studied.
 find_lab_controls <- function(study) {
-  about_kind <- names_class(names(study$samples)) |
-    grepl("(?i)^(sample|injection|run)[ ._-]?(type|class|group|kind)$", names(study$samples), perl = TRUE)
+  titles <- names(study$samples)
+  pattern <- "(?i)^(sample|injection|run)[ ._-]?(type|class|group|kind)$"
+  about_kind <- names_class(titles) | grepl(pattern, titles, perl = TRUE, useBytes = TRUE)
   columns <- c(list(study$y, rownames(study$values)), study$samples[about_kind])
   found <- logical(nrow(study$values))
   for (column in Filter(function(column) is.character(column) || is.factor(column), columns)) {
     with_these <- found | names_lab_control(as.character(column))
-    keeps_classes <- length(unique(stats::na.omit(study$y[!with_these]))) >= min(nlevels(study$y), 2L)
+    classes <- unique(stats::na.omit(study$y[!with_these]))
+    keeps_classes <- length(classes) >= min(nlevels(study$y), 2L)
     if (mean(with_these) < 0.6 && keeps_classes) found <- with_these
   }
   found
@@ -168,7 +171,8 @@ find_lab_controls <- function(study) {
 names_lab_control <- function(labels) {
   before <- "(pool(ed)?|process|procedural|extraction|solvent|method|reagent|study|plasma|serum|qc)"
   kind <- "(blanks?|blk|pool(s|ed)?|[psl]?qcs?|quality_?control|ntc)"
-  pattern <- paste0("(?i)^(\\d+_)?(", before, "_?)?", kind, "(_?(sample|pool))?(_?\\d+[a-z]?|_[a-z])*$")
+  after <- "(_?(sample|pool))?(_?\\d+[a-z]?|_[a-z]){0,4}"
+  pattern <- paste0("(?i)^(\\d+_)?(", before, "_?)?", kind, after, "$")
   grepl(gsub("_", "[ ._-]", pattern, fixed = TRUE), labels, perl = TRUE, useBytes = TRUE)
 }
 

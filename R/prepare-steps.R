@@ -149,7 +149,8 @@ row_numbers <- function(rows, values) {
 }
 
 column_numbers <- function(values, features) {
-  if (identical(colnames(values), features)) seq_along(features) else match(features, colnames(values))
+  given <- colnames(values)
+  if (identical(given, features)) seq_along(features) else match(features, given)
 }
 
 take_columns <- function(values, features) {

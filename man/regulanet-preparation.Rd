@@ -44,7 +44,7 @@ the level comes from the references' total, and shares of a whole need no refere
 
 A shallow library also has more zeros and noisier low counts. So where depth differs between the
 classes, classifiers and screens leave out a feature if that moves a tenth of its variance,
-unless its scaled mean differs too (F test, false discovery rate 0.05) or it is in \code{include}.
+unless its scaled mean differs too (F test, false discovery rate 0.01) or it is in \code{include}.
 }
 
 \section{Replicates}{

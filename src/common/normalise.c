@@ -45,7 +45,7 @@ void rn_row_levels(const double *const values, const size_t n_rows, const size_t
         size_t n = 0;
         for (size_t j = 0; j < n_columns; j++) {
             scratch[n] = values[j * n_rows + i] - profile[j];
-            n += !isnan(scratch[n]);
+            n += scratch[n] == scratch[n];
         }
         levels[i] = middle_mean(scratch, n);
     }
@@ -111,10 +111,11 @@ void rn_rank_within_rows(const rn_submatrix *const x, const int *const reference
         size_t n = 0;
         for (size_t k = 0; k < n_references; k++) {
             scratch[n] = row[(size_t)references[k] * x->stride];
-            n += !isnan(scratch[n]);
+            n += scratch[n] == scratch[n];
         }
         qsort(scratch, n, sizeof *scratch, compare_doubles);
         for (size_t j = 0; j < x->n_columns; j++)
-            out[j * x->stride + i] = share_below(scratch, n, row[(size_t)x->columns[j] * x->stride]);
+            out[j * x->stride + i] =
+                share_below(scratch, n, row[(size_t)x->columns[j] * x->stride]);
     }
 }

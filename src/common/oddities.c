@@ -6,7 +6,7 @@
 
 rn_column_shape rn_shape_of(const double *const column, const size_t n)
 {
-    double seen[RN_MOST_CODES + 1], last = NAN, least = INFINITY, most = -INFINITY;
+    double seen[RN_MOST_CODES + 1] = {0}, last = NAN, least = INFINITY, most = -INFINITY;
     bool rises = false, falls = false, is_whole = true;
     int n_distinct = 0;
     for (size_t i = 0; i < n && (is_whole || n_distinct <= RN_MOST_CODES); i++) {

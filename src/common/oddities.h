@@ -19,7 +19,8 @@ typedef struct {
 rn_column_shape rn_shape_of(const double *column, size_t n);
 
 /* What is left of a column without its `n_trimmed` <= RN_MOST_TRIMMED least and greatest values.
- * `sd` is zero if no value stands out, if fewer than six are left, or if most of them tie at one end. */
+ * `sd` is zero if no value stands out, if fewer than six are left, or if most of them tie at one
+ * end. */
 typedef struct {
     double low, high, sd;
     double overshoot; /* how far the furthest value lies beyond `low` or `high` */

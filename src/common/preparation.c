@@ -133,9 +133,9 @@ static double dot(const double *const a, const double *const b, const size_t n)
     return sum;
 }
 
-void rn_project_columns(const rn_submatrix *const x,
-                        const double *const basis, const size_t n_terms, double *const scratch,
-                        double *const products, double *const squares)
+void rn_project_columns(const rn_submatrix *const x, const double *const basis,
+                        const size_t n_terms, double *const scratch, double *const products,
+                        double *const squares)
 {
     const size_t n = x->n_rows;
     for (size_t j = 0; j < x->n_columns; j++) {

@@ -28,7 +28,7 @@ void rn_prepare_columns(const rn_submatrix *x, const double *fill, const double 
 /* Centres each complete column, then gives its products with the columns of `basis` (n_rows by
  * n_terms) in `products` (n_terms by n_columns), and its sum of squares in `squares`. `scratch`
  * holds n_rows values. */
-void rn_project_columns(const rn_submatrix *x, const double *basis,
-                        size_t n_terms, double *scratch, double *products, double *squares);
+void rn_project_columns(const rn_submatrix *x, const double *basis, size_t n_terms, double *scratch,
+                        double *products, double *squares);
 
 #endif

@@ -1,5 +1,6 @@
 normalised <- function(values, normalise = "auto", ...) {
-  prepared_values(quiet_study(values, normalise = normalise, subject = FALSE, ...), kinds = "normalise")
+  study <- quiet_study(values, normalise = normalise, subject = FALSE, ...)
+  prepared_values(study, kinds = "normalise")
 }
 
 chosen <- function(values) {

@@ -12,7 +12,8 @@ test_that("columns that give the labels away are set aside and named, and marker
     title %in% colnames(study$values)
   }
   leaks <- list(
-    n1 = c(1:2, 4:61), n2 = c(sample(30), sample(33:62)), n3 = 20230000 + 900 * ill + sample(800, 60),
+    n1 = c(1:2, 4:61), n2 = c(sample(30), sample(33:62)),
+    n3 = 20230000 + 900 * ill + sample(800, 60),
     accession = sample(1e6, 60), OS.time = rexp(60), days_to_death = rexp(60),
     `Follow-up (months)` = rexp(60), c1 = c(NA, ill[-1]), c2 = replace(ill, 1:2, 1), c3 = ill - 0.5,
     c4 = ill * sample(4, 60, TRUE), `__no_feature` = rpois(60, 1e4)
