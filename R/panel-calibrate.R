@@ -26,13 +26,17 @@ leaves_two_subjects <- function(test, y, subject) {
   length(test) < length(y) && min(subjects_per_class(y[-test], subject[-test])) >= 2L
 }
 
+# On data without gaps.
+label_free_steps <- c("normalise", "gaps")
+
 learn_calibration <- function(study, selection, tests, recipe, run) {
   rows <- selection$rows
+  shared <- isTRUE(recipe$prepares_once) && all(names(selection$preparation) %in% label_free_steps)
   splits <- lapply(seq_along(tests), function(fold) {
     test <- tests[[fold]]
-    list(train = rows[-test], test = rows[test], pooled = selection$inner_pools[[fold]])
+    list(train = rows[-test], test = rows[test], pooled = if (shared) selection$inner_pools[[fold]])
   })
-  if (isTRUE(recipe$prepares_once)) study <- as_prepared(study, selection$prepared)
+  if (shared) study <- as_prepared(study, selection$prepared)
   markers <- selection$panels[[1L]]$markers
   # The costliest screen has no bearing on a panel that took nothing from it.
   if (all(is.na(selection$partner[match(markers, colnames(selection$values))]))) {
