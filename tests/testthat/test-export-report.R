@@ -116,3 +116,27 @@ test_that("bad arguments are refused, and leave an old file as it was", {
   })
   expect_identical(readLines(path), "old")
 })
+
+test_that("no report names a sample that was renamed, left out or replicated on the way", {
+  samples <- plot_examples$samples
+  names <- paste0(1:60, "-Patient")
+  path <- withr::local_tempfile(fileext = ".csv")
+  utils::write.csv(data.frame(sample = make.names(names), samples$x), path, row.names = FALSE)
+  sheet <- data.frame(
+    sample = names, class = replace(samples$y, 2L, NA), donor = paste0("Patient", c(1:30, 1:30))
+  )
+  suppressWarnings(suppressMessages({
+    data <- read_expression(path, samples = sheet)
+    results <- list(
+      regulanet(data, "class", size = 1, folds = 0, subject = "donor", threads = 1),
+      compare_networks(data, "class", subject = "donor", threads = 1),
+      infer_network(data, subject = "donor", threads = 1)
+    )
+  }))
+  for (result in results) {
+    report <- report_of(result)
+    expect_match(report$text, "Samples have the sheet's names")
+    expect_no_match(report$source, "Patient")
+  }
+  expect_match(report_of(results[[1L]], sample_names = TRUE)$text, "2-Patient")
+})
