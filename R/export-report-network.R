@@ -20,7 +20,7 @@ network_report <- function(x, validation, sample_names) {
       unname(Map(known_edge_section, validation, names(validation)))
     ),
     methods = c(
-      sprintf("The network was inferred by the method \"%s\".", x$method),
+      describe_inference(x),
       if (nrow(edges) > 0L) "Modules are the edges' communities, by igraph's Louvain method."
     ),
     papers = network_papers(x)

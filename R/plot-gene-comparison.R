@@ -92,7 +92,7 @@ change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = N
       sprintf("%d of %d contrasts are shown.", length(contrasts), length(unique(contrast)))
     },
     if ("reversed" %in% edges$kind) "A reversed edge is drawn as it was at first.",
-    describe_evidence(x, nrow(changed))
+    describe_evidence(x, nrow(changed)), describe_missing(x)
   )
   if (length(rows) == 0L) panels <- paste(x$conditions, collapse = " and ")
   view_figure(x, view, panels, edges, caption,
@@ -143,7 +143,8 @@ condition_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene 
     describe_drawn(length(drawn), length(keys), sentences(
       if (nrow(changed) > 0L) "changed or", cut, "in some condition"
     )),
-    if (tested) describe_marks(x, nrow(changed)), describe_evidence(x, length(drawn))
+    if (tested) describe_marks(x, nrow(changed)), describe_evidence(x, length(drawn)),
+    describe_missing(x)
   )
   panels <- sprintf("%s (n = %d)", x$conditions, x$n_samples)
   view_figure(x, view, panels, do.call(rbind, edges), caption,

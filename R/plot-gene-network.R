@@ -82,7 +82,8 @@ describe_cautions <- function(net, drawn, fdr) {
     if (isTRUE(fdr == 1)) {
       sprintf("Of those drawn, %d are associated at FDR 0.05.", sum(drawn$q_value <= 0.05))
     },
-    if (!is_direct_cut(net, fdr)) describe_kept(list(net)), describe_arrows(net)
+    if (!is_direct_cut(net, fdr)) describe_kept(list(net)),
+    describe_arrows(net, is_direct_cut(net, fdr)), describe_missing(net)
   )
 }
 
@@ -162,7 +163,7 @@ view_figure <- function(x, view, panels, edges, caption, regulators = NULL, ...)
 
 # Networks of format 1 have no direct edges, and fall back on an FDR of 0.05.
 is_direct_cut <- function(net, fdr) {
-  is.null(fdr) && !is.null(net$direct)
+  is.null(fdr) && !is.null(net$direct) && is_tested(net)
 }
 
 describe_cut <- function(net, fdr, theta) {
@@ -191,11 +192,19 @@ describe_kept <- function(networks) {
   }
 }
 
-describe_arrows <- function(net) {
+describe_arrows <- function(net, direct = FALSE) {
   if (!is_tested(net)) {
     return("This published method has no test, and its edges differ from run to run.")
   }
-  paste0(association_caution, if (net$directed) ", and an arrow is only a hint", ".")
+  caution <- if (direct) "Edges are inferred, not proved" else association_caution
+  paste0(caution, if (net$directed) ", and an arrow is only a hint", ".")
+}
+
+# Of a network or a comparison.
+describe_missing <- function(x) {
+  if (isTRUE(x[["n_missing"]] > 0)) {
+    sprintf("The analysis filled or skipped %s.", count_of(x$n_missing, "missing value"))
+  }
 }
 
 edge_count_plot <- function(x, ..., thresholds = NULL) {
@@ -204,10 +213,16 @@ edge_count_plot <- function(x, ..., thresholds = NULL) {
   if (!is.null(thresholds)) {
     check_number(thresholds, min = 0, max = if (tested) 1 else Inf, open = tested, several = TRUE)
   }
+  # A network counts the pairs that `max_edges` left out too, at the usual thresholds.
+  counted <- if (is.null(thresholds) && tested) x[["n_edges"]]
   if (inherits(x, "gene_network")) {
     x <- list(networks = list(x), conditions = "network", theta = x$theta)
   }
-  data <- count_edges(x, thresholds)
+  data <- if (is.null(counted)) {
+    count_edges(x, thresholds)
+  } else {
+    data.frame(condition = x$conditions, threshold = counted$fdr, n_edges = counted$pairs)
+  }
   data$condition <- in_order(data$condition)
   breaks <- unique(data$threshold)
   scale <- if (tested) ggplot2::scale_x_log10 else ggplot2::scale_x_continuous
@@ -223,7 +238,7 @@ edge_count_plot <- function(x, ..., thresholds = NULL) {
       x = if (tested) "False discovery rate" else quote("Threshold" ~ theta),
       y = if (tested) "Associated pairs" else "Edges",
       caption = sentences(
-        describe_kept(x$networks),
+        if (is.null(counted)) describe_kept(x$networks),
         if (tested) paste0(association_caution, ".") else describe_arrows(x),
         if (tested && several) "More samples find more pairs, so the gap is no test of rewiring."
       )
@@ -253,6 +268,6 @@ hub_plot <- function(x, ..., fdr = NULL, theta = NULL, top = 20) {
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
     ggplot2::labs(
       x = paste(if (x$directed) "Targets" else "Partners", cut), y = NULL,
-      caption = sentences(if (!is_direct_cut(x, fdr)) describe_kept(list(x)), describe_arrows(x))
+      caption = describe_cautions(x, arrows, fdr)
     )
 }

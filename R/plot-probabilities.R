@@ -27,10 +27,6 @@ weighted_calls <- function(performance, classes, prevalence, move_to = NULL) {
   })
 }
 
-given_prior <- function(prior, performance) {
-  check_prior(prior, levels(performance$predictions$truth), list(method = "shrunk"))
-}
-
 usual_prevalence <- function(performance) {
   performance$prevalence %||% prop.table(rowSums(performance$confusion))
 }
@@ -49,7 +45,7 @@ calibration_plot <- function(x, ..., class = NULL, prior = NULL) {
   check_dots_empty(...)
   performance <- calls_to_draw(x)
   classes <- plotted_classes(performance, class)
-  prior <- given_prior(prior, performance)
+  prior <- check_prior(prior, rownames(performance$confusion))
   prevalence <- prior %||% usual_prevalence(performance)
   calls <- weighted_calls(performance, classes, prevalence, prior)
   data <- do.call(rbind, lapply(unname(calls), calibration_groups, performance))
@@ -117,7 +113,8 @@ decision_plot <- function(x, ..., class = NULL, prior = NULL) {
   check_dots_empty(...)
   performance <- calls_to_draw(x)
   classes <- plotted_classes(performance, class)
-  prevalence <- given_prior(prior, performance) %||% usual_prevalence(performance)
+  prior <- check_prior(prior, rownames(performance$confusion))
+  prevalence <- prior %||% usual_prevalence(performance)
   calls <- weighted_calls(performance, classes, prevalence, move_to = prevalence)
   data <- do.call(rbind, lapply(unname(calls), net_benefits))
   # Harm grows without limit as the threshold rises, and would flatten all else.

@@ -93,7 +93,7 @@ test_that("objects saved at format 1 give every plot that they can", {
   lacking <- c(fit = "pair", changes = "genes")
   for (name in c("fit", "published", "file", "net", "changes")) {
     for (type in setdiff(names(plots_of(saved[[name]])), lacking[name])) {
-      expect_s3_class(ggplot2::ggplot_build(autoplot(saved[[name]], type))$plot, "ggplot")
+      expect_gt(nrow(autoplot(saved[[name]], type)$data), 0L)
     }
   }
   expect_error(autoplot(saved$changes, "genes"), class = "regulanet_error")
@@ -109,7 +109,8 @@ test_that("a gene's name stands beside its accession", {
   fit <- regulanet(x, "class", size = "all", folds = 0, threads = 1)
   expect_setequal(autoplot(fit, "markers")$data$marker, names)
   expect_setequal(autoplot(x, "heatmap")$data$feature, names)
-  for (result in list(fit, compare_networks(x, "class", threads = 1))) {
+  networks <- list(infer_network(x, threads = 1), compare_networks(x, "class", threads = 1))
+  for (result in c(list(fit, fit$networks), networks)) {
     expect_setequal(gsub("\n", "", autoplot(result, "network")$data$label), names)
   }
 })
