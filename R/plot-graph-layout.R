@@ -18,7 +18,8 @@ arrange_nodes <- function(figure, cell) {
   if (!ring) box[[1L]] <- min(box[[1L]], 2.4 * spacing)
   # Smaller type reads better than a broken word.
   unbroken <- 72 * box[[1L]] / (0.6 * min(widest_line(figure$labels), 14L))
-  largest <- max(min(9.5, 4 + 18 * box[[2L]], unbroken - 0.01), 4)
+  uncrowded <- if (!ring) 150 * spacing / stats::median(nchar(figure$labels, "width"))
+  largest <- max(min(9.5, 4 + 18 * box[[2L]], unbroken - 0.01, uncrowded), 4)
   names <- fit_names(figure$labels, 72 * box[[1L]], 72 * box[[2L]], largest)
   label <- names$wrap(figure$labels)
   extent <- text_extent(label, names$size)
@@ -95,6 +96,11 @@ part_places <- function(graph, upright) {
   ))$x
   at <- complex(real = xy[, 1L], imaginary = xy[, 2L])
   at <- at / stats::median(Mod(at[ends[, 1L]] - at[ends[, 2L]]) / lengths)
+  # Genes with the same partners get the same place, and are pushed apart.
+  for (step in seq_len(30L)) {
+    apart <- outer(at, at, `-`)
+    at <- at + rowSums(apart / pmax(Mod(apart), 1e-9) * pmax(0.85 - Mod(apart), 0)) / 4
+  }
   for (hub in which(is_hub)) {
     leaves <- ends[ends[, 1L] == hub & to_leaf, 2L]
     open <- which(clearances(at[ends[ends[, 1L] == hub & !to_leaf, 2L]] - at[[hub]]) > 0.6)
