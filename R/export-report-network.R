@@ -20,7 +20,7 @@ network_report <- function(x, validation, sample_names) {
       unname(Map(known_edge_section, validation, names(validation)))
     ),
     methods = c(
-      describe_inference(x),
+      describe_input(x), describe_inference(x),
       if (nrow(edges) > 0L) "Modules are the edges' communities, by igraph's Louvain method."
     ),
     papers = network_papers(x)
@@ -30,6 +30,14 @@ network_report <- function(x, validation, sample_names) {
 # Joins the lines that were wrapped for the console, which are indented or start in lower case.
 printed_sentences <- function(lines) {
   unname(vapply(split(trimws(lines), cumsum(!grepl("^[ a-z]", lines))), sentences, ""))
+}
+
+describe_input <- function(x) {
+  sprintf(
+    "The analysis took %s in %s%s.", count_of(length(x$genes), "gene"),
+    count_of(sum(x$n_samples), "sample"),
+    if (length(x$notes) > 0L) ", prepared as listed under Data" else ""
+  )
 }
 
 network_papers <- function(net) {
@@ -96,7 +104,8 @@ comparison_report <- function(x, validation, sample_names) {
       html_data(facts, x$notes, sample_names),
       if (has_gene_tests(x)) rewired_gene_section(x), changed_pair_section(x)
     ),
-    methods = describe_comparison_method(x), papers = network_papers(x$networks[[1L]])
+    methods = c(describe_input(x), describe_comparison_method(x)),
+    papers = network_papers(x$networks[[1L]])
   )
 }
 

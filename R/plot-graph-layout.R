@@ -18,7 +18,7 @@ arrange_nodes <- function(figure, cell) {
   if (!ring) box[[1L]] <- min(box[[1L]], 2.4 * spacing)
   # Smaller type reads better than a broken word.
   unbroken <- 72 * box[[1L]] / (0.6 * min(widest_line(figure$labels), 14L))
-  uncrowded <- if (!ring) 150 * spacing / stats::median(nchar(figure$labels, "width"))
+  uncrowded <- if (!ring) 110 * spacing / stats::median(nchar(figure$labels, "width"))
   largest <- max(min(9.5, 4 + 18 * box[[2L]], unbroken - 0.01, uncrowded), 4)
   names <- fit_names(figure$labels, 72 * box[[1L]], 72 * box[[2L]], largest)
   label <- names$wrap(figure$labels)
