@@ -29,7 +29,8 @@
 #' * `summary()`: a list of class `network_comparison_summary`, with `description` (text),
 #'   `counts` (the table's pairs by kind of change), `genes` (a data frame of each `gene` in a
 #'   changed pair and its `n_changes`, most first) and `edge_counts` (a data frame of `condition`,
-#'   `threshold`, and `n_edges`, the pairs that the condition's network keeps at that threshold).
+#'   `threshold`, and `n_edges`, the pairs that pass it in the condition's network; `NA` if
+#'   `max_edges` cut the network and the threshold is not a standard one).
 #' @examples
 #' set.seed(1)
 #' stage <- factor(rep(c("early", "late"), each = 30))
@@ -175,17 +176,27 @@ count_changes <- function(x) {
 }
 
 count_edges <- function(x, thresholds = NULL) {
-  standard <- if (is_tested(x)) c(0.001, 0.01, 0.05, 0.1, 0.2) else seq(4, 16, by = 2) / 1000
-  thresholds <- thresholds %||% standard
-  counts <- lapply(x$networks, function(network) {
-    level <- network$edges[[if (is_tested(x)) "q_value" else "gap"]][network$edges$stronger]
-    findInterval(thresholds, sort(level))
-  })
+  standard <- if (is_tested(x)) c(fdr_levels, 0.2) else seq(4, 16, by = 2) / 1000
+  at <- thresholds %||% standard
+  counts <- lapply(x$networks, count_pairs_within, at)
+  shown <- !is.null(thresholds) | !is.na(Reduce(`+`, counts))
   list2DF(list(
-    condition = rep(x$conditions, each = length(thresholds)),
-    threshold = rep(thresholds, length(counts)),
-    n_edges = unlist(counts, use.names = FALSE)
+    condition = rep(x$conditions, each = sum(shown)),
+    threshold = rep(at[shown], length(counts)),
+    n_edges = unlist(lapply(counts, `[`, shown), use.names = FALSE)
   ))
+}
+
+# Of the pairs that `max_edges` cut, a network knows the number only at a few thresholds.
+count_pairs_within <- function(net, thresholds) {
+  level <- sort(net$edges[[if (is_tested(net)) "q_value" else "gap"]][net$edges$stronger])
+  counts <- findInterval(thresholds, level)
+  if (is.null(net$n_edges) || !is_cut_short(net)) {
+    return(counts)
+  }
+  counted <- net$n_edges$pairs[match(signif(thresholds), signif(net$n_edges[[1L]]))]
+  # The published edges are kept in the order of their gaps.
+  ifelse(!is_tested(net) & counts < length(level), counts, counted)
 }
 
 describe_comparison <- function(x) {

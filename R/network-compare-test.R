@@ -34,7 +34,8 @@
 #' shuffles.
 #'
 #' Every shuffle is applied twice, to the data as given and to the scores within the true
-#' conditions, and the less significant result is reported. The first makes the chance of any
+#' conditions (in which tied zeros stay tied), and the less significant result is reported.
+#' The first makes the chance of any
 #' finding at most `fdr` when the conditions do not differ at all, however the genes depend on each
 #' other. The second keeps shifts in level from reading as rewiring.
 #'

@@ -52,8 +52,9 @@
 #' @param fdr Number above 0 and at most 1: the false discovery rate at which a pair or gene has changed.
 #' @param regulators `NULL`, or a character vector of gene names. Only pairs with at least one of
 #'   them are compared.
-#' @param max_edges Whole number, or `Inf`: the most edges to keep in each network, and the most
-#'   pairs to keep in the table of tested changes. All pairs are tested.
+#' @param max_edges `NULL`, a whole number or `Inf`: the most pairs to keep in the table of changes,
+#'   and the most edges in each network. `NULL` keeps 100,000 pairs. Of over 100 genes, it keeps each
+#'   network's [regulons()] and its best ten edges a gene. All pairs are tested, and counted.
 #' @param permutations Whole number up to 10,000: how often to shuffle the conditions. No q-value
 #'   can be below `1 / (permutations + 1)`.
 #' @return A list of class `network_comparison`; see [network_comparison] for its methods.
@@ -88,14 +89,14 @@
 #' head(as.data.frame(changes, by = "gene"), 5)
 #' @export
 compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "regression",
-                             direction = NULL, regulators = NULL, max_edges = 1e5,
+                             direction = NULL, regulators = NULL, max_edges = NULL,
                              permutations = 100, theta = NULL, adjust = NULL, normalise = "auto",
                              assay = NULL, threads = getOption("regulanet.threads", 2),
                              BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   fdr <- check_number(fdr, min = 0, max = 1, open = TRUE)
   permutations <- check_count(permutations, min = 1, max = 1e4)
-  settings <- network_settings(method, direction, max_edges, theta = theta)
+  settings <- network_settings(method, direction, max_edges %||% 1e5, theta = theta)
   rewiring <- network_method(settings$method)$rewiring
   normalise <- normalise_for(normalise, published = is.null(rewiring))
   run <- run_settings(threads, BPPARAM, checkpoint)
@@ -111,7 +112,8 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   }
   plan_rewiring_test(samples, is_regulator, permutations, rewiring(), run)
   shuffles <- draw_shuffles(samples, permutations, fdr)
-  networks <- condition_networks(samples, is_regulator, settings, run, study$genes)
+  brief <- brief_settings(settings, is_regulator, is.null(max_edges))
+  networks <- condition_networks(samples, is_regulator, brief, run, study$genes)
   even <- if (normalise != "none") even_out_depth(study)
   if (!is.null(even)) {
     report_notes(even$note)
@@ -153,6 +155,20 @@ check_comparable <- function(samples) {
   }
 }
 
+# Beside a test, the networks serve for pictures and arrows, which need only their best edges. Listing
+# every pair in each would take most of the comparison's time and memory.
+brief_networks <- list(whole_pairs = 5000, edges_per_gene = 10, least_edges = 3000)
+
+brief_settings <- function(settings, is_regulator, limit_edges, rules = brief_networks) {
+  n_genes <- length(is_regulator)
+  settings$max_exact_pairs <- rules$whole_pairs
+  if (limit_edges && count_pairs(n_genes, sum(is_regulator)) > rules$whole_pairs) {
+    wanted <- max(rules$edges_per_gene * n_genes, rules$least_edges)
+    settings$max_edges <- min(settings$max_edges, wanted)
+  }
+  settings
+}
+
 condition_networks <- function(samples, is_regulator, settings, run, genes_of) {
   lapply(split(seq_along(samples$y), samples$y), function(rows) {
     build_network(
@@ -164,7 +180,7 @@ condition_networks <- function(samples, is_regulator, settings, run, genes_of) {
 }
 
 # `test` is from test_rewiring(), or NULL for the published comparison. Format 1 has none of
-# `gene_tests`, `profile`, `n_reached`, `notes` and `genes_of`.
+# `gene_tests`, `profile`, `n_reached`, `notes`, `n_missing` and `genes_of`.
 new_network_comparison <- function(networks, test, samples, is_regulator, fdr, study) {
   genes <- colnames(samples$values)
   theta <- networks[[1L]]$theta
@@ -183,7 +199,8 @@ new_network_comparison <- function(networks, test, samples, is_regulator, fdr, s
       paired = anyDuplicated(samples$subject) > 0L,
       conditions = names(networks), genes = genes, genes_of = study$genes,
       method = networks[[1L]]$method, fdr = fdr, theta = theta,
-      permutations = test$permutations %||% 0L, notes = study$notes, format_version = 2L
+      permutations = test$permutations %||% 0L, notes = study$notes,
+      n_missing = if (anyNA(study$values)) sum(is.na(study$values)) else 0L, format_version = 2L
     ),
     class = "network_comparison"
   )

@@ -53,14 +53,17 @@ shift_first <- function(values, y) {
   values
 }
 
-null_row <- function(data, source, sizes, subject = NULL) {
+null_row <- function(data, source, sizes, subject = FALSE) {
   y <- conditions_of(sizes)
-  reports <- function(values) nrow(changed_pairs(values, y, subject)) > 0
+  reports <- function(values) {
+    found <- suppressMessages(compare_networks(values, y, subject, max_edges = 10))
+    c(pairs = any(found$changes$q_value <= 0.05), genes = any(found$gene_tests$q_value <= 0.05))
+  }
   data.frame(
     data,
     samples = paste(sizes, collapse = " + "),
-    shuffled = mean(replicate(runs, reports(source(length(y))))),
-    shifted = mean(replicate(runs, reports(shift_first(source(length(y)), y))))
+    shuffled = t(rowMeans(replicate(runs, reports(source(length(y)))))),
+    shifted = t(rowMeans(replicate(runs, reports(shift_first(source(length(y)), y)))))
   )
 }
 

@@ -42,9 +42,10 @@ sources <- list(
 if (nzchar(Sys.getenv("REGULANET_PBMC"))) {
   cells <- get(load(Sys.getenv("REGULANET_PBMC")))
   genes <- order(-Matrix::rowMeans(cells$counts))[301:500]
+  deep <- which(Matrix::colSums(cells$counts[genes, ]) >= 30)
   sources$`blood cells, thinned to 40%` <- function() {
-    k <- t(as.matrix(cells$counts[genes, sample(ncol(cells$counts), length(y))]))
-    k[] <- rbinom(length(k), k, c(1, 0.4)[y]) + (col(k) == 200)
+    k <- t(as.matrix(cells$counts[genes, sample(deep, length(y))]))
+    k[] <- rbinom(length(k), k, c(1, 0.4)[y])
     k
   }
 }

@@ -13,7 +13,7 @@ compare_networks(
   method = "regression",
   direction = NULL,
   regulators = NULL,
-  max_edges = 1e+05,
+  max_edges = NULL,
   permutations = 100,
   theta = NULL,
   adjust = NULL,
@@ -49,8 +49,9 @@ condition are averaged, and one that has several conditions has its labels shuff
 \item{regulators}{\code{NULL}, or a character vector of gene names. Only pairs with at least one of
 them are compared.}
 
-\item{max_edges}{Whole number, or \code{Inf}: the most edges to keep in each network, and the most
-pairs to keep in the table of tested changes. All pairs are tested.}
+\item{max_edges}{\code{NULL}, a whole number or \code{Inf}: the most pairs to keep in the table of changes,
+and the most edges in each network. \code{NULL} keeps 100,000 pairs. Of over 100 genes, it keeps each
+network's \code{\link[=regulons]{regulons()}} and its best ten edges a gene. All pairs are tested, and counted.}
 
 \item{permutations}{Whole number up to 10,000: how often to shuffle the conditions. No q-value
 can be below \code{1 / (permutations + 1)}.}

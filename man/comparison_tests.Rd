@@ -45,7 +45,8 @@ below the overall p-value, which ranks the best q-value of the true labels among
 shuffles.
 
 Every shuffle is applied twice, to the data as given and to the scores within the true
-conditions, and the less significant result is reported. The first makes the chance of any
+conditions (in which tied zeros stay tied), and the less significant result is reported.
+The first makes the chance of any
 finding at most \code{fdr} when the conditions do not differ at all, however the genes depend on each
 other. The second keeps shifts in level from reading as rewiring.
 }

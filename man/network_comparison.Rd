@@ -71,7 +71,8 @@ and the table's columns as the edges' attributes.
 \item \code{summary()}: a list of class \code{network_comparison_summary}, with \code{description} (text),
 \code{counts} (the table's pairs by kind of change), \code{genes} (a data frame of each \code{gene} in a
 changed pair and its \code{n_changes}, most first) and \code{edge_counts} (a data frame of \code{condition},
-\code{threshold}, and \code{n_edges}, the pairs that the condition's network keeps at that threshold).
+\code{threshold}, and \code{n_edges}, the pairs that pass it in the condition's network; \code{NA} if
+\code{max_edges} cut the network and the threshold is not a standard one).
 }
 }
 \description{

@@ -7,6 +7,9 @@
 
 enum { STEPS_PER_POLL = 1024 };
 
+/* Below any normal score. */
+static const double FLOOR_SCORE = -100;
+
 typedef struct {
     int *ranks;
     size_t n_rows;
@@ -142,7 +145,9 @@ void rn_normal_scores(const rn_context *const context, const rn_ranked *const ra
             rn_class_scores(ranked, group, marker, counts, in_class);
             for (size_t i = 0; i < group->size; i++) {
                 const size_t cell = marker * n + (size_t)group->members[i];
-                scores[cell] = ranked->ranks[cell] == 0 ? (double)NAN : in_class[i];
+                const int rank = ranked->ranks[cell];
+                const bool at_floor = rank > 0 && counts[rank - 1] == 0 && counts[rank] > 1;
+                scores[cell] = rank == 0 ? (double)NAN : at_floor ? FLOOR_SCORE : in_class[i];
             }
         }
         if (marker % STEPS_PER_POLL == 0)

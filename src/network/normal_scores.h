@@ -46,14 +46,17 @@ typedef struct {
 /* Writes the normal scores of one marker among a class's members. Tied values share the mean of
  * their scores, so a constant marker scores zero. So does a missing value, and the others then
  * spread over the whole range of scores.
- * `counts` is scratch for n_samples + 1 values. Any thread may call it. */
+ * `counts` has room for n_samples + 1 values, and is left with the number of measured members up to
+ * each rank. Any thread may call it. */
 rn_scored_marker rn_class_scores(const rn_ranked *ranked, const rn_class *group, size_t marker,
                                  int *counts, double *scores);
 
 /* What rn_class_scores() returns for a marker with no tie and no gap. */
 rn_scored_marker rn_untied_marker(const rn_class *group);
 
-/* All scores, n_samples by n_markers, in the samples' own order. A missing value's is NaN. */
+/* All scores, n_samples by n_markers, in the samples' own order. A missing value's is NaN.
+ * Values that tie for the lowest in their class, such as zeros, get one score in all classes, so
+ * that they still tie when the classes are shuffled. */
 void rn_normal_scores(const rn_context *context, const rn_ranked *ranked, double *scores);
 
 /* For each pair and class (n_pairs by n_classes): the correlation of the scores, which is zero

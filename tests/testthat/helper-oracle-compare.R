@@ -8,6 +8,11 @@ oracle_mid_scores <- function(x) {
   replace(x, !is.na(x), round(stats::ave(untied, match(measured, measured)), 12))
 }
 
+oracle_standardise <- function(x) {
+  lowest <- which(x == min(x, na.rm = TRUE))
+  replace(oracle_mid_scores(x), lowest[length(lowest) > 1], -Inf)
+}
+
 # One row a pair, in the order of combn(): its statistic, its correlation in each class, and the
 # strength with which it counts for its genes.
 oracle_rewiring <- function(values, y) {
@@ -65,7 +70,7 @@ oracle_comparison <- function(values, y, shuffles) {
     shuffled <- apply(shuffles, 2, function(labels) oracle_rewiring(data, labels)$statistic)
     oracle_pooled_test(observed$statistic, shuffled)
   }
-  scores <- apply(values, 2, function(gene) stats::ave(gene, y, FUN = oracle_mid_scores))
+  scores <- apply(values, 2, function(gene) stats::ave(gene, y, FUN = oracle_standardise))
   c(observed, Map(pmax, against(values), against(scores)))
 }
 
@@ -84,6 +89,6 @@ oracle_gene_test <- function(values, y, shuffles, n_first = ncol(values)) {
     c(list(statistic = z[, 1]), oracle_pooled_test(z[, 1], z[, -1]))
   }
   one <- against(values)
-  other <- against(apply(values, 2, function(gene) stats::ave(gene, y, FUN = oracle_mid_scores)))
+  other <- against(apply(values, 2, function(gene) stats::ave(gene, y, FUN = oracle_standardise)))
   c(list(statistic = pmin(one$statistic, other$statistic)), Map(pmax, one[-1], other[-1]))
 }

@@ -70,6 +70,15 @@ test_that("untied zeros are not rewiring", {
   }
 })
 
+test_that("zeros do not blunt the tests", {
+  withr::local_seed(6)
+  y <- gl(2, 60)
+  counts <- matrix(stats::rpois(120 * 100, 0.3), 120)
+  found <- suppressMessages(compare_networks(counts, y, FALSE, normalise = "none"))
+  expect_equal(mean(found$changes$p_value <= 0.2), 0.2, tolerance = 0.2)
+  expect_equal(mean(found$gene_tests$p_value <= 0.5), 0.5, tolerance = 0.4)
+})
+
 test_that("ordinary values are left as they are", {
   withr::local_seed(5)
   y <- gl(2, 40)
