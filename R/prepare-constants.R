@@ -47,3 +47,6 @@ fewest_deep_features <- 20L
 
 # Added to the counts of references before their logs are taken.
 reference_offset <- 0.25
+
+# The standard deviation of a feature's change in rank, from 0 to 1, between platforms.
+platform_rank_noise <- 0.1

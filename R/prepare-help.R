@@ -13,7 +13,8 @@
 #' * `"median"`: its overall level is subtracted. Unlogged intensities and abundances are divided by
 #'   it, and logged.
 #' * `"ranks"`: each value becomes its rank among up to 250 features, from 0 to 1. No increasing
-#'   transform of a sample changes that, so the panel can cross platforms.
+#'   transform of a sample changes that, so the panel can cross platforms. A classifier trains on
+#'   ranks with a little noise added, so that it relies only on large differences.
 #' * `"none"`: nothing, and wild values stay too.
 #'
 #' `"auto"` is `"counts"` for 30 or more features of counts, raw or logged. It is `"median"` for 200

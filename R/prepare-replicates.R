@@ -120,7 +120,7 @@ look_like_ids <- function(ids, title, y) {
 }
 
 names_technical <- function(titles) {
-  pattern <- "(?i)batch|plate|run|chip|slide|lane|well|date|time|day|rep|cluster|type|stage|age|dose"
+  pattern <- "(?i)batch|plate|run|chip|slide|lane|well|date|time|day|rep|cluster|type|age|dose"
   names_batch(titles) | names_class(titles) | grepl(pattern, titles, perl = TRUE, useBytes = TRUE)
 }
 

@@ -133,7 +133,8 @@ names_follow_up <- function(titles) {
     "(_?(event|status))?|(efs|ttr|ttp|", event, ")_?", unit, "|", unit, "_?(to|until)_?", event,
     ".*|vital_?status|dead|death|event)$"
   ))
-  hopeful <- which(!grepl("[0-9]", titles, perl = TRUE, useBytes = TRUE) & !titles %in% clinical_names)
+  hopeful <- which(!grepl("[0-9]", titles, perl = TRUE, useBytes = TRUE))
+  hopeful <- hopeful[!titles[hopeful] %in% clinical_names]
   seq_along(titles) %in% hopeful[grepl(pattern, titles[hopeful], perl = TRUE, useBytes = TRUE)]
 }
 

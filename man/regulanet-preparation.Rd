@@ -27,7 +27,8 @@ counts stay sparse.
 \item \code{"median"}: its overall level is subtracted. Unlogged intensities and abundances are divided by
 it, and logged.
 \item \code{"ranks"}: each value becomes its rank among up to 250 features, from 0 to 1. No increasing
-transform of a sample changes that, so the panel can cross platforms.
+transform of a sample changes that, so the panel can cross platforms. A classifier trains on
+ranks with a little noise added, so that it relies only on large differences.
 \item \code{"none"}: nothing, and wild values stay too.
 }
 

@@ -131,3 +131,13 @@ test_that("clean data are not copied, and need no step", {
   study <- quiet_study(withr::with_seed(10, noise_matrix(20, 300)), normalise = "auto")
   expect_identical(prepare_study(study, 1:10), list(steps = NULL, values = study$values))
 })
+
+test_that("only training ranks are blurred, and their class means stay", {
+  y <- gl(2, 1, 30)
+  study <- quiet_study(withr::with_seed(11, noise_matrix(30, 20)), y, normalise = "ranks")
+  ranks <- prepare_study(study, 1:24)$values
+  noise <- blur_ranks(ranks, study, 1:24) - ranks
+  expect_true(all(noise[25:30, ] == 0))
+  expect_equal(max(abs(rowsum(noise, y))), 0)
+  expect_equal(unname(colSums(noise^2)), rep(24 * platform_rank_noise^2, 20))
+})
