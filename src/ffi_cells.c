@@ -55,7 +55,7 @@ SEXP ffi_cell_products(SEXP cells, SEXP genes, SEXP n_first, SEXP engine)
     const rn_context context = rn_context_from(engine);
     const rn_cells x = cells_from(cells, genes);
     const size_t n_rows = rn_count_from(n_first, "n_first");
-    if (n_rows > x.n_genes || x.n_cells == 0)
+    if (n_rows > rn_min_size(x.n_genes, RN_MOST_FIRST_GENES) || x.n_cells == 0)
         Rf_error("There must be cells, and at least `n_first` genes.");
     SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)n_rows, (int)x.n_genes));
     rn_cell_products(&context, &x, n_rows, REAL(result));

@@ -19,11 +19,13 @@ SEXP ffi_pack_columns(SEXP values, SEXP columns, SEXP column_weights, SEXP row_w
         Rf_error("The data have too many samples or genes.");
     SEXP result = Rf_allocMatrix(RAWSXP, (int)n_bytes, (int)width);
     float *const packed = memset(RAW(result), 0, n_bytes * width);
-    for (size_t j = 0; j < n; j++) {
-        const double *const column = x.values + (size_t)chosen[j] * depth;
-        for (size_t k = 0; k < depth; k++)
-            packed[rn_packed_at(depth, k, j)] = (float)(column[k] * by_column[j] * by_row[k]);
-    }
+    for (size_t start = 0; start < n; start += RN_PANEL)
+        for (size_t k = 0; k < depth; k++) {
+            float *const row = packed + rn_packed_at(depth, k, start);
+            for (size_t j = start; j < rn_min_size(start + RN_PANEL, n); j++)
+                row[j - start] =
+                    (float)(x.values[(size_t)chosen[j] * depth + k] * by_column[j] * by_row[k]);
+        }
     return result;
 }
 

@@ -69,53 +69,69 @@ void rn_cell_sums(const rn_context *const context, const rn_cells *const x,
     }
 }
 
-/* The first genes' values in a block of cells, cell by cell. */
+/* The first genes' values in a block of cells, cell by cell. Each cell has whole runs, filled with
+ * zeros for genes past the last, so that the inner loop has a fixed length. */
+enum { RUN = 8, CELLS_AHEAD = 2, RUNS_AHEAD = 7 };
+
 typedef struct {
-    size_t *starts; /* BLOCK_CELLS + 2 */
-    int *genes;
-    double *values;
+    float values[RUN];
+    uint16_t genes[RUN];
+} run;
+
+typedef struct {
+    uint32_t starts[BLOCK_CELLS + 1], filled[BLOCK_CELLS];
+    run *runs;
 } cell_block;
 
 static void turn_block(const rn_cells *const x, const size_t n_first, const size_t first_cell,
-                       const cell_block *const block)
+                       cell_block *const block)
 {
-    memset(block->starts, 0, (BLOCK_CELLS + 2) * sizeof *block->starts);
+    memset(block->filled, 0, sizeof block->filled);
     for (size_t gene = 0; gene < n_first; gene++) {
         const entries range = block_entries(x, gene, first_cell);
         for (size_t k = range.from; k < range.to; k++)
-            block->starts[(size_t)x->rows[k] - first_cell + 2]++;
+            block->filled[(size_t)x->rows[k] - first_cell]++;
     }
-    for (size_t cell = 2; cell < BLOCK_CELLS + 2; cell++)
-        block->starts[cell] += block->starts[cell - 1];
-    /* Filling moves each start from the place after its own to its own. */
+    for (size_t cell = 0; cell < BLOCK_CELLS; cell++) {
+        const uint32_t end = block->starts[cell] + (block->filled[cell] + RUN - 1) / RUN;
+        for (size_t e = 0; block->filled[cell] > 0 && e < RUN; e++) {
+            block->runs[end - 1].genes[e] = (uint16_t)(n_first + e);
+            block->runs[end - 1].values[e] = 0;
+        }
+        block->starts[cell + 1] = end;
+        block->filled[cell] = 0;
+    }
     for (size_t gene = 0; gene < n_first; gene++) {
         const entries range = block_entries(x, gene, first_cell);
         for (size_t k = range.from; k < range.to; k++) {
-            const size_t place = block->starts[(size_t)x->rows[k] - first_cell + 1]++;
-            block->genes[place] = (int)gene;
-            block->values[place] = x->values[k];
+            const size_t cell = (size_t)x->rows[k] - first_cell, place = block->filled[cell]++;
+            run *const to = block->runs + block->starts[cell] + place / RUN;
+            to->genes[place % RUN] = (uint16_t)gene;
+            to->values[place % RUN] = (float)x->values[k];
         }
     }
 }
 
-static void add_block_products(const rn_cells *const x, const size_t gene, const size_t first_cell,
-                               const cell_block *const block, double *restrict const sums)
+static void add_run(const run *restrict const r, const float factor, float *restrict const sums)
+{
+    float terms[RUN];
+    for (size_t e = 0; e < RUN; e++)
+        terms[e] = factor * r->values[e];
+    _Pragma("GCC unroll 8") for (size_t e = 0; e < RUN; e++) sums[r->genes[e]] += terms[e];
+}
+
+/* A block's sums are short enough for single precision. */
+static void sum_block_products(const rn_cells *const x, const size_t gene, const size_t first_cell,
+                               const cell_block *const block, float *const sums)
 {
     const entries range = block_entries(x, gene, first_cell);
-    const int *restrict const genes = block->genes;
-    const double *restrict const values = block->values;
     for (size_t k = range.from; k < range.to; k++) {
-        const size_t cell = (size_t)x->rows[k] - first_cell, end = block->starts[cell + 1];
-        const double value = x->values[k];
-        size_t e = block->starts[cell];
-        for (; e + 4 <= end; e += 4) {
-            sums[genes[e]] += value * values[e];
-            sums[genes[e + 1]] += value * values[e + 1];
-            sums[genes[e + 2]] += value * values[e + 2];
-            sums[genes[e + 3]] += value * values[e + 3];
-        }
-        for (; e < end; e++)
-            sums[genes[e]] += value * values[e];
+        const size_t ahead = (size_t)x->rows[rn_min_size(k + CELLS_AHEAD, range.to - 1)];
+        for (size_t r = 0; r < RUNS_AHEAD; r++)
+            __builtin_prefetch(block->runs + block->starts[ahead - first_cell] + r);
+        const size_t cell = (size_t)x->rows[k] - first_cell;
+        for (size_t r = block->starts[cell]; r < block->starts[cell + 1]; r++)
+            add_run(block->runs + r, (float)x->values[k], sums);
     }
 }
 
@@ -127,15 +143,20 @@ void rn_cell_products(const rn_context *const context, const rn_cells *const x,
         const entries range = all_entries(x, gene);
         room += rn_min_size(range.to - range.from, BLOCK_CELLS);
     }
-    const cell_block block = {RN_NEW(context, size_t, BLOCK_CELLS + 2), RN_NEW(context, int, room),
-                              RN_NEW(context, double, room)};
+    cell_block *const block = RN_NEW(context, cell_block, 1);
+    block->runs = RN_NEW(context, run, room / RUN + BLOCK_CELLS + RUNS_AHEAD);
+    const size_t stride = rn_round_up(n_first + RUN, 32);
+    float *const buffers = RN_NEW(context, float, ((size_t)context->threads * stride));
     for (size_t first_cell = 0; first_cell < x->n_cells; first_cell += BLOCK_CELLS) {
-        turn_block(x, n_first, first_cell, &block);
+        turn_block(x, n_first, first_cell, block);
         RN_OMP(parallel for schedule(dynamic, GENES_PER_TASK) num_threads(context->threads))
         for (size_t gene = 0; gene < x->n_genes; gene++) {
-            if (first_cell == 0)
-                memset(out + gene * n_first, 0, n_first * sizeof *out);
-            add_block_products(x, gene, first_cell, &block, out + gene * n_first);
+            float *const sums = buffers + (size_t)rn_thread_number() * stride;
+            double *const total = out + gene * n_first;
+            memset(sums, 0, stride * sizeof *sums);
+            sum_block_products(x, gene, first_cell, block, sums);
+            for (size_t i = 0; i < n_first; i++)
+                total[i] = (first_cell > 0 ? total[i] : 0) + (double)sums[i];
         }
         context->poll();
     }

@@ -18,7 +18,8 @@ typedef struct {
 void rn_cell_sums(const rn_context *context, const rn_cells *x, const double *basis, size_t n_basis,
                   double *out);
 
-/* The first `n_first` rows of X'X, column-major. */
+/* The first `n_first` <= RN_MOST_FIRST_GENES rows of X'X, column-major, to single precision. */
+enum { RN_MOST_FIRST_GENES = 65000 };
 void rn_cell_products(const rn_context *context, const rn_cells *x, size_t n_first, double *out);
 
 /* out = V X'X in single precision, where both are RN_COMPONENTS by n_genes. */

@@ -16,7 +16,7 @@ test_that("products, sums and components equal those of the dense residuals", {
   levels <- unname(unit_columns(residuals(lm(x[, genes$columns] ~ design))))
   correlations <- crossprod(levels)
   expect_identical(genes$columns, c(3L, 50:60, setdiff(1:330, c(3L, 50:60))))
-  expect_equal(genes$correlations$right, correlations[1:12, ])
+  expect_equal(genes$correlations$right, correlations[1:12, ], tolerance = 1e-4)
   groups <- rep(c(1:3, NA), 1050)
   expect_equal(group_sums(genes, groups), rowsum(levels, rep(1:4, 1050))[1:3, ], ignore_attr = TRUE)
   leading <- function(square) eigen(square, TRUE, only.values = TRUE)$values[1:4]
