@@ -98,9 +98,9 @@ association_shard <- function(shard, data, threads, so_far) {
 # Gives `pairs` their `p_value`, their `q_value` and whether they are `associated`, and counts all
 # the pairs that pass each of the `fdr_levels`. Only the q-values' last digits depend on which
 # pairs were kept.
-test_pairs <- function(pairs, test, n_pairs) {
+test_pairs <- function(pairs, test, n_pairs, is_whole) {
   pairs$p_value <- test$p_values(pairs)
-  histogram <- if (n_pairs > max_exact_pairs) test$histogram()
+  histogram <- if (!is_whole) test$histogram()
   pairs$q_value <- pair_q_values(pairs$p_value, n_pairs, histogram)
   if (is.null(histogram)) {
     pairs$associated <- pairs$q_value <= direct_rules$fdr

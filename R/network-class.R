@@ -24,8 +24,8 @@
 #' @section Fields:
 #' * `edges` (not cut at `theta`); `direct`, the rows of [regulons()] with all the columns above;
 #'   and `n_edges`, as in the summary.
-#' * `genes`, `regulators`, `genes_of` (each feature's gene, if the data name it), `n_samples` and
-#'   `n_pairs` (pairs tested).
+#' * `genes`, `regulators`, `genes_of` (each feature's gene, if the data name it), `n_samples`,
+#'   `n_missing` (values) and `n_pairs` (pairs tested).
 #' * `method`, `direction`, `directed` (`FALSE` if neither a rule nor `regulators` gives directions),
 #'   `theta`, `max_edges`, `bootstrap`, `normalise` (what was done, or `NULL`) and `given` (which of
 #'   `known`, `perturbed` and `time` were).
@@ -72,6 +72,7 @@ new_gene_network <- function(tables, found, data, settings) {
       max_edges = settings$max_edges, bootstrap = settings$bootstrap,
       n_samples = nrow(data$values), n_pairs = found$genes$n_pairs, details = found$details,
       given = given[lengths(data$knowledge[given]) > 0L], knowledge = found$knowledge,
+      n_missing = if (anyNA(data$values)) sum(is.na(data$values)) else 0L,
       notes = NULL, normalise = NULL, format_version = 2L
     ),
     class = "gene_network"

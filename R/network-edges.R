@@ -11,7 +11,7 @@ find_pairs <- function(data, n_pairs, settings, run, whole_if_small = FALSE) {
   if (!is.null(data$knowledge$time) && !is.null(genes$scores)) {
     genes$independence <- time_independence(genes$scores, data$knowledge$time, data$knowledge$series)
   }
-  if (whole_if_small && genes$n_pairs <= max_exact_pairs) n_pairs <- Inf
+  if (whole_if_small && genes$n_pairs <= settings$max_exact_pairs) n_pairs <- Inf
   found <- if (genes$n_pairs > 0) {
     method$find_pairs(genes, min(n_pairs, genes$n_pairs), settings, run)
   } else {
@@ -84,14 +84,15 @@ tabulate_edges <- function(found, data, settings, run) {
     orient_pairs(pairs, rows, genes, settings$direction, limit, run$threads)
   }
   edges <- orient(seq_along(pairs$first), settings$max_edges)
-  is_used <- genes$n_pairs <= max_exact_pairs | tabulate(edges$pair, length(pairs$first)) > 0L
+  is_whole <- genes$n_pairs <= settings$max_exact_pairs
+  is_used <- is_whole | tabulate(edges$pair, length(pairs$first)) > 0L
   used <- which(is_used | (pairs$support %||% 0) > 0)
   edges$pair <- match(edges$pair, used)
   pairs <- take_pairs(pairs, used)
   pairs$correlation <- pair_correlations(genes, pairs, run$threads)
   n_edges <- found$n_edges
   if (!is.null(method$test) && length(used) > 0L) {
-    tested <- test_pairs(pairs, method$test(genes, found, run), genes$n_pairs)
+    tested <- test_pairs(pairs, method$test(genes, found, run), genes$n_pairs, is_whole)
     pairs <- tested$pairs
     n_edges <- tested$n_edges
   }

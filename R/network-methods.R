@@ -39,7 +39,7 @@ network_settings <- function(method = "regression", direction = NULL, max_edges 
     method = method,
     direction = check_choice(direction, direction_rules, name = "direction"),
     max_edges = if (identical(max_edges, Inf)) Inf else check_count(max_edges, min = 1),
-    bootstrap = check_count(bootstrap, max = 1e5),
+    max_exact_pairs = max_exact_pairs, bootstrap = check_count(bootstrap, max = 1e5),
     theta = check_theta(theta, method, default = network_method(method)$theta)
   )
 }

@@ -10,6 +10,8 @@ enum { LANES = RN_MOST_DOUBLES, MEMBERS = RN_SHORTLIST + 1, SLAB_ROWS = 128 };
 static const size_t no_slot = SIZE_MAX;
 /* Keeps the correlations of duplicated genes positive definite. */
 static const double jitter = 1e-6;
+/* Does the same for correlations that were summed in single precision. */
+static const double given_shrinkage = 0.999;
 static const double impossible = -1e4;
 
 typedef struct {
@@ -57,7 +59,7 @@ static void look_up_target(const beliefs *const b, const size_t target)
         const int gene = j < RN_SHORTLIST ? genes[j] : (int)target;
         for (size_t i = 0; gene >= 0 && i < j && genes[i] >= 0; i++)
             b->blocks[target / LANES].correlations[i][j][target % LANES] =
-                b->model->scores[(size_t)gene * b->model->n_samples + (size_t)genes[i]];
+                given_shrinkage * b->model->scores[(size_t)gene * b->model->n_samples + (size_t)genes[i]];
     }
 }
 
