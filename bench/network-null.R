@@ -3,7 +3,7 @@
 
 source("bench/common.R")
 
-runs <- 200
+runs <- as.integer(Sys.getenv("REGULANET_RUNS", "200"))
 n_genes <- 60
 draws <- list(
   normal = rnorm,
@@ -15,7 +15,8 @@ draws <- list(
 )
 
 reports <- function(x, ...) {
-  any(suppressMessages(infer_network(x, ..., threads = 1))$edges$q_value <= 0.05)
+  counts <- suppressMessages(infer_network(x, ..., subject = FALSE, threads = 1))$n_edges
+  sum(counts$pairs[counts$fdr == 0.05]) > 0
 }
 
 null_rate <- function(draw, n_samples) {
@@ -38,7 +39,7 @@ planted_rate <- function(n_samples) {
   mean(replicate(runs, {
     x <- matrix(rnorm(n_samples * n_genes), n_samples)
     x[, 2] <- 0.8 * x[, 1] + 0.6 * x[, 2]
-    best <- infer_network(x, threads = 1)$edges[1, ]
+    best <- infer_network(x, subject = FALSE, threads = 1)$edges[1, ]
     best$q_value <= 0.05 && setequal(c(best$regulator, best$target), c("V1", "V2"))
   }))
 }
@@ -55,3 +56,29 @@ rates <- rbind(
 )
 colnames(rates) <- paste(sizes, "samples")
 print_table(data.frame(genes = rownames(rates), rates, check.names = FALSE))
+
+# Independent genes in data that are not a plain sample.
+noise <- function(n, p = 100) matrix(rnorm(n * p), n)
+means <- function(n, p, level, depth) outer(exp(rnorm(n, 0, depth)), exp(rnorm(p, level, 1.3)))
+counts <- function(means, size = 1e6) array(rnbinom(length(means), size, mu = means), dim(means))
+awkward <- list(
+  `residuals of sparse counts` = function() {
+    expected <- means(300, 100, -1.5, 0.5)
+    seen <- counts(expected)
+    reports(((seen - expected) / sqrt(expected))[, colSums(seen) > 0])
+  },
+  `sparse counts less their batch means` = function() {
+    reports(residuals(lm(log1p(counts(means(200, 100, -1.5, 0))) ~ gl(4, 50))))
+  },
+  `bulk counts of unequal depth` = function() reports(counts(means(60, 200, 3, 0.8), 10)),
+  `single cells of unequal depth` = function() {
+    reports(counts(means(1500, 330, -1.5, 0.6), 2), regulators = paste0("V", 1:50))
+  },
+  `samples of unequal noise` = function() reports(noise(60) * exp(rnorm(60, 0, 0.5))),
+  `gaps in the same samples` = function() reports(replace(noise(60), c(outer(1:28, 0:49 * 60, "+")), NA)),
+  `random walks, with time` = function() reports(apply(noise(100), 2L, cumsum), time = 1:100)
+)
+cat("\n")
+print_table(data.frame(
+  data = names(awkward), share = vapply(awkward, function(run) mean(replicate(runs, run())), 0)
+))

@@ -82,8 +82,8 @@ most twice the genes. \code{direction_stability} counts only resamples with this
 \itemize{
 \item \code{edges} (not cut at \code{theta}); \code{direct}, the rows of \code{\link[=regulons]{regulons()}} with all the columns above;
 and \code{n_edges}, as in the summary.
-\item \code{genes}, \code{regulators}, \code{genes_of} (each feature's gene, if the data name it), \code{n_samples} and
-\code{n_pairs} (pairs tested).
+\item \code{genes}, \code{regulators}, \code{genes_of} (each feature's gene, if the data name it), \code{n_samples},
+\code{n_missing} (values) and \code{n_pairs} (pairs tested).
 \item \code{method}, \code{direction}, \code{directed} (\code{FALSE} if neither a rule nor \code{regulators} gives directions),
 \code{theta}, \code{max_edges}, \code{bootstrap}, \code{normalise} (what was done, or \code{NULL}) and \code{given} (which of
 \code{known}, \code{perturbed} and \code{time} were).
