@@ -23,12 +23,12 @@ read_fragpipe <- function(source, options) {
   }
   is_integrated <- "referenceintensity" %in% source$keys
   of_sample <- "^(?!(?:Combined|Summarized|Total|Unique|Razor).(?:Total.|Unique.)?[ISM][npa])(.+?)"
-  not_part <- "(?<!Unique|Total|Razor|MaxLFQ)"
+  not_part <- "(?<!Unique|Total|Razor|LFQ)"
   quantities <- if (is_integrated) {
     after("referenceintensity")
   } else {
     found <- find_quantities(titles, c(
-      lfq = paste0(of_sample, "(?<!Unique|Total).MaxLFQ.Intensity$"),
+      lfq = paste0(of_sample, "(?<!Unique|Total).Max.?LFQ.Intensity$"),
       plain = paste0(of_sample, "(?:.Razor|", not_part, ").Intensity$"),
       counts = paste0(of_sample, "(?:.Razor|", not_part, ").Spectral.Count$")
     ))

@@ -15,7 +15,7 @@ is_detection <- function(keys) {
 
 read_illumina <- function(source, options) {
   titles <- source$titles
-  signal <- "(?i)^(?|(.+?)[ ._:-]%1$s|%1$s[ ._:-](.+))$"
+  signal <- "^(?|(.+?)[ ._:-]%1$s|%1$s[ ._:-](.+))$"
   quantities <- find_quantities(
     titles, c(signal = sprintf(signal, "AVG.Signal"), beta = sprintf(signal, "AVG.Beta"))
   )

@@ -18,12 +18,12 @@ maxquant_quantities <- function(titles) {
   titles[grepl("___\\d$", titles)] <- ""
   not_ratio <- "(?!normalized|variability|count|iso.count|type|shift|localized|nmods|unmod)"
   found <- find_quantities(titles, c(
-    corrected = "(?i)^reporter.intensity.corrected.(\\d+(..*)?)$",
-    reporter = "(?i)^reporter.intensity.(?:not.corrected.)?(\\d+(..*)?)$",
-    ratio = "(?i)^ratio.([HM].L.normalized(..*)?)$",
-    plain_ratio = paste0("(?i)^ratio.([HM].L(.", not_ratio, ".*)?)$"),
-    lfq = "(?i)^lfq.intensity.(.+)$", plain = "(?i)^intensity.(.+)$",
-    ibaq = "(?i)^ibaq.(?!peptides$)(.+)$", counts = "(?i)^ms.ms.count.(.+)$"
+    corrected = "^reporter.intensity.corrected.(\\d+(..*)?)$",
+    reporter = "^reporter.intensity.(?:not.corrected.)?(\\d+(..*)?)$",
+    ratio = "^ratio.([HM].L.normalized(..*)?)$",
+    plain_ratio = paste0("^ratio.([HM].L(.", not_ratio, ".*)?)$"),
+    lfq = "^lfq.intensity.(.+)$", plain = "^intensity.(.+)$",
+    ibaq = "^ibaq.(?!peptides$)(.+)$", counts = "^ms.ms.count.(.+)$"
   ))
   # Beside the columns of each experiment stand their totals, which name none.
   by_experiment <- function(at, total) {

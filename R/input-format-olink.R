@@ -55,7 +55,7 @@ read_olink_wide <- function(source, options) {
   is_assay <- seq_along(titles) > 1L & nzchar(titles) &
     !grepl(olink_qc_columns, titles, perl = TRUE)
   id_row <- match("olinkid", as_keys(about[, 1L]))
-  if (!is.na(id_row)) is_assay <- is_assay & nzchar(about[id_row, ])
+  if (!is.na(id_row)) is_assay <- is_assay & startsWith(about[id_row, ], "OID")
   signal_notes(
     note_names(
       "Read as Olink. Rows about the assays", setdiff(columns[[1L]][!is_sample], about[, 1L])

@@ -12,9 +12,12 @@ format_perseus <- list(
 
 read_perseus <- function(source, options) {
   # Rows of annotation may be mostly empty, so the header is not looked for.
-  source$header_row <- 1L
   cells <- source$head$cells
-  rows <- cells[startsWith(cells[, 1L], "#"), , drop = FALSE]
+  first <- match(TRUE, startsWith(cells[, 1L], "#!{"))
+  if (isTRUE(first > 1L)) source$header_row <- first - 1L
+  rows <- cells[startsWith(
+    cells[, 1L], "#"
+  ) & seq_len(nrow(cells)) > source$header_row, , drop = FALSE]
   tags <- sub("^#!\\{(.*?)\\}.*", "\\1", rows[, 1L], perl = TRUE)
   rows[, 1L] <- sub("^#!\\{.*?\\}", "", rows[, 1L], perl = TRUE)
   prefix <- "^[CNTM]: "

@@ -65,18 +65,27 @@ lacks_header <- function(source, options) {
   if (length(c(options[["header"]], options$skip, options$all_text)) > 0L) {
     return(isFALSE(options[["header"]]))
   }
-  titles <- utils::head(source$titles, 200L)
-  name <- titles[[1L]]
-  if (any(!is_numeral(titles[-1L]), names_annotation(name), names_feature(name))) {
+  name <- source$titles[[1L]]
+  cells <- utils::head(source$titles[-1L], 200L)
+  cells <- cells[!cells %in% missing_words]
+  if (any(
+    sum(is_numeral(cells)) <= length(cells) / 2, names_annotation(name), names_feature(name)
+  )) {
     return(FALSE)
   }
-  numbers <- stats::na.omit(parse_numbers(titles[-1L]))
-  if (any(naming_scheme(name) < 0L, anyDuplicated(numbers) > 0L, length(titles) == 2L)) {
+  if (naming_scheme(name) < 0L || length(source$titles) == 2L) {
     return(TRUE)
   }
+  # Samples' numbers are distinct, and come in order or are all as long.
+  numbers <- stats::na.omit(parse_numbers(cells))
+  is_ordered <- !is.unsorted(numbers) || !is.unsorted(-numbers)
   below <- grep("\\d", source$head$cells[-seq_len(source$header_row), 1L], value = TRUE)
   is_alike <- any(name == toupper(name), name_shape(name) %in% name_shape(below))
-  if (all(is_alike, is.unsorted(numbers), is.unsorted(-numbers))) abort_no_header(titles)
+  is_repeated <- anyDuplicated(numbers) > 0L
+  is_doubtful <- any(is_repeated, !is_ordered & (is_alike | length(unique(nchar(cells))) > 1L))
+  if (is_doubtful && !as_keys(name) %in% c("name", "names", "mz", "mass")) {
+    abort_no_header(source$titles)
+  }
   FALSE
 }
 

@@ -2,6 +2,7 @@
 
 # -1 for under a limit, 1 for over it, and 0 for any other text.
 limit_side <- function(text) {
+  text <- gsub("\\xc2\\xa0", " ", text, perl = TRUE, useBytes = TRUE)
   matches <- function(...) grepl(paste0("(?i)^(", ..., ")$"), text, perl = TRUE, useBytes = TRUE)
   limit <- "=? ?([lu]?l?o[dq]|m?dl|[lu]ql|min|max|range|std|-?[0-9]*[.,]?[0-9]+(e[-+]?[0-9]+)?)"
   under <- matches(

@@ -24,8 +24,8 @@ drop_decoys <- function(data, options, ids = colnames(data)) {
 # the sample. The result has, for each kind that the file has, the columns' positions by sample.
 find_quantities <- function(titles, patterns) {
   found <- lapply(patterns, function(pattern) {
-    at <- grep(pattern, titles, perl = TRUE)
-    stats::setNames(at, sub(pattern, "\\1", titles[at], perl = TRUE))
+    at <- grep(pattern, titles, ignore.case = TRUE, perl = TRUE)
+    stats::setNames(at, sub(pattern, "\\1", titles[at], ignore.case = TRUE, perl = TRUE))
   })
   Filter(length, found)
 }

@@ -100,6 +100,6 @@ read_columns <- function(source, options, text, numbers) {
   options$n_label_rows <- options$n_label_rows %||% 0L
   options[c("annotation", "measurements")] <- list(source$titles[text], source$titles[numbers])
   select <- sort(unique(c(text, numbers)))
-  columns <- read_grid(source, options, select)$columns
+  columns <- drop_totals(read_grid(source, options, select)$columns)
   list(text = columns[select %in% text], numbers = columns[match(numbers, select)])
 }
