@@ -129,7 +129,7 @@ text_body <- function(path, head, layout, select, style, options) {
   columns <- unclass(or_abort(suppressWarnings(data.table::fread(
     file = path, skip = lines[[2L - from_header]] - 1L, header = from_header, fill = !is_even,
     nrows = if (is_even) Inf else rows$n_rows, select = if (length(select) < width) select,
-    colClasses = list(character = select[layout$as_text]),
+    colClasses = list(character = select[intersect(layout$as_text, seq_along(select))]),
     sep = head$separator, dec = if (head$separator == ",") "." else style$decimal,
     quote = if (head$has_quotes) "\"" else "", na.strings = c("NA", layout$missing_words),
     integer64 = "double", keepLeadingZeros = TRUE, logical01 = FALSE, encoding = "UTF-8",

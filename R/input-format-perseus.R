@@ -37,7 +37,8 @@ read_perseus <- function(source, options) {
 
   known <- match(c("proteinids", "majorityproteinids", "proteingroup"), as_keys(names(about)))
   is_complete <- vapply(about, function(ids) !any(is_empty(ids)) && !anyDuplicated(ids), TRUE)
-  id <- c(stats::na.omit(known), which(types == "T" & is_complete), which(types == "T"), NA)[[1L]]
+  text <- intersect(order(!is_complete, vapply(about, longest_name, 0)), which(types == "T"))
+  id <- c(stats::na.omit(known), text, NA)[[1L]]
   features <- complete_names(if (!is.na(id)) sub(";.*", "", about[[id]]), n, "V")
   annotating <- grep("^[CN]:", tags)
   samples <- lapply(stats::setNames(annotating, substring(tags[annotating], 3L)), function(row) {
@@ -49,4 +50,9 @@ read_perseus <- function(source, options) {
     c(list(sample = titles[is_value]), annotation_frame(samples, sum(is_value))),
     annotation_frame(about, n, id, "feature")
   ))
+}
+
+# An accession is shorter than a description.
+longest_name <- function(ids) {
+  max(nchar(sub(";.*", "", ids)), 0, na.rm = TRUE)
 }

@@ -24,10 +24,14 @@ find_unlike_columns <- function(columns, used) {
   values <- vapply(columns[chosen], function(column) as.double(column[rows]), as.double(rows))
   values[!is.finite(values)] <- NA
 
+  is_far <- (size_gap(values) > log(unlike_limits[["fold"]])) %in% TRUE
+  if (max(share) < 0.75 && mean(is_far) > 0.25) {
+    return(unlisted_columns(names(columns), used))
+  }
   is_summary <- is_row_summary(values)
   is_blank <- colSums(!is.na(values)) == 0L
   is_blank[is_blank] <- vapply(columns[chosen][is_blank], function(x) all(is.na(x)), TRUE)
-  unlike <- (is_summary | is_blank | has_other_level(values) | has_other_order(values)) &
+  unlike <- (is_summary | is_blank | is_far | is_outside(values) | has_other_order(values)) &
     !colnames(values) %in% used
   is_word <- !grepl("[0-9]", colnames(values), useBytes = TRUE) & length(shape) <= 100L
   aside <- unlike & (is_summary | share[chosen] <= 0.25 | is_word)
@@ -36,6 +40,23 @@ find_unlike_columns <- function(columns, used) {
     colnames(values)[unlike & !aside]
   ))
   colnames(values)[aside]
+}
+
+# In a table of many kinds of number, nothing but the user or the sheet can say which are samples.
+unlisted_columns <- function(titles, used) {
+  if (!any(titles %in% used)) {
+    abort(c(
+      "The numeric columns are too unlike each other to be all samples: {quote_some(titles)}.",
+      i = "Name the samples in {.arg measurements}, or give their sheet as {.arg samples}."
+    ))
+  }
+  setdiff(titles, used)
+}
+
+# How far each column's typical size is from that of the others, as a log.
+size_gap <- function(values) {
+  size <- log(apply(replace(abs(values), values == 0, NA), 2L, stats::median, na.rm = TRUE))
+  abs(size - stats::median(size, na.rm = TRUE))
 }
 
 # The sum or the mean of all the other columns.
@@ -48,17 +69,12 @@ is_row_summary <- function(values) {
   (equals(others) | equals(others / n_others)) %in% TRUE
 }
 
-# Most of a column lies outside the usual range, or its values are of quite another size.
-has_other_level <- function(values) {
-  quantiles <- function(x, at) apply(x, 2L, stats::quantile, at, na.rm = TRUE, names = FALSE)
+# Most of a column lies outside the usual range.
+is_outside <- function(values) {
   usual <- function(x) stats::median(x, na.rm = TRUE)
-  ends <- quantiles(values, c(0, 0.1, 0.9, 1))
+  ends <- apply(values, 2L, stats::quantile, c(0, 0.1, 0.9, 1), na.rm = TRUE, names = FALSE)
   outside <- ends[3L, ] < usual(ends[1L, ]) | ends[2L, ] > usual(ends[4L, ])
-  size <- log(quantiles(replace(abs(values), values == 0, NA), 0.5))
-  far <- abs(size - usual(size)) > max(
-    log(unlike_limits[["fold"]]), 5 * stats::mad(size, na.rm = TRUE)
-  )
-  (outside | far) %in% TRUE
+  outside %in% TRUE
 }
 
 # The samples agree on which features are high, and this column does not.
@@ -75,42 +91,4 @@ has_other_order <- function(values) {
   z <- (fisher(usual) - fisher(r)) * sqrt(pmax(n - 3, 0))
   (usual > unlike_limits[["agreement"]] & r < usual * unlike_limits[["agreement"]] &
     z > unlike_limits[["z"]]) %in% TRUE
-}
-
-# Words that say what a column measures, as in "S1_count" beside "S1_FPKM".
-quantity_words <- paste(
-  "raw|norm(ali[sz]ed)?|log2?|counts?|reads|[tcr]pm|[fr]pkm|intensity|abundance|area|height|lfq",
-  "ibaq|psms?|peptides|spectral|score|signal|ratio|p.?val(ue)?|detection",
-  sep = "|"
-)
-
-# Where each sample has several columns, one kind must be chosen by `intensity`. The result has the
-# `samples` of that kind, named by their headings, and the headings of the `others`.
-choose_kind <- function(titles, options) {
-  word <- sprintf("(?i)(?<![a-z])(%s)(?![a-z])", quantity_words)
-  tagged <- grepl(word, titles, perl = TRUE, useBytes = TRUE)
-  kind <- rep("plain", length(titles))
-  found <- regmatches(titles[tagged], gregexpr(word, titles[tagged], perl = TRUE))
-  kind[tagged] <- tolower(vapply(found, paste, "", collapse = "_"))
-  sample <- titles
-  sample[tagged] <- trimws(gsub(word, "", titles[tagged], perl = TRUE), whitespace = "[ ._:()-]")
-  # "raw_1" and "norm_1" may well be two samples.
-  is_shared <- sample %in% repeated_in(sample) & !grepl("^\\d*$", sample, useBytes = TRUE)
-  kinds <- repeated_in(kind[is_shared])
-  if (length(kinds) < 2L) {
-    if (!is.null(options$intensity)) {
-      abort("{.arg intensity} applies only where each sample has several kinds of value.")
-    }
-    return(NULL)
-  }
-  if (is.null(options$intensity)) {
-    example <- titles[sample == sample[is_shared][[1L]]]
-    abort(c(
-      "Each sample has several columns, such as {quote_some(example)}.",
-      i = "Set {.arg intensity} to one of {quote_some(kinds)}."
-    ))
-  }
-  options$intensity <- tolower(options$intensity)
-  chosen <- kind == choose_intensity(kinds, options) & (is_shared | tagged) & nzchar(sample)
-  list(samples = stats::setNames(sample[chosen], titles[chosen]), others = titles[!chosen])
 }

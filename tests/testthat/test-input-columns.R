@@ -28,6 +28,15 @@ test_that("a column unlike its fellows is named, and is a sample only on request
   expect_match(data$notes, "Unlike.*S06")
 })
 
+test_that("a table of many kinds of number needs its samples named", {
+  table <- cbind(
+    gene_table(c("S1", "S2", "S3")), Prob = 1:40 / 99, Charge = 2:3, `Area (sum)` = 1e9 + 40:1
+  )
+  expect_refusal(read_frame(table), "too unlike.*measurements")
+  expect_identical(rownames(read_frame(table, measurements = c("S1", "S2"))), c("S1", "S2"))
+  expect_identical(nrow(read_frame(table, samples = data.frame(id = c("S1", "S2", "S3")))), 3L)
+})
+
 test_that("samples are not lost to their names", {
   for (samples in list(c("Ctrl", "Chemo", "RT", "Start", "Mid", "End"), c("Patient", "Donor"))) {
     data <- read_frame(gene_table(samples), features_in = if (length(samples) == 2) "rows")

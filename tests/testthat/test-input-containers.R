@@ -81,3 +81,17 @@ test_that("a gene is shown beside its accession", {
   )
   expect_identical(with_gene_names("P1", NULL), "P1")
 })
+
+test_that("integer64 columns keep their values", {
+  skip_if_not_installed("bit64")
+  big <- bit64::as.integer64(c("3000000000", "7"))
+  table <- as_table(data.frame(id = big, TP53 = big))
+  expect_identical(table$values, cbind(TP53 = c(`3000000000` = 3e9, `7` = 7)))
+})
+
+test_that("expression data of format 1, which have no notes, work as before", {
+  data <- new_expression_data(t(counts), about_samples, about_genes)
+  old <- structure(c(data[1:3], format_version = 1L), class = "expression_data")
+  expect_identical(old[1:2, ], data[1:2, ])
+  expect_identical(as_table(log1p(old))$values, log1p(t(counts)))
+})

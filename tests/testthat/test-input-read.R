@@ -231,3 +231,20 @@ test_that("the bundled data are as their page says", {
   expect_identical(dim(colon), c(62L, 500L))
   expect_identical(c(table(colon$samples$tissue)), c(normal = 22L, tumour = 40L))
 })
+
+test_that("a chart sheet is passed over", {
+  skip_if_not_installed("readxl")
+  skip_if_not_installed("openxlsx")
+  book <- openxlsx::createWorkbook()
+  openxlsx::addWorksheet(book, "data")
+  book$addChartSheet("chart")
+  openxlsx::writeData(book, "data", as.data.frame(read_text(clean)))
+  path <- withr::local_tempfile(fileext = ".xlsx")
+  openxlsx::saveWorkbook(book, path)
+  expect_refusal(read_expression(path, sheet = "chart"), "chart")
+  expect_identical(read_expression(path)$values, expected)
+})
+
+test_that("a copy that cannot be written is an error", {
+  expect_refusal(append_bytes(raw(10), file.path(tempfile(), "copy")), "could not be written")
+})

@@ -149,7 +149,7 @@ test_that("mzTab gives abundances by assay, or else counts of spectra", {
 test_that("Olink's long and wide exports agree, without their controls", {
   npx <- rbind(a = c(IL6_OID1 = 1.5, CTRL = 0, IL6_OID3 = 3), Control_1 = c(4, -0.5, 6))
   wide <- read_text(c(
-    "Study,NPX Manager,,,,,", "NPX data,,,,,,", "Panel,x,x,y,x,x,x",
+    "Study,NPX Manager,,,,,,,,", "NPX data,,,,,,", "Panel,x,x,y,x,x,x",
     "Assay,IL6,CTRL,IL6,Inc Ctrl 1,QC Warning,QC Deviation from median",
     "Uniprot ID,P1,P2,P1,,,Inc Ctrl",
     "OlinkID,OID1,OID2,OID3,OID4,,", ",,,,,,", "a,1.5,0,3,1,Pass,0.1",

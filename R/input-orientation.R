@@ -1,0 +1,102 @@
+# Which way a plain table lies: from its headings, its names and its labels.
+
+names_feature <- function(names) {
+  test <- name_test(
+    "gene", "(gene|hugo|hgnc)?[ ._-]?symbol", "probe([ ._-]?set)?", "feature", "protein", "peptide",
+    "transcript", "metabolite", "compound", "lipid", "analyte", "marker", "mirna", "otu", "id_ref",
+    "(ensembl|entrez|ncbi)([ ._-]?gene)?", "uniprot"
+  )
+  test(names)
+}
+
+# Headings that no sample would have. "Start", "End" and "RT" might name samples, so they count
+# only beside a chromosome or a mass.
+names_feature_annotation <- function(names) {
+  place <- name_test("chr(om(osome)?)?", "seqname", "strand")(names)
+  mass <- name_test("(row )?m[/._]?z", "mass", "mzmed")(names)
+  place | mass | name_test(
+    "(gene|effective|protein)?[ ._-]?(length|biotype|type)", "(row )?retention[ ._-]?time", "total",
+    "(base)?mean", "average", "aveexpr", "log2?[ ._-]?(fc|fold[ ._-]?change)", "lfcse",
+    "(adj[ ._-]?)?[pq][ ._-]?val(ue)?", "padj", "fdr",
+    if (any(place)) "start|end|stop|width", if (any(mass)) "rt(m(in|ax|ed))?|mzm(in|ax)"
+  )(names)
+}
+
+# Whether most of the names follow a well-known scheme for samples (1) or for features (-1).
+naming_scheme <- function(names) {
+  names <- utils::head(names, 200L)
+  follows <- function(pattern) isTRUE(mean(grepl(pattern, names, perl = TRUE)) > 0.5)
+  follows("^(GSM\\d|TCGA[-.]|[SED]RR\\d|(?i:sample|patient|subject)[ ._-]?\\d)") -
+    follows("^(ILMN_|(ENS[A-Z]*[GTP]|FBgn|[NX][MR]_|(?i:gene|probe|protein)[ ._-]?)\\d)|_at$")
+}
+
+# "ctrl_12" and "KO_3" both have the shape "a_0".
+name_shape <- function(names) {
+  gsub("[0-9]+", "0", gsub("[A-Za-z]+", "a", names, useBytes = TRUE), useBytes = TRUE)
+}
+
+orientation_of <- function(evidence_for_rows) {
+  if (evidence_for_rows != 0) if (evidence_for_rows > 0) "rows" else "columns"
+}
+
+# Whether the features are in "rows" or "columns", by the strongest evidence that there is.
+find_orientation <- function(grid, sample_sheet) {
+  titles <- names(grid$columns)
+  kinds <- kinds_of(grid$columns)
+  text <- grid$columns[kinds == "other"]
+  ids <- Find(Negate(numbers_rows), text)
+  coded <- utils::head(titles[kinds != "fractional"], 50L)
+  n_listed <- function(names) sum(in_sheet(sample_sheet, names))
+  has_label_row <- any(names_class(c(grid$labels[, 1L], ids[1L]))) ||
+    (has_class_row(grid) && !any(vapply(text, looks_like_labels, TRUE)))
+  about_features <- any(names_feature(names(text))) || sum(names_feature_annotation(coded)) >= 2L
+  about_samples <- any(names_sample(coded) | names_subject(coded))
+  has_labels <- any(names_class(coded), vapply(text, looks_like_labels, TRUE), is.null(ids)) ||
+    starts_with_codes(grid$columns[-1L])
+
+  orientation_of(n_listed(titles) - n_listed(ids)) %||%
+    orientation_of(has_label_row && !any(names_class(coded))) %||%
+    orientation_of(about_features - about_samples) %||%
+    orientation_of(naming_scheme(titles) - naming_scheme(ids)) %||%
+    orientation_of(mean(grepl("^S\\d+$", titles)) > 0.5 && any(is_numeral(ids)) && !has_labels) %||%
+    orientation_of(-(has_labels && !about_features)) %||%
+    abort(c(
+      "The file does not show whether its rows are samples or features.",
+      i = "The columns are {quote_some(titles, 4L)}.",
+      i = "Set {.code features_in = \"rows\"} or {.code features_in = \"columns\"}."
+    ))
+}
+
+looks_like_labels <- function(column) {
+  distinct <- unique(column[!column %in% c(missing_words, NA)])
+  length(distinct) %in% seq_len(length(column) / 2)[-1L] && !any(is_numeral(distinct))
+}
+
+# In MetaboAnalyst's layouts the second row, or column, is the class, whatever its heading. Under a
+# header of features, the second row may hold their units or groups.
+has_class_row <- function(grid) {
+  corner <- names(grid$columns)[[1L]]
+  if (nrow(grid$labels) == 0L) {
+    return(names_sample(corner) && starts_with_codes(first_rows(grid$columns[-1L])))
+  }
+  describes <- name_test("", "unit", "panel", "description", "uniprot", "pathway", "platform")
+  !describes(grid$labels[1L, 1L]) && !names_feature(grid$labels[1L, 1L]) &&
+    looks_like_labels(grid$labels[1L, -1L]) && !any(grepl("./.", grid$labels[1L, -1L]))
+}
+
+# The first rows of the numeric columns, as a list of vectors.
+first_rows <- function(columns) {
+  columns <- columns[evenly_spaced(length(columns), 500L)]
+  tops <- lapply(columns[kinds_of(columns) != "other"], utils::head, 20L)
+  if (length(tops) > 0L) asplit(do.call(cbind, tops), 1L)
+}
+
+# Whether the first vector holds a few repeated whole numbers, and the others do not.
+starts_with_codes <- function(vectors) {
+  is_coded <- vapply(utils::head(vectors, 20L), function(x) {
+    is.numeric(x) && isTRUE(all(x == round(x), length(x) >= 6L, length(unique(x)) <= 10L)) &&
+      min(table(x)) >= 2L
+  }, TRUE)
+  length(vectors) >= 3L &&
+    all(is_coded[[1L]], length(unique(vectors[[1L]])) > 1L, mean(is_coded[-1L]) < 0.1)
+}
