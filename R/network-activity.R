@@ -181,9 +181,9 @@ regulon_weights <- function(edges, genes, min_targets) {
     ),
     notes = c(
       if (n_absent > 0L) {
-        sprintf("%s of %s have a target that is not in `x`.", format_count(n_absent), count_of(n_edges, "edge"))
+        paste(format_count(n_absent), "of", count_of(n_edges, "edge"), "have a target not in `x`.")
       },
-      note_names(sprintf("Left out, with fewer than `min_targets` = %d", min_targets), regulators[!kept])
+      note_names(paste("Left out, with fewer than `min_targets` =", min_targets), regulators[!kept])
     )
   )
 }

@@ -88,7 +88,11 @@ changes_by_contrast <- function(x) {
   }
   profile <- if (is_tested(x)) change_profile(x, changed)
   contrasts <- lapply(utils::combn(length(x$conditions), 2L, simplify = FALSE), function(two) {
-    found <- if (is_tested(x)) tested_contrast(x, table, profile, two) else cut_contrast(x, table, two)
+    found <- if (is_tested(x)) {
+      tested_contrast(x, table, profile, two)
+    } else {
+      cut_contrast(x, table, two)
+    }
     rows <- table[found$row, ]
     rows[names(found)] <- found
     rows$trend <- rows$change

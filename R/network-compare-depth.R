@@ -23,7 +23,7 @@ even_out_depth <- function(study) {
   } else if (differs_in_depth(counted$depth, study$y)) {
     list(
       study = thin_counts(counted),
-      note = "Depth differs between the conditions, so the tests are of counts thinned to equal depth"
+      note = "Depth differs between the conditions, so the tests are of counts thinned to match"
     )
   }
   if (!is.null(even)) even$note <- paste0(even$note, "; `normalise = \"none\"` keeps the values.")
@@ -37,7 +37,7 @@ renew_values <- function(study, values) {
 }
 
 differs_in_depth <- function(depth, y) {
-  distance <- abs(depth - stats::ave(depth, y, FUN = function(own) stats::median(own, na.rm = TRUE)))
+  distance <- abs(depth - tapply(depth, y, stats::median, na.rm = TRUE)[y])
   differs <- function(x) isTRUE(stats::kruskal.test(x, y)$p.value < unequal_depth_p_value)
   differs(depth) || differs(distance)
 }
@@ -85,7 +85,8 @@ even_out_zeros <- function(study) {
   some <- values[, spread_over(seq_len(ncol(values)), fewest_count_features)]
   # The share of samples that tie with another for a gene's lowest value.
   share_at_floor <- function(x) {
-    mean(apply(x, 2L, function(gene) gene == min(gene, Inf, na.rm = TRUE) & duplicated(gene)), na.rm = TRUE)
+    at_floor <- function(gene) gene == min(gene, Inf, na.rm = TRUE) & duplicated(gene)
+    sum(apply(x, 2L, at_floor), na.rm = TRUE) / max(sum(!is.na(x)), 1)
   }
   as_given <- share_at_floor(some)
   if (share_at_floor(apply(some, 2L, tie_zeros)) > as_given + depth_shows_in_zeros) {
@@ -145,7 +146,9 @@ tie_zeros <- function(gene) {
 # only depth links two genes, the result is then just independent noise.
 rank_within_depth <- function(values, depth, y) {
   n <- nrow(values)
-  band_of <- function(own) ceiling(rank(own, ties.method = "first") / length(own) * floor(sqrt(length(own))))
+  band_of <- function(own) {
+    ceiling(rank(own, ties.method = "first") * floor(sqrt(length(own))) / length(own))
+  }
   band <- stats::ave(depth, y, FUN = band_of) + n * as.integer(y)
   spread <- summarise_columns(values, NULL)$sd
   for (gene in which(spread > 0)) {

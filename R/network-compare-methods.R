@@ -227,7 +227,7 @@ describe_test <- function(x) {
   rewired <- if (has_gene_tests(x)) order(tests$p_value, -tests$statistic)
   rewired <- rewired[tests$q_value[rewired] <= x$fdr]
   c(
-    if (is_table_full(x)) "The table is full, so there may be more than it lists: raise `max_edges`.",
+    if (is_table_full(x)) "The table is full, so there may be more: raise `max_edges`.",
     if (has_gene_tests(x)) {
       paste0(
         format_count(length(rewired)), " of ", count_of(length(x$genes), "gene"),
@@ -257,7 +257,7 @@ describe_comparison_method <- function(x) {
       "So were their RBM scores, and the larger difference counted."
     },
     if (has_gene_tests(x)) {
-      "Each gene's evidence was pooled over its pairs, weighted by the strength of their correlation."
+      "Each gene's evidence was pooled over its pairs, weighted by their correlation."
     },
     sprintf(
       "P-values came from %s of the conditions%s, and the false discovery rate was held at %g.",

@@ -8,7 +8,8 @@ min_samples_to_correlate <- 5L
 average_replicates <- function(values, y, subject) {
   unit <- subject_codes(y, subject) + length(y) * (as.integer(y) - 1)
   leads <- !duplicated(unit)
-  list(values = measured_means(values, match(unit, unit[leads])), y = y[leads], subject = subject[leads])
+  means <- measured_means(values, match(unit, unit[leads]))
+  list(values = means, y = y[leads], subject = subject[leads])
 }
 
 # Running sums of Blom's normal scores, made exactly symmetric so that a constant scores zero.
@@ -50,7 +51,8 @@ column_ranks <- function(values, rows, columns, threads) {
 class_correlations <- function(ranked, first, second) {
   used <- tabulate(c(first, second), ncol(ranked$ranks)) > 0L
   ranked$ranks <- ranked$ranks[, used, drop = FALSE]
-  found <- .Call(ffi_class_correlations, ranked, cumsum(used)[first], cumsum(used)[second], engine())
+  column <- cumsum(used)
+  found <- .Call(ffi_class_correlations, ranked, column[first], column[second], engine())
   found$z <- atanh(ranked$damping * found$correlation)
   found
 }

@@ -21,12 +21,12 @@
 #'
 #' @section Genes:
 #' A gene's evidence is the mean of \eqn{T^2} over its pairs, each weighted by the square of the
-#' mean of \eqn{(c\, r_g)^2}{(c r_g)^2} over the conditions. So pairs that are linked in no condition,
-#' which are most and hold only noise, have little say. Its `statistic` is that evidence less its
-#' mean over the true and the shuffled labels, in standard deviations.
+#' mean of \eqn{(c\, r_g)^2}{(c r_g)^2} over the conditions. So pairs that are linked in no
+#' condition, which are most and hold only noise, have little say. Its `statistic` is that evidence
+#' less its mean over the true and the shuffled labels, in standard deviations.
 #'
 #' @section Shuffles:
-#' The condition labels are shuffled, and everything is computed again, ranks included. The `p_value`
+#' The conditions are shuffled, and everything is computed again, ranks included. The `p_value`
 #' of a pair is the share of all pairs' statistics, true and shuffled, that reach its own (in steps
 #' of 1/64), and its `q_value` is Benjamini and Hochberg's. Genes are tested likewise, with the
 #' first 1,000 shuffles. Correlated genes make false findings come in bursts, so no `q_value` is
@@ -49,11 +49,11 @@
 #'   were only scaled by sample, and perhaps logged, are first turned back into counts.
 #' * Where the counts cannot be had, as from residuals, each gene is ranked only among samples of
 #'   like depth, and zeros that removing batches has parted are tied again. That removes the links
-#'   that depth makes, but cannot restore those that it weakens, so give the counts if you have them.
+#'   that depth makes, but cannot restore those that it weakens, so give counts if you have them.
 #' @name comparison_tests
 NULL
 
-# Enough for a gene's p-value, since the genes' shuffles are pooled. Each costs memory for each gene.
+# Enough for a gene's p-value, since genes pool their shuffles.
 max_gene_shuffles <- 1000L
 
 # `samples` is from prepare_conditions(). Returns:
@@ -104,7 +104,9 @@ shuffle_both_ways <- function(scan, shuffles, run) {
 
 stricter_test <- function(tests) {
   stricter <- Map(pmax, tests[[1L]], tests[[2L]])
-  stricter$statistic <- if (!is.null(stricter$statistic)) pmin(tests[[1L]]$statistic, tests[[2L]]$statistic)
+  if (!is.null(stricter$statistic)) {
+    stricter$statistic <- pmin(tests[[1L]]$statistic, tests[[2L]]$statistic)
+  }
   stricter
 }
 
@@ -138,7 +140,8 @@ count_changed_partners <- function(scan, pairs, passes, reaching, run) {
   lowest <- match(TRUE, passes, nomatch = length(passes) + 1L)
   n_changed <- c(reaching, 0)[[lowest]]
   if (n_changed <= length(pairs$score)) {
-    return(tabulate(c(pairs$first[seq_len(n_changed)], pairs$second[seq_len(n_changed)]), scan$n_genes))
+    changed <- seq_len(n_changed)
+    return(tabulate(c(pairs$first[changed], pairs$second[changed]), scan$n_genes))
   }
   data <- c(scan$data, least = (lowest - 1) / statistic_bins_per_unit)
   counts <- scan_pairs("Counting changes", scan, data, scan$measure$degree_shard, run, add_results)

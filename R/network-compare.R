@@ -49,18 +49,20 @@
 #' @param subject `NULL` to look for replicates, `FALSE` if the samples are independent, a vector
 #'   with each sample's subject, or the name of a sample column. A subject's samples in one
 #'   condition are averaged, and one that has several conditions has its labels shuffled among them.
-#' @param fdr Number above 0 and at most 1: the false discovery rate at which a pair or gene has changed.
+#' @param fdr Number above 0 and at most 1: the false discovery rate for pairs, and for genes.
 #' @param regulators `NULL`, or a character vector of gene names. Only pairs with at least one of
 #'   them are compared.
 #' @param max_edges `NULL`, a whole number or `Inf`: the most pairs to keep in the table of changes,
-#'   and the most edges in each network. `NULL` keeps 100,000 pairs. Of over 100 genes, it keeps each
-#'   network's [regulons()] and its best ten edges a gene. All pairs are tested, and counted.
+#'   and the most edges in each network. `NULL` keeps 100,000 pairs. With over 5,000 pairs, a
+#'   network then keeps its [regulons()] and its best ten edges a gene, but at least 3,000. All
+#'   pairs are tested and counted.
 #' @param permutations Whole number up to 10,000: how often to shuffle the conditions. No q-value
 #'   can be below `1 / (permutations + 1)`.
 #' @return A list of class `network_comparison`; see [network_comparison] for its methods.
 #' * `changes`: a data frame with a row a pair, the largest difference first.
 #'     * `regulator`, `target`: the genes, in the direction of the pair's arrow.
-#'     * `weight_<condition>`: the correlation there. For `"bridged_rbm"`, the edge's weight, or 0 for no edge.
+#'     * `weight_<condition>`: the correlation there. For `"bridged_rbm"`, the edge's weight, or
+#'       0 for no edge.
 #'     * `change`, `p_value`, `q_value`, `from_condition`, `to_condition`, `statistic`: as above.
 #'       `"bridged_rbm"` has `NA` for the numbers.
 #'     * `trend`: what `change` would be if it were significant.
@@ -111,16 +113,14 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
     return(new_network_comparison(networks, NULL, samples, is_regulator, fdr, study))
   }
   plan_rewiring_test(samples, is_regulator, permutations, rewiring(), run)
+  even <- if (normalise != "none") even_out_depth(study)
+  report_notes(even$note)
+  study <- add_notes(study, even$note)
+  tested <- if (is.null(even)) samples else prepare_conditions(even$study, run$threads)
   shuffles <- draw_shuffles(samples, permutations, fdr)
   brief <- brief_settings(settings, is_regulator, is.null(max_edges))
   networks <- condition_networks(samples, is_regulator, brief, run, study$genes)
-  even <- if (normalise != "none") even_out_depth(study)
-  if (!is.null(even)) {
-    report_notes(even$note)
-    study <- add_notes(study, even$note)
-    samples <- prepare_conditions(even$study, run$threads)
-  }
-  test <- test_rewiring(samples, is_regulator, shuffles, rewiring(), settings$max_edges, fdr, run)
+  test <- test_rewiring(tested, is_regulator, shuffles, rewiring(), settings$max_edges, fdr, run)
   new_network_comparison(networks, test, samples, is_regulator, fdr, study)
 }
 
@@ -155,8 +155,8 @@ check_comparable <- function(samples) {
   }
 }
 
-# Beside a test, the networks serve for pictures and arrows, which need only their best edges. Listing
-# every pair in each would take most of the comparison's time and memory.
+# Beside a test, the networks serve for pictures and arrows, which need only their best edges.
+# Listing every pair in each would take most of the comparison's time and memory.
 brief_networks <- list(whole_pairs = 5000, edges_per_gene = 10, least_edges = 3000)
 
 brief_settings <- function(settings, is_regulator, limit_edges, rules = brief_networks) {

@@ -7,8 +7,8 @@
 #'
 #' | Column | Names |
 #' | --- | --- |
-#' | Regulator | `regulator`, `tf`, `source_genesymbol`, `source`, `regulatoryGene`, `from`, `gene1` |
-#' | Target | `target_genesymbol`, `target`, `targetGene`, `to`, `gene2`, `gene` |
+#' | Regulator | `regulator`, `tf`, `source_genesymbol`, `source`, `regulatoryGene`, `from` |
+#' | Target | `target_genesymbol`, `target`, `targetGene`, `to`, `gene` |
 #' | Sign | `sign`, `mor`, `tfmode`, `mode`, `effect`, `regulation`, `is_inhibition` |
 #' | Weight | `weight`, `edgeWeight`, `likelihood`, `importance` |
 #' | Score | `score` |
@@ -24,8 +24,8 @@ NULL
 
 # In order of preference, in lower case and without punctuation.
 edge_headings <- list(
-  regulator = c("regulator", "tf", "sourcegenesymbol", "source", "regulatorygene", "from", "gene1"),
-  target = c("targetgenesymbol", "target", "targetgene", "to", "gene2", "gene"),
+  regulator = c("regulator", "tf", "sourcegenesymbol", "source", "regulatorygene", "from"),
+  target = c("targetgenesymbol", "target", "targetgene", "to", "gene"),
   sign = c("sign", "mor", "tfmode", "mode", "effect", "regulation", "isinhibition"),
   weight = c("weight", "edgeweight", "likelihood", "importance"),
   score = "score"
@@ -38,7 +38,8 @@ read_edges <- function(x, name = "known", ranked = FALSE) {
   directed <- !igraph::is_igraph(x) || igraph::is_directed(x)
   table <- edge_frame(x, name)
   headings <- tolower(gsub("[^[:alnum:]]", "", names(table), useBytes = TRUE))
-  at <- vapply(edge_headings, function(names) c(stats::na.omit(match(names, headings)), NA)[[1L]], 1L)
+  first_found <- function(names) c(stats::na.omit(match(names, headings)), NA)[[1L]]
+  at <- vapply(edge_headings, first_found, 1L)
   named <- !all(is.na(at[1:2]))
   at[1:2] <- find_edge_ends(table, at, name)
   other <- setdiff(seq_along(table), at)
@@ -67,12 +68,17 @@ edge_frame <- function(x, name) {
     columns <- c(list(regulator = ends[, 1L], target = ends[, 2L]), igraph::edge_attr(x))
     return(new_frame(columns, nrow(ends)))
   }
-  if (!(is.data.frame(x) || is.matrix(x)) || ncol(x) < 2L || (is.numeric(x) && ncol(x) > 3L)) {
+  if (!is_edge_table(x)) {
     abort_argument(x, name, paste(
       if (name == "net") "a gene network,", "an igraph graph, or a table of regulators and targets"
     ))
   }
   as.data.frame(x)
+}
+
+# A wider matrix of numbers holds measurements, or is an adjacency matrix.
+is_edge_table <- function(x) {
+  (is.data.frame(x) || is.matrix(x)) && ncol(x) >= 2L && !(is.numeric(x) && ncol(x) > 3L)
 }
 
 # The columns of the regulator and the target. Where only one is named, the other must be plain.

@@ -1,18 +1,21 @@
 #' Modules of a gene network
 #'
-#' Splits the network of [regulons()] into groups of genes that are linked more to each other than
-#' to the rest, by the Louvain method of [igraph::cluster_louvain()]. Edges count by their weight,
-#' whatever their sign and direction. The result is the same on every call.
+#' Splits a network into groups of genes that are linked more to each other than to the rest, by the
+#' Louvain method of [igraph::cluster_louvain()]. The result is the same on every call.
+#'
+#' The links of an inferred network are its [regulons()], and each gene's twelve best edges if they
+#' pass the test of association, since genes that move together need have no direct edge. They count
+#' by their squared correlation. A table's edges count by the size of their weight.
 #'
 #' @param net A [gene_network], or a [table of edges][regulanet-edges].
 #' @param resolution Positive number: higher values give more and smaller modules.
 #' @param object The result of `gene_modules()`.
 #' @inheritParams regulanet-arguments
-#' @return A data frame of class `gene_modules`, with a row for each gene that has an edge. The
+#' @return A data frame of class `gene_modules`, with a row for each gene that has a link. The
 #'   largest module comes first, and within a module the most connected genes.
 #' * `gene`, `module`: the gene's name, and the number of its module.
 #' * `n_edges`: its links to other genes of its module.
-#' * `n_targets`: how many of those genes it regulates.
+#' * `n_targets`: how many of those genes it regulates directly.
 #' * `is_regulator`: whether it regulates any of them.
 #' * `is_hub`: whether it is among the module's five most connected genes, and has more links than
 #'   their average.
@@ -29,29 +32,43 @@ gene_modules <- function(net, ..., resolution = 1) {
   check_dots_empty(...)
   if (missing(net)) abort("{.arg net} is needed: a gene network or a table of edges.")
   resolution <- check_number(resolution, min = 0, open = TRUE)
-  edges <- regulon_edges(net)
-  edges$weight <- edges$weight %||% rep(1, length(edges$target))
-  edges <- take_pairs(edges, which(edges$regulator != edges$target & edges$weight > 0))
+  direct <- regulon_edges(net)
+  links <- if (inherits(net, "gene_network")) network_links(net, direct) else direct
+  links$weight <- links$weight %||% rep(1, length(links$target))
+  links <- take_pairs(links, which(links$regulator != links$target & links$weight > 0))
   # Sorting makes the modules independent of the order of the rows.
-  genes <- sort(unique(c(edges$regulator, edges$target)), method = "radix")
-  from <- match(edges$regulator, genes)
-  to <- match(edges$target, genes)
-  graph <- igraph::make_graph(c(rbind(from, to)), length(genes), directed = FALSE)
-  graph <- igraph::set_edge_attr(graph, "weight", value = edges$weight)
+  genes <- sort(unique(c(links$regulator, links$target)), method = "radix")
+  ends <- rbind(match(links$regulator, genes), match(links$target, genes))
+  graph <- igraph::make_graph(c(ends), length(genes), directed = FALSE)
+  graph <- igraph::set_edge_attr(graph, "weight", value = links$weight)
   graph <- igraph::simplify(graph, edge.attr.comb = "max")
   found <- with_seed(1L, igraph::cluster_louvain(graph, resolution = resolution))
-  new_gene_modules(genes, as.integer(igraph::membership(found)), from, to)
+  new_gene_modules(genes, as.integer(igraph::membership(found)), graph, direct)
+}
+
+network_links <- function(net, direct) {
+  near <- net$neighbours
+  if (is.null(near)) {
+    near <- net$edges[which(net$edges$q_value <= direct_rules$fdr), ]
+    near <- near[data.table::rowid(near$target) <= shortlist_size, ]
+  }
+  list(
+    regulator = c(direct$regulator, near$regulator), target = c(direct$target, near$target),
+    weight = c(direct$weight, near$correlation)^2
+  )
 }
 
 genes_shown_per_module <- 5L
 
-new_gene_modules <- function(genes, community, from, to) {
+new_gene_modules <- function(genes, community, graph, direct) {
   n <- length(genes)
   module <- match(community, order(-tabulate(community)))
-  inside <- module[from] == module[to]
-  links <- inside & !duplicated(pair_key(from, to, n))
-  n_edges <- tabulate(c(from[links], to[links]), n)
-  n_targets <- tabulate(from[inside & !duplicated(edge_key(from, to, n))], n)
+  ends <- igraph::as_edgelist(graph)
+  n_edges <- tabulate(ends[module[ends[, 1L]] == module[ends[, 2L]], ], n)
+  from <- match(direct$regulator, genes)
+  to <- match(direct$target, genes)
+  inside <- module[from] == module[to] & from != to & !duplicated(edge_key(from, to, n))
+  n_targets <- tabulate(from[which(inside)], n)
   columns <- list(
     gene = genes, module = module, n_edges = n_edges, n_targets = n_targets,
     is_regulator = n_targets > 0L, is_hub = n_edges > stats::ave(n_edges, module)

@@ -38,7 +38,7 @@ pooled_test <- function(counts) {
   n_bins <- nrow(counts)
   used <- which(rowSums(counts) > 0)
   counts <- counts[used, , drop = FALSE]
-  # One running sum through all columns is far quicker than one a column, and whole numbers are exact.
+  # One running sum through all columns is far quicker than one a column, and as exact.
   reaching <- rep(cumsum(colSums(counts)), each = length(used)) - cumsum(as.double(counts)) + counts
   pooled <- rowSums(reaching)
   false_share <- pooled / reaching / ncol(counts)

@@ -32,10 +32,10 @@ accuracy_row <- function(data, measure, edges, x, score, given = x) {
 gold_row <- function(name) {
   table <- read.csv(data_file("networks", paste0(name, "_expression.csv.gz")), check.names = FALSE)
   x <- as.matrix(table[vapply(table, is.numeric, TRUE)])
-  edges <- stats::setNames(read.csv(data_file("networks", paste0(name, "_gold.csv"))), c("tf", "target"))
+  edges <- read.csv(data_file("networks", paste0(name, "_gold.csv")), col.names = c("tf", "target"))
   edges <- edges[edges$tf != edges$target, ]
   half <- seq_len(nrow(x)) %% 2 == 0
-  edges$mor <- ifelse(mapply(function(a, b) cor(x[half, a], x[half, b]), edges$tf, edges$target) < 0, -1, 1)
+  edges$mor <- sign(mapply(function(a, b) cor(x[half, a], x[half, b]), edges$tf, edges$target))
   edges <- edges[!is.na(edges$mor), ]
   x <- x[!half, ]
   own_level <- function(activity) mean(diag(cor(activity, x[, colnames(activity)])), na.rm = TRUE)
@@ -49,7 +49,9 @@ planted_row <- function() {
     mor = sample(c(1, 1, -1), 1500, TRUE)
   )
   x <- matrix(rnorm(100 * 1000), 100, dimnames = list(NULL, paste0("g", 1:1000)))
-  for (k in 1:1500) x[, edges$target[k]] <- x[, edges$target[k]] + 0.4 * edges$mor[k] * truth[, edges$tf[k]]
+  for (k in 1:1500) {
+    x[, edges$target[k]] <- x[, edges$target[k]] + 0.4 * edges$mor[k] * truth[, edges$tf[k]]
+  }
   x <- x * rep(exp(rnorm(1000, sd = 0.3)), each = 100) + rep(rnorm(1000, 8, 2), each = 100)
   recovered <- function(activity) mean(diag(cor(activity, truth[, colnames(activity)])))
   accuracy_row("simulated", "correlation with the truth", edges, x, recovered)
@@ -72,7 +74,7 @@ blood_rows <- function(files) {
   )
   auc <- function(score, hit) (mean(rank(score)[hit]) - (sum(hit) + 1) / 2) / sum(!hit)
   row <- function(measure, regulators) {
-    accuracy_row("blood cells, DoRothEA A-C", measure, edges, logged, given = counts, function(found) {
+    accuracy_row("blood cells", measure, edges, logged, given = counts, function(found) {
       regulators <- intersect(regulators, colnames(found))
       mean(vapply(regulators, function(one) auc(found[, one], type == marks[[one]]), 1))
     })

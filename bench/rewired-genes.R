@@ -14,7 +14,9 @@ from_file <- function(name, classes = NULL) {
 }
 leukaemia <- get(utils::data("ALL", package = "ALL"))
 sets <- list(
-  `ALL, B and T` = list(x = widest(t(Biobase::exprs(leukaemia)), 500), y = substr(leukaemia$BT, 1, 1)),
+  `ALL, B and T` = list(
+    x = widest(t(Biobase::exprs(leukaemia)), 500), y = substr(leukaemia$BT, 1, 1)
+  ),
   tcga_brca_rppa = from_file("tcga_brca_rppa"),
   vasculitis_olink = from_file("vasculitis_olink", c("healthy", "vasculitis")),
   alon_colon = from_file("alon_colon"),
@@ -33,11 +35,12 @@ tests_of <- function(x, y) {
 
 set_row <- function(set, name) {
   null <- rowMeans(replicate(splits, {
-    found <- tests_of(set$x[sample(nrow(set$x), 50), sample(ncol(set$x), min(ncol(set$x), 250))], gl(2, 25))
+    some <- set$x[sample(nrow(set$x), 50), sample(ncol(set$x), min(ncol(set$x), 250))]
+    found <- tests_of(some, gl(2, 25))
     c(length(found$genes) > 0, mean(found$p_value <= 0.05))
   }))
   halves <- rowMeans(replicate(5, {
-    half <- stats::ave(seq_along(set$y), set$y, FUN = function(rows) sample(seq_along(rows) %% 2)) == 1
+    half <- stats::ave(seq_along(set$y), set$y, FUN = function(i) sample(seq_along(i) %% 2)) == 1
     one <- tests_of(set$x[half, ], set$y[half])
     other <- tests_of(set$x[!half, ], set$y[!half])
     n_found <- lengths(list(one$genes, other$genes))

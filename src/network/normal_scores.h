@@ -19,7 +19,8 @@ typedef struct {
 
 /* Ranked markers, and the classes into which their samples fall. */
 typedef struct {
-    const int *ranks; /* n_samples by n_markers, from 1 to n_samples; equal for ties, 0 if missing */
+    const int
+        *ranks; /* n_samples by n_markers, from 1 to n_samples; equal for ties, 0 if missing */
     size_t n_samples, n_markers, n_classes;
     bool has_gaps;
     rn_class *classes;

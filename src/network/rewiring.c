@@ -44,7 +44,7 @@ struct rn_rewiring_scan {
     const rn_context *context;
     const rn_ranked *ranked;
     size_t begin, end;
-    size_t padded;  /* markers, with room for a tile that starts at the last panel */
+    size_t padded; /* markers, with room for a tile that starts at the last panel */
     double damping;
     double length; /* of a marker's packed scores, so that their products come out damped */
     packed_class *packed;
@@ -79,7 +79,8 @@ static packed_class new_packed_class(const rn_rewiring_scan *const scan,
                                  .untied_weight = (float)rn_untied_marker(group).weight};
     const double scale = group->untied_squares > 0 ? scan->length / sqrt(group->untied_squares) : 0;
     for (size_t i = 0; i < group->size; i++)
-        packed.untied_scores[i] = (float)((group->cumulative[i + 1] - group->cumulative[i]) * scale);
+        packed.untied_scores[i] =
+            (float)((group->cumulative[i + 1] - group->cumulative[i]) * scale);
     return packed;
 }
 
@@ -92,10 +93,10 @@ static workspace new_workspace(const rn_context *const context, const rn_ranked 
         .next_score = RN_NEW(context, const float *, ranked->n_classes),
         .correlations = RN_NEW(context, float, class_cells),
         .shares = ranked->has_gaps ? RN_NEW(context, float, class_cells) : NULL,
-        .sums = ranked->has_gaps ? RN_NEW(context, float, (size_t)RN_N_SUMS * RN_TILE_CELLS) : NULL,
+        .sums = ranked->has_gaps ? RN_NEW(context, float, (size_t)RN_N_SUMS *RN_TILE_CELLS) : NULL,
         .statistics = RN_NEW(context, float, RN_TILE_CELLS),
         .strengths = RN_NEW(context, float, RN_TILE_CELLS),
-        .row_totals = RN_NEW(context, float, (size_t)RN_N_TOTALS * RN_TILE_CELLS)};
+        .row_totals = RN_NEW(context, float, (size_t)RN_N_TOTALS *RN_TILE_CELLS)};
 }
 
 rn_rewiring_scan *rn_new_rewiring_scan(const rn_context *const context,
@@ -179,7 +180,7 @@ static void pack_markers(const rn_rewiring_scan *const scan, const bool threaded
         for (size_t i = 0; i < ranked->classes[g].size; i++)
             scan->places[ranked->classes[g].members[i]] =
                 (sample_place){scan->packed[g].scores + i * RN_PANEL, g, ranked->classes[g].size};
-    const size_t batch = (size_t)threads + SCORES_PER_BATCH / ranked->n_samples / ranked->n_classes;
+    const size_t batch = (size_t)threads + SCORES_PER_BATCH / (ranked->n_samples * ranked->n_classes + 1);
     for (size_t start = scan->begin; start < ranked->n_markers; start += batch) {
         const size_t stop = rn_min_size(start + batch, ranked->n_markers);
         RN_OMP(parallel for num_threads(threads))
@@ -396,12 +397,14 @@ static void count_tile(const tile *const cells, void *const state)
 }
 
 void rn_count_rewired_pairs(rn_rewiring_scan *const scan, const double bins_per_unit,
-                            const size_t n_bins, double *const counts, double *const evidence, double *const strength)
+                            const size_t n_bins, double *const counts, double *const evidence,
+                            double *const strength)
 {
     const int threads = scan->context->threads;
     for (int thread = 0; thread < threads && n_bins > scan->n_bins; thread++) {
         scan->workspaces[thread].bins = RN_NEW(scan->context, uint64_t, n_bins);
-        scan->workspaces[thread].marker_totals = RN_NEW(scan->context, uint64_t, RN_N_TOTALS * scan->padded);
+        scan->workspaces[thread].marker_totals =
+            RN_NEW(scan->context, uint64_t, RN_N_TOTALS * scan->padded);
     }
     scan->n_bins = rn_max_size(scan->n_bins, n_bins);
     binning scale = {(float)bins_per_unit, (float)(n_bins - 1)};

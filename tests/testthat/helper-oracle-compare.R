@@ -4,7 +4,8 @@ oracle_mid_scores <- function(x) {
   measured <- x[!is.na(x)]
   running <- c(0, cumsum(stats::qnorm((seq_len(n) - 3 / 8) / (n + 1 / 4))))
   edges <- seq(0, n, length.out = length(measured) + 1)
-  untied <- (diff(stats::approx(0:n, running, edges)$y) / diff(edges))[rank(measured, TRUE, "first")]
+  slices <- diff(stats::approx(0:n, running, edges)$y) / diff(edges)
+  untied <- slices[rank(measured, ties.method = "first")]
   replace(x, !is.na(x), round(stats::ave(untied, match(measured, measured)), 12))
 }
 

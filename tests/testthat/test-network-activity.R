@@ -14,7 +14,7 @@ gene_matrix <- function(values, n) {
 }
 
 oracle_activity <- function(edges, x, by_depth) {
-  spread <- apply(x, 2, function(gene) sqrt(mean((gene - mean(gene, na.rm = TRUE))^2, na.rm = TRUE)))
+  spread <- apply(x, 2, function(g) sqrt(mean((g - mean(g, na.rm = TRUE))^2, na.rm = TRUE)))
   depth <- rowSums(x != 0, na.rm = TRUE)
   x <- x[, spread > 0]
   edges <- edges[edges$target %in% colnames(x), ]
@@ -75,7 +75,8 @@ test_that("planted activities are found, and depth is not activity", {
 
   alone <- activity_of(edges, counts[7, 600:1, drop = FALSE], reference = activity)
   expect_equal(alone$values[1, ], activity$values[7, ])
-  expect_error(activity_of(edges, counts[, -1], reference = activity), "g1", class = "regulanet_error")
+  fewer <- counts[, -1]
+  expect_error(activity_of(edges, fewer, reference = activity), "g1", class = "regulanet_error")
 })
 
 test_that("fold changes give decoupleR's univariate linear model", {
@@ -95,8 +96,8 @@ test_that("a network's regulons are scored, and sample columns and genes' names 
   activity <- activity_of(net, data.frame(ward = gl(2, 50), x))
   expect_gt(stats::cor(activity$values[, "g1"], x[, 1]), 0.85)
   expect_identical(activity$samples$ward, gl(2, 50))
-  probes <- `colnames<-`(x, paste0("probe", 1:40))
-  probes <- new_expression_data(`rownames<-`(probes, 1:100), list(n = 1:100), list(symbol = colnames(x)))
+  probes <- `dimnames<-`(x, list(1:100, paste0("probe", 1:40)))
+  probes <- new_expression_data(probes, list(n = 1:100), list(symbol = colnames(x)))
   expect_equal(activity_of(regulons(net), probes)$values, activity$values)
 })
 

@@ -45,7 +45,8 @@ test_that("the test of each gene equals the literal one", {
     if (n_first == 40) data$values[sample(2940, 100)] <- NA
     shuffles <- withr::with_seed(2, shuffle_labels(data$y, NULL, 20))
     expected <- oracle_gene_test(data$values, data$y, shuffles, n_first)
-    found <- withr::with_seed(2, compare(data, permutations = 20, regulators = paste0("g", 1:n_first)))
+    regulators <- paste0("g", 1:n_first)
+    found <- withr::with_seed(2, compare(data, permutations = 20, regulators = regulators))
     expect_equal(found$gene_tests[names(expected)], expected, tolerance = 2e-3)
   }
 })
@@ -56,7 +57,8 @@ test_that("a regulator that loses or flips its targets is rewired, and a shifted
   links <- list(c(1, 0), c(0.8, -0.8), c(1, 1))
   for (hub in 1:3) {
     targets <- 10 * hub + 1:10
-    data$values[, targets] <- data$values[, targets] + 1.3 * links[[hub]][data$y] * data$values[, hub]
+    effect <- 1.3 * links[[hub]][data$y] * data$values[, hub]
+    data$values[, targets] <- data$values[, targets] + effect
   }
   data$values[, c(3, 31:40)] <- data$values[, c(3, 31:40)] + 4 * (data$y == "b")
   data$values[, 100] <- 1

@@ -27,6 +27,16 @@ test_that("modules depend on neither the rows' order nor the random state, and l
   expect_gt(max(gene_modules(edges, resolution = 3)$module), max(modules$module))
 })
 
+test_that("genes that move together form a module, though none regulates the others", {
+  withr::local_seed(2)
+  module <- rep(1:4, each = 25)
+  x <- matrix(stats::rnorm(60 * 4), 60)[, module] + stats::rnorm(60 * 100)
+  colnames(x) <- paste0("g", 1:100)
+  modules <- gene_modules(infer_network(x))
+  found <- modules$module[match(colnames(x), modules$gene)]
+  expect_gt(igraph::compare(module, replace(found, is.na(found), 99), "adjusted.rand"), 0.9)
+})
+
 test_that("a network with no edge has no module", {
   modules <- gene_modules(two_stars()[0, ])
   expect_identical(nrow(modules), 0L)

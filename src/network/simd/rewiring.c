@@ -24,7 +24,8 @@ void RN_KERNEL(rn_shared_correlations)(const rn_class_tiles *const tiles, const 
 {
     float *const correlations = tiles->correlations + g * RN_TILE_CELLS;
     for (size_t i = 0; i < RN_PANEL; i++) {
-        for (size_t cell = i * RN_TILE_WIDTH; cell < i * RN_TILE_WIDTH + tiles->width; cell += VF_LANES) {
+        for (size_t cell = i * RN_TILE_WIDTH; cell < i * RN_TILE_WIDTH + tiles->width;
+             cell += VF_LANES) {
             vf sum[RN_N_SUMS];
             RN_UNROLL
             for (size_t k = 0; k < RN_N_SUMS; k++)
@@ -107,7 +108,8 @@ void RN_KERNEL(rn_add_evidence)(const float *const statistics, const float *cons
         for (size_t cell = j; cell < RN_TILE_CELLS; cell += RN_TILE_WIDTH) {
             const vf statistic = vf_load(statistics + cell), strength = vf_load(strengths + cell);
             const vf terms[RN_N_TOTALS] = {
-                [RN_EVIDENCE] = strength * vf_min(statistic * statistic, vf_splat(RN_MOST_EVIDENCE)),
+                [RN_EVIDENCE] =
+                    strength * vf_min(statistic * statistic, vf_splat(RN_MOST_EVIDENCE)),
                 [RN_STRENGTH] = strength};
             RN_UNROLL
             for (size_t k = 0; k < RN_N_TOTALS; k++) {
