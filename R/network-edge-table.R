@@ -40,6 +40,8 @@ read_edges <- function(x, name = "known", ranked = FALSE) {
   headings <- tolower(gsub("[^[:alnum:]]", "", names(table), useBytes = TRUE))
   first_found <- function(names) c(stats::na.omit(match(names, headings)), NA)[[1L]]
   at <- vapply(edge_headings, first_found, 1L)
+  # Only beside a regulator is a "gene" surely its target.
+  if (is.na(at[["regulator"]]) && headings[at[["target"]]] %in% "gene") at[["target"]] <- NA
   named <- !all(is.na(at[1:2]))
   at[1:2] <- find_edge_ends(table, at, name)
   other <- setdiff(seq_along(table), at)

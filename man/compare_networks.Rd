@@ -36,7 +36,7 @@ described in the order of its levels, so make it a factor with the baseline firs
 with each sample's subject, or the name of a sample column. A subject's samples in one
 condition are averaged, and one that has several conditions has its labels shuffled among them.}
 
-\item{fdr}{Number above 0 and at most 1: the false discovery rate at which a pair or gene has changed.}
+\item{fdr}{Number above 0 and at most 1: the false discovery rate for pairs, and for genes.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
@@ -50,8 +50,9 @@ condition are averaged, and one that has several conditions has its labels shuff
 them are compared.}
 
 \item{max_edges}{\code{NULL}, a whole number or \code{Inf}: the most pairs to keep in the table of changes,
-and the most edges in each network. \code{NULL} keeps 100,000 pairs. Of over 100 genes, it keeps each
-network's \code{\link[=regulons]{regulons()}} and its best ten edges a gene. All pairs are tested, and counted.}
+and the most edges in each network. \code{NULL} keeps 100,000 pairs. With over 5,000 pairs, a
+network then keeps its \code{\link[=regulons]{regulons()}} and its best ten edges a gene, but at least 3,000. All
+pairs are tested and counted.}
 
 \item{permutations}{Whole number up to 10,000: how often to shuffle the conditions. No q-value
 can be below \code{1 / (permutations + 1)}.}
@@ -84,7 +85,8 @@ A list of class \code{network_comparison}; see \link{network_comparison} for its
 \item \code{changes}: a data frame with a row a pair, the largest difference first.
 \itemize{
 \item \code{regulator}, \code{target}: the genes, in the direction of the pair's arrow.
-\item \verb{weight_<condition>}: the correlation there. For \code{"bridged_rbm"}, the edge's weight, or 0 for no edge.
+\item \verb{weight_<condition>}: the correlation there. For \code{"bridged_rbm"}, the edge's weight, or
+0 for no edge.
 \item \code{change}, \code{p_value}, \code{q_value}, \code{from_condition}, \code{to_condition}, \code{statistic}: as above.
 \code{"bridged_rbm"} has \code{NA} for the numbers.
 \item \code{trend}: what \code{change} would be if it were significant.

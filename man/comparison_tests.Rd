@@ -30,14 +30,14 @@ counts. A gene with missing values is compared by correlation alone.
 \section{Genes}{
 
 A gene's evidence is the mean of \eqn{T^2} over its pairs, each weighted by the square of the
-mean of \eqn{(c\, r_g)^2}{(c r_g)^2} over the conditions. So pairs that are linked in no condition,
-which are most and hold only noise, have little say. Its \code{statistic} is that evidence less its
-mean over the true and the shuffled labels, in standard deviations.
+mean of \eqn{(c\, r_g)^2}{(c r_g)^2} over the conditions. So pairs that are linked in no
+condition, which are most and hold only noise, have little say. Its \code{statistic} is that evidence
+less its mean over the true and the shuffled labels, in standard deviations.
 }
 
 \section{Shuffles}{
 
-The condition labels are shuffled, and everything is computed again, ranks included. The \code{p_value}
+The conditions are shuffled, and everything is computed again, ranks included. The \code{p_value}
 of a pair is the share of all pairs' statistics, true and shuffled, that reach its own (in steps
 of 1/64), and its \code{q_value} is Benjamini and Hochberg's. Genes are tested likewise, with the
 first 1,000 shuffles. Correlated genes make false findings come in bursts, so no \code{q_value} is
@@ -62,7 +62,7 @@ until each condition has the depths of the shallowest, quantile by quantile. Spa
 were only scaled by sample, and perhaps logged, are first turned back into counts.
 \item Where the counts cannot be had, as from residuals, each gene is ranked only among samples of
 like depth, and zeros that removing batches has parted are tied again. That removes the links
-that depth makes, but cannot restore those that it weakens, so give the counts if you have them.
+that depth makes, but cannot restore those that it weakens, so give counts if you have them.
 }
 }
 

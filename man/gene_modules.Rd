@@ -19,12 +19,12 @@ gene_modules(net, ..., resolution = 1)
 \item{object}{The result of \code{gene_modules()}.}
 }
 \value{
-A data frame of class \code{gene_modules}, with a row for each gene that has an edge. The
+A data frame of class \code{gene_modules}, with a row for each gene that has a link. The
 largest module comes first, and within a module the most connected genes.
 \itemize{
 \item \code{gene}, \code{module}: the gene's name, and the number of its module.
 \item \code{n_edges}: its links to other genes of its module.
-\item \code{n_targets}: how many of those genes it regulates.
+\item \code{n_targets}: how many of those genes it regulates directly.
 \item \code{is_regulator}: whether it regulates any of them.
 \item \code{is_hub}: whether it is among the module's five most connected genes, and has more links than
 their average.
@@ -34,9 +34,13 @@ their average.
 \code{regulators}. \code{\link[=write_network]{write_network()}} writes the modules as gene sets, for enrichment tools.
 }
 \description{
-Splits the network of \code{\link[=regulons]{regulons()}} into groups of genes that are linked more to each other than
-to the rest, by the Louvain method of \code{\link[igraph:cluster_louvain]{igraph::cluster_louvain()}}. Edges count by their weight,
-whatever their sign and direction. The result is the same on every call.
+Splits a network into groups of genes that are linked more to each other than to the rest, by the
+Louvain method of \code{\link[igraph:cluster_louvain]{igraph::cluster_louvain()}}. The result is the same on every call.
+}
+\details{
+The links of an inferred network are its \code{\link[=regulons]{regulons()}}, and each gene's twelve best edges if they
+pass the test of association, since genes that move together need have no direct edge. They count
+by their squared correlation. A table's edges count by the size of their weight.
 }
 \examples{
 set.seed(1)

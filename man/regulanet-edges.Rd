@@ -12,8 +12,8 @@ DoRothEA, CollecTRI, OmniPath, GENIE3 and GRNBoost work as they are.
 \details{
 \tabular{ll}{
    Column \tab Names \cr
-   Regulator \tab \code{regulator}, \code{tf}, \code{source_genesymbol}, \code{source}, \code{regulatoryGene}, \code{from}, \code{gene1} \cr
-   Target \tab \code{target_genesymbol}, \code{target}, \code{targetGene}, \code{to}, \code{gene2}, \code{gene} \cr
+   Regulator \tab \code{regulator}, \code{tf}, \code{source_genesymbol}, \code{source}, \code{regulatoryGene}, \code{from} \cr
+   Target \tab \code{target_genesymbol}, \code{target}, \code{targetGene}, \code{to}, \code{gene} \cr
    Sign \tab \code{sign}, \code{mor}, \code{tfmode}, \code{mode}, \code{effect}, \code{regulation}, \code{is_inhibition} \cr
    Weight \tab \code{weight}, \code{edgeWeight}, \code{likelihood}, \code{importance} \cr
    Score \tab \code{score} \cr

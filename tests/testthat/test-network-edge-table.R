@@ -11,6 +11,7 @@ test_that("the field's tables are read by their columns' names", {
     ),
     words = data.frame(Target.Gene = to, TF = from, Mode = c("Activation", "Repression", "?")),
     one_named = data.frame(row = 1:3, symbol = factor(to), TF = from, sign = c("+", "-", NA)),
+    unnamed = data.frame(gene = from, partner = to, effect = mode),
     text = cbind(regulator = from, target = to, sign = mode),
     graph = igraph::graph_from_data_frame(data.frame(from, to, weight = 1, sign = mode))
   )
