@@ -21,6 +21,7 @@ choose_normalisation <- function(values, normalise, unit = NULL) {
   }
   cells <- some_cells(values)
   if (normalise == "auto" && are_estimates(values, cells, unit)) normalise <- "counts"
+  if (length(cells) == 0L) cells <- 0
   chosen <- switch(normalise,
     auto = automatic_normalisation(values, cells),
     counts = count_normalisation(cells) %||% estimated_counts(values, cells),
@@ -83,7 +84,8 @@ some_cells <- function(values, n = 20000L) {
   }
   cells <- if (is_sparse(values)) {
     stored <- values@x[spread(length(values@x), n / 4)]
-    c(stored, numeric(length(stored) * min(prod(dim(values)) / max(length(values@x), 1) - 1, 19)))
+    zeros_each <- min(prod(dim(values)) / max(length(values@x), 1) - 1, 19)
+    c(stored, numeric(max(length(stored), 1) * zeros_each))
   } else {
     values[spread(length(values), n)]
   }
