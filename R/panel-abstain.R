@@ -164,7 +164,8 @@ is_shifted <- function(networks, observed) {
   # Replicates of one patient hardly vary, and say no more than one sample.
   spread <- colMeans(centre_columns(v, level)^2, na.rm = TRUE) / diag(covariance)
   n <- if (max(spread) < replicate_spread) 1 else nrow(v)
-  chance <- 1 / n + sum(nearest$shares^2 / networks$counts) + harmless_shift
+  chance <- 1 / n + sum(nearest$shares^2 / networks$counts) + harmless_shift +
+    sum(1 / networks$preparation$align$n_samples)
   nearest$distance / chance > stats::qchisq(shift_level, ncol(v), lower.tail = FALSE)
 }
 

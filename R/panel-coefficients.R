@@ -32,6 +32,7 @@
 compare_coefficients <- function(fit, x = NULL, y = NULL, ..., subject = NULL, adjust = NULL,
                                  assay = NULL) {
   check_dots_empty(...)
+  if (is.null(x)) fit <- unaligned(fit)
   networks <- networks_of(fit)
   markers <- networks$markers
   samples <- if (is.null(x)) {

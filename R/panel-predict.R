@@ -84,7 +84,7 @@ needs_of <- function(networks, unmeasured) {
     with_gaps = setdiff(clinical_columns(steps), names(step_levels(steps))),
     optional = c(cohort_column(steps), steps$align$column),
     n_features = networks$n_features,
-    unmeasured = check_unmeasured(unmeasured, networks)
+    unmeasured = union(check_unmeasured(unmeasured, networks), steps$align$unmeasured)
   )
 }
 

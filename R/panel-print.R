@@ -37,6 +37,7 @@ describe_use <- function(networks) {
     if (!is.null(networks$prior)) {
       paste("Prior:", toString(paste(networks$classes, percent(networks$prior))))
     },
+    describe_steps(networks$preparation[names(networks$preparation) == "align"]),
     describe_threshold(networks)
   )
 }
@@ -141,7 +142,13 @@ estimate_lines <- function(fit) {
   }
   chance <- 1 / length(fit$networks$classes)
   across <- !is.null(performance$cohorts)
-  patients <- if (across) "from another cohort" else "measured like these"
+  patients <- if (across) {
+    "from another cohort"
+  } else if (is.null(fit[["training_networks"]])) {
+    "measured like these"
+  } else {
+    "at the training site"
+  }
   folds <- if (across) "one cohort left out at a time" else describe_folds(fit)
   c(
     sprintf("Balanced accuracy on new patients %s: %s", patients, describe_accuracy(performance)),

@@ -36,6 +36,17 @@ straighten <- function(values, range) {
   replace(asinh(steps), below, steps[below])
 }
 
+# A site's aligned values have their own tails, and no floor, so they count as one more class.
+widen_range <- function(range, values, n_classes) {
+  range$floored[] <- FALSE
+  site <- class_moments(straighten(values, range), gl(1L, nrow(values)))
+  known <- is.finite(site$sd) & site$sd > 0
+  classes <- seq_len(n_classes)
+  range$mean <- rbind(range$mean[classes, , drop = FALSE], c(ifelse(known, site$mean, 0)))
+  range$sd <- rbind(range$sd[classes, , drop = FALSE], c(ifelse(known, site$sd, Inf)))
+  range
+}
+
 # For each class, how many standard deviations each value lies from it; 0 where that is unknown.
 range_scores <- function(values, range) {
   straight <- straighten(values, range)

@@ -69,6 +69,7 @@ augment.regulanet <- function(x, newdata = NULL, ..., unmeasured = NULL, abstain
   check_dots_empty(...)
   networks <- networks_of(x)
   if (is.null(newdata)) {
+    networks <- networks_of(unaligned(x))
     samples <- training_samples(x, "newdata")
     energies <- sample_energies(networks, samples)
   } else {
@@ -99,7 +100,7 @@ augment.class_networks <- augment.regulanet
 # The fit's study, cut to the classifier's markers. `instead` is the argument that can stand in.
 training_samples <- function(fit, instead) {
   study <- fit[["study"]] %||% abort("These networks hold no samples: give {.arg {instead}}.")
-  study$values <- as.matrix(study_inputs(study)[, networks_of(fit)$inputs, drop = FALSE])
+  study$values <- as.matrix(study_inputs(study)[, networks_of(unaligned(fit))$inputs, drop = FALSE])
   study$covariates <- sample_frame(study)
   study
 }

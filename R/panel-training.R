@@ -4,6 +4,7 @@
 #   is_logged          FALSE for raw intensities, counts and proportions
 #   range              of the markers: see learn_range()
 #   references         NULL, or the `mean` and `sd` of each normalised reference feature
+#   levels             what alignment needs: see learn_levels()
 #   are_counts         whether a negative value is impossible
 #   can_be_flat        whether a sample may have the same value throughout
 #   can_be_empty       whether one may have no marker at all, being below every limit of detection
@@ -18,6 +19,7 @@ add_training_summary <- function(networks, study, positive) {
   networks$genes_of <- study$genes[intersect(networks$inputs, names(study$genes))]
   networks$training <- c(class_moments(read$observed, study$y), list(
     is_logged = is_logged, range = learn_range(read$observed, study$y, is_logged),
+    levels = learn_levels(read$observed, study$y),
     are_counts = step_normalisation(steps) == "counts" && !any(given < 0, na.rm = TRUE),
     can_be_flat = can_be_flat(given), can_be_empty = sum(rowSums(!is.na(read$observed)) == 0L) > 1L,
     integrated = setdiff(step_markers(steps), filled_low(steps))

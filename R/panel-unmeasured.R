@@ -32,7 +32,7 @@ unknown_values <- function(networks, gaps, unmeasured) {
     return(gaps)
   }
   markers <- colnames(gaps)
-  named <- if (!isFALSE(unmeasured)) markers[markers %in% unmeasured]
+  named <- intersect(markers, c(networks$preparation$align$unmeasured, as.character(unmeasured)))
   blank <- if (!isFALSE(unmeasured)) setdiff(markers[colSums(!gaps) == 0L], named)
   if (is.null(gaussian_networks(networks$panels[[1L]], networks))) {
     check_fillable(networks, union(named, intersect(blank, filled_low(networks$preparation))))

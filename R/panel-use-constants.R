@@ -33,5 +33,22 @@ harmless_shift <- 0.025
 replicate_spread <- 0.25
 most_judged_gaps <- 0.2
 
-fewest_to_align <- 8L
+# Samples to align to, of which a labelled one counts twice towards enough.
+fewest_to_align <- 5L
 enough_to_align <- 20L
+most_unit_change <- 64
+# How much of the classes' differences a new site may keep. Allowing for weak ones is what stops the
+# skew of a poor panel from passing for a rare class.
+class_strengths <- seq(0.15, 1.05, by = 0.15)
+labelled_strength_power <- 6
+# In samples, the weight of the prior that the classes are equally common.
+share_prior <- 4
+# Bounds that keep a marker on its floor, or classes with no overlap, from deciding everything.
+least_squashed_sd <- 0.03
+most_rescaling <- 5
+most_between_share <- 0.95
+# Markers shift together, so more than this many are no more evidence that a site has no shift.
+likeness_markers <- 6
+# The chance of a false warning that markers relate differently, beyond a change that does no harm.
+relation_level <- 0.005
+harmless_correlation <- 0.18

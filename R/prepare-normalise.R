@@ -221,5 +221,6 @@ study_counts <- function(study) {
 #' required_features(fit)
 #' @export
 required_features <- function(fit) {
-  step_inputs(networks_of(fit)$preparation)
+  steps <- networks_of(fit)$preparation
+  setdiff(step_inputs(steps), steps$align$unmeasured)
 }

@@ -15,6 +15,7 @@ step_kinds <- function() {
   list(
     normalise = normalise_step(),
     cohort = cohort_step(),
+    align = align_step(),
     residuals = residuals_step(),
     depth = depth_step(),
     gaps = gaps_step(),
@@ -85,7 +86,7 @@ normalised_values <- function(steps, values, covariates = NULL) {
   take_columns(scaled, step_markers(steps))
 }
 
-scaling_steps <- c("normalise", "cohort")
+scaling_steps <- c("normalise", "cohort", "align")
 
 finish_steps <- function(steps, normalised, covariates = NULL) {
   apply_steps(steps[!names(steps) %in% scaling_steps], normalised, covariates)

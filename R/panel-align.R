@@ -1,0 +1,215 @@
+#' Move a classifier to another lab, batch or platform
+#'
+#' Learns a shift and a scale for each marker from samples measured at the new site. The networks
+#' and any cut-off stay as they are. The result classifies that site's samples one at a time, and
+#' [write_panel()] saves it.
+#'
+#' The samples may be unlabelled, and the classes' shares among them need not be those of training:
+#' they are estimated too. Labels make that surer, and a few known controls are enough on their own.
+#' Aim for 20 or more samples without labels, or 10 with. A warning says if there are few, or if the
+#' markers no longer relate to each other, or to the labels, as they did in training.
+#'
+#' Unlabelled samples should be a mix of the classes. If they are all of one class, label them so.
+#'
+#' A fit with `adjust` or `cohort` is aligned to the levels that training did not have, each by
+#' itself if it has samples enough.
+#'
+#' The fit's `$performance` is still that of the training site. To measure the aligned fit, use
+#' [validate_panel()] on samples whose labels were not given here.
+#'
+#' @inheritParams validate_panel
+#' @param x Samples from the new site, in any form that [predict()][predict.regulanet] takes.
+#' @param y `NULL`, or their classes: a vector, or the name of a sample column. `NA` is unknown.
+#' @param unmeasured `NULL`, or names of required features that the site does not assay. They are
+#'   left out from then on.
+#' @return The fit, for the new site. Aligning it again replaces the alignment.
+#' @seealso [panel_alignment] for the method.
+#' @examples
+#' set.seed(1)
+#' fit <- regulanet(simulate_classes(c(healthy = 40, ill = 40)), "class", folds = 0)
+#' elsewhere <- simulate_classes(c(healthy = 80, ill = 20))
+#' elsewhere$values <- 2 * elsewhere$values + 5
+#' aligned <- align_panel(fit, elsewhere)
+#' validate_panel(aligned, elsewhere, "class")
+#' @export
+align_panel <- function(fit, x, y = NULL, ..., unmeasured = NULL, adjust = NULL, assay = NULL) {
+  check_dots_empty(...)
+  fit <- unaligned(fit)
+  networks <- networks_of(fit)
+  if (is.null(networks$training)) {
+    abort("These networks come from an earlier version, which kept too little: fit them again.")
+  }
+  site <- new_site(networks, labelled_samples_for(networks, x, y, NULL, adjust, assay, unmeasured))
+  aligned <- align_networks(networks, site)
+  if (!inherits(fit, "regulanet")) {
+    return(aligned)
+  }
+  fit$training_networks <- networks
+  replace(fit, "networks", list(aligned))
+}
+
+# A regulanet() fit as it was trained, for what concerns its training samples.
+unaligned <- function(fit) {
+  fit <- current_fit(fit)
+  if (!is.null(fit[["training_networks"]])) {
+    threshold <- fit$networks$threshold
+    fit$networks <- fit$training_networks
+    fit$networks$threshold <- threshold
+    fit$training_networks <- NULL
+  }
+  fit
+}
+
+# The samples that can teach the alignment, with the `steps` that lead up to it, the `column` that
+# names their batch, and the `batch` of each.
+new_site <- function(networks, site) {
+  steps <- networks$preparation
+  is_new <- new_levels(steps, site$covariates)
+  keep <- Reduce(`|`, is_new, length(is_new) == 0L) & usable_rows(networks, site$values)
+  if (!all(keep)) {
+    inform("Left out of the alignment, as empty, faulty or from a batch of training:
+            {quote_some(rownames(site$values)[!keep])}.")
+  }
+  check_site_size(site$y[keep])
+  site <- list(
+    values = site$values[keep, , drop = FALSE], y = site$y[keep],
+    covariates = if (!is.null(site$covariates)) frame_rows(site$covariates, keep)
+  )
+  steps[c("cohort", "align")] <- NULL
+  if (!is.null(steps$adjust)) steps <- drop_covariates(steps, names(is_new))
+  batches <- lapply(site$covariates[names(is_new)], as_text)
+  coarsest <- which.min(lengths(lapply(batches, unique)))
+  c(site, list(
+    steps = renormalise(steps, site$values), column = as.character(names(coarsest)),
+    batch = unlist(batches[coarsest], use.names = FALSE)
+  ))
+}
+
+# For each column that has levels which training did not, the samples that have those.
+new_levels <- function(steps, covariates) {
+  known <- Filter(length, step_levels(steps))
+  known[cohort_column(steps)] <- list(steps[["cohort"]]$levels)
+  known[steps$align$column] <- list(character())
+  titles <- stats::setNames(nm = intersect(names(known), names(covariates)))
+  Filter(any, lapply(titles, function(title) !as_text(covariates[[title]]) %in% c(known[[title]], NA)))
+}
+
+usable_rows <- function(networks, values) {
+  rowSums(!is.na(values)) > 0L & rowSums(array(values %in% gap_codes, dim(values))) == 0L &
+    (networks$training$can_be_flat | !is_flat(values))
+}
+
+is_enough_to_align <- function(y) {
+  length(y) >= fewest_to_align || sum(!is.na(y)) >= fewest_shared_patients
+}
+
+check_site_size <- function(y) {
+  advice <- "Give {enough_to_align} or more samples, or {enough_to_align / 2} with labels."
+  if (!is_enough_to_align(y)) abort(c("Too few samples to align to: {length(y)}.", i = advice))
+  if (length(y) + sum(!is.na(y)) < enough_to_align) {
+    warn(c("{length(y)} samples are too few for a sure alignment.", i = advice))
+  }
+}
+
+# The same reference features, at their usual values in this site's kind of numbers.
+renormalise <- function(steps, values) {
+  step <- steps$normalise
+  if (is.null(step) || step$method == "ranks") {
+    return(steps)
+  }
+  cells <- some_cells(values)
+  unlogged <- mean(cells < 0) < 0.1 && (is_raw_scale(cells) || is_unlogged(cells) || are_counts(cells))
+  kind <- level_normalisation(cells, unlogged)[c("method", "prior", "base", "offset", "text")]
+  # The least amount that can be told from zero is poorly known from a few features, so training's
+  # stands unless the unit is plainly another.
+  same_unit <- abs(log(kind$prior / step$prior)) < log(most_unit_change) || all(cells == 0)
+  alike <- if (step$base > 0) {
+    isTRUE(all.equal(find_logged_counts(cells), step[c("base", "offset")]))
+  } else if (step$prior == 0) {
+    !unlogged
+  } else {
+    unlogged && (same_unit || step$method == "counts")
+  }
+  if (!alike) steps$normalise[c(names(kind), "by_total")] <- c(kind, step$by_total && unlogged)
+  rebase_steps(steps, values)
+}
+
+align_networks <- function(networks, site) {
+  steps <- site$steps
+  step <- learn_alignment(networks, site)
+  steps <- append(steps, list(align = step), after = sum(names(steps) == "normalise"))
+  networks[c("preparation", "inputs", "covariates")] <-
+    list(steps, step_inputs(steps), step_covariates(steps))
+  read <- prepare_samples(steps, take_columns(site$values, networks$inputs), site$covariates)
+  training <- networks$training
+  training$references <- reference_range(read$references)
+  training$are_counts <- training$are_counts && step_normalisation(steps) == "counts"
+  training$range <- widen_range(training$range, read$observed, length(networks$classes))
+  replace(networks, "training", list(training))
+}
+
+# The step of R/prepare-align.R.
+learn_alignment <- function(networks, site) {
+  values <- normalised_values(site$steps, site$values)
+  cells <- some_cells(values)
+  needs_log <- networks$training$is_logged && is.null(site$steps$normalise) && is_unlogged(cells)
+  floor <- if (needs_log) smallest_amount(cells) else NA_real_
+  values <- log_if_needed(values, floor)
+  effects <- finish_steps(site$steps, array(0, dim(values), dimnames(values)), site$covariates)
+
+  batches <- as.character(unique(site$batch[!is.na(site$batch)]))
+  groups <- lapply(batches, function(batch) which(site$batch == batch))
+  apart <- length(groups) > 1L && all(vapply(groups, function(rows) is_enough_to_align(site$y[rows]), TRUE))
+  if (!apart) groups <- list(seq_along(site$y))
+  markers <- sort_markers(values, groups, networks)
+  moves <- lapply(groups, function(rows) {
+    learn_move(
+      values[rows, , drop = FALSE], effects[rows, , drop = FALSE], site$y[rows], markers$movable,
+      networks
+    )
+  })
+  by_group <- function(field) do.call(rbind, lapply(moves, `[[`, field))
+  warn_estranged(unique(unlist(lapply(moves, `[[`, "estranged"))), site$y)
+  shares <- prop.table(c(lengths(groups) %*% by_group("shares")))
+  list(
+    features = colnames(values), floor = floor, column = site$column, levels = batches,
+    group = if (apart) seq_along(batches) else rep(1L, length(batches)),
+    stretch = by_group("stretch"), shift = by_group("shift"), unmeasured = markers$lost,
+    n_samples = length(site$y), n_labelled = sum(!is.na(site$y)),
+    shares = stats::setNames(shares, networks$classes)
+  )
+}
+
+# The markers that can be moved need a few values that vary, both here and in training. Of the
+# others, those that rest on an ordinary value, such as zero, stay as they are; the rest are `lost`.
+sort_markers <- function(values, groups, networks) {
+  levels <- networks$training$levels
+  varies <- function(rows) {
+    here <- values[rows, , drop = FALSE]
+    colSums(!is.na(here)) >= fewest_shared_patients & learn_squash(here)$below > 0
+  }
+  movable <- Reduce(`&`, lapply(groups, varies), levels$below > 0 & !is.na(colSums(levels$sd))) %in% TRUE
+  distance <- do.call(pmin, range_scores(values, networks$training$range))
+  is_ordinary <- colSums(distance > most_typical_z) == 0L & colSums(!is.na(values)) > 0L
+  lost <- colnames(values)[!movable & !is_ordinary]
+  if (!any(movable)) {
+    tell <- if (length(lost) == ncol(values)) abort else warn
+    tell("No marker has values that vary in these samples, so none can be aligned.")
+  }
+  if (length(lost) > 0L) {
+    if (!has_probabilities(networks)) check_fillable(networks, lost)
+    inform("Left out of the networks at this site, as missing or constant: {quote_some(lost)}.")
+  }
+  list(movable = which(movable), lost = lost)
+}
+
+warn_estranged <- function(markers, y) {
+  if (length(markers) > 0L) {
+    warn(class = "regulanet_warning_relations", c(
+      "The markers no longer relate as they did in training: {quote_some(markers)}.",
+      i = "No shift or scale can mend that. Check the assays and their names, and test the aligned fit
+           with {.fn validate_panel} before use.",
+      i = if (all(is.na(y))) "If the samples are nearly all of one class, give that class in {.arg y}."
+    ))
+  }
+}
