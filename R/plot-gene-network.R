@@ -213,36 +213,41 @@ edge_count_plot <- function(x, ..., thresholds = NULL) {
   if (!is.null(thresholds)) {
     check_number(thresholds, min = 0, max = if (tested) 1 else Inf, open = tested, several = TRUE)
   }
-  # A network counts the pairs that `max_edges` left out too, at the usual thresholds.
+  networks <- if (inherits(x, "gene_network")) list(network = x) else x$networks
+  # A network has counted the pairs that `max_edges` left out too, at the usual thresholds.
   counted <- if (is.null(thresholds) && tested) x[["n_edges"]]
-  if (inherits(x, "gene_network")) {
-    x <- list(networks = list(x), conditions = "network", theta = x$theta)
-  }
   data <- if (is.null(counted)) {
-    count_edges(x, thresholds)
+    compared <- list(networks = networks, conditions = names(networks), theta = x$theta)
+    count_edges(compared, thresholds)
   } else {
-    data.frame(condition = x$conditions, threshold = counted$fdr, n_edges = counted$pairs)
+    data.frame(condition = "network", threshold = counted$fdr, n_edges = counted$pairs)
   }
   data$condition <- in_order(data$condition)
   breaks <- unique(data$threshold)
   scale <- if (tested) ggplot2::scale_x_log10 else ggplot2::scale_x_continuous
-  several <- length(x$conditions) > 1L
+  several <- length(networks) > 1L
   new_plot(data, x = "threshold", y = "n_edges", colour = "condition", shape = "condition") +
     (if (length(breaks) > 1L) ggplot2::geom_line(linewidth = 0.6, show.legend = several)) +
     ggplot2::geom_point(size = 2.4, show.legend = several) +
-    group_scales(x$conditions) +
+    group_scales(names(networks)) +
     scale(breaks = if (length(breaks) > 8L) ggplot2::waiver() else breaks, labels = plain_numbers) +
     ggplot2::scale_y_continuous(breaks = whole_breaks, labels = plain_numbers) +
     ggplot2::expand_limits(y = 0:1) +
     ggplot2::labs(
       x = if (tested) "False discovery rate" else quote("Threshold" ~ theta),
       y = if (tested) "Associated pairs" else "Edges",
-      caption = sentences(
-        if (is.null(counted)) describe_kept(x$networks),
-        if (tested) paste0(association_caution, ".") else describe_arrows(x),
-        if (tested && several) "More samples find more pairs, so the gap is no test of rewiring."
-      )
+      caption = sentences(if (is.null(counted)) describe_kept(networks), describe_counts(networks))
     )
+}
+
+describe_counts <- function(networks) {
+  if (!is_tested(networks[[1L]])) {
+    return(describe_arrows(networks[[1L]]))
+  }
+  sentences(
+    paste0(association_caution, "."),
+    if (length(networks) > 1L) "More samples find more pairs, so the gap is no test of rewiring."
+  )
 }
 
 hub_plot <- function(x, ..., fdr = NULL, theta = NULL, top = 20) {
