@@ -16,6 +16,9 @@
 #' by, or 40 in a heat map. The default is the first sample column that has from 2 to 8, or failing
 #' that, more.
 #'
+#' Each also takes `normalise`, as in [regulanet-preparation]. By default values are drawn as given,
+#' except that counts are scaled and logged in every type but `"samples"`.
+#'
 #' @param x,object An [expression_data] object.
 #' @inheritParams regulanet-plots
 #' @inherit plot.panel_performance return seealso
@@ -35,8 +38,8 @@ autoplot.expression_data <- autoplot_result
 most_pca_features <- 500L
 most_colour_classes <- 12L
 
-# Complete labels to colour by, and the finite or missing `values`.
-plotted_samples <- function(x, y, most = most_colour_classes) {
+# Complete labels to colour by, the finite or missing `values`, and a `note` if they are normalised.
+plotted_samples <- function(x, y, normalise, most = most_colour_classes) {
   table <- as_table(x, NULL)
   check_not_empty(table$values)
   check_finite(table$values)
@@ -49,7 +52,21 @@ plotted_samples <- function(x, y, most = most_colour_classes) {
     levels(labels) <- union(levels(labels), "(no label)")
     labels[is.na(labels)] <- "(no label)"
   }
-  list(values = table$values, y = labels)
+  c(plotted_values(table, normalise), list(y = labels))
+}
+
+# Raw counts show only depth and the few largest genes, so they alone are normalised unasked.
+plotted_values <- function(table, normalise) {
+  choice <- check_choice(normalise %||% "auto", normalise_choices, name = "normalise")
+  study <- add_normalisation(table[c("values", "features")], choice, table[["unit"]])
+  method <- study$normalisation$method
+  if (is.null(method) || is.null(normalise) && method != "counts") {
+    return(list(values = table$values))
+  }
+  list(
+    values = prepared_values(study, kinds = "normalise"),
+    note = paste0(study$normalisation$text, ".")
+  )
 }
 
 # A column with few classes is likelier to be the one of interest than an earlier one with many.
@@ -65,9 +82,9 @@ most_variable <- function(values, n) {
   utils::head(order(-spread), min(n, sum(spread > 0, na.rm = TRUE)))
 }
 
-pca_plot <- function(x, ..., y = NULL) {
+pca_plot <- function(x, ..., y = NULL, normalise = NULL) {
   check_dots_empty(...)
-  samples <- plotted_samples(x, y)
+  samples <- plotted_samples(x, y, normalise)
   values <- scale(samples$values[, most_variable(samples$values, most_pca_features), drop = FALSE])
   if (nrow(values) < 3L || ncol(values) < 2L) {
     abort("Principal components need at least 3 samples, and 2 features that vary.")
@@ -87,13 +104,14 @@ pca_plot <- function(x, ..., y = NULL) {
     group_scales(levels(data$class)) +
     ggplot2::labs(x = titles[[1L]], y = titles[[2L]], caption = sentences(
       "Principal components of the", ncol(values), "most variable features, each standardised.",
+      samples$note,
       if (n_missing > 0L) sprintf("Means filled %s.", count_of(n_missing, "missing value"))
     ))
 }
 
-sample_spread_plot <- function(x, ..., y = NULL) {
+sample_spread_plot <- function(x, ..., y = NULL, normalise = "none") {
   check_dots_empty(...)
-  samples <- plotted_samples(x, y)
+  samples <- plotted_samples(x, y, normalise)
   shares <- c(lowest = 0.05, lower = 0.25, median = 0.5, upper = 0.75, highest = 0.95)
   points <- t(apply(samples$values, 1L, stats::quantile, shares, na.rm = TRUE, names = FALSE))
   dimnames(points) <- list(NULL, names(shares))
@@ -115,15 +133,20 @@ sample_spread_plot <- function(x, ..., y = NULL) {
     ggplot2::theme(panel.grid.major.x = ggplot2::element_blank()) +
     ggplot2::labs(
       x = "Sample", y = "Level",
-      caption = "Each sample's median, quartiles, and 5% and 95% points over the features."
+      caption = sentences(
+        "Each sample's median, quartiles, and 5% and 95% points over the features.", samples$note
+      )
     )
 }
 
-feature_level_plot <- function(x, ..., y = NULL, markers = NULL) {
+feature_level_plot <- function(x, ..., y = NULL, markers = NULL, normalise = NULL) {
   check_dots_empty(...)
-  samples <- plotted_samples(x, y)
+  samples <- plotted_samples(x, y, normalise)
   features <- colnames(samples$values)
   shown <- check_plotted(markers %||% features[most_variable(samples$values, 6L)], features)
-  note <- if (is.null(markers)) "These are the most variable features."
-  level_plot(as.matrix(x[, shown]$values), samples$y, shown_names(x, shown), note)
+  values <- samples$values[, shown, drop = FALSE]
+  level_plot(values, samples$y, shown_names(x, shown), sentences(
+    if (is.null(markers)) "These are the most variable features.", samples$note,
+    if (anyNA(values)) sprintf("Not drawn: %s.", count_of(sum(is.na(values)), "missing value"))
+  ))
 }

@@ -161,8 +161,8 @@ name_layer <- function(figure, nodes, scene, zoom) {
       nudge_y = Im(facing) * (nodes$radius + 0.05 + half[, 2L])
     ))
   }
-  nodes$x <- nodes$x + Re(facing) * (1.3 * scene$radius + 0.04)
-  nodes$y <- nodes$y + Im(facing) * (1.3 * scene$radius + 0.04)
+  nodes$x <- nodes$x + Re(facing) * (1.6 * scene$radius + 0.04)
+  nodes$y <- nodes$y + Im(facing) * (1.6 * scene$radius + 0.04)
   level <- function(lean) (1 - pmin(pmax(lean, -1), 1)) / 2
   setting <- if (scene$radial) {
     list(angle = (nodes$faces * 180 / pi + 90) %% 180 - 90, hjust = 1 * (Re(facing) < 1e-9))

@@ -182,7 +182,7 @@ network_keys <- function(figure, width, zoom) {
     role_scale("fill"),
     ggplot2::theme(
       legend.box = if (one_row) "horizontal" else "vertical",
-      legend.margin = ggplot2::margin(0, 6, 0, 6),
+      legend.margin = ggplot2::margin(0, 6 * zoom, 0, 6 * zoom),
       legend.spacing.y = grid::unit(0, "pt"), legend.spacing.x = grid::unit(3 * zoom, "pt"),
       legend.key.height = grid::unit(13 * zoom, "pt"), legend.box.spacing = grid::unit(4, "pt"),
       legend.title = ggplot2::element_text(size = ggplot2::rel(0.8))

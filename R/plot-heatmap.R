@@ -4,17 +4,18 @@
 most_heatmap_samples <- 200L
 most_heatmap_classes <- 4L
 
-heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = NULL) {
+heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = NULL,
+                         normalise = NULL) {
   check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
-  samples <- plotted_samples(x, y, most = 40L)
+  samples <- plotted_samples(x, y, normalise, most = 40L)
   classes <- samples$y
   crowded <- length(classes) > most_heatmap_samples || nlevels(classes) > most_heatmap_classes
   average <- check_flag(average %||% (crowded && nlevels(classes) > 2L), name = "average")
   features <- colnames(samples$values)
   shown <- markers %||% features[class_leaders(samples$values, classes, top)]
   shown <- check_plotted(shown, features)
-  values <- scale(as.matrix(samples$values[, shown, drop = FALSE]))
+  values <- scale(samples$values[, shown, drop = FALSE])
   if (average) values <- class_means(values, classes)
   names <- shown_names(x, shown)
   data <- data.frame(
@@ -36,7 +37,7 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
       legend.position = "right"
     ) +
     ggplot2::labs(x = NULL, y = NULL, caption = sentences(
-      if (average) "A column is a class's mean." else "A column is a sample.",
+      if (average) "A column is a class's mean." else "A column is a sample.", samples$note,
       if (is.null(markers)) {
         describe_leaders(length(shown), length(features), nlevels(classes), is_activity)
       },
@@ -72,7 +73,7 @@ class_leaders <- function(values, classes, top) {
     return(most_variable(values, top))
   }
   varying <- most_variable(values, ncol(values))
-  means <- class_means(scale(as.matrix(values[, varying, drop = FALSE])), classes)
+  means <- class_means(scale(values[, varying, drop = FALSE]), classes)
   means[is.na(means)] <- -Inf
   highest <- max.col(t(means), "first")
   height <- means[cbind(highest, seq_along(varying))]

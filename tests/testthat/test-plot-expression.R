@@ -30,3 +30,18 @@ test_that("features are chosen by name or by spread, and bad requests are refuse
   expect_error(autoplot(flowers(), y = "kind"), "species", class = "regulanet_error")
   expect_error(autoplot(flowers()[, 1L]), "2 features", class = "regulanet_error")
 })
+
+test_that("counts are drawn without their depth, unless asked for as they are", {
+  depth <- rep(c(1, 10), each = 10L)
+  counts <- with_seed(1L, matrix(
+    stats::rpois(20L * 300L, outer(depth, exp(stats::runif(300L, 0, 7)))), 20L,
+    dimnames = list(1:20, paste0("g", 1:300))
+  ))
+  x <- new_expression_data(counts + 0, data.frame(depth = factor(depth)), NULL)
+  largest <- colnames(counts)[[which.max(colSums(counts))]]
+  plot <- drawn(x, "markers", markers = largest)
+  expect_lt(abs(diff(tapply(plot$data$level, depth, mean))), 0.1)
+  expect_match(caption_of(plot), "size factor")
+  as_given <- autoplot(x, "markers", markers = largest, normalise = "none")
+  expect_equal(as_given$data$level, unname(counts[, largest]))
+})
