@@ -137,7 +137,7 @@ beta_correlation_plot <- function(x, ...) {
   data[c("beta", "other_beta")] <- lapply(data[c("beta", "other_beta")], as.character)
   data$label <- two_decimals(data$correlation)
   betas <- as.character(sort(x$beta))
-  side <- 310 / length(x$classes)
+  side <- 280 / length(x$classes)
   titles <- fit_names(x$classes, side * 0.85, 30, largest = 9.5)
   new_plot(data, x = "beta", y = "other_beta", fill = "correlation") +
     heat_map(data, cell = side / length(betas)) +
@@ -146,7 +146,7 @@ beta_correlation_plot <- function(x, ...) {
     name_axis("y", betas, along = side) +
     sign_fill("Correlation", 1) +
     strip_size(titles$size) +
-    ggplot2::theme(panel.spacing = ggplot2::unit(3, "pt")) +
+    ggplot2::theme(panel.spacing = ggplot2::unit(3, "pt"), legend.position = "right") +
     ggplot2::labs(x = quote(beta), y = quote(beta), caption = sentences(
       "Pearson correlations between the networks' coefficients, on the same samples.",
       "A low one between classes is no test of a difference."

@@ -17,7 +17,7 @@
 #' that, more.
 #'
 #' Each also takes `normalise`, as in [regulanet-preparation]. By default values are drawn as given,
-#' except that counts are scaled and logged in every type but `"samples"`.
+#' except that counts and raw intensities are scaled and logged in every type but `"samples"`.
 #'
 #' @param x,object An [expression_data] object.
 #' @inheritParams regulanet-plots
@@ -55,17 +55,18 @@ plotted_samples <- function(x, y, normalise, most = most_colour_classes) {
   c(plotted_values(table, normalise), list(y = labels))
 }
 
-# Raw counts show only depth and the few largest genes, so they alone are normalised unasked.
+# Values that need a log show only depth and the few largest features without it, so they alone are
+# normalised unasked.
 plotted_values <- function(table, normalise) {
   choice <- check_choice(normalise %||% "auto", normalise_choices, name = "normalise")
   study <- add_normalisation(table[c("values", "features")], choice, table[["unit"]])
-  method <- study$normalisation$method
-  if (is.null(method) || is.null(normalise) && method != "counts") {
+  chosen <- study$normalisation
+  if (is.null(chosen) || is.null(normalise) && chosen$prior == 0) {
     return(list(values = table$values))
   }
   list(
     values = prepared_values(study, kinds = "normalise"),
-    note = paste0(study$normalisation$text, ".")
+    note = paste0(chosen$text, ".")
   )
 }
 

@@ -180,11 +180,13 @@ frequency_plot <- function(x, ..., top = 25) {
   groups <- c("In the final panel", "Not in it")
   data$group <- in_order(groups[1L + (!is.null(panel) & !data$marker %in% panel)], groups)
   data$marker <- shown_names(x, data$marker)
-  new_plot(data, x = "frequency", y = "marker", fill = "group") +
-    ggplot2::geom_col(width = 0.7, show.legend = !is.null(panel)) +
+  colours <- c(palette_colours[["blue"]], ink[["guide"]])
+  # The outline shows a marker that no fold chose.
+  new_plot(data, x = "frequency", y = "marker", fill = "group", colour = "group") +
+    ggplot2::geom_col(width = 0.7, linewidth = 0.8, show.legend = !is.null(panel)) +
     name_axis("y", data$marker) +
-    group_scales(groups, "fill", colours = c(palette_colours[["blue"]], ink[["guide"]])) +
-    ggplot2::scale_x_continuous(labels = percent_labels, limits = 0:1, expand = c(0, 0, 0.03, 0)) +
+    group_scales(groups, c("fill", "colour"), colours = colours) +
+    ggplot2::scale_x_continuous(labels = percent_labels, limits = 0:1, expand = c(0.015, 0)) +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
     ggplot2::labs(x = "Outer folds that chose the marker", y = NULL, caption = sentences(
       "Each fold chose its panel afresh, from its own training samples.",

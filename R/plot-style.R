@@ -42,7 +42,9 @@ new_plot <- function(data, ...) {
       # Centred, since a square plot is narrower than the page that its titles are wrapped to.
       plot.title = ggplot2::element_text(face = "bold", hjust = 0.5),
       plot.subtitle = ggplot2::element_text(hjust = 0.5),
-      plot.caption = ggplot2::element_text(hjust = 0.5, colour = ink[["note"]], lineheight = 1),
+      plot.caption = ggplot2::element_text(
+        hjust = 0.5, colour = ink[["note"]], lineheight = 1, margin = ggplot2::margin(8)
+      ),
       plot.title.position = "plot", plot.caption.position = "plot",
       plot.margin = ggplot2::margin(6, 12, 6, 6)
     )

@@ -43,6 +43,9 @@ default averages where there are over 4 classes, or over 200 samples in 3 or 4.
 Each takes \code{y}: a sample column's name, or one value a sample, with at most 12 classes to colour
 by, or 40 in a heat map. The default is the first sample column that has from 2 to 8, or failing
 that, more.
+
+Each also takes \code{normalise}, as in \link{regulanet-preparation}. By default values are drawn as given,
+except that counts and raw intensities are scaled and logged in every type but \code{"samples"}.
 }
 
 \examples{

@@ -86,3 +86,12 @@ test_that("the precision axis fits the curve", {
   checked$curve$precision[[1L]] <- 1
   expect_match(autoplot(checked)$labels$y, "log scale")
 })
+
+test_that("a network and a comparison say how many values were missing", {
+  samples <- plot_examples$samples
+  x <- replace(samples$x, c(3L, 70L), NA)
+  suppressMessages(with_seed(1L, {
+    results <- list(infer_network(x, threads = 1), compare_networks(x, samples$y, threads = 1))
+  }))
+  for (result in results) expect_match(drawn(result)$caption, "filled or skipped 2 missing values")
+})
