@@ -177,7 +177,7 @@ thresholded_changes <- function(networks, genes, theta) {
   key <- sort(unique(unlist(lapply(arrows, `[[`, "key"), use.names = FALSE)))
   by_condition <- function(field) {
     column <- function(edges) replace(numeric(length(key)), match(edges$key, key), edges[[field]])
-    matrix(vapply(arrows, column, key), length(key), length(networks))
+    matrix(vapply(arrows, column, as.double(key)), length(key), length(networks))
   }
   # The column number of each edge's regulator, and 0 for no edge.
   sources <- by_condition("source")

@@ -62,16 +62,20 @@ thin_counts <- function(study) {
 # NULL. A sample's two lowest values are then a count of 0 and of 1.
 study_of_counts <- function(study) {
   values <- study$values
+  rows <- spread_over(seq_len(nrow(values)), 20L)
+  is_lowest <- function(row) mean(values[row, ] == min(values[row, ], na.rm = TRUE), na.rm = TRUE)
+  if (mean(vapply(rows, is_lowest, 1)) <= depth_shows_in_zeros) {
+    return(NULL)
+  }
   for (unlog in list(identity, exp, function(x) 2^x, function(x) 10^x)) {
     as_counts <- function(row) {
       amounts <- unlog(values[row, ])
       amounts <- amounts - min(amounts, Inf, na.rm = TRUE)
       amounts / min(amounts[amounts > 0], Inf, na.rm = TRUE)
     }
-    some <- unlist(lapply(spread_over(seq_len(nrow(values)), 20L), as_counts))
+    some <- unlist(lapply(rows, as_counts))
     small <- some[which(some > 1 & some < 10)]
-    is_sparse <- isTRUE(mean(some == 0, na.rm = TRUE) > depth_shows_in_zeros)
-    if (is_sparse && length(small) >= 10L && mean(abs(small - round(small)) < 0.05) > 0.95) {
+    if (length(small) >= 10L && mean(abs(small - round(small)) < 0.05) > 0.95) {
       counts <- round(t(vapply(seq_len(nrow(values)), as_counts, numeric(ncol(values)))))
       study <- add_normalisation(renew_values(study, counts), "counts")
       return(if (!is.null(study_counts(study))) study)

@@ -48,11 +48,11 @@ column_ranks <- function(values, rows, columns, threads) {
 }
 
 # Pairs by classes: each `correlation`, its Fisher transform `z`, and the `weight` of that.
-class_correlations <- function(ranked, first, second) {
+class_correlations <- function(ranked, first, second, threads = 1L) {
   used <- tabulate(c(first, second), ncol(ranked$ranks)) > 0L
   ranked$ranks <- ranked$ranks[, used, drop = FALSE]
   column <- cumsum(used)
-  found <- .Call(ffi_class_correlations, ranked, column[first], column[second], engine())
+  found <- .Call(ffi_class_correlations, ranked, column[first], column[second], engine(threads))
   found$z <- atanh(ranked$damping * found$correlation)
   found
 }
@@ -99,7 +99,7 @@ rewired_pairs_shard <- function(range, data, threads, so_far) {
 }
 
 correlation_profile <- function(data, first, second, threads) {
-  with_edge_flags(class_correlations(data$ranked, first, second))
+  with_edge_flags(class_correlations(data$ranked, first, second, threads))
 }
 
 with_edge_flags <- function(profile) {

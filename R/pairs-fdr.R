@@ -41,16 +41,16 @@ pooled_test <- function(counts) {
   # One running sum through all columns is far quicker than one a column, and as exact.
   reaching <- rep(cumsum(colSums(counts)), each = length(used)) - cumsum(as.double(counts)) + counts
   pooled <- rowSums(reaching)
-  false_share <- pooled / reaching / ncol(counts)
   # Correlated genes make false findings come in bursts. Ranking the true labels' best q-value
   # among the shuffles' own bounds the chance of any, whatever the dependence.
-  best <- vapply(seq_len(ncol(counts)), function(time) min(false_share[, time]), 1)
-  overall <- mean(best <= best[[1L]])
+  share <- t(reaching / pooled)
+  best <- share[cbind(seq_len(nrow(share)), max.col(share, "first"))]
+  overall <- mean(best >= best[[1L]])
   # An empty bin has the figures of the next one up.
   bin <- pmin(findInterval(seq_len(n_bins) - 1L, used) + 1L, length(used))
   list(
     p_value = (pooled / pooled[[1L]])[bin],
-    q_value = pmax(cummin(false_share[, 1L]), overall)[bin],
+    q_value = pmax(cummin(pooled / reaching[, 1L] / ncol(counts)), overall)[bin],
     overall = overall
   )
 }

@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "common/simd/rounding.h"
+#include "common/threads.h"
 
-enum { STEPS_PER_POLL = 1024 };
+enum { STEPS_PER_POLL = 1024, PAIRS_PER_POLL = 16384 };
 
 /* Below any normal score. */
 static const double FLOOR_SCORE = -100;
@@ -217,15 +218,17 @@ void rn_class_correlations(const rn_context *const context, const rn_ranked *con
             if (marker % STEPS_PER_POLL == 0)
                 context->poll();
         }
-        for (size_t pair = 0; pair < n_pairs; pair++) {
-            const size_t a = (size_t)first[pair], b = (size_t)second[pair];
-            const pair_summary found =
-                ranked->has_gaps ? shared_pair(&in, a, b) : complete_pair(&in, a, b);
-            const double r = found.correlation;
-            correlation[g * n_pairs + pair] = r > 1 ? 1 : r < -1 ? -1 : r;
-            weight[g * n_pairs + pair] = markers[a].weight * markers[b].weight * found.share;
-            if (pair % STEPS_PER_POLL == 0)
-                context->poll();
+        for (size_t start = 0; start < n_pairs; start += PAIRS_PER_POLL) {
+            const size_t stop = rn_min_size(start + PAIRS_PER_POLL, n_pairs);
+            RN_OMP(parallel for num_threads(context->threads) if (stop - start > STEPS_PER_POLL))
+            for (size_t pair = start; pair < stop; pair++) {
+                const size_t a = (size_t)first[pair], b = (size_t)second[pair];
+                const pair_summary found = ranked->has_gaps ? shared_pair(&in, a, b) : complete_pair(&in, a, b);
+                const double r = found.correlation;
+                correlation[g * n_pairs + pair] = r > 1 ? 1 : r < -1 ? -1 : r;
+                weight[g * n_pairs + pair] = markers[a].weight * markers[b].weight * found.share;
+            }
+            context->poll();
         }
     }
 }
