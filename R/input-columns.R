@@ -34,6 +34,11 @@ names_class <- function(names) {
   )(names)
 }
 
+names_quality <- function(names) {
+  pattern <- "(?i)^qc[ ._-]?(deviation|warning|flag|score|status|pass)"
+  grepl(pattern, names, perl = TRUE, useBytes = TRUE)
+}
+
 names_identifier <- function(names) {
   words <- "index|row|rn|nr|number|code|mrn|#|unnamed: 0|[.]{3}1|(.*[ ._-])?id"
   pattern <- sprintf("^(?i:%s)?$|[a-z](ID|Id)$", words)

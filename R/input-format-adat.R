@@ -29,7 +29,9 @@ read_adat <- function(source, options) {
   data$aliases <- c(
     list(rownames(adat)), samples[names(samples) %in% c("SampleName", "Barcode", "Barcode2d")]
   )
-  signal_notes("Read as SomaScan ADAT.")
+  signal_notes(
+    "Read as SomaScan ADAT.", note_names("Taken as annotation", names(Filter(is.numeric, samples)))
+  )
   note_qc_warnings(ids[samples$RowCheck %in% "FLAG"])
   is_not <- function(column, wanted) if (any(column %in% wanted)) !column %in% wanted else FALSE
   data <- drop_flagged(

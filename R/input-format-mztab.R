@@ -53,7 +53,9 @@ read_mztab <- function(source, options) {
   kind <- choose_intensity(names(kinds), options)
   section <- kinds[[kind]]$section
   about <- tables[[section]]
-  about <- about[!grepl("\\[\\d+\\]$", names(about))]
+  is_indexed <- grepl("\\[\\d+\\]$", names(about))
+  unread <- setdiff(names(about)[is_indexed], kinds[[kind]]$titles)
+  about <- about[!is_indexed]
   ids <- rev(about[intersect(mztab_sections[[section]]$id, names(about))])
   if (length(ids) == 0L) abort("The mzTab file has no column of names for its {section}s.")
   features <- Reduce(function(worse, better) ifelse(is_empty(better), worse, better), ids)
@@ -65,7 +67,9 @@ read_mztab <- function(source, options) {
     stats::setNames(kinds[[kind]]$columns, samples$sample), features,
     by_rows = TRUE
   )
-  signal_notes(note_kind("mzTab", kind, names(kinds), nrow(values)))
+  signal_notes(
+    note_kind("mzTab", kind, names(kinds), nrow(values)), note_names("Columns not read", unread)
+  )
   data <- new_expression_data(values, samples, annotation_frame(about, length(features)))
   data$aliases <- samples[names(samples) != "group"]
   is_decoy <- is_decoy_or_contaminant(features, about[grepl("decoy", names(about))])
@@ -73,7 +77,7 @@ read_mztab <- function(source, options) {
   drop_flagged(data, "Decoys and contaminants", options, features = is_decoy)
 }
 
-# Each kind of value that the file has, the best first: its `section`, and its `columns`.
+# Each kind of value that the file has, the best first: its `section`, `columns` and `titles`.
 mztab_quantities <- function(tables) {
   kinds <- list()
   patterns <- c(
@@ -86,7 +90,9 @@ mztab_quantities <- function(tables) {
       at <- find_quantities(as.character(names(tables[[section]])), patterns[level])[[level]]
       columns <- stats::setNames(as.list(tables[[section]][at]), names(at))
       if (!all(is.na(unlist(columns)))) {
-        kinds[[paste0(section, "_", level)]] <- list(section = section, columns = columns)
+        kinds[[paste0(section, "_", level)]] <- list(
+          section = section, columns = columns, titles = names(tables[[section]])[at]
+        )
       }
     }
   }

@@ -30,6 +30,10 @@ is_olink_wide <- function(source) {
 }
 
 read_olink_long <- function(source, options) {
+  # An assay may be on several panels.
+  if (!"olinkid" %in% source$keys && is.null(options$feature_column)) {
+    options$feature_column <- source$titles[match(c("assay", "panel"), source$keys, 0L)]
+  }
   read_long(source, options, list(
     label = "Olink", sample = "sampleid", feature = c("olinkid", "assay"),
     quantities = olink_quantities, repeats_are_samples = TRUE,

@@ -27,6 +27,7 @@ read_star <- function(source, options) {
   totals <- rowSums(counts[-1L, !is_counter(genes), drop = FALSE])
   signal_notes(
     sprintf("Read as STAR's %s counts.", strand),
+    note_names("Columns not read", names(columns)[-seq_len(max(at))]),
     # The counts of the wrong strand are a few per cent of those of the right one.
     if (is.null(options$intensity) && isTRUE(max(totals) > 4 * min(totals))) {
       sprintf(

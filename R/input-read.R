@@ -35,8 +35,8 @@
 #' `group`, and a GEO characteristic such as `age: 58` the column `age`.
 #'
 #' @section Tables:
-#' Titles above the header, blank rows and columns, a last row of totals and outer spaces are
-#' ignored. Empty cells, `NA`, `NaN`, `n/a`, `null`, `No Data`, a lone `-`, `.` or `?`, and a
+#' Titles above the header, blank rows and columns, last rows of totals or limits and outer spaces
+#' are ignored. Empty cells, `NA`, `NaN`, `n/a`, `null`, `No Data`, a lone `-`, `.` or `?`, and a
 #' spreadsheet's errors are missing values. A value flagged as past a limit (`<LOD`, `ND`, `> ULOQ`,
 #' `<0.5`) is put just outside that limit, or the feature's measured range: by one standard
 #' deviation, but at most a factor of two. Any other text among the numbers is an error.

@@ -30,14 +30,17 @@ starts_with_ids <- function(columns, options) {
   ) && !anyNA(first) && anyDuplicated(first) == 0L
 }
 
+# Rows at the end that sum up the table, or give the assays' limits.
 drop_totals <- function(columns) {
-  last <- length(columns[[1L]])
-  name <- as.character(columns[[1L]][last])
-  if (last < 2L || !grepl("^((grand )?totals?|sum|mean|average):?$", name, ignore.case = TRUE)) {
+  pattern <- "^((grand )?totals?|sum|mean|average|(max |plate )?lod|[lu]loq|missing.*freq.*):?$"
+  n <- length(columns[[1L]])
+  names <- as.character(utils::tail(columns[[1L]], min(n - 1L, 6L)))
+  n_last <- sum(cumprod(grepl(pattern, rev(names), ignore.case = TRUE)))
+  if (n_last == 0L) {
     return(columns)
   }
-  signal_notes(note_names("Skipped the last row", name))
-  lapply(columns, `[`, -last)
+  signal_notes(note_names("Skipped at the end of the table", utils::tail(names, n_last)))
+  lapply(columns, `[`, seq_len(n - n_last))
 }
 
 check_has_values <- function(parts) {
@@ -58,6 +61,7 @@ read_by_columns <- function(grid, options) {
   has_class_column <- is.character(columns[[1L]]) && is.null(options$sample_sheet) &&
     starts_with_codes(columns[-1L]) && !any(names_class(names(columns)[-2L]))
   coded <- if (has_class_column) setdiff(names(columns)[[2L]], options$measurements)
+  coded <- c(coded, setdiff(names(columns)[names_quality(names(columns))], options$measurements))
   parts <- split_columns(columns, c(options$annotation, coded), used = options$measurements)
   check_has_values(parts)
   id <- find_name_column(parts$annotation)

@@ -170,6 +170,10 @@ test_that("Olink's long and wide exports agree, without their controls", {
   long <- read_text(c("SampleID;SampleType;Arm;OlinkID;Assay;AssayType;NPX;LOD", rows))
   expect_identical(long$values, npx)
   expect_identical(long$samples$Arm, c("x", "y"))
+  by_panel <- read_text(c("SampleID,Panel,Assay,NPX", "a,x,IL6,1.5", "a,y,IL6,3", "a,y,TNF,2"))
+  expect_identical(by_panel$values["a", ], c(IL6_x = 1.5, IL6_y = 3, TNF = 2))
+  edited <- read_text(c("Sample,IL6,QC Deviation", "a,1.5,0.1", "b,3,0.2", "LOD,1,", "ULOQ,9,"))
+  expect_identical(edited$values, cbind(IL6 = c(a = 1.5, b = 3)))
 })
 
 test_that("an ADAT gives its maker's values for samples and human proteins", {
