@@ -54,6 +54,7 @@ read_olink_wide <- function(source, options) {
   ids <- as_keys(columns[[1L]])
   is_below <- cumsum(grepl(olink_bottom_rows, ids)) > 0L
   is_sample <- !is_below & !ids %in% as_keys(about[, 1L])
+  is_sample <- is_sample & !(is_empty(columns[[1L]]) & is_empty(columns[[2L]]))
   if (!any(is_sample)) abort_no_rows()
   titles <- names(columns)
   is_assay <- seq_along(titles) > 1L & nzchar(titles) &

@@ -80,7 +80,8 @@ lacks_header <- function(source, options) {
   numbers <- stats::na.omit(parse_numbers(cells))
   is_ordered <- !is.unsorted(numbers) || !is.unsorted(-numbers)
   below <- grep("\\d", source$head$cells[-seq_len(source$header_row), 1L], value = TRUE)
-  is_alike <- any(name == toupper(name), name_shape(name) %in% name_shape(below))
+  is_word <- grepl("^[A-Za-z ._#-]+$", name, useBytes = TRUE) & name != toupper(name)
+  is_alike <- any(!is_word, name_shape(name) %in% name_shape(below))
   is_repeated <- anyDuplicated(numbers) > 0L
   is_doubtful <- any(is_repeated, !is_ordered & (is_alike | length(unique(nchar(cells))) > 1L))
   if (is_doubtful && !as_keys(name) %in% c("name", "names", "mz", "mass")) {

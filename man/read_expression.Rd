@@ -123,8 +123,8 @@ spectrometer are missing values. MaxQuant's names such as \code{treated_01} give
 
 \section{Tables}{
 
-Titles above the header, blank rows and columns, a last row of totals and outer spaces are
-ignored. Empty cells, \code{NA}, \code{NaN}, \code{n/a}, \code{null}, \verb{No Data}, a lone \code{-}, \code{.} or \verb{?}, and a
+Titles above the header, blank rows and columns, last rows of totals or limits and outer spaces
+are ignored. Empty cells, \code{NA}, \code{NaN}, \code{n/a}, \code{null}, \verb{No Data}, a lone \code{-}, \code{.} or \verb{?}, and a
 spreadsheet's errors are missing values. A value flagged as past a limit (\verb{<LOD}, \code{ND}, \verb{> ULOQ},
 \verb{<0.5}) is put just outside that limit, or the feature's measured range: by one standard
 deviation, but at most a factor of two. Any other text among the numbers is an error.
