@@ -14,7 +14,7 @@
 #' * a value is -999 or a like code for a gap, or a count is negative;
 #' * one marker lies over 6.5 standard deviations from every class, or the markers together lie 3
 #'   from every class, as they do in another unit or log base. Skewed markers are judged by their
-#'   logarithm, and the limits are wider for a small training set;
+#'   logarithm;
 #' * the reference features of its normalisation have lost their usual proportions; or
 #' * its markers are each plausible, but their squared Mahalanobis distance from every class's
 #'   network passes \eqn{15 p + 30}, for \eqn{p} markers.
@@ -28,6 +28,9 @@
 #' passes the 99.99% point of \eqn{\chi^2_p}. A cohort of one class is such a mix, and passes. So
 #' does a shift that exactly mimics a change of prevalence, which only labelled samples can reveal.
 #' [align_panel()] moves the classifier to a shifted cohort.
+#'
+#' With \eqn{d} degrees of freedom in training, every distance is first divided by
+#' \eqn{1 + (9 / d)^2}, since a small study knows little of what is ordinary.
 #'
 #' The published methods have no Gaussian networks, so the two distances are not taken for them.
 #' @return Nothing: this page only describes the rules.
@@ -99,9 +102,13 @@ coded_samples <- function(read, training, networks) {
   reason_if(rowSums(wrong) > 0L, sprintf("\"%s\" holds a code, not a measurement", feature))
 }
 
+# A small study knows its markers' spread badly, and has chosen those in which it looked least.
+leeway_of <- function(networks) {
+  1 + (small_study_size / (sum(networks$counts) - length(networks$counts)))^2
+}
+
 outlying_samples <- function(read, training, networks) {
-  # The limits were set for about 60 training samples; fewer know the spread less well.
-  leeway <- sqrt(1 + small_study_leeway / (sum(networks$counts) - length(networks$counts)))
+  leeway <- leeway_of(networks)
   z <- lapply(range_scores(read$observed, training$range), `/`, leeway)
   n_read <- rowSums(!is.na(read$observed))
   together <- do.call(pmin, lapply(z, function(z) rowSums(pmin(z, most_marker_z)^2)))
@@ -140,7 +147,7 @@ miswired_samples <- function(read, training, networks) {
   constant <- Reduce(`+`, lapply(gaussians, `[[`, "constant")) / length(gaussians)
   distance <- 2 * row_minima(centre_columns(read$energies, constant))
   limit <- most_distance_a_marker * (max(lengths(lapply(networks$panels, `[[`, "markers"))) + 2)
-  reason_if(distance > limit, far_reasons[["wiring"]])
+  reason_if(distance > limit * leeway_of(networks)^2, far_reasons[["wiring"]])
 }
 
 # Whether no mix of the classes has the mean of these samples.
@@ -166,7 +173,8 @@ is_shifted <- function(networks, observed) {
   n <- if (max(spread) < replicate_spread) 1 else nrow(v)
   chance <- 1 / n + sum(nearest$shares^2 / networks$counts) + harmless_shift +
     sum(1 / networks$preparation$align$n_samples)
-  nearest$distance / chance > stats::qchisq(shift_level, ncol(v), lower.tail = FALSE)
+  limit <- stats::qchisq(shift_level, ncol(v), lower.tail = FALSE)
+  nearest$distance / chance > limit * leeway_of(networks)^2
 }
 
 pooled_covariance <- function(gaussian) {

@@ -8,8 +8,8 @@ most_typical_z <- 3
 most_reference_z <- 4
 # The share by which the references' differences may be stretched. From base 2 to e is 0.31.
 most_stretch <- 0.25
-# Over the training samples' degrees of freedom, the share by which those limits' squares widen.
-small_study_leeway <- 10
+# The degrees of freedom in training at which every limit is doubled.
+small_study_size <- 9
 # The squared Mahalanobis distance from the nearest network, for each marker.
 most_distance_a_marker <- 15
 

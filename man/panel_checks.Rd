@@ -20,7 +20,7 @@ A sample is withheld if
 \item a value is -999 or a like code for a gap, or a count is negative;
 \item one marker lies over 6.5 standard deviations from every class, or the markers together lie 3
 from every class, as they do in another unit or log base. Skewed markers are judged by their
-logarithm, and the limits are wider for a small training set;
+logarithm;
 \item the reference features of its normalisation have lost their usual proportions; or
 \item its markers are each plausible, but their squared Mahalanobis distance from every class's
 network passes \eqn{15 p + 30}, for \eqn{p} markers.
@@ -37,6 +37,9 @@ mix, of shares \eqn{\pi_g}, that is when
 passes the 99.99\% point of \eqn{\chi^2_p}. A cohort of one class is such a mix, and passes. So
 does a shift that exactly mimics a change of prevalence, which only labelled samples can reveal.
 \code{\link[=align_panel]{align_panel()}} moves the classifier to a shifted cohort.
+
+With \eqn{d} degrees of freedom in training, every distance is first divided by
+\eqn{1 + (9 / d)^2}, since a small study knows little of what is ordinary.
 
 The published methods have no Gaussian networks, so the two distances are not taken for them.
 }
