@@ -2,6 +2,7 @@
 #   values         double matrix, samples by features, with distinct names on both; NA, but no Inf
 #   y              factor without unused levels or NA, or NULL
 #   subject        factor, or NULL
+#   alike          the same for rows that are only nearly alike, if `averaged` is "named"
 #   covariates     data frame of the `adjust` columns (factors and doubles), or NULL
 #   clinical       the same of the `clinical` columns, which may have gaps
 #   cohort         factor or NULL, and `cohort_name`, the name of its column
@@ -14,8 +15,9 @@
 #   references     see limit_features()
 #   notes          all that was set aside or changed; one message tells what is new
 # `min_class_size` is the fewest subjects that a class needs; NULL means that `y` may be left out.
-# `sparse` lets a dgCMatrix stay one. `averaged` says that the caller averages replicates, and
-# `tame` that it would suffer from a wild value. Features named in `keep` are never set aside.
+# `sparse` lets a dgCMatrix stay one. `averaged` says that the caller averages replicates
+# ("named": only those that have ids), and `tame` that it would suffer from a wild value.
+# Features named in `keep` are never set aside.
 as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
                      min_class_size = NULL, normalise = "none", clinical = NULL, cohort = NULL,
                      columns = NULL, sparse = FALSE, averaged = FALSE, tame = FALSE, keep = NULL) {
@@ -41,7 +43,7 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
   study <- add_notes(study, describe_values(study$values, study$y))
   study <- add_normalisation(study, normalise, table[["unit"]])
   if (tame && normalise != "none") study <- tame_wild_values(study)
-  if (!averaged) study <- add_notes(study, note_depth_bound(study))
+  if (isFALSE(averaged)) study <- add_notes(study, note_depth_bound(study))
   if (is.null(subject)) study <- add_found_subject(study, reserved, averaged, min_class_size)
   study$needs_preparing <- needs_preparing(study)
   report_notes(c(table$notes, study$notes))
@@ -133,7 +135,7 @@ study_inputs <- function(study) {
 
 study_rows <- function(study, rows) {
   by_sample <- c("values", "references", "y", "subject", "cohort", "depth", "samples")
-  for (name in c(by_sample, "given_names")) {
+  for (name in c(by_sample, "given_names", "alike")) {
     if (!is.null(study[[name]])) study[[name]] <- take_rows(study[[name]], rows)
   }
   for (name in c("y", "subject", "cohort")) {

@@ -95,20 +95,18 @@ association_shard <- function(shard, data, threads, so_far) {
   .Call(ffi_scan_association, data$test, data$own_rows, data$scan$n_first, shard, engine(threads))
 }
 
-# Gives `pairs` their `p_value`, their `q_value` and whether they are `associated`, and counts all
-# the pairs that pass each of the `fdr_levels`. Only the q-values' last digits depend on which
-# pairs were kept.
+# The `pairs` with their `p_value` and `q_value`; `n_edges`, how many of all pass each of the
+# `fdr_levels`; and the `cutoff` on the p-value of a direct edge. Only the q-values' last digits
+# depend on which pairs were kept.
 test_pairs <- function(pairs, test, n_pairs, is_whole) {
   pairs$p_value <- test$p_values(pairs)
   histogram <- if (!is_whole) test$histogram()
   pairs$q_value <- pair_q_values(pairs$p_value, n_pairs, histogram)
-  if (is.null(histogram)) {
-    pairs$associated <- pairs$q_value <= direct_rules$fdr
-    counts <- vapply(fdr_levels, function(fdr) sum(pairs$q_value <= fdr), 0)
-  } else {
-    q_value <- histogram$p_value * n_pairs / histogram$reaching
-    pairs$associated <- pairs$p_value <= max(histogram$p_value[q_value <= direct_rules$fdr], -1)
-    counts <- vapply(fdr_levels, function(fdr) max(histogram$reaching[q_value <= fdr], 0), 0)
-  }
-  list(pairs = pairs, n_edges = data.frame(fdr = fdr_levels, pairs = counts))
+  steps <- histogram %||% list(p_value = sort(pairs$p_value), reaching = seq_len(n_pairs))
+  q_value <- steps$p_value * n_pairs / steps$reaching
+  counts <- vapply(fdr_levels, function(fdr) max(steps$reaching[q_value <= fdr], 0), 0)
+  list(
+    pairs = pairs, n_edges = data.frame(fdr = fdr_levels, pairs = counts),
+    cutoff = max(steps$p_value[q_value <= direct_rules$fdr], -1)
+  )
 }

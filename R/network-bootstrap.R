@@ -32,7 +32,9 @@ bootstrap_shard <- function(shard, data, threads, so_far) {
 }
 
 resample_once <- function(data, threads) {
-  rows <- sample.int(nrow(data$values), replace = TRUE)
+  rows <- seq_len(nrow(data$values))
+  groups <- split(rows, data$knowledge$alike %||% rows)
+  rows <- unlist(groups[sample.int(length(groups), replace = TRUE)], use.names = FALSE)
   data$values <- data$values[rows, , drop = FALSE]
   data$design <- data$design[rows, , drop = FALSE]
   data$knowledge <- knowledge_rows(data$knowledge, rows)

@@ -43,7 +43,7 @@ describe_tested_network <- function(net) {
   c(
     sprintf(
       "Of %s tested, %s%s associated at FDR 0.05.", count_of(net$n_pairs, "pair"),
-      if (is.null(net$direct) && is_cut_short(net)) "at least " else "", format_count(n_associated)
+      at_least(net), format_count(n_associated)
     ),
     if (nrow(arrows) == 0L) {
       paste0(if (n_associated > 0) "None is clearly direct. ", "Even the best edges may be chance.")
@@ -58,16 +58,21 @@ describe_tested_network <- function(net) {
   )
 }
 
+# Format 1 could count only the edges that it kept.
+at_least <- function(net) {
+  if (is.null(net$n_edges) && is_cut_short(net)) "at least " else ""
+}
+
 describe_known <- function(held_out) {
   if (is.null(held_out)) {
     return(NULL)
   }
   edges <- count_of(held_out$n_known, "known edge")
   if (held_out$weight == 0) {
-    return(sprintf("Given no weight, as they fit the data no better than shuffled ones: %s.", edges))
+    return(sprintf("The %s got no weight: a shuffled list fits the data as well.", edges))
   }
   sprintf(
-    "Held out, the %s were recovered with an AUPR of %.2g (%.2g from the data alone, %.2g by chance).",
+    "Held out, the %s have an AUPR of %.2g (%.2g from the data alone, %.2g by chance).",
     edges, held_out$aupr, held_out$aupr_without, held_out$chance
   )
 }
@@ -80,14 +85,14 @@ describe_inference <- function(net) {
     none = "No directions were inferred."
   )
   sources <- c(
-    known = "Known edges were extended to co-expressed targets, with a weight chosen on held-out ones.",
-    perturbed = "Each gene's response to the perturbation of a regulator added to that edge's score.",
+    known = "Known edges were extended to co-expressed targets, weighted by held-out recovery.",
+    perturbed = "Each gene's response to a regulator's perturbation added to that edge's score.",
     time = "Changes over time were regressed on the regulators' earlier levels."
   )
   is_old <- is.null(net$direct) && is_tested(net)
   unname(c(
     if (is_old) {
-      sprintf("Edges were ranked by the \"%s\" method of an earlier version of regulanet.", net$method)
+      sprintf("Edges were ranked by the \"%s\" method of an earlier version.", net$method)
     } else {
       network_method(net$method)$description
     },
@@ -123,7 +128,7 @@ threshold_counts <- function(net) {
   if (!is.null(net$n_edges)) {
     return(net$n_edges)
   }
-  counts <- if (is_tested(net)) data.frame(fdr = fdr_levels) else data.frame(theta = bridged_thresholds)
+  counts <- data.frame(if (is_tested(net)) list(fdr = fdr_levels) else bridged_thresholds)
   measure <- (net$edges$gap %||% net$edges$q_value)[net$edges$stronger]
   counts$pairs <- vapply(counts[[1L]], function(limit) sum(measure <= limit), 1L)
   counts

@@ -23,12 +23,12 @@
 #'
 #' @section Fields:
 #' * `edges` (not cut at `theta`); `direct`, the rows of [regulons()] with all the columns above;
-#'   and `n_edges`, as in the summary.
+#'   `neighbours`, each target's best associated regulators; and `n_edges`, as in the summary.
 #' * `genes`, `regulators`, `genes_of` (each feature's gene, if the data name it), `n_samples`,
 #'   `n_missing` (values) and `n_pairs` (pairs tested).
-#' * `method`, `direction`, `directed` (`FALSE` if neither a rule nor `regulators` gives directions),
-#'   `theta`, `max_edges`, `bootstrap`, `normalise` (what was done, or `NULL`) and `given` (which of
-#'   `known`, `perturbed` and `time` were).
+#' * `method`, `direction`, `directed` (`FALSE` if neither a rule nor `regulators` gives
+#'   directions), `theta`, `max_edges`, `bootstrap`, `normalise` (what was done, or `NULL`) and
+#'   `given` (which of `known`, `perturbed` and `time` were).
 #' * `knowledge`: with `known` edges, a list of `n_known`, the `weight` that they were given, the
 #'   area under the precision-recall curve when they are held out (`aupr`), the same from the data
 #'   alone (`aupr_without`), and its `chance` level.
@@ -36,8 +36,8 @@
 #'   `format_version`.
 #'
 #' @param x,object A `gene_network`.
-#' @param fdr `NULL`, or a number from 0 to 1: keep the ranked edges whose `q_value` is at most this,
-#'   direct or not. `"bridged_rbm"` has no test, and takes `theta` instead.
+#' @param fdr `NULL`, or a number from 0 to 1: keep the ranked edges whose `q_value` is at most
+#'   this, direct or not. `"bridged_rbm"` has no test, and takes `theta` instead.
 #' @param top `NULL`, or a whole number: keep at most this many of the best pairs.
 #' @param theta `NULL` for the network's own, or a number: for `"bridged_rbm"`, the largest `gap`.
 #' @param n Whole number: how many edges to print.
@@ -46,7 +46,8 @@
 #' @return `as.data.frame()` and `tidy()` give the ranked edges. `as.igraph()` gives a graph of the
 #'   direct edges, or with `fdr` or `top` of those pairs, each in its stronger direction. Every gene
 #'   is a vertex, with the logical attribute `regulator`. The columns above are the edges'
-#'   attributes, except that `weight` is positive, as igraph's algorithms need, and `sign` is 1 or -1.
+#'   attributes, except that `weight` is positive, as igraph's algorithms need, and `sign` is 1 or
+#'   -1.
 #'
 #'   `summary()` gives a list: the `network`; `n_edges`, the pairs that pass each of several values
 #'   of `fdr` or `theta`; and `regulators`, each regulator's number of `targets`, `activated` and
@@ -65,7 +66,8 @@ new_gene_network <- function(tables, found, data, settings) {
   given <- c("known", "perturbed", "time")
   structure(
     list(
-      edges = tables$edges, direct = tables$direct, n_edges = tables$n_edges, genes = genes,
+      edges = tables$edges, direct = tables$direct, neighbours = tables$neighbours,
+      n_edges = tables$n_edges, genes = genes,
       genes_of = data$genes_of, regulators = genes[data$is_regulator], method = settings$method,
       direction = settings$direction,
       directed = settings$direction != "none" || !all(data$is_regulator), theta = settings$theta,
@@ -150,7 +152,8 @@ as.igraph.gene_network <- function(x, ..., fdr = NULL, top = NULL, theta = NULL)
   arrows <- network_arrows(x, fdr, top, theta)
   if (is.null(top)) note_if_cut_short(x, fdr)
   signed <- signed_weights(arrows)
-  graph <- edge_graph(c(signed, arrows[!names(arrows) %in% c(names(signed), "stronger")]), x$genes, x$directed)
+  others <- arrows[!names(arrows) %in% c(names(signed), "stronger")]
+  graph <- edge_graph(c(signed, others), x$genes, x$directed)
   sources <- if (length(x$regulators) < length(x$genes)) x$regulators else arrows$regulator
   igraph::set_vertex_attr(graph, "regulator", value = x$directed & x$genes %in% sources)
 }

@@ -2,25 +2,28 @@
 # shared between co-expressed targets, and scaled. ?regression_method has the formulas.
 
 # A list of `products`, regulators by genes, with a mean square near 1; the genes' `profiles`, whose
-# products are their damped correlations; and `modules`, from 0 to 1.
+# products are their damped correlations; and `modules` and `precision`, from 0 to 1.
 coexpression <- function(genes, run, rules = ranking_rules) {
   damped <- damp_programmes(genes, run$threads, rules)
   pool <- sort(utils::head(order(damped$kept), max_neighbour_pool))
-  neighbours <- nearest_genes("Finding neighbours", damped$profiles, pool, rules$n_neighbours, 1, run)
+  nearest <- function(name, x) nearest_genes(name, x, pool, rules$n_neighbours, negative = 1, run)
+  neighbours <- nearest("Finding neighbours", damped$profiles)
   # Counts that are mostly zero can hardly correlate negatively, so their signs tell nothing.
   modules <- if (is.null(genes$cells)) module_weight(neighbours$values, rules) else 1
   products <- damped$products
-  if (modules > 0) {
-    weights <- modules * pmax(neighbours$values, 0)^2
-    own <- 1 / (1 + colSums(weights))
-    products$right <- .Call(
-      ffi_mix_columns, products$right, own, products$right, neighbours$genes,
-      weights * rep(own, each = nrow(weights)), engine(run$threads)
-    )
+  precision <- modules * regulator_precision(neighbours, genes, rules)
+  if (precision > 0) {
+    products <- separate_regulators(products, precision, genes, run$threads, rules)
+    neighbours <- nearest("Refining neighbours", products$right)
   }
+  if (modules > 0) products <- share_evidence(products, neighbours, modules, run$threads, rules)
   products <- scale_products(products, 1 - modules, blend(rules$hub_power, modules), run)
   products$row_weights <- products$row_weights * abundance_weights(genes, rules)
-  list(products = products, profiles = damped$profiles, modules = modules)
+  list(products = products, profiles = damped$profiles, modules = modules, precision = precision)
+}
+
+ramp <- function(value, ends) {
+  min(max((value - ends[[1L]]) / diff(ends), 0), 1)
 }
 
 blend <- function(ends, modules) {
@@ -58,20 +61,52 @@ damp_programmes <- function(genes, threads, rules) {
 # `values`. An empty slot has the value 0.
 nearest_genes <- function(name, profiles, pool, n_slots, negative, run) {
   found <- strongest_products(name, new_products(profiles, profiles, pool), n_slots, negative, run)
-  list(genes = pool[replace(found$rows, is.na(found$rows), 1L)], values = found$values)
+  genes <- pool[replace(found$rows, is.na(found$rows), 1L)]
+  list(genes = matrix(genes, n_slots), values = found$values)
 }
 
 # In a living cell genes rise together in modules: a gene's best partner is nearly always a
 # positive one, and its tenth is nearly as good. In a sparse system of a few direct effects,
 # neither need hold.
 module_weight <- function(partners, rules) {
-  ramp <- function(value, ends) min(max((value - ends[[1L]]) / diff(ends), 0), 1)
   best <- partners[1L, ]
   total <- max(sum(best^2), 1e-20)
   min(
     ramp(sum(best[best > 0]^2) / total, rules$positive_share),
     ramp(sum(abs(best * partners[10L, ])) / total, rules$crowding)
   )
+}
+
+# How well the regulators are measured: how far their best partners exceed chance.
+regulator_precision <- function(neighbours, genes, rules) {
+  if (!is.null(genes$cells)) {
+    return(0)
+  }
+  best <- stats::median(neighbours$values[1L, seq_len(genes$n_regulators)]^2)
+  ramp(best - 2 * log(length(genes$columns)) / genes$df, rules$precision)
+}
+
+# Damps what the regulators share, as a ridge regression on them would, so that each is credited
+# with what is its own. That only adds noise where they are noisy, or far outnumber the samples.
+separate_regulators <- function(products, precision, genes, threads, rules) {
+  profiles <- products$right
+  penalty <- rules$separation * max(genes$n_regulators / genes$df, 1)^1.5 / precision
+  square <- gram(profiles[, products$rows, drop = FALSE], of_rows = TRUE, threads)
+  separated <- half_solve(square / penalty, 1, profiles, threads)
+  scale <- sqrt(colSums(profiles^2) / pmax(colSums(separated^2), 1e-20))
+  separated <- separated * rep(scale, each = nrow(separated))
+  new_products(separated, separated, products$rows)
+}
+
+# Averages each target with its positive neighbours.
+share_evidence <- function(products, neighbours, modules, threads, rules) {
+  weights <- rules$sharing * modules * pmax(neighbours$values, 0)^2
+  own <- 1 / (1 + colSums(weights))
+  products$right <- .Call(
+    ffi_mix_columns, products$right, own, products$right, neighbours$genes,
+    weights * rep(own, each = nrow(weights)), engine(threads)
+  )
+  products
 }
 
 # Divides each column by its root mean square to the `column_power`, multiplies each row by its own

@@ -6,11 +6,13 @@ ranking_rules <- list(
   damping = 20,
   # With fewer genes than this, more samples make the correlations more nearly partial.
   few_genes = 500,
-  n_neighbours = 16,
+  n_neighbours = 16, sharing = 2,
+  # Single cells lie below this ramp, and compendia of arrays near its top or above.
+  precision = c(0.08, 0.25), separation = 0.4,
   # Simulated systems lie below the first ramp, and real organisms above both.
   positive_share = c(0.66, 0.76), crowding = c(0.52, 0.62),
   # Without modules, then with them.
-  negative = c(1, 0.25), hub_power = c(1.5, -0.5), lag_gain = c(5, 1),
+  negative = c(1, 0.25), hub_power = c(1, -0.7), lag_gain = c(5, 1),
   abundance_power = 0.3,
   # Genes that are seldom seen agree by chance.
   rare_tie_correction = 0.6,
@@ -28,7 +30,8 @@ direct_rules <- list(fdr = 0.05, probability = 0.8, votes = 0.5)
 
 # From `bench/network-knowledge.R`. A list of edges is used if it beats shuffled ones by `least_z`.
 known_rules <- list(
-  n_voters = 32, powers = c(3, 6), weights = c(0.1, 1, 3, 10, 30, 100), degree_gain = 0.2, least_z = 3
+  n_voters = 32, powers = c(3, 6), weights = c(0.1, 1, 3, 10, 30, 100),
+  degree_gain = 0.2, least_z = 3
 )
 perturbation_rules <- list(gain = 3, least_z = 1)
 time_rules <- list(memory = 0.7, penalty = 4)

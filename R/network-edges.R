@@ -5,12 +5,11 @@
 # tested whole, so that its q-values are exact.
 find_pairs <- function(data, n_pairs, settings, run, whole_if_small = FALSE) {
   method <- network_method(settings$method)
-  may_be_sparse <- isTRUE(method$takes_knowledge)
-  genes <- standardise_genes(data$values, data$is_regulator, data$design, run$threads, may_be_sparse)
+  genes <- standardise_genes(
+    data$values, data$is_regulator, data$design, run$threads, isTRUE(method$takes_sparse)
+  )
   genes$knowledge <- data$knowledge
-  if (!is.null(data$knowledge$time) && !is.null(genes$scores)) {
-    genes$independence <- time_independence(genes$scores, data$knowledge$time, data$knowledge$series)
-  }
+  genes$independence <- sample_independence(genes, data$knowledge)
   if (whole_if_small && genes$n_pairs <= settings$max_exact_pairs) n_pairs <- Inf
   found <- if (genes$n_pairs > 0) {
     method$find_pairs(genes, min(n_pairs, genes$n_pairs), settings, run)
@@ -40,7 +39,8 @@ borrow_regression <- function(pairs, genes, run) {
 # The best `limit` edges of some `rows` of the pairs, best first: `first` regulates `second`, `pair`
 # is the row, and `is_forward` says which of its directions this is.
 orient_pairs <- function(pairs, rows, genes, direction, limit, threads) {
-  pairs <- take_pairs(pairs[intersect(c("first", "second", "score", "forward", "backward"), names(pairs))], rows)
+  needed <- names(pairs) %in% c("first", "second", "score", "forward", "backward")
+  pairs <- take_pairs(pairs[needed], rows)
   two_way <- pairs$second <= genes$n_regulators
   forward <- backward <- pairs$score
   leads <- rep(TRUE, length(two_way))
@@ -75,7 +75,7 @@ fill_with_means <- function(values) {
   replace(values, gaps, colMeans(values, na.rm = TRUE)[(gaps - 1L) %/% nrow(values) + 1L])
 }
 
-# The tables of `edges` and of `direct` ones, and `n_edges`, the pairs within some thresholds.
+# The tables of `edges`, `direct` ones and `neighbours`, and `n_edges`, the pairs by threshold.
 tabulate_edges <- function(found, data, settings, run) {
   method <- network_method(settings$method)
   genes <- found$genes
@@ -90,17 +90,35 @@ tabulate_edges <- function(found, data, settings, run) {
   edges$pair <- match(edges$pair, used)
   pairs <- take_pairs(pairs, used)
   pairs$correlation <- pair_correlations(genes, pairs, run$threads)
-  n_edges <- found$n_edges
+  tested <- list(n_edges = found$n_edges)
   if (!is.null(method$test) && length(used) > 0L) {
-    tested <- test_pairs(pairs, method$test(genes, found, run), genes$n_pairs, is_whole)
+    test <- method$test(genes, found, run)
+    tested <- test_pairs(pairs, test, genes$n_pairs, is_whole)
     pairs <- tested$pairs
-    n_edges <- tested$n_edges
   }
-  direct <- orient(which(pairs$support + (pairs$associated %||% 0) >= 2), Inf)
+  neighbours <- if (!is.null(found$shortlists) && length(used) > 0L) {
+    associated_shortlists(found$shortlists, genes, test, tested$cutoff, data, run$threads)
+  }
+  passes <- if (is.null(tested$cutoff)) FALSE else pairs$p_value <= tested$cutoff
+  direct <- orient(which(pairs$support + passes >= 2), Inf)
   describe <- function(edges) describe_edges(edges, pairs, genes$columns, data, method)
   direct <- describe(take_pairs(direct, which(direct$stronger)))
   if (!is.null(direct$same_gene)) direct <- frame_rows(direct, !direct$same_gene)
-  list(edges = describe(edges), direct = direct, n_edges = n_edges)
+  list(edges = describe(edges), direct = direct, neighbours = neighbours, n_edges = tested$n_edges)
+}
+
+# Each target's best regulators that pass the test, direct or not, for gene_modules().
+associated_shortlists <- function(shortlists, genes, test, cutoff, data, threads) {
+  slots <- which(!is.na(shortlists) & cutoff >= 0)
+  pairs <- list(first = shortlists[slots], second = (slots - 1L) %/% nrow(shortlists) + 1L)
+  pairs$correlation <- pair_correlations(genes, pairs, threads)
+  names <- colnames(data$values)[genes$columns]
+  gene <- unname(data$genes_of[names])
+  is_same <- if (is.null(gene)) FALSE else (gene[pairs$first] == gene[pairs$second]) %in% TRUE
+  pairs <- take_pairs(pairs, which(test$p_values(pairs) <= cutoff & !is_same))
+  data.frame(
+    regulator = names[pairs$first], target = names[pairs$second], correlation = pairs$correlation
+  )
 }
 
 describe_edges <- function(edges, pairs, columns, data, method) {

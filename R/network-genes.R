@@ -108,7 +108,8 @@ standardise_samples <- function(values, is_regulator, basis, threads) {
   values <- log_if_unlogged(values)
   summary <- summarise_columns(values, NULL)
   n_measured <- as.integer(n - summary$n_missing)
-  genes <- order_genes(summary$sd > 0 & n_measured >= min_network_samples, is_regulator)
+  is_measured <- n_measured >= min_network_samples & !is_mostly_missing(summary)
+  genes <- order_genes(summary$sd > 0 & is_measured, is_regulator)
   columns <- genes$columns
   if (any(n_measured[columns] < n)) {
     genes$measured <- 1 - is.na(values[, columns, drop = FALSE])

@@ -33,8 +33,8 @@
 #' over all pairs tested and not only those kept.
 #'
 #' @section Size:
-#' At least 4 samples are needed, and dozens are wise. A gene that is constant, or has fewer than 4
-#' values, gets no edges. Time grows with samples times genes times regulators, and no
+#' At least 4 samples are needed, and dozens are wise. A gene that is constant, or is missing in
+#' most samples, gets no edges. Time grows with samples times genes times regulators, and no
 #' genes-by-genes matrix is held when genes outnumber samples. Either the samples or the genes must
 #' number at most 10,000, and a table holds at most 50 million edges.
 #'
@@ -45,7 +45,7 @@
 #' @inheritParams regulanet-preparation
 #' @param subject `NULL` to look for replicates, `FALSE` if the samples are independent, a vector
 #'   with each sample's subject, or the name of a sample column. The network is of the subjects'
-#'   means.
+#'   means. Rows that are only found to be nearly alike are all ranked, and count once in tests.
 #' @param method String: `"regression"`; `"rbm"`, which also finds curved dependence; or
 #'   `"bridged_rbm"`, a published method that is kept to be examined.
 #' @param direction String: `"asymmetry"`, `"naive_bayes"` or `"none"`. `NULL` means
@@ -61,8 +61,8 @@
 #'   sample, and `NA` for a control; or the name of a sample column.
 #' @param time `NULL`; a vector with each sample's time, as numbers or dates, evenly spaced or not,
 #'   and `NA` for a sample outside any course; or the name of a sample column.
-#' @param series `NULL` for one course, a vector with the course to which each sample belongs, or the
-#'   name of a sample column. Samples that share a time and a course are replicates.
+#' @param series `NULL` for one course, a vector with the course to which each sample belongs, or
+#'   the name of a sample column. Samples that share a time and a course are replicates.
 #' @param theta For `"bridged_rbm"` only, a number: the most by which the two weights of an edge may
 #'   differ. `NULL` means 0.01; the paper uses 0.004 to 0.016. It can be changed afterwards.
 #' @return A [gene_network]. [regulons()] gives its direct edges, `as.igraph()` their graph, and
@@ -94,13 +94,16 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
   study <- as_study(
     x, NULL, subject, adjust, assay,
     normalise = normalise_for(normalise, published = isTRUE(method$published)),
-    columns = columns, sparse = TRUE, averaged = TRUE
+    columns = columns, sparse = TRUE,
+    averaged = if (isTRUE(method$takes_knowledge)) "named" else TRUE
   )
   is_regulator <- match_regulators(regulators, colnames(study$values))
   knowledge <- read_knowledge(known, study, is_regulator)
   report_notes(knowledge$notes)
   # A copy of sparse values could be too large, so their job is weighed first.
-  if (is_sparse(study$values) && is.null(study$subject)) method$plan(study$values, sum(is_regulator))
+  if (is_sparse(study$values) && is.null(study$subject)) {
+    plan_network(study$values, sum(is_regulator), settings, run, announce = FALSE)
+  }
   data <- prepare_genes(study, run$threads, break_ties = FALSE)
   data <- average_subjects(c(data, list(knowledge = knowledge)), study$subject)
   net <- build_network(
@@ -141,7 +144,7 @@ measured_means <- function(values, group) {
 build_network <- function(values, is_regulator, settings, run, design = NULL, knowledge = NULL,
                           genes_of = NULL) {
   check_network_samples(nrow(values), design)
-  if (!isTRUE(network_method(settings$method)$takes_knowledge)) values <- as.matrix(values)
+  if (!isTRUE(network_method(settings$method)$takes_sparse)) values <- as.matrix(values)
   settings$max_edges <- plan_network(values, sum(is_regulator), settings, run)
   data <- list(
     values = values, is_regulator = is_regulator, design = design, knowledge = knowledge,
@@ -153,7 +156,7 @@ build_network <- function(values, is_regulator, settings, run, design = NULL, kn
 }
 
 # Refuses a job that is too large, announces a long one, and returns the most edges to keep.
-plan_network <- function(values, n_regulators, settings, run) {
+plan_network <- function(values, n_regulators, settings, run, announce = TRUE) {
   n_genes <- ncol(values)
   if (n_genes < 2L) abort("A network needs at least 2 genes, but there is {n_genes}.")
   n_edges <- min(settings$max_edges, n_regulators * (n_genes - 1))
@@ -163,9 +166,10 @@ plan_network <- function(values, n_regulators, settings, run) {
       x = "This one would hold {format_count(n_edges)}.", i = "Lower {.arg max_edges}."
     ))
   }
+  seconds <- network_method(settings$method)$plan(values, n_regulators)
   plan_job(
     paste("Scoring", format_count(count_pairs(n_genes, n_regulators)), "pairs of genes"),
-    network_method(settings$method)$plan(values, n_regulators) * (1 + settings$bootstrap), run,
+    seconds * (1 + settings$bootstrap), replace(run, "quiet", run$quiet || !announce),
     "Give fewer genes or {.arg regulators}, a smaller {.arg bootstrap}, or the default method."
   )
   n_edges

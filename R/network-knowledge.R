@@ -1,14 +1,15 @@
 # What the user knows besides the values: edges, perturbed genes and times.
 
 # A list of `known` (column numbers `from` and `to`), and for each sample `perturbed` (a column
-# number or NA), `time` and `series`, any of which may be NULL; and `notes`.
+# number or NA), `time`, `series` and its group of rows that are `alike`, any of which may be NULL;
+# and `notes`.
 read_knowledge <- function(known, study, is_regulator) {
   genes <- colnames(study$values)
   columns <- study$columns
   edges <- if (!is.null(known)) match_known(known, genes, is_regulator)
   perturbed <- if (!is.null(columns$perturbed)) match_perturbed(columns$perturbed, genes)
   c(
-    list(known = edges$edges, perturbed = perturbed$columns),
+    list(known = edges$edges, perturbed = perturbed$columns, alike = study$alike),
     if (!is.null(columns$time)) check_times(columns$time, columns$series, rownames(study$values)),
     list(notes = c(edges$notes, perturbed$notes))
   )
@@ -17,7 +18,7 @@ read_knowledge <- function(known, study, is_regulator) {
 check_knowledge_use <- function(given, method, subject) {
   given <- names(Filter(Negate(is.null), given))
   if (length(given) > 0L && !isTRUE(network_method(method)$takes_knowledge)) {
-    abort("{.arg {given}} cannot be used with {.code method = \"{method}\"}: leave out {.arg method}.")
+    abort("{.arg {given}} cannot be used with the {.val {method}} method: leave out {.arg method}.")
   }
   if ("series" %in% given && !"time" %in% given) {
     abort("{.arg series} needs {.arg time}: each sample's time within its course.")
@@ -31,8 +32,20 @@ check_knowledge_use <- function(given, method, subject) {
 }
 
 knowledge_rows <- function(knowledge, rows) {
-  for (name in c("perturbed", "time", "series")) knowledge[[name]] <- knowledge[[name]][rows]
+  for (name in c("perturbed", "time", "series", "alike")) {
+    knowledge[[name]] <- knowledge[[name]][rows]
+  }
   knowledge
+}
+
+# For each gene, the root of the share of the samples that count as independent; NULL for all.
+sample_independence <- function(genes, knowledge) {
+  if (!is.null(knowledge$alike)) {
+    sizes <- tabulate(knowledge$alike)
+    rep(sqrt(sum(sizes) / sum(as.double(sizes)^2)), length(genes$columns))
+  } else if (!is.null(knowledge$time) && !is.null(genes$scores)) {
+    time_independence(genes$scores, knowledge$time, knowledge$series)
+  }
 }
 
 # Adds to a `fit` of the values alone. Its `evidence` lists edges with a `value` to add to their
@@ -49,7 +62,7 @@ add_knowledge <- function(fit, genes, run) {
     fit$products$row_weights <- fit$products$row_weights / sqrt(1 + gain^2)
     fit$products <- add_products(fit$products, lagged, run$threads)
   }
-  if (!is.null(knowledge$perturbed)) fit$evidence <- perturbation_evidence(genes, knowledge$perturbed)
+  if (!is.null(knowledge$perturbed)) fit$evidence <- perturbation_evidence(genes, knowledge)
   if (!is.null(knowledge$known)) {
     extended <- extend_known(knowledge$known, fit, genes, run)
     fit$products$row_weights <- fit$products$row_weights * (extended$row_weights %||% 1)

@@ -6,9 +6,10 @@ match_known <- function(known, genes, is_regulator) {
   edges <- list(from = match_genes(given$regulator, genes), to = match_genes(given$target, genes))
   usable <- which(is_regulator[edges$from] & edges$from != edges$to)
   if (length(usable) == 0L) {
+    sources <- unique(given$regulator)
     abort(c(
       "No edge of {.arg known} runs from a regulator to another gene of {.arg x}.",
-      x = if (length(given$regulator) > 0L) "Its regulators are {quote_some(unique(given$regulator), 4L)}.",
+      x = if (length(sources) > 0L) "Its regulators are {quote_some(sources, 4L)}.",
       i = "Those of the network are {quote_some(genes[is_regulator], 4L)}."
     ))
   }
@@ -60,7 +61,7 @@ vote_shares <- function(voters, power) {
   totals <- colSums(weights)
   shares <- weights / rep(totals + stats::median(totals) / 4 + 1e-100, each = nrow(weights))
   n_genes <- ncol(weights)
-  Matrix::sparseMatrix(voters$genes, c(col(weights)), x = c(shares), dims = c(n_genes, n_genes))
+  Matrix::sparseMatrix(c(voters$genes), c(col(weights)), x = c(shares), dims = c(n_genes, n_genes))
 }
 
 # The known regulators with an even sample of the known targets: their `score` from the data, and

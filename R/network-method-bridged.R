@@ -19,7 +19,7 @@ bridged_method <- function() {
 bridged_rules <- list(
   max_epochs = 500, rate = 1, max_error = 0.01, max_samples = 1000, max_direct = 1e6
 )
-bridged_thresholds <- c(0.004, 0.008, 0.012, 0.016)
+bridged_thresholds <- list(theta = c(0.004, 0.008, 0.012, 0.016))
 
 bridged_pair_seconds <- function(n_samples) {
   8e-6 + 1.1e-8 * n_samples^2
@@ -27,7 +27,8 @@ bridged_pair_seconds <- function(n_samples) {
 
 find_bridged_pairs <- function(genes, n_pairs, settings, run) {
   values <- fill_with_means(genes$values[, genes$columns, drop = FALSE])
-  found <- bridged_rbm_pairs(values, genes$n_regulators, max(n_pairs, bridged_rules$max_direct), run)
+  limit <- max(n_pairs, bridged_rules$max_direct)
+  found <- bridged_rbm_pairs(values, genes$n_regulators, limit, run)
   pairs <- found$pairs
   gap <- abs(pairs$first_weight - pairs$second_weight)
   is_direct <- gap <= settings$theta & seq_along(gap) <= bridged_rules$max_direct
@@ -36,7 +37,7 @@ find_bridged_pairs <- function(genes, n_pairs, settings, run) {
   list(
     pairs = take_pairs(pairs, which(is_direct | seq_along(gap) <= n_pairs)),
     details = as.list(found$counts[1:2]),
-    n_edges = data.frame(theta = bridged_thresholds, pairs = unname(found$counts[-(1:2)]))
+    n_edges = data.frame(bridged_thresholds, pairs = unname(found$counts[-(1:2)]))
   )
 }
 
@@ -56,7 +57,7 @@ bridged_shard <- function(shard, data, threads, so_far) {
   gap <- abs(pairs$first_weight - pairs$second_weight)
   pairs$score <- 1 - gap
   converged <- trained$epochs > 0L
-  within <- vapply(bridged_thresholds, function(theta) sum(gap <= theta, na.rm = TRUE), 0)
+  within <- vapply(bridged_thresholds$theta, function(theta) sum(gap <= theta, na.rm = TRUE), 0)
   list(
     pairs = take_pairs(pairs, which(pairs$score >= pair_floor(so_far$pairs, data$limit))),
     counts = c(n_unconverged = sum(!converged), n_inactive = sum(converged & is.na(gap)), within)
@@ -73,7 +74,7 @@ bridged_remarks <- function(net) {
   c(
     sprintf(
       "Of %s trained, %s%s within theta = %g; %s did not converge, and %s shared no active unit.",
-      count_of(net$n_pairs, "pair"), if (is.null(net$direct) && is_cut_short(net)) "at least " else "",
+      count_of(net$n_pairs, "pair"), at_least(net),
       format_count(nrow(network_arrows(net))), net$theta,
       format_count(net$details$n_unconverged), format_count(net$details$n_inactive)
     ),

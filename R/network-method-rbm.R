@@ -76,7 +76,9 @@ rbm_test <- function(genes, found, run) {
   list(
     p_values = function(pairs) p_value_of(pairs$score),
     histogram = function() {
-      pair_histogram(found$counts, rbm_bins$per_unit, function(root) p_value_of(root^2 - (root == 0)))
+      # The first bin also holds the gaps below zero.
+      of_root <- function(root) p_value_of(ifelse(root > 0, root^2, -Inf))
+      pair_histogram(found$counts, rbm_bins$per_unit, of_root)
     }
   )
 }

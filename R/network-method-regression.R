@@ -14,34 +14,41 @@
 #' 2. **The data show how modular they are**, as \eqn{m} from 0 to 1 (`details$modules`). It is 1
 #'    where each gene's best partner is nearly always positive and its tenth is not much weaker, as
 #'    in cells and tissues. It is 0 in a sparse system of a few direct effects, as in simulators.
-#' 3. **Targets share evidence.** Each column of \eqn{W} is averaged with those of the gene's 16 best
-#'    partners, with weights \eqn{m W^2}{m W^2} for the positive ones and 1 for itself.
+#' 3. **Regulators are told apart, and targets share evidence.** With \eqn{b} the regulators' median
+#'    squared correlation with their best partner, less \eqn{2 \log(p) / n}{2 log(p) / n}, the
+#'    `details$precision` \eqn{c} is \eqn{m} times a ramp from 0 at \eqn{b = 0.08} to 1 at 0.25. If
+#'    it is positive, \eqn{W} becomes the covariance that is left by a ridge regression on the
+#'    \eqn{r} regulators, with the penalty \eqn{0.4 \max(r / n, 1)^{1.5} / c}{
+#'    0.4 max(r / n, 1)^1.5 / c}, scaled as before. Each column is then averaged with those of the
+#'    gene's 16 best partners, with weights \eqn{2 m W^2}{2 m W^2} for the positive ones and 1 for
+#'    itself.
 #' 4. **Rows and columns are scaled.** A target's column is divided by its root mean square to the
-#'    power \eqn{1 - m}. A regulator's row is multiplied by its own to the power \eqn{1.5 - 2m},
+#'    power \eqn{1 - m}. A regulator's row is multiplied by its own to the power \eqn{1 - 1.7m},
 #'    which favours hubs only in a sparse system, and by \eqn{(0.5 + a)^{0.3}}{(0.5 + a)^0.3}, where
 #'    \eqn{a} is the quantile of its mean. A negative value counts \eqn{1 - 0.75m} times.
-#' 5. **Each target is regressed on every subset of its 12 best regulators**, in normal scores. A set
-#'    of \eqn{k} that leaves the share \eqn{u} of the variance has the likelihood
+#' 5. **Each target is regressed on every subset of its 12 best regulators**, in normal scores. A
+#'    set of \eqn{k} that leaves the share \eqn{u} of the variance has the likelihood
 #'    \deqn{(1 + g)^{(f - k) / 2} (1 + g u)^{-f / 2}, \quad g = 10,}{
 #'      (1 + g)^((f - k) / 2) (1 + g u)^(-f / 2),  g = 10,}
 #'    with \eqn{1 / f = 1 / (n - 1) + 1 / 1000}. Three rounds of belief propagation give each edge a
 #'    probability \eqn{\pi}{pi}: two genes do not regulate each other, and a regulator's prior odds
 #'    of one more target grow with the targets that it has.
 #'
-#' With \eqn{s}{s} the size of an edge after step 4, whose root mean square is about 1, the `score` is
+#' With \eqn{s}{s} the size of an edge after step 4, whose root mean square is about 1, the `score`
+#' is
 #' \deqn{s_{ij} + t (1 - m) (2 \max(s_{ij}, s_{ji}) + 5) (\pi_{ij} + 0.2 \pi_{ji}).}{
 #'   s[i, j] + t (1 - m) (2 max(s[i, j], s[j, i]) + 5) (pi[i, j] + 0.2 pi[j, i]).}
 #' The trust \eqn{t} is 1, unless there are at least 50 genes and their median squared correlation
-#' is \eqn{c > 1} times that of independent ones. Then it is \eqn{c^{-0.75}}{c^-0.75}.
+#' is \eqn{v > 1} times that of independent ones. Then it is \eqn{v^{-0.75}}{v^-0.75}.
 #'
-#' For single cells, \eqn{m} is 1, the 32 leading components are damped, and the values stand in for
-#' their normal scores.
+#' For single cells, \eqn{m} is 1, \eqn{c} is 0, the 32 leading components are damped, and the
+#' values stand in for their normal scores.
 #'
 #' @section Known edges, perturbations and time:
 #' * `known`: the 32 known targets that are most like a gene vote for their regulators, with weights
-#'   \eqn{W^3} or \eqn{W^6}. An edge gains its share of the votes times a weight from 0.1 to 100, and
-#'   a regulator with many known targets gains a little on all. The power and the weight are those
-#'   under which the known edges are best recovered when no gene votes for itself.
+#'   \eqn{W^3} or \eqn{W^6}. An edge gains its share of the votes times a weight from 0.1 to 100,
+#'   and a regulator with many known targets gains a little on all. The power and the weight are
+#'   those under which the known edges are best recovered when no gene votes for itself.
 #' * `perturbed`: with \eqn{z} the target's z score in the samples in which the regulator was
 #'   perturbed, the edge gains \eqn{3 (|z| - 1)} if that is positive.
 #' * `time`: replicates are averaged, and each gene's level, less 0.7 of its level one median step
@@ -56,7 +63,7 @@
 #' sqrt(1 + |r| s[i] s[j] / 3)}, where \eqn{s} is a gene's skewness. The first holds for long tails,
 #' and the second where an earlier normalisation has untied the zeros. Both are multiplied by
 #' \eqn{1 - 0.3 / (n - 1)}. The degrees of freedom are lowered for gaps, for samples that are noisy
-#' in all genes at once, and for autocorrelation in `time`.
+#' in all genes at once, for rows that are nearly alike, and for autocorrelation in `time`.
 #'
 #' @section Direct edges:
 #' A pair is direct if it is associated at a false discovery rate of 0.05, and either its two
@@ -75,7 +82,7 @@ NULL
 
 regression_method <- function() {
   list(
-    label = "Regression", direction = "asymmetry", takes_knowledge = TRUE,
+    label = "Regression", direction = "asymmetry", takes_knowledge = TRUE, takes_sparse = TRUE,
     description = paste(
       "Edges were ranked by the correlation of regulator and target once the broadest expression",
       "programmes were damped, with evidence shared between co-expressed targets, and each target",
@@ -92,7 +99,8 @@ plan_regression <- function(values, n_regulators) {
   if (is_sparse(values) && fits_cells(shape, n_regulators)) {
     return(cell_regression_seconds(length(values@x), shape[[2L]], n_regulators))
   }
-  too_large <- min(shape) > max_gram_size || (is_sparse(values) && prod(shape) > max_densified_values)
+  too_large <- min(shape) > max_gram_size ||
+    (is_sparse(values) && prod(shape) > max_densified_values)
   if (too_large && !suits_cells(values, n_regulators)) {
     abort(c(
       "{format_count(shape[[1L]])} samples of {format_count(shape[[2L]])} genes, with
@@ -129,7 +137,7 @@ regression_pairs <- function(genes, n_pairs, settings, run) {
   pairs <- take_pairs(pairs, distinct[order(keys[distinct], method = "radix")])
   list(
     pairs = c(pairs, regression_scores(fit, pairs, run$threads)),
-    details = list(modules = fit$modules), knowledge = fit$knowledge
+    details = fit[c("modules", "precision")], knowledge = fit$knowledge, shortlists = fit$shortlists
   )
 }
 
@@ -138,12 +146,14 @@ regression_pairs <- function(genes, n_pairs, settings, run) {
 fit_regression <- function(genes, n_edges, run, rules = ranking_rules) {
   fit <- coexpression(genes, run)
   fit$negative <- blend(rules$negative, fit$modules)
-  fit$direct_gain <- if (fit$modules < 1) (1 - fit$modules) * sparse_trust(genes, run$threads) else 0
+  fit$direct_gain <- 1 - fit$modules
+  if (fit$modules < 1) fit$direct_gain <- fit$direct_gain * sparse_trust(genes, run$threads)
   fit <- add_knowledge(fit, genes, run)
   found <- strongest_products(
     "Shortlisting regulators", fit$products, shortlist_size, fit$negative, run, n_edges
   )
   fit$best <- found$pairs
+  fit$shortlists <- found$rows
   fit$shortlisted <- weigh_shortlists(found$rows, genes, run$threads)
   fit
 }

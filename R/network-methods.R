@@ -2,12 +2,13 @@
 #   label, description           a name, and sentences for a methods paragraph
 #   direction                    its own rule for directions
 #   plan(values, n_regulators)   refuses data that it cannot take; returns seconds on one core
-#   find_pairs(genes, n_pairs, settings, run)
-#                                a list of `pairs` and `details`, for standardise_genes()
+#   find_pairs(genes, n_pairs,   for standardise_genes(),
+#     settings, run)             a list of `pairs`, `details` and perhaps `shortlists`
 #   test(genes, found, run)      see correlation_test(); NULL if edges are cut at `theta`
 #   rewiring                     the measure that compare_networks() tests, or NULL
 # and, where they apply:
-#   takes_knowledge              TRUE if it uses `genes$knowledge`, and takes sparse values
+#   takes_knowledge              TRUE if it uses `genes$knowledge`
+#   takes_sparse                 TRUE if it can work from standardise_cells()
 #   published                    TRUE if the values must stay as they are given
 #   theta                        the default cut; find_pairs() then counts its own `n_edges`
 #   columns(by_direction, pairs) more columns for the table of edges

@@ -21,8 +21,14 @@ match_perturbed <- function(perturbed, genes) {
 }
 
 # For each perturbed regulator, its samples are compared with all the others.
-perturbation_evidence <- function(genes, perturbed, rules = perturbation_rules) {
-  perturbed <- match(perturbed, genes$columns)
+perturbation_evidence <- function(genes, knowledge, rules = perturbation_rules) {
+  perturbed <- match(knowledge$perturbed, genes$columns)
+  # Time courses beside the perturbations are no controls for them.
+  untimed <- is.na(knowledge$time)
+  if (any(untimed) && all(is.na(perturbed[!untimed])) && is.null(genes$cells)) {
+    genes <- levels_within(genes, which(untimed))
+    perturbed <- perturbed[untimed]
+  }
   sources <- sort(unique(perturbed))
   rows <- which(sources <= genes$n_regulators)
   if (length(rows) == 0L) {
@@ -41,6 +47,15 @@ perturbation_evidence <- function(genes, perturbed, rules = perturbation_rules) 
     value = rules$gain * (z[places] - rules$least_z), sign = -sign(r[places]),
     support = 2 * (pair_q_values(p_value, length(r)) <= direct_rules$fdr)
   )
+}
+
+levels_within <- function(genes, rows) {
+  levels <- genes$levels[rows, , drop = FALSE]
+  genes$measured <- genes$measured[rows, , drop = FALSE]
+  measured <- genes$measured %||% array(1, dim(levels))
+  means <- colSums(levels) / pmax(colSums(measured), 1)
+  genes$levels <- unit_columns(levels - measured * rep(means, each = length(rows)))
+  genes
 }
 
 # The `correlation` of each gene with being in each of the `groups`, and the genes' `df`. The

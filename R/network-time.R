@@ -7,7 +7,7 @@ check_times <- function(time, series, samples) {
   }
   time <- as.double(time)
   if (any(is.infinite(time))) {
-    abort("{.arg time} is infinite for {quote_some(samples[is.infinite(time)])}: use NA for no time.")
+    abort("{.arg time} is infinite for {quote_some(samples[is.infinite(time)])}: use NA instead.")
   }
   timed <- !is.na(time)
   check_complete(series[timed], samples[timed], "series")

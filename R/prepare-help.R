@@ -37,6 +37,8 @@
 #' sample names, or sets of rows that are nearly alike. Each subject then counts once, and stays
 #' within one fold. The call stops if that leaves too few subjects, or if a network would average
 #' what may be cells, visits or conditions. `subject = FALSE` takes the samples as independent.
+#' The default of [infer_network()] ranks edges on all rows that are only nearly alike, and counts
+#' them once in its tests.
 #'
 #' @section What is set aside:
 #' * Columns that would give the classes away: row numbers, ids and dates, follow-up (known by names

@@ -24,6 +24,11 @@ add_found_subject <- function(study, taken, averaged, min_class_size) {
     },
     count_of(length(subject), "sample"), count_of(nlevels(subject), "subject")
   )
+  if (is.null(title) && identical(averaged, "named")) {
+    study$alike <- subject
+    undo <- "`subject = FALSE` takes the samples as independent."
+    return(add_notes(study, paste0(found, ". Tests count each once; ", undo)))
+  }
   doubt <- doubt_about_grouping(study, subject, title, averaged, min_class_size)
   if (!is.null(doubt)) {
     abort(c(
@@ -48,7 +53,7 @@ doubt_about_grouping <- function(study, subject, title, averaged, min_class_size
   if (min(colSums(sizes > 0L)) < fewest && min(colSums(sizes)) >= fewest) {
     return("That is too few to stand for other subjects.")
   }
-  if (!averaged) {
+  if (isFALSE(averaged)) {
     return(NULL)
   }
   if (sum(sizes[sizes > most_averaged_replicates]) > length(subject) / 2) {

@@ -50,4 +50,5 @@ dream_row <- function(number) {
 }
 
 cat("\n")
-print_table(do.call(rbind, lapply(Filter(function(k) has_network(paste0("dream4_ts", k)), 1:5), dream_row)))
+numbers <- Filter(function(k) has_network(paste0("dream4_ts", k)), 1:5)
+print_table(do.call(rbind, lapply(numbers, dream_row)))

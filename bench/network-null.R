@@ -75,7 +75,9 @@ awkward <- list(
     reports(counts(means(1500, 330, -1.5, 0.6), 2), regulators = paste0("V", 1:50))
   },
   `samples of unequal noise` = function() reports(noise(60) * exp(rnorm(60, 0, 0.5))),
-  `gaps in the same samples` = function() reports(replace(noise(60), c(outer(1:28, 0:49 * 60, "+")), NA)),
+  `gaps in the same samples` = function() {
+    reports(replace(noise(60), c(outer(1:28, 0:49 * 60, "+")), NA))
+  },
   `random walks, with time` = function() reports(apply(noise(100), 2L, cumsum), time = 1:100)
 )
 cat("\n")

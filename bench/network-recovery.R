@@ -38,7 +38,7 @@ simulate <- function(...) {
   lapply(1:3, function(seed) {
     set.seed(seed)
     set <- simulate_network(...)[c("values", "edges")]
-    c(set, sapply(c("regulators", "rows", "columns"), function(.) colnames(set$values), simplify = FALSE))
+    c(set, list(regulators = colnames(set$values)))
   })
 }
 
@@ -52,7 +52,8 @@ if (asked("--methods")) {
     `30 x 100` = simulate(30, 100, "hubs"), `500 x 20` = simulate(500, 20, "random", in_degree = 3)
   )
   rules <- expand.grid(
-    direction = c("asymmetry", "naive_bayes", "none"), method = c("regression", "rbm", "bridged_rbm"),
+    direction = c("asymmetry", "naive_bayes", "none"),
+    method = c("regression", "rbm", "bridged_rbm"),
     stringsAsFactors = FALSE
   )
   # The largest theta keeps the published method's whole ranking. It cannot take thousands of
@@ -60,7 +61,9 @@ if (asked("--methods")) {
   measure <- function(set, method, direction) {
     set.seed(1)
     published <- method == "bridged_rbm"
-    if (published && nrow(set$values) > 200) set$values <- set$values[sample(nrow(set$values), 200), ]
+    if (published && nrow(set$values) > 200) {
+      set$values <- set$values[sample(nrow(set$values), 200), ]
+    }
     net <- infer(set, method, direction, theta = if (published) 1)
     unlist(validate_network(net, set$edges)[c("aupr", "direction_accuracy")])
   }
@@ -77,7 +80,7 @@ if (asked("--methods")) {
 
 if (asked("--constants")) {
   changes <- list(
-    damping = 7, damping = 1e6, n_neighbours = 10, n_neighbours = 32, positive_share = c(2, 3),
+    damping = 7, damping = 1e6, sharing = 0, precision = c(2, 3), positive_share = c(2, 3),
     positive_share = c(-2, -1), crowding = c(-2, -1), negative = c(1, 1), hub_power = c(0, 0),
     abundance_power = 0, direct_gain = 0, direct_bonus = 0, trust_power = 0
   )

@@ -11,7 +11,7 @@ false_row <- function(shape, n_samples, n_genes, response = "linear") {
     set.seed(seed)
     truth <- simulate_network(n_samples, n_genes, shape, response = response)
     found <- regulons(infer_network(truth, max_edges = 1))
-    linked <- pair(found$regulator, found$target) %in% pair(truth$edges$regulator, truth$edges$target)
+    linked <- pair(found$regulator, found$target) %in% with(truth$edges, pair(regulator, target))
     c(nrow(found), sum(linked), sum(key(found) %in% key(truth$edges)), nrow(truth$edges))
   }))
   data.frame(

@@ -43,7 +43,7 @@ simulate_cells <- function(n_cells, n_genes) {
 cell_row <- function(cells) {
   factors <- colnames(cells)[1:1000]
   speed_row(
-    sprintf("infer_network(), %s cells x 15,000, 1,000 regulators", format(nrow(cells), big.mark = ",")),
+    sprintf("infer_network(), %d cells x 15000, 1000 regulators", nrow(cells)),
     best_time(function() suppressMessages(infer_network(cells, regulators = factors)), times = 2),
     "Matrix::crossprod()", best_time(function() Matrix::crossprod(cells[, factors], cells), 2), 1
   )

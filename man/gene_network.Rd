@@ -35,8 +35,8 @@
 
 \item{row.names, optional}{Not used.}
 
-\item{fdr}{\code{NULL}, or a number from 0 to 1: keep the ranked edges whose \code{q_value} is at most this,
-direct or not. \code{"bridged_rbm"} has no test, and takes \code{theta} instead.}
+\item{fdr}{\code{NULL}, or a number from 0 to 1: keep the ranked edges whose \code{q_value} is at most
+this, direct or not. \code{"bridged_rbm"} has no test, and takes \code{theta} instead.}
 
 \item{theta}{\code{NULL} for the network's own, or a number: for \code{"bridged_rbm"}, the largest \code{gap}.}
 
@@ -46,7 +46,8 @@ direct or not. \code{"bridged_rbm"} has no test, and takes \code{theta} instead.
 \code{as.data.frame()} and \code{tidy()} give the ranked edges. \code{as.igraph()} gives a graph of the
 direct edges, or with \code{fdr} or \code{top} of those pairs, each in its stronger direction. Every gene
 is a vertex, with the logical attribute \code{regulator}. The columns above are the edges'
-attributes, except that \code{weight} is positive, as igraph's algorithms need, and \code{sign} is 1 or -1.
+attributes, except that \code{weight} is positive, as igraph's algorithms need, and \code{sign} is 1 or
+-1.
 
 \code{summary()} gives a list: the \code{network}; \code{n_edges}, the pairs that pass each of several values
 of \code{fdr} or \code{theta}; and \code{regulators}, each regulator's number of \code{targets}, \code{activated} and
@@ -81,12 +82,12 @@ most twice the genes. \code{direction_stability} counts only resamples with this
 
 \itemize{
 \item \code{edges} (not cut at \code{theta}); \code{direct}, the rows of \code{\link[=regulons]{regulons()}} with all the columns above;
-and \code{n_edges}, as in the summary.
+\code{neighbours}, each target's best associated regulators; and \code{n_edges}, as in the summary.
 \item \code{genes}, \code{regulators}, \code{genes_of} (each feature's gene, if the data name it), \code{n_samples},
 \code{n_missing} (values) and \code{n_pairs} (pairs tested).
-\item \code{method}, \code{direction}, \code{directed} (\code{FALSE} if neither a rule nor \code{regulators} gives directions),
-\code{theta}, \code{max_edges}, \code{bootstrap}, \code{normalise} (what was done, or \code{NULL}) and \code{given} (which of
-\code{known}, \code{perturbed} and \code{time} were).
+\item \code{method}, \code{direction}, \code{directed} (\code{FALSE} if neither a rule nor \code{regulators} gives
+directions), \code{theta}, \code{max_edges}, \code{bootstrap}, \code{normalise} (what was done, or \code{NULL}) and
+\code{given} (which of \code{known}, \code{perturbed} and \code{time} were).
 \item \code{knowledge}: with \code{known} edges, a list of \code{n_known}, the \code{weight} that they were given, the
 area under the precision-recall curve when they are held out (\code{aupr}), the same from the data
 alone (\code{aupr_without}), and its \code{chance} level.

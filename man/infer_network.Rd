@@ -56,8 +56,8 @@ sample, and \code{NA} for a control; or the name of a sample column.}
 \item{time}{\code{NULL}; a vector with each sample's time, as numbers or dates, evenly spaced or not,
 and \code{NA} for a sample outside any course; or the name of a sample column.}
 
-\item{series}{\code{NULL} for one course, a vector with the course to which each sample belongs, or the
-name of a sample column. Samples that share a time and a course are replicates.}
+\item{series}{\code{NULL} for one course, a vector with the course to which each sample belongs, or
+the name of a sample column. Samples that share a time and a course are replicates.}
 
 \item{theta}{For \code{"bridged_rbm"} only, a number: the most by which the two weights of an edge may
 differ. \code{NULL} means 0.01; the paper uses 0.004 to 0.016. It can be changed afterwards.}
@@ -68,7 +68,7 @@ biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; s
 
 \item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
 with each sample's subject, or the name of a sample column. The network is of the subjects'
-means.}
+means. Rows that are only found to be nearly alike are all ranked, and count once in tests.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
@@ -133,8 +133,8 @@ over all pairs tested and not only those kept.
 
 \section{Size}{
 
-At least 4 samples are needed, and dozens are wise. A gene that is constant, or has fewer than 4
-values, gets no edges. Time grows with samples times genes times regulators, and no
+At least 4 samples are needed, and dozens are wise. A gene that is constant, or is missing in
+most samples, gets no edges. Time grows with samples times genes times regulators, and no
 genes-by-genes matrix is held when genes outnumber samples. Either the samples or the genes must
 number at most 10,000, and a table holds at most 50 million edges.
 

@@ -22,14 +22,20 @@ that is nearly always zero is shrunk.
 \item \strong{The data show how modular they are}, as \eqn{m} from 0 to 1 (\code{details$modules}). It is 1
 where each gene's best partner is nearly always positive and its tenth is not much weaker, as
 in cells and tissues. It is 0 in a sparse system of a few direct effects, as in simulators.
-\item \strong{Targets share evidence.} Each column of \eqn{W} is averaged with those of the gene's 16 best
-partners, with weights \eqn{m W^2}{m W^2} for the positive ones and 1 for itself.
+\item \strong{Regulators are told apart, and targets share evidence.} With \eqn{b} the regulators' median
+squared correlation with their best partner, less \eqn{2 \log(p) / n}{2 log(p) / n}, the
+\code{details$precision} \eqn{c} is \eqn{m} times a ramp from 0 at \eqn{b = 0.08} to 1 at 0.25. If
+it is positive, \eqn{W} becomes the covariance that is left by a ridge regression on the
+\eqn{r} regulators, with the penalty \eqn{0.4 \max(r / n, 1)^{1.5} / c}{
+   0.4 max(r / n, 1)^1.5 / c}, scaled as before. Each column is then averaged with those of the
+gene's 16 best partners, with weights \eqn{2 m W^2}{2 m W^2} for the positive ones and 1 for
+itself.
 \item \strong{Rows and columns are scaled.} A target's column is divided by its root mean square to the
-power \eqn{1 - m}. A regulator's row is multiplied by its own to the power \eqn{1.5 - 2m},
+power \eqn{1 - m}. A regulator's row is multiplied by its own to the power \eqn{1 - 1.7m},
 which favours hubs only in a sparse system, and by \eqn{(0.5 + a)^{0.3}}{(0.5 + a)^0.3}, where
 \eqn{a} is the quantile of its mean. A negative value counts \eqn{1 - 0.75m} times.
-\item \strong{Each target is regressed on every subset of its 12 best regulators}, in normal scores. A set
-of \eqn{k} that leaves the share \eqn{u} of the variance has the likelihood
+\item \strong{Each target is regressed on every subset of its 12 best regulators}, in normal scores. A
+set of \eqn{k} that leaves the share \eqn{u} of the variance has the likelihood
 \deqn{(1 + g)^{(f - k) / 2} (1 + g u)^{-f / 2}, \quad g = 10,}{
      (1 + g)^((f - k) / 2) (1 + g u)^(-f / 2),  g = 10,}
 with \eqn{1 / f = 1 / (n - 1) + 1 / 1000}. Three rounds of belief propagation give each edge a
@@ -37,23 +43,24 @@ probability \eqn{\pi}{pi}: two genes do not regulate each other, and a regulator
 of one more target grow with the targets that it has.
 }
 
-With \eqn{s}{s} the size of an edge after step 4, whose root mean square is about 1, the \code{score} is
+With \eqn{s}{s} the size of an edge after step 4, whose root mean square is about 1, the \code{score}
+is
 \deqn{s_{ij} + t (1 - m) (2 \max(s_{ij}, s_{ji}) + 5) (\pi_{ij} + 0.2 \pi_{ji}).}{
   s[i, j] + t (1 - m) (2 max(s[i, j], s[j, i]) + 5) (pi[i, j] + 0.2 pi[j, i]).}
 The trust \eqn{t} is 1, unless there are at least 50 genes and their median squared correlation
-is \eqn{c > 1} times that of independent ones. Then it is \eqn{c^{-0.75}}{c^-0.75}.
+is \eqn{v > 1} times that of independent ones. Then it is \eqn{v^{-0.75}}{v^-0.75}.
 
-For single cells, \eqn{m} is 1, the 32 leading components are damped, and the values stand in for
-their normal scores.
+For single cells, \eqn{m} is 1, \eqn{c} is 0, the 32 leading components are damped, and the
+values stand in for their normal scores.
 }
 
 \section{Known edges, perturbations and time}{
 
 \itemize{
 \item \code{known}: the 32 known targets that are most like a gene vote for their regulators, with weights
-\eqn{W^3} or \eqn{W^6}. An edge gains its share of the votes times a weight from 0.1 to 100, and
-a regulator with many known targets gains a little on all. The power and the weight are those
-under which the known edges are best recovered when no gene votes for itself.
+\eqn{W^3} or \eqn{W^6}. An edge gains its share of the votes times a weight from 0.1 to 100,
+and a regulator with many known targets gains a little on all. The power and the weight are
+those under which the known edges are best recovered when no gene votes for itself.
 \item \code{perturbed}: with \eqn{z} the target's z score in the samples in which the regulator was
 perturbed, the edge gains \eqn{3 (|z| - 1)} if that is positive.
 \item \code{time}: replicates are averaged, and each gene's level, less 0.7 of its level one median step
@@ -71,7 +78,7 @@ That of the values, \eqn{r}, is divided by \eqn{\sqrt{1 + |r| s_i s_j / 3}}{
 sqrt(1 + |r| s[i] s[j] / 3)}, where \eqn{s} is a gene's skewness. The first holds for long tails,
 and the second where an earlier normalisation has untied the zeros. Both are multiplied by
 \eqn{1 - 0.3 / (n - 1)}. The degrees of freedom are lowered for gaps, for samples that are noisy
-in all genes at once, and for autocorrelation in \code{time}.
+in all genes at once, for rows that are nearly alike, and for autocorrelation in \code{time}.
 }
 
 \section{Direct edges}{

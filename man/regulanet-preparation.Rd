@@ -54,6 +54,8 @@ Without \code{subject}, replicates are sought: a sample column of repeated patie
 sample names, or sets of rows that are nearly alike. Each subject then counts once, and stays
 within one fold. The call stops if that leaves too few subjects, or if a network would average
 what may be cells, visits or conditions. \code{subject = FALSE} takes the samples as independent.
+The default of \code{\link[=infer_network]{infer_network()}} ranks edges on all rows that are only nearly alike, and counts
+them once in its tests.
 }
 
 \section{What is set aside}{

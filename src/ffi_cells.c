@@ -18,12 +18,10 @@ static rn_cells cells_from(SEXP cells, SEXP genes)
         Rf_error("`cells` must be a dgCMatrix.");
     const size_t n_genes = (size_t)Rf_xlength(genes);
     const int n_cells = INTEGER_RO(shape)[0];
-    const rn_cells x = {INTEGER_RO(starts),
-                        INTEGER_RO(rows),
-                        REAL_RO(values),
-                        rn_indices_from(genes, n_genes, (size_t)XLENGTH(starts) - 1, "genes"),
-                        (size_t)n_cells,
-                        n_genes};
+    const rn_cells x = {
+        INTEGER_RO(starts), INTEGER_RO(rows),
+        REAL_RO(values),    rn_indices_from(genes, n_genes, (size_t)XLENGTH(starts) - 1, "genes"),
+        (size_t)n_cells,    n_genes};
     for (size_t gene = 0; gene < n_genes; gene++) {
         const int from = x.starts[x.columns[gene]], to = x.starts[x.columns[gene] + 1];
         if (from < 0 || to < from || to > XLENGTH(rows))

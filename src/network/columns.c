@@ -26,8 +26,7 @@ static void mix_column(const rn_isa isa, const rn_mixture *const m, const size_t
 {
     for (size_t i = 0; i < m->depth; i++)
         out[i] = m->own[j] * m->start[j * m->depth + i];
-    for (size_t slot = j * m->n_parts; slot < (j + 1) * m->n_parts; slot++)
-    {
+    for (size_t slot = j * m->n_parts; slot < (j + 1) * m->n_parts; slot++) {
         const double *const part = m->x + (size_t)m->parts[slot] * m->depth;
         if (m->weights[slot] != 0) {
             RN_PICK(isa, rn_add_multiple)(out, m->weights[slot], part, m->depth);

@@ -59,7 +59,8 @@ static void look_up_target(const beliefs *const b, const size_t target)
         const int gene = j < RN_SHORTLIST ? genes[j] : (int)target;
         for (size_t i = 0; gene >= 0 && i < j && genes[i] >= 0; i++)
             b->blocks[target / LANES].correlations[i][j][target % LANES] =
-                given_shrinkage * b->model->scores[(size_t)gene * b->model->n_samples + (size_t)genes[i]];
+                given_shrinkage *
+                b->model->scores[(size_t)gene * b->model->n_samples + (size_t)genes[i]];
     }
 }
 

@@ -65,20 +65,31 @@ oracle_scaled <- function(values, regulators, column_power, row_power) {
 # Steps 1 to 4 of ?regression_method, as `values`, and their `modules`.
 oracle_coexpression <- function(x, regulators) {
   damped <- oracle_damped(x)
-  partners <- lapply(seq_len(ncol(x)), function(j) head(setdiff(order(-abs(damped[, j])), j), 16))
-  kth <- function(k) mapply(function(j, genes) c(damped[genes, j], numeric(10))[k], seq_len(ncol(x)), partners)
+  best_of <- function(j) head(setdiff(order(-abs(damped[, j])), j), 16)
+  partners <- lapply(seq_len(ncol(x)), best_of)
+  kth <- function(k) {
+    mapply(function(j, genes) c(damped[genes, j], numeric(10))[k], seq_len(ncol(x)), partners)
+  }
   ramp <- function(value, from) min(max((value - from) / 0.1, 0), 1)
   m <- min(
     ramp(sum(pmax(kth(1), 0)^2) / sum(kth(1)^2), 0.66),
     ramp(sum(abs(kth(1) * kth(10))) / sum(kth(1)^2), 0.52)
   )
+  df <- nrow(x) - 1
+  precision <- m * min((median(kth(1)[regulators]^2) - 2 * log(ncol(x)) / df - 0.08) / 0.17, 1)
+  if (precision > 0) {
+    penalty <- diag(0.4 * max(length(regulators) / df, 1)^1.5 / precision, length(regulators))
+    fitted <- solve(damped[regulators, regulators] + penalty, damped[regulators, ])
+    damped <- cov2cor(damped - damped[, regulators] %*% fitted)
+    partners <- lapply(seq_len(ncol(x)), best_of)
+  }
   shared <- vapply(seq_len(ncol(x)), function(j) {
-    weights <- c(1, m * pmax(damped[partners[[j]], j], 0)^2)
+    weights <- c(1, 2 * m * pmax(damped[partners[[j]], j], 0)^2)
     drop(damped[, c(j, partners[[j]])] %*% weights) / sum(weights)
   }, numeric(ncol(x)))
   power <- 0.3 * min(sd(colMeans(x)) / median(apply(x, 2, sd)), 1)
   abundance <- (0.5 + rank(round(colMeans(x), 8)) / ncol(x))^power
-  list(values = oracle_scaled(shared, regulators, 1 - m, 1.5 - 2 * m) * abundance, modules = m)
+  list(values = oracle_scaled(shared, regulators, 1 - m, 1 - 1.7 * m) * abundance, modules = m)
 }
 
 # Matrices with regulators in rows and targets in columns.

@@ -72,11 +72,12 @@ test_that("direct edges, hubs and counts do not depend on max_edges", {
   x <- withr::with_seed(2, simulate_network(40, 330)$values)
   for (method in names(network_methods())) {
     genes <- if (method == "regression") 1:330 else 1:30
-    infer <- function(limit) withr::with_seed(1, quiet_network(x[, genes], method, max_edges = limit))
+    infer <- function(n) withr::with_seed(1, quiet_network(x[, genes], method, max_edges = n))
     few <- infer(2)
     all <- infer(Inf)
     expect_gt(nrow(regulons(few)), 2)
     expect_identical(regulons(few), regulons(all))
+    expect_identical(few$neighbours, all$neighbours)
     expect_identical(summary(few)[-1], summary(all)[-1])
   }
   expect_message(as.data.frame(small_network(max_edges = 3), fdr = 0.05), "Only the best 3")

@@ -174,3 +174,22 @@ test_that("replicates of a subject count once", {
   expect_identical(adjusted$n_samples, 16L)
   expect_equal(igraph::ecount(as.igraph(adjusted)), 0)
 })
+
+test_that("rows that are nearly alike are all ranked, and count once in tests", {
+  withr::local_seed(12)
+  x <- random_genes(20, 200)[rep(1:20, 3), ] + 0.2 * random_genes(60, 200)
+  expect_message(net <- infer_network(x, bootstrap = 1), "20\\s+subjects")
+  expect_identical(net$n_samples, 60L)
+  expect_identical(net$n_edges$pairs[[3]], 0)
+  expect_gt(quiet_network(x, subject = FALSE)$n_edges$pairs[[3]], 500)
+})
+
+test_that("each resample has its own seed", {
+  x <- withr::with_seed(13, planted_genes())
+  data <- list(values = x, is_regulator = rep(TRUE, 12))
+  arrows <- function(times) {
+    settings <- network_settings(bootstrap = times)
+    withr::with_seed(1, resample_arrows(data, settings, 5L, run_inside(1)))
+  }
+  expect_identical(arrows(23)[1:10], arrows(2))
+})

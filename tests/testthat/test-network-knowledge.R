@@ -9,7 +9,8 @@ area <- function(net, edges) validate_network(net, edges)$aupr
 lagged_genes <- function() {
   x <- random_genes(120, 20)
   time <- rep(1:12, 10)
-  for (row in which(time > 1)) x[row, 6:10] <- 0.5 * x[row, 6:10] + c(1, 1, 1, 1, -1) * x[row - 1, 1:5]
+  later <- which(time > 1)
+  x[later, 6:10] <- 0.5 * x[later, 6:10] + x[later - 1, 1:5] %*% diag(c(1, 1, 1, 1, -1))
   data.frame(x, hour = time, run = rep(letters[1:10], each = 12))
 }
 

@@ -20,7 +20,8 @@ test_that("p-values are uniform on independent genes, skewed and tied ones too",
   x <- cbind(
     random_genes(30, 60, stats::rlnorm), random_genes(30, 60, function(n) stats::rpois(n, 0.7))
   )
-  p_value <- quiet_network(unname(x), "rbm", "naive_bayes", normalise = "none", subject = FALSE)$edges$p_value
+  net <- quiet_network(unname(x), "rbm", "naive_bayes", normalise = "none", subject = FALSE)
+  p_value <- net$edges$p_value
   expect_false(is.unsorted(p_value))
   for (level in c(0.5, 0.05, 0.01)) {
     expect_equal(mean(p_value <= level) / level, 1, tolerance = 0.4)
@@ -30,7 +31,8 @@ test_that("p-values are uniform on independent genes, skewed and tied ones too",
 test_that("no p-value is smaller than so few samples allow", {
   withr::local_seed(1)
   for (n in 3:5) {
-    p_value <- rbm_p_values(rbm_pairs(cbind(1:n, 1:n) + 0, 2, 1, run_inside(1))$pairs$score, n, 1, 1)
+    score <- rbm_pairs(cbind(1:n, 1:n) + 0, 2, 1, run_inside(1))$pairs$score
+    p_value <- rbm_p_values(score, n, 1, 1)
     # The same order and the reverse one score alike.
     expect_equal(p_value * factorial(n) / 2, 1, tolerance = 0.4)
   }

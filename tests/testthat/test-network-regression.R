@@ -29,6 +29,8 @@ test_that("they do where genes rise in modules and differ in abundance", {
   set.seed(3)
   x <- module_genes(60, 4, 35) + rep(runif(140, 5, 12), each = 60)
   expect_identical(expect_literal_regression(x, regulators = c(1:4, 139))$details$modules, 1)
+  precise <- module_genes(90, 4, 20, noise = 0.4)
+  expect_gt(expect_literal_regression(precise, regulators = c(1:4, 79))$details$precision, 0.5)
 })
 
 test_that("the linear algebra is right across many blocks", {

@@ -50,7 +50,7 @@ size_t RN_KERNEL(rn_find_strong_pairs)(const rn_tile *const tile, const float ne
 }
 
 void RN_KERNEL(rn_limit_by_ties)(const rn_tile *const tile, const float *const weights,
-                               float *const sizes)
+                                 float *const sizes)
 {
     for (size_t i = 0; i < tile->n_rows; i++)
         for (size_t j = 0; j < tile->n_columns; j += VF_LANES) {
