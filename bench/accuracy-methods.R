@@ -65,7 +65,9 @@ prepare_for_peers <- function(data) {
   train <- seq_along(data$y)
   lowest <- matrixStats::colMins(x[train, ], na.rm = TRUE)
   x[is.na(x)] <- lowest[col(x)[is.na(x)]]
-  data[c("x", "new_x")] <- list(x[train, is.finite(lowest)], x[-train, is.finite(lowest)])
+  # The log-CPM of a gene with no counts varies by rounding error, which glmnet would scale up.
+  used <- is.finite(lowest) & (!isTRUE(data$counts) | matrixStats::colSds(x[train, ]) > 1e-8)
+  data[c("x", "new_x")] <- list(x[train, used], x[-train, used])
   data
 }
 
