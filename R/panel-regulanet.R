@@ -28,9 +28,9 @@
 #' With `cohort`, each cohort is moved to a common centre and scale, allowing for its mix of
 #' classes. Where the cohorts clearly disagree on a marker, it counts only for what the worst of
 #' them shows. The estimate leaves one cohort out at a time, whatever `folds` and `repeats` are, and
-#' moves that cohort by its own unlabelled values; `$performance$cohorts` has a row for each. A new
-#' sample whose `cohort` column names one of these gets that cohort's correction. For any other
-#' site, use [align_panel()].
+#' moves that cohort by its own unlabelled values to the others' centre and scale;
+#' `$performance$cohorts` has a row for each. A new sample whose `cohort` column names one of these
+#' gets that cohort's correction. For any other site, use [align_panel()].
 #'
 #' @inheritParams fit_class_networks
 #' @inheritParams regulanet-arguments

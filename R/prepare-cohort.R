@@ -33,8 +33,8 @@ cohort_column <- function(steps) {
   steps[["cohort"]]$column
 }
 
-# A cohort that has none of `rows` is a new site. As in align_panel(), it is moved by its own values
-# and without its labels.
+# A cohort that has none of `rows` is a new site. Its labels are not read, so it is moved as if it
+# had the others' mix of classes.
 learn_cohorts <- function(study, rows) {
   values <- study$values
   cohort <- study$cohort
