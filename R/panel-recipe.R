@@ -18,7 +18,8 @@ new_recipe <- function(study, model, size, candidates, include = NULL, ensemble 
     ensemble = ensemble,
     rewiring = min(check_rewiring(rewiring), length(features)),
     # Inner folds can share their parent's preparation, if labels had no part in it.
-    prepares_once = is.null(sample_frame(study)) && !anyNA(study$values),
+    prepares_once = is.null(sample_frame(study)) && !anyNA(study$values) &&
+      !identical(study$normalisation$method, "ranks"),
     prior = check_prior(prior, levels(study$y), model),
     positive = check_positive(positive, levels(study$y))
   )

@@ -62,8 +62,8 @@
 #' \eqn{1 / (4 + D)}. The wiring share is the mean of \eqn{R / (D + R)}, with the first \eqn{R}.
 #'
 #' Where some spreads differ, panels are ranked by one over the overlap, less a charge for each
-#' marker that is in for its level: twice the log of the number of tests, times the mean
-#' \eqn{1 / n_g}. That is about what the best marker of noise would add.
+#' marker that is in for its level: twice the log of the number of markers, over the largest
+#' \eqn{n_g}. That is about what the best marker of noise would add.
 #'
 #' @return Nothing: this page describes what [regulanet()] does.
 #' @examples
@@ -149,8 +149,7 @@ rank_panels <- function(selection, recipe) {
 
 # About what the best of `n_markers` markers of noise adds to the distance between two classes.
 distance_by_luck <- function(y, n_markers) {
-  n_tests <- n_markers * if (nlevels(y) == 2L) 1 else nlevels(y)
-  2 * log(n_tests) * mean(1 / tabulate(y))
+  2 * log(n_markers) / max(tabulate(y))
 }
 
 # The first candidates of each size: as they come, behind each rewired pair, behind the first

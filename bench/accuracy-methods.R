@@ -73,7 +73,8 @@ prepare_for_peers <- function(data) {
 
 network_method <- function(..., probabilities = TRUE) {
   function(x, y, new_x) {
-    fit <- suppressMessages(regulanet(x, y, ..., folds = 0))
+    # The protocol splits rows, so it takes them as independent.
+    fit <- suppressMessages(regulanet(x, y, ..., subject = FALSE, folds = 0))
     forced <- function(type) unname(stats::predict(fit, new_x, type, abstain = FALSE))
     suppressWarnings(list(
       class = forced("class"), prob = if (probabilities) forced("prob"),

@@ -77,8 +77,8 @@ of classes of \eqn{1 / (4 + D + R - \min(3, p / n_g + p / n_h))}; by level, of
 \eqn{1 / (4 + D)}. The wiring share is the mean of \eqn{R / (D + R)}, with the first \eqn{R}.
 
 Where some spreads differ, panels are ranked by one over the overlap, less a charge for each
-marker that is in for its level: twice the log of the number of tests, times the mean
-\eqn{1 / n_g}. That is about what the best marker of noise would add.
+marker that is in for its level: twice the log of the number of markers, over the largest
+\eqn{n_g}. That is about what the best marker of noise would add.
 }
 
 \examples{

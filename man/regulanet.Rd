@@ -164,9 +164,9 @@ training mean, or the commonest category.
 With \code{cohort}, each cohort is moved to a common centre and scale, allowing for its mix of
 classes. Where the cohorts clearly disagree on a marker, it counts only for what the worst of
 them shows. The estimate leaves one cohort out at a time, whatever \code{folds} and \code{repeats} are, and
-moves that cohort by its own unlabelled values; \verb{$performance$cohorts} has a row for each. A new
-sample whose \code{cohort} column names one of these gets that cohort's correction. For any other
-site, use \code{\link[=align_panel]{align_panel()}}.
+moves that cohort by its own unlabelled values to the others' centre and scale;
+\verb{$performance$cohorts} has a row for each. A new sample whose \code{cohort} column names one of these
+gets that cohort's correction. For any other site, use \code{\link[=align_panel]{align_panel()}}.
 }
 
 \examples{
