@@ -22,7 +22,7 @@ panel_report <- function(x, validation, sample_names) {
       sprintf("%s. %s", names(validation), outcomes)
     ),
     sections = list(
-      panel_data_section(fit, networks, sample_names), marker_section(fit, networks),
+      panel_data_section(fit, networks, sample_names), marker_section(unaligned(fit), networks),
       if (!is.null(fit[["performance"]])) {
         performance_section(fit, "Performance in nested cross-validation")
       },
@@ -190,7 +190,7 @@ panel_methods <- function(fit, networks, validated) {
       count_of(sum(networks$counts), "sample"), length(networks$classes),
       count_of(networks$n_features, "feature")
     ),
-    describe_steps(networks$preparation),
+    describe_steps(networks_of(unaligned(fit))$preparation),
     if (inherits(fit, "regulanet")) describe_selection(fit),
     classifier_of(networks)$summary,
     "The use of one regulatory network for each class follows Wang et al. (2010).",
@@ -205,6 +205,10 @@ panel_methods <- function(fit, networks, validated) {
         sprintf("Folds overlap, so the 95%% intervals are widened %g times.", fold_overlap_widening)
       )
     },
+    if (!is.null(fit[["training_networks"]])) {
+      "The classifier was then aligned to another site. Its training results are from before that."
+    },
+    describe_threshold(networks),
     if (validated) "For validation, the classifier was applied to further labelled samples."
   )
 }

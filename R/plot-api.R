@@ -85,7 +85,7 @@ plot_result <- function(x, type = NULL, ..., main = NULL) {
   plots <- plots_of(x)
   type <- check_choice(type %||% names(plots), names(plots), name = "type")
   if (!is.null(main)) check_string(main)
-  picture <- plots[[type]](up_to_date(x), ...)
+  picture <- plots[[type]](as_trained(x), ...)
   is_network <- inherits(picture, "network_figure")
   region <- if (is_network) next_figure_region()
   inches <- if (is_network) graphics::par("fin") else grDevices::dev.size()
@@ -103,11 +103,12 @@ autoplot_result <- function(object, type = NULL, ...) {
   plots <- plots_of(object)
   types <- union(setdiff(names(plots), network_types), names(plots))
   type <- check_choice(type %||% types, types, name = "type")
-  wrap_titles(as_ggplot(plots[[type]](up_to_date(object), ...)))
+  wrap_titles(as_ggplot(plots[[type]](as_trained(object), ...)))
 }
 
-up_to_date <- function(x) {
-  if (inherits(x, c("regulanet", "class_networks"))) current_fit(x) else x
+# A fit's plots are of its training samples, which an alignment to another site must not move.
+as_trained <- function(x) {
+  if (inherits(x, c("regulanet", "class_networks"))) unaligned(x) else x
 }
 
 as_ggplot <- function(picture, inches = c(7, 6)) {

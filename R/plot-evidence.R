@@ -137,7 +137,7 @@ beta_correlation_plot <- function(x, ...) {
   data[c("beta", "other_beta")] <- lapply(data[c("beta", "other_beta")], as.character)
   data$label <- two_decimals(data$correlation)
   betas <- as.character(sort(x$beta))
-  side <- 280 / length(x$classes)
+  side <- 310 / length(x$classes)
   titles <- fit_names(x$classes, side * 0.85, 30, largest = 9.5)
   new_plot(data, x = "beta", y = "other_beta", fill = "correlation") +
     heat_map(data, cell = side / length(betas)) +

@@ -27,7 +27,7 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
   data <- explanation_steps(rows, top, attr(x, "genes"), groups)
   names <- fit_names(data$step, 170, 330 / nrow(data))
   colours <- unname(c(palette_colours[c("vermilion", "blue")], ink[["note"]]))
-  n_missing <- sum(is.na(rows$value))
+  n_missing <- sum(is_left_out(rows))
   new_plot(data, x = "end", y = "place") +
     guide_line(ggplot2::geom_vline, xintercept = 0) +
     ggplot2::geom_linerange(
@@ -51,7 +51,7 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
         "The dashed line is even odds. A step is what the model makes of a marker beside the",
         "others, not a cause.",
         if (n_missing > 0L) {
-          sprintf("%s had to be filled or left out.", count_of(n_missing, "marker"))
+          sprintf("Left out, with no value: %s.", count_of(n_missing, "marker"))
         }
       )
     )
@@ -64,13 +64,14 @@ explanation_steps <- function(rows, top, genes, groups) {
   rest <- rows$contribution[-seq_len(top)]
   steps <- c(rows$constant[[1L]], shown$contribution, if (length(rest) > 0L) sum(rest))
   names <- with_gene_names(shown$marker, genes)
+  values <- ifelse(is.na(shown$value), "", sprintf(" = %.3g", shown$value))
   start <- c(cumsum(steps) - steps, 0)
   end <- c(cumsum(steps), rows$log_odds[[1L]])
   place <- -seq_along(end)
   data.frame(
     step = c(
       "Constant",
-      paste(names, ifelse(is.na(shown$value), "(missing)", sprintf("= %.3g", shown$value))),
+      paste0(names, values, ifelse(is_left_out(shown), " (missing)", "")),
       if (length(rest) > 0L) count_of(length(rest), "other marker"), "Sum"
     ),
     contribution = end - start, start, end, right = pmax(start, end), place,
@@ -78,6 +79,11 @@ explanation_steps <- function(rows, top, genes, groups) {
     group = in_order(groups[c(1L + (steps < 0), 3L)], groups),
     label = sub("^([^-])", "+\\1", two_decimals(end - start))
   )
+}
+
+# A clinical category has no number either, but it counts.
+is_left_out <- function(rows) {
+  is.na(rows$value) & rows$contribution == 0
 }
 
 describe_odds <- function(sample, log_odds, classes) {
@@ -90,8 +96,8 @@ describe_odds <- function(sample, log_odds, classes) {
 }
 
 explained_sample <- function(x, sample) {
-  needed <- c("sample", "marker", "contribution", "class", "against", "constant", "log_odds")
-  if (!all(needed %in% names(x)) || nrow(x) == 0L) {
+  needed <- c("sample", "marker", "contribution", "value", "class", "against", "log_odds")
+  if (!all(c(needed, "constant") %in% names(x)) || nrow(x) == 0L) {
     abort("{.arg x} must have rows, and all the columns that {.fn explain_prediction} gave.")
   }
   samples <- unique(x$sample)

@@ -80,9 +80,10 @@ describe_adjustment <- function(fit) {
   covariates <- fit$networks$covariates
   changes <- c(
     if (!is.null(fit$networks$preparation$normalise)) "normalised",
+    if (!is.null(fit$study$cohort)) "on one scale for all cohorts",
     if (length(covariates) > 0L) paste("adjusted for", toString(covariates))
   )
-  if (length(changes) > 0L) sprintf("Levels are %s.", paste(changes, collapse = " and "))
+  if (length(changes) > 0L) sprintf("Levels are %s.", paste(changes, collapse = ", and "))
 }
 
 # NULL for an object without samples, and for markers without gaps.

@@ -76,7 +76,7 @@ gene_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NUL
 
 describe_cautions <- function(net, drawn, fdr) {
   if (nrow(drawn) == 0L && is_tested(net)) {
-    return("Given top, the best pairs are drawn regardless.")
+    return(sentences("With fdr = 1, the best pairs are drawn regardless.", describe_missing(net)))
   }
   sentences(
     if (isTRUE(fdr == 1)) {

@@ -17,3 +17,13 @@ test_that("the steps run from the constant to the sample's log odds, largest fir
   expect_error(autoplot(explained, sample = "x"), "sample", class = "regulanet_error")
   expect_error(autoplot(own[1:3]), "columns", class = "regulanet_error")
 })
+
+test_that("an unmeasured marker is called missing, and a clinical category is not", {
+  samples <- plot_examples$samples
+  patients <- data.frame(samples$x, class = samples$y, sex = rep(c("f", "m", "m"), 20L))
+  patients$sex[1:10] <- "f"
+  fit <- regulanet(patients, "class", size = "all", clinical = "sex", folds = 0, threads = 1)
+  plot <- autoplot(explain_prediction(fit, patients[1L, -4L], unmeasured = "D"))
+  expect_identical(setdiff(c("sex", "D (missing)"), plot$data$step), character())
+  expect_match(caption_of(plot), "no value: 1 marker")
+})

@@ -37,6 +37,15 @@ test_that("adjusted levels are the ones that the model saw", {
   expect_equal(both$level[61:120], unname(seen[, fit$panel[[1L]]]))
 })
 
+test_that("an aligned fit draws its training samples as before, and its report says so", {
+  fit <- plot_examples$fit
+  aligned <- suppressMessages(align_panel(fit, plot_examples$samples$x + 5))
+  for (type in c("markers", "energy")) {
+    expect_identical(autoplot(aligned, type)$data, autoplot(fit, type)$data)
+  }
+  expect_match(sentences(panel_methods(aligned, aligned$networks, FALSE)), "then aligned")
+})
+
 test_that("many markers are drawn as standardised quartiles", {
   samples <- rewired_samples(letters[1:13])
   data <- drawn(regulanet(samples$x, samples$y, "all", folds = 0, threads = 1), "markers")$data
