@@ -8,7 +8,7 @@ sample_needs <- function(markers, covariates = NULL, with_gaps = NULL, optional 
                          n_features = NULL, unmeasured = NULL) {
   list(
     markers = markers, covariates = covariates, with_gaps = with_gaps, optional = optional,
-    n_features = n_features, unmeasured = unmeasured
+    n_features = n_features, measured = markers[!markers %in% unmeasured]
   )
 }
 
@@ -33,7 +33,7 @@ as_labelled_samples <- function(x, y, needs, subject = NULL, assay = NULL, adjus
 # `named` are further sample columns that will be asked for, which a matrix holds among its features.
 # Only what is needed is converted, so the names of `all_features` are found on demand.
 new_table <- function(x, needs, named, assay, name = "newdata") {
-  markers <- setdiff(needs$markers, needs$unmeasured)
+  markers <- needs$measured
   if (is.data.frame(x)) {
     table <- as_table(x, assay, features = markers, name = name)
     table$samples <- new_frame(.subset(x, !names(x) %in% markers), nrow(x))
@@ -51,8 +51,8 @@ new_table <- function(x, needs, named, assay, name = "newdata") {
 
 take_markers <- function(table, needs, adjust) {
   markers <- needs$markers
-  values <- select_markers(table, setdiff(markers, needs$unmeasured), needs$n_features)
-  if (length(needs$unmeasured) > 0L) {
+  values <- select_markers(table, needs$measured, needs$n_features)
+  if (ncol(values) < length(markers)) {
     values <- values[, match(markers, colnames(values)), drop = FALSE]
     colnames(values) <- markers
   }
@@ -116,7 +116,7 @@ check_unnamed <- function(values, markers, n_features) {
 }
 
 new_covariates <- function(table, needs, adjust) {
-  titles <- union(needs$covariates, needs$optional)
+  titles <- unique(c(needs$covariates, needs$optional))
   if (length(titles) == 0L) {
     return(NULL)
   }

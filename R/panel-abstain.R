@@ -12,8 +12,9 @@
 #' * no marker, or under a quarter of the reference features, has a value;
 #' * its values are all the same, as the zeros of a failed run are, and training had no such sample;
 #' * a value is -999 or a like code for a gap, or a count is negative;
-#' * one marker lies over 6.5 standard deviations from every class, or the markers together lie 3
-#'   from every class, as they do in another unit or log base. Skewed markers are judged by their
+#' * one marker lies over 6.5 standard deviations from every class (more in a panel of over six),
+#'   or the markers together lie 3 from every class, as they do in another unit or log base.
+#'   Skewed markers are judged by their
 #'   logarithm;
 #' * the reference features of its normalisation have lost their usual proportions; or
 #' * its markers are each plausible, but their squared Mahalanobis distance from every class's
@@ -42,17 +43,28 @@
 #' @name panel_checks
 NULL
 
-# For each sample NA, or why it gets no call. `read` is from read_samples().
+# For each sample NA, or why it gets no call. `read` is from read_samples(). A later check's reason
+# replaces an earlier one's, so the plainest come last.
 withholding_reasons <- function(networks, read) {
   training <- networks$training %||% implied_training(networks)
+  leeway <- leeway_of(networks)
   reasons <- rep(NA_character_, nrow(read$values))
-  for (check in list(empty_samples, coded_samples, outlying_samples, miswired_samples)) {
-    reasons <- ifelse(is.na(reasons), check(read, training, networks), reasons)
+  n_markers <- length(networks$markers)
+  # With more markers than samples, new samples lie in directions that training never saw.
+  too_far <- most_distance_a_marker * (n_markers + 2) * leeway^2 *
+    max(n_markers / sum(networks$counts), 1)^2 * (training$site$excess %||% 1)
+  reasons[which(network_distances(networks, read) > too_far)] <- far_reasons[["wiring"]]
+  if (!is.null(training$references)) {
+    reasons[out_of_proportion(read$references, training$references, leeway)] <-
+      far_reasons[["references"]]
   }
+  reasons <- note_outlying(reasons, read$observed, training$range, leeway)
+  reasons <- note_codes(reasons, read$given, training)
+  reasons <- note_empty(reasons, read, training, networks$preparation$normalise$references)
   if (length(reasons) >= fewest_cohort_samples) {
-    far <- reasons %in% far_reasons
     passed <- is.na(reasons)
-    if (sum(far) > sum(passed) || is_shifted(networks, read$observed[passed, , drop = FALSE])) {
+    most_are_far <- sum(reasons %in% far_reasons) > sum(passed)
+    if (most_are_far || is_shifted(networks, read$observed[passed, , drop = FALSE])) {
       reasons[passed] <- shift_reason
     }
   }
@@ -66,88 +78,99 @@ far_reasons <- c(
   wiring = "its markers do not fit together as in any class"
 )
 
-reason_if <- function(fails, reason) {
-  ifelse(fails & !is.na(fails), reason, NA_character_)
+# A small study knows its markers' spread badly, and has chosen those in which it looked least.
+leeway_of <- function(networks) {
+  1 + (small_study_size / (sum(networks$counts) - length(networks$counts)))^2
 }
 
-empty_samples <- function(read, training, networks) {
+note_empty <- function(reasons, read, training, references) {
   given <- read$given
-  reasons <- reason_if(is_flat(given) & !training$can_be_flat, "all its values are the same")
+  if (!training$can_be_flat) reasons[is_flat(given)] <- "all its values are the same"
   if (anyNA(given)) {
-    references <- given[, networks$preparation$normalise$references, drop = FALSE]
-    few <- rowSums(!is.na(references)) < least_references_share * ncol(references)
-    reasons[few] <- "too few reference features have a value"
-    markers <- given[, colnames(read$observed), drop = FALSE]
+    n_references <- rowSums(!is.na(given[, references, drop = FALSE]))
+    reasons[n_references < least_references_share * length(references)] <-
+      "too few reference features have a value"
+    n_markers <- rowSums(!is.na(given[, colnames(read$observed), drop = FALSE]))
     all_low <- training$can_be_empty & rowSums(!read$unknown) > 0L
-    reasons[rowSums(!is.na(markers)) == 0L & !all_low] <- "no marker has a value"
+    reasons[n_markers == 0L & !all_low] <- "no marker has a value"
   }
   reasons
 }
 
 # Rows with several values, all alike.
 is_flat <- function(values) {
+  n <- nrow(values)
+  if (!anyNA(values)) {
+    return(ncol(values) > 1L & .rowSums(values != values[, 1L], n, ncol(values)) == 0L)
+  }
   measured <- !is.na(values)
-  first <- values[cbind(seq_len(nrow(values)), max.col(measured, "first"))]
+  first <- values[cbind(seq_len(n), max.col(measured, "first"))]
   rowSums(measured) > 1L & rowSums(values != first, na.rm = TRUE) == 0L
 }
 
-coded_samples <- function(read, training, networks) {
-  given <- read$given
-  wrong <- array(given %in% gap_codes, dim(given))
-  if (training$are_counts) wrong <- wrong | (given < 0 & !is.na(given))
-  if (!any(wrong)) {
-    return(NA_character_)
+note_codes <- function(reasons, given, training) {
+  cells <- which(given %in% gap_codes | training$are_counts & given < 0)
+  if (length(cells) > 0L) {
+    at <- arrayInd(cells, dim(given))
+    reasons[at[, 1L]] <- sprintf("\"%s\" holds a code, not a measurement", colnames(given)[at[, 2L]])
   }
-  feature <- colnames(given)[max.col(wrong, "first")]
-  reason_if(rowSums(wrong) > 0L, sprintf("\"%s\" holds a code, not a measurement", feature))
+  reasons
 }
 
-# A small study knows its markers' spread badly, and has chosen those in which it looked least.
-leeway_of <- function(networks) {
-  1 + (small_study_size / (sum(networks$counts) - length(networks$counts)))^2
-}
-
-outlying_samples <- function(read, training, networks) {
-  leeway <- leeway_of(networks)
-  z <- lapply(range_scores(read$observed, training$range), `/`, leeway)
-  n_read <- rowSums(!is.na(read$observed))
-  together <- do.call(pmin, lapply(z, function(z) rowSums(pmin(z, most_marker_z)^2)))
+note_outlying <- function(reasons, observed, range, leeway) {
+  z <- lapply(range_scores(observed, range), `/`, leeway)
+  if (min(vapply(z, max, 0, 0)) <= most_typical_z) {
+    return(reasons)
+  }
   alone <- do.call(pmin, z)
-  worst <- max.col(alone, "first")
-  reasons <- reason_if(
-    alone[cbind(seq_along(worst), worst)] > most_marker_z,
-    sprintf("\"%s\" is far outside its training range", colnames(read$observed)[worst])
-  )
-  if (!is.null(training$references)) {
-    astray <- are_out_of_proportion(read$references, training$references, leeway)
-    reasons[astray] <- far_reasons[["references"]]
-  }
-  far <- together > pmax(most_typical_z^2 * n_read, (most_marker_z + 0.1)^2)
-  replace(reasons, far, far_reasons[["markers"]])
+  together <- do.call(pmin.int, lapply(z, function(z) rowSums(pmin(z, most_marker_z)^2)))
+  far <- together > pmax(most_typical_z^2 * rowSums(!is.na(observed)), most_marker_z^2)
+  reasons[far] <- far_reasons[["markers"]]
+  # Among many markers one is sure to stray, and has less say.
+  is_wild <- rowSums(alone > most_marker_z * max(ncol(alone) / 6, 1)^(1 / 3)) > 0L
+  wild <- which(is_wild & (!far | rowSums(alone > most_typical_z) == 1L))
+  worst <- colnames(observed)[max.col(alone[wild, , drop = FALSE], "first")]
+  replace(reasons, wild, sprintf("\"%s\" is far outside its training range", worst))
 }
 
 # Normalisation takes out the level that would betray another platform or log base. What is left is
 # that the references stray from their usual values, or that their differences are all stretched.
-are_out_of_proportion <- function(references, usual, leeway) {
+out_of_proportion <- function(references, usual, leeway) {
   z <- (t(references) - usual$mean) / (leeway * usual$sd)
   measured <- !is.na(z)
   z[!measured] <- 0
   lever <- measured * (usual$mean - mean(usual$mean)) / (leeway * usual$sd)
   pull <- abs(colSums(z * lever))
   leverage <- colSums(lever^2)
-  colSums(abs(z) > most_reference_z) > colSums(measured) / 2 |
-    pull > pmax(most_marker_z * sqrt(leverage), most_stretch * leverage)
+  most_stray <- colSums(abs(z) > most_reference_z) > colSums(measured) / 2
+  which(most_stray | pull > pmax(most_marker_z * sqrt(leverage), most_stretch * leverage))
 }
 
-miswired_samples <- function(read, training, networks) {
-  gaussians <- lapply(networks$panels, gaussian_networks, networks)
-  if (is.null(gaussians[[1L]])) {
-    return(NA_character_)
+# Each sample's squared Mahalanobis distance from its nearest network; 0 if these are not Gaussian.
+network_distances <- function(networks, read) {
+  constant <- 0
+  for (panel in networks$panels) constant <- constant + gaussian_networks(panel, networks)$constant
+  if (length(constant) == 0L) {
+    return(double(nrow(read$energies)))
   }
-  constant <- Reduce(`+`, lapply(gaussians, `[[`, "constant")) / length(gaussians)
-  distance <- 2 * row_minima(centre_columns(read$energies, constant))
-  limit <- most_distance_a_marker * (max(lengths(lapply(networks$panels, `[[`, "markers"))) + 2)
-  reason_if(distance > limit * leeway_of(networks)^2, far_reasons[["wiring"]])
+  distance <- Inf
+  for (class in seq_along(constant)) {
+    distance <- pmin.int(distance, read$energies[, class] - constant[[class]] / length(networks$panels))
+  }
+  2 * distance
+}
+
+# How the samples that a fit was aligned to lie, which is ordinary from then on: the `level` of their
+# activations, and the factor by which their distances are in `excess` of training's.
+describe_site <- function(networks, read) {
+  gaussian <- gaussian_networks(networks$panels[[1L]], networks)
+  if (!is.null(gaussian)) {
+    level <- colMeans(gaussian$activate(read$observed), na.rm = TRUE)
+    list(
+      level = unname(ifelse(is.na(level), rowMeans(gaussian$mean), level)),
+      excess = max(mean(network_distances(networks, read)) / length(networks$markers), 1)
+    )
+  }
 }
 
 # Whether no mix of the classes has the mean of these samples.
@@ -160,21 +183,25 @@ is_shifted <- function(networks, observed) {
   # Where gaps stand for low values, the measured ones are not typical of any class.
   missing <- networks$training$missing[, colnames(v), drop = FALSE] %||% matrix(0, 1L, ncol(v))
   judged <- colMeans(is.na(v)) <= most_judged_gaps & colMeans(missing) <= most_judged_gaps
+  judged <- judged & cumsum(judged) <= most_judged_markers
   if (!any(judged)) {
     return(FALSE)
   }
   v <- v[, judged, drop = FALSE]
   covariance <- pooled_covariance(gaussian)[judged, judged, drop = FALSE]
+  diag(covariance) <- diag(covariance) * (1 + shift_ridge)
   level <- colMeans(v, na.rm = TRUE)
-  gaps <- gaussian$mean[judged, , drop = FALSE] - level
+  site <- networks$training$site
+  gaps <- cbind(gaussian$mean, site$level)[judged, , drop = FALSE] - level
   nearest <- nearest_mix(crossprod(gaps, solve(covariance, gaps)))
   # Replicates of one patient hardly vary, and say no more than one sample.
   spread <- colMeans(centre_columns(v, level)^2, na.rm = TRUE) / diag(covariance)
   n <- if (max(spread) < replicate_spread) 1 else nrow(v)
-  chance <- 1 / n + sum(nearest$shares^2 / networks$counts) + harmless_shift +
-    sum(1 / networks$preparation$align$n_samples)
+  from_training <- sum(nearest$shares[seq_along(networks$counts)]^2 / networks$counts)
+  # An alignment errs in both its shift and its scale.
+  chance <- 1 / n + from_training + sum(2 / networks$preparation$align$n_samples) + harmless_shift
   limit <- stats::qchisq(shift_level, ncol(v), lower.tail = FALSE)
-  nearest$distance / chance > limit * leeway_of(networks)^2
+  nearest$distance / chance > limit * leeway_of(networks)^2 * (site$excess %||% 1)
 }
 
 pooled_covariance <- function(gaussian) {

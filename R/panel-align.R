@@ -140,9 +140,11 @@ align_networks <- function(networks, site) {
   steps <- append(steps, list(align = step), after = sum(names(steps) == "normalise"))
   networks[c("preparation", "inputs", "covariates")] <-
     list(steps, step_inputs(steps), step_covariates(steps))
-  read <- prepare_samples(steps, take_columns(site$values, networks$inputs), site$covariates)
+  site$values <- take_columns(site$values, networks$inputs)
+  read <- suppressMessages(read_samples(networks, site))
   training <- networks$training
   training$references <- reference_range(read$references)
+  training$site <- describe_site(networks, read)
   training$are_counts <- training$are_counts && step_normalisation(steps) == "counts"
   training$range <- widen_range(training$range, read$observed, length(networks$classes))
   replace(networks, "training", list(training))

@@ -79,12 +79,13 @@ samples_for <- function(networks, newdata, adjust, assay, unmeasured = NULL) {
 
 needs_of <- function(networks, unmeasured) {
   steps <- networks$preparation
+  clinical <- clinical_columns(steps)
   sample_needs(
     networks$inputs, networks$covariates,
-    with_gaps = setdiff(clinical_columns(steps), names(step_levels(steps))),
+    with_gaps = clinical[!clinical %in% names(step_levels(steps))],
     optional = c(cohort_column(steps), steps$align$column),
     n_features = networks$n_features,
-    unmeasured = union(check_unmeasured(unmeasured, networks), steps$align$unmeasured)
+    unmeasured = c(check_unmeasured(unmeasured, networks), steps$align$unmeasured)
   )
 }
 
@@ -99,15 +100,19 @@ clinical_columns <- function(steps) {
 #   observed    the same, with the gaps still open
 prepare_samples <- function(steps, given, covariates) {
   markers <- step_markers(steps)
-  references <- if (step_normalisation(steps) != "ranks") setdiff(colnames(given), markers)
-  if (length(references) > 0L) steps$normalise$features <- c(markers, references)
-  normalised <- apply_steps(steps[names(steps) == "normalise"], given)
-  normalised_markers <- take_columns(normalised, markers)
-  values <- apply_steps(steps[names(steps) != "normalise"], normalised_markers, covariates)
-  list(
-    given = given, values = values, observed = replace(values, is.na(normalised_markers), NA),
-    references = if (length(references) > 0L) normalised[, references, drop = FALSE]
-  )
+  normalised <- given
+  references <- NULL
+  if (!is.null(steps$normalise)) {
+    if (step_normalisation(steps) != "ranks") steps$normalise$features <- colnames(given)
+    normalised <- apply_steps(steps["normalise"], given)
+    is_marker <- colnames(normalised) %in% markers
+    if (!all(is_marker)) references <- normalised[, !is_marker, drop = FALSE]
+    steps$normalise <- NULL
+  }
+  normalised <- take_columns(normalised, markers)
+  values <- apply_steps(steps, normalised, covariates)
+  observed <- if (anyNA(normalised)) replace(values, is.na(normalised), NA) else values
+  list(given = given, references = references, values = values, observed = observed)
 }
 
 # As prepare_samples(), with the values that are `unknown`, and the markers' `energies`.
@@ -126,13 +131,15 @@ read_samples <- function(networks, samples, unmeasured = NULL) {
 judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) {
   abstain <- check_flag(abstain)
   read <- read_samples(networks, samples, unmeasured)
-  names <- complete_names(rownames(samples$values), nrow(read$values), "")
-  read$reasons <- if (abstain) withholding_reasons(networks, read) else rep(NA, length(names))
+  n <- nrow(read$values)
+  name_samples <- function() complete_names(rownames(samples$values), n, "")
+  read$reasons <- if (abstain) withholding_reasons(networks, read) else rep(NA_character_, n)
   overflowed <- !is.finite(rowSums(read$energies)) & is.na(read$reasons)
   if (any(overflowed)) {
-    abort("The values of sample {quote_some(names[overflowed])} are too large to give an energy.")
+    abort("The values of sample {quote_some(name_samples()[overflowed])} are too large to give an
+           energy.")
   }
-  warn_withheld(read$reasons, names, cohort_column(networks$preparation))
+  warn_withheld(read$reasons, name_samples(), cohort_column(networks$preparation))
   read$energies <- read$energies + clinical_energies(networks, samples$covariates)
   read$energies[!is.na(read$reasons), ] <- NA
   dimnames(read$energies) <- list(rownames(samples$values), networks$classes)

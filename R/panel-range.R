@@ -50,9 +50,10 @@ widen_range <- function(range, values, n_classes) {
 # For each class, how many standard deviations each value lies from it; 0 where that is unknown.
 range_scores <- function(values, range) {
   straight <- straighten(values, range)
+  n <- nrow(values)
   lapply(seq_len(nrow(range$mean)), function(class) {
-    z <- t(abs(t(straight) - range$mean[class, ]) / range$sd[class, ])
-    replace(z, is.na(z), 0)
+    z <- abs(straight - rep(range$mean[class, ], each = n)) / rep(range$sd[class, ], each = n)
+    if (anyNA(z)) replace(z, is.na(z), 0) else z
   })
 }
 

@@ -5,6 +5,7 @@
 #   range              of the markers: see learn_range()
 #   references         NULL, or the `mean` and `sd` of each normalised reference feature
 #   levels             what alignment needs: see learn_levels()
+#   site               after alignment: see describe_site()
 #   are_counts         whether a negative value is impossible
 #   can_be_flat        whether a sample may have the same value throughout
 #   can_be_empty       whether one may have no marker at all, being below every limit of detection
@@ -25,6 +26,7 @@ add_training_summary <- function(networks, study, positive) {
     integrated = setdiff(step_markers(steps), filled_low(steps))
   ))
   networks$training$references <- reference_range(read$references)
+  networks$training <- rapply(networks$training, function(x) replace(x, is.nan(x), NA), how = "replace")
   networks
 }
 
@@ -48,7 +50,7 @@ reference_range <- function(references) {
     known <- which(moments$sd > 0)
     list(
       mean = replace(moments$mean, is.na(moments$mean), 0),
-      sd = replace(rep(Inf, ncol(references)), known, moments$sd[known])
+      sd = replace(rep(Inf, ncol(references)), known, pmax(moments$sd[known], least_reference_sd))
     )
   }
 }

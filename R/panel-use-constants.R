@@ -6,6 +6,8 @@
 most_marker_z <- 6.5
 most_typical_z <- 3
 most_reference_z <- 4
+# In logs, a tenth of the amount: no assay is trusted to be steadier.
+least_reference_sd <- 0.15
 # The share by which the references' differences may be stretched. From base 2 to e is 0.31.
 most_stretch <- 0.25
 # The degrees of freedom in training at which every limit is doubled.
@@ -31,7 +33,11 @@ shift_level <- 1e-4
 harmless_shift <- 0.025
 # Samples are taken for replicates if no marker has this share of its variance within a class.
 replicate_spread <- 0.25
+# The cohort is judged by the first markers that have few gaps. The covariance of many is too unsure,
+# as are the thinnest directions of a few, which the ridge fills out.
 most_judged_gaps <- 0.2
+most_judged_markers <- 8L
+shift_ridge <- 0.05
 
 # Samples to align to, of which a labelled one counts twice towards enough.
 fewest_to_align <- 5L

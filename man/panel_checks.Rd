@@ -18,8 +18,9 @@ A sample is withheld if
 \item no marker, or under a quarter of the reference features, has a value;
 \item its values are all the same, as the zeros of a failed run are, and training had no such sample;
 \item a value is -999 or a like code for a gap, or a count is negative;
-\item one marker lies over 6.5 standard deviations from every class, or the markers together lie 3
-from every class, as they do in another unit or log base. Skewed markers are judged by their
+\item one marker lies over 6.5 standard deviations from every class (more in a panel of over six),
+or the markers together lie 3 from every class, as they do in another unit or log base.
+Skewed markers are judged by their
 logarithm;
 \item the reference features of its normalisation have lost their usual proportions; or
 \item its markers are each plausible, but their squared Mahalanobis distance from every class's
