@@ -13,6 +13,7 @@ valid_calls <- function() {
   quick <- c(labelled, size = 2, folds = 2, repeats = 1)
   fit <- do.call(regulanet, quick)
   net <- infer_network(data)
+  genes <- simulate_network(60, 30)
   known <- cbind("M1", "M2")
   write_panel(fit, "fit.json")
   utils::write.csv(as.data.frame(data), "data.csv")
@@ -27,6 +28,12 @@ valid_calls <- function() {
     collapse_features = list(x = data), read_expression = list(path = "data.csv"),
     write_network = list(x = net, path = "net.csv"), read_panel = list(path = "fit.json"),
     write_panel = list(fit = fit, path = "new.json"),
+    write_report = list(x = net, path = "report.html"), required_features = list(fit = fit),
+    set_threshold = list(fit = fit, specificity = 0.5), marker_table = list(fit = fit),
+    explain_prediction = list(fit = fit, newdata = data), alternative_panels = list(fit = fit),
+    align_panel = list(fit = fit, x = simulate_classes(c(20, 20), 4, n_shifted = 2)),
+    regulons = list(net = net), gene_modules = list(net = infer_network(genes)),
+    regulator_activity = list(net = genes$edges, x = genes),
     simulate_classes = list(), simulate_network = list(),
     regulanet_info = list(), caret_regulanet = list(), network_classifier = list(),
     panel_size = list()
@@ -34,7 +41,7 @@ valid_calls <- function() {
   run <- function(name) suppressMessages(do.call(name, functions[[name]]))
   results <- c(list(data, fit, fit$performance, net), lapply(c(
     "compare_classifiers", "search_panels", "fit_class_networks", "beta_stability",
-    "compare_networks", "permutation_test", "validate_network"
+    "compare_networks", "permutation_test", "validate_network", "explain_prediction"
   ), run))
   c(functions, do.call(c, lapply(results, method_calls, data)))
 }

@@ -51,15 +51,18 @@ odd_column <- function(y) {
   )
 }
 
-# A small study: `x`, `y`, and perhaps `subject` and `adjust`.
-odd_study <- function() {
-  sizes <- one_of(
-    c(3, 3), c(4, 4), c(5, 5), c(22, 5), c(3, 30), c(6, 6, 6), c(5, 9, 5, 7), c(10, 10), c(8, 8),
-    c(12, 1)
-  )
+# A small study: `x`, `y`, and perhaps `subject` and `adjust`. A `workable` one has enough samples
+# and ordinary features, beside its odd ones, for any analysis.
+odd_study <- function(workable) {
+  sizes <- if (workable) {
+    one_of(c(10, 10), c(22, 9), c(9, 12, 10), c(9, 30))
+  } else {
+    one_of(c(3, 3), c(4, 4), c(5, 5), c(22, 5), c(3, 30), c(6, 6, 6), c(5, 9, 5, 7), c(12, 1))
+  }
   codes <- sample(rep(seq_along(sizes), sizes))
   n <- length(codes)
   x <- replicate(one_of(1L, 2L, 3L, 5L, 9L), odd_column(codes))
+  if (workable) x <- cbind(matrix(stats::rnorm(3L * n), n), x)
   if (stats::runif(1L) < 0.2) x[, ncol(x)] <- x[, 1L]
   if (stats::runif(1L) < 0.1) x[1L, ] <- NA
   colnames(x) <- one_of(NULL, sample(odd_names, ncol(x)), sample(odd_names, ncol(x)))
@@ -111,8 +114,12 @@ plot_faults <- function(result) {
 }
 
 file_faults <- function(result) {
-  path <- withr::local_tempfile(fileext = one_of(".graphml", ".sif", ".csv"))
-  faults_of("write_network", write_network(result, path), function(x) c(file = file.exists(path)))
+  path <- withr::local_tempfile(fileext = one_of(".graphml", ".sif", ".csv", ".tsv", ".gmt"))
+  report <- withr::local_tempfile(fileext = ".html")
+  c(
+    faults_of("write_network", write_network(result, path), function(x) file.exists(path)),
+    if (stats::runif(1L) < share_drawn) faults_of("write_report", write_report(result, report))
+  )
 }
 
 classifier_faults <- function(fit, study) {
@@ -122,17 +129,25 @@ classifier_faults <- function(fit, study) {
   c(
     method_faults(fit), file_faults(fit),
     faults_of("predict", on_study(predict, fit), function(called) {
+      c(each = length(called) == nrow(study$x))
+    }),
+    faults_of("forced", on_study(predict, fit, abstain = FALSE), function(called) {
       c(complete = length(called) == nrow(study$x) && !anyNA(called),
         labels = setequal(levels(called), study$y))
     }),
-    faults_of("prob", on_study(predict, fit, "prob"), function(p) {
+    faults_of("prob", on_study(predict, fit, "prob", abstain = FALSE), function(p) {
       c("sum to 1" = all(abs(rowSums(p) - 1) < 1e-9), names = identical(colnames(p), classes))
     }),
     faults_of("coef", coef(fit), function(a) c(finite = all(is.finite(unlist(a))))),
-    faults_of("augment", on_study(augment, fit)$.pred_class, Negate(anyNA)),
+    faults_of("augment", on_study(augment, fit, abstain = FALSE)$.pred_class, Negate(anyNA)),
     faults_of("as.igraph", as.igraph(fit, class = classes[[1L]])),
     faults_of("validate_panel", on_study(validate_panel, fit, study$y), then = method_faults),
     faults_of("compare_coefficients", on_study(compare_coefficients, fit, study$y)),
+    faults_of("explain_prediction", on_study(explain_prediction, fit), then = method_faults),
+    faults_of("align_panel", on_study(align_panel, fit, one_of(NULL, study$y)), then = print_faults),
+    faults_of("required_features", required_features(fit), function(features) {
+      c(known = all(features %in% feature_names(study$x)))
+    }),
     faults_of("write_panel", write_panel(fit, path)),
     faults_of("read_panel", read_panel(path), function(back) {
       energy <- function(x) try(suppressWarnings(on_study(predict, x, "energy")), silent = TRUE)
@@ -144,11 +159,12 @@ classifier_faults <- function(fit, study) {
 # For each function that takes a study, a random call of it, as a function of the study.
 study_calls <- list(
   regulanet = function(study, call) {
+    method <- one_of("shrunk", "shrunk", "linear", "nonlinear")
     faults_of(
       "regulanet",
       call(
-        regulanet, size = one_of(1:2, 2:6, 2, "all"), candidates = one_of(2, 4, 20),
-        method = one_of("shrunk", "shrunk", "linear", "nonlinear"), ensemble = one_of(1, 1, 1, 3),
+        regulanet, size = one_of(if (method == "shrunk") 1:2 else 2:3, 2:6, 2, "all"),
+        candidates = one_of(2, 4, 20), method = method, ensemble = one_of(1, 1, 1, 3),
         include = one_of(NULL, NULL, feature_names(study$x)[1L]), folds = one_of(0, 2, 3),
         repeats = 1
       ),
@@ -159,6 +175,9 @@ study_calls <- list(
       },
       function(fit) {
         c(classifier_faults(fit, study), faults_of("training", compare_coefficients(fit)),
+          faults_of("set_threshold", set_threshold(fit, specificity = 0.5), then = print_faults),
+          faults_of("alternative_panels", alternative_panels(fit)),
+          faults_of("marker_table", marker_table(fit)),
           faults_of("permutation_test", permutation_test(fit, 2), then = method_faults))
       }
     )
@@ -182,7 +201,7 @@ study_calls <- list(
     method <- one_of("shrunk", "linear", "nonlinear")
     faults_of(
       paste("search_panels", method),
-      call(search_panels, size = one_of(1:3, 2, 9), method = method),
+      call(search_panels, size = one_of(if (method == "shrunk") 1:3 else 3, 2, 2:9), method = method),
       function(found) {
         c(sizes = identical(lengths(found$panels$markers), found$panels$size),
           scores = in_unit_range(c(found$panels$score / 2, found$panels$loocv_accuracy)))
@@ -218,7 +237,9 @@ study_calls <- list(
       },
       function(net) {
         known <- cbind(genes[1L], genes[2L])
-        c(method_faults(net), file_faults(net),
+        c(method_faults(net), file_faults(net), faults_of("regulons", regulons(net)),
+          faults_of("gene_modules", gene_modules(net)),
+          faults_of("regulator_activity", regulator_activity(net, study$x)$values),
           faults_of("validate_network", validate_network(net, known), then = method_faults))
       }
     )
@@ -236,14 +257,18 @@ study_calls <- list(
         c(genes = all(c(compared$changes$regulator, compared$changes$target) %in% genes),
           kinds = all(compared$changes$change %in% change_kinds))
       },
-      function(compared) c(method_faults(compared), file_faults(compared))
+      function(compared) {
+        c(method_faults(compared), file_faults(compared),
+          faults_of("by gene", as.data.frame(compared, by = "gene")))
+      }
     )
   },
   small_functions = function(study, call) {
     x <- study$x
+    on_values <- function(f, ...) call(f, y = NULL, subject = NULL, adjust = NULL, ...)
     genes <- sample(odd_names[1:2], ncol(x), replace = TRUE)
     c(
-      faults_of("scale_min_max", replace(scale_min_max(x), is.na(x), 0), function(scaled) {
+      faults_of("scale_min_max", replace(on_values(scale_min_max), is.na(x), 0), function(scaled) {
         c(shape = identical(dim(scaled), dim(x)), range = in_unit_range(scaled))
       }),
       faults_of("naive_bayes_direction", naive_bayes_direction(x[, 1L], x[, ncol(x)])),
@@ -256,13 +281,19 @@ study_calls <- list(
   }
 )
 
-study_faults <- function(name, seeds) {
-  unlist(lapply(seeds, function(seed) {
+# The `faults`, and the share of the calls that `reached` a result: a refusal shows little.
+try_studies <- function(name, seeds) {
+  reached <- logical()
+  faults <- lapply(seeds, function(seed) {
     set.seed(seed)
-    study <- odd_study()
+    study <- odd_study(workable = seed %% 4L != 0L)
     call <- function(f, ...) {
-      do.call(f, Filter(Negate(is.null), utils::modifyList(study, list(...))))
+      reached <<- c(reached, FALSE)
+      result <- do.call(f, Filter(Negate(is.null), utils::modifyList(study, list(...))))
+      reached[[length(reached)]] <<- TRUE
+      result
     }
     sprintf("seed %d, %s", seed, study_calls[[name]](study, call))
-  }))
+  })
+  list(faults = unlist(faults), reached = mean(reached))
 }

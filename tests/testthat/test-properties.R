@@ -4,19 +4,11 @@ rounds <- as.integer(Sys.getenv("REGULANET_TEST_ROUNDS", "1"))
 for (name in names(study_calls)) {
   test_that(paste(name, "gives a valid result or an error of ours on odd studies"), {
     withr::local_preserve_seed()
-    expect_identical(study_faults(name, seq_len(12L * rounds)), character())
+    tried <- try_studies(name, seq_len(12L * rounds))
+    expect_identical(tried$faults, character())
+    expect_gt(tried$reached, 0.5)
   })
 }
-
-test_that("the odd studies are not all refused", {
-  withr::local_seed(1)
-  fitted <- replicate(20, {
-    study <- odd_study()
-    fit <- function() suppressWarnings(suppressMessages(do.call(fit_class_networks, study)))
-    tryCatch(is.list(fit()), regulanet_error = function(error) FALSE)
-  })
-  expect_gt(mean(fitted), 0.4)
-})
 
 test_that("the search for faults notices each kind", {
   expect_identical(faults_of("f", stop("plain")), "f: plain")
