@@ -11,20 +11,21 @@ reference:
       - expression_data
       - expression_arithmetic
       - collapse_features
-      - regulanet-preparation
       - regulanet-data
   - title: Find a marker panel
     contents:
       - regulanet
-      - predict.regulanet
+      - marker_table
+      - alternative_panels
       - coef.regulanet
       - tidy.regulanet
-      - panel_selection
-  - title: The panel's steps, one at a time
+  - title: Use a panel
     contents:
-      - screen_markers
-      - search_panels
-      - fit_class_networks
+      - predict.regulanet
+      - required_features
+      - set_threshold
+      - explain_prediction
+      - align_panel
   - title: Evidence for a panel
     contents:
       - panel_performance
@@ -33,22 +34,40 @@ reference:
       - compare_coefficients
       - compare_classifiers
       - beta_stability
+  - title: The panel's steps, one at a time
+    contents:
+      - screen_markers
+      - search_panels
+      - fit_class_networks
   - title: Gene networks
     contents:
       - infer_network
       - gene_network
+      - regulons
+      - regulator_activity
+      - gene_modules
       - validate_network
       - compare_networks
       - network_comparison
-      - rbm_methods
+      - regulanet-edges
       - naive_bayes_direction
       - scale_min_max
+  - title: Formulas and constants
+    contents:
+      - regulanet-preparation
+      - panel_selection
+      - panel_checks
+      - panel_alignment
+      - regression_method
+      - comparison_tests
+      - rbm_methods
   - title: Plots
     contents:
       - regulanet-plots
       - starts_with("plot.")
   - title: Files and other packages
     contents:
+      - write_report
       - write_panel
       - write_network
       - caret_regulanet
