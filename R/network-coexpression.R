@@ -11,12 +11,16 @@ coexpression <- function(genes, run, rules = ranking_rules) {
   # Counts that are mostly zero can hardly correlate negatively, so their signs tell nothing.
   modules <- if (is.null(genes$cells)) module_weight(neighbours$values, rules) else 1
   products <- damped$products
-  precision <- modules * regulator_precision(neighbours, genes, rules)
+  # About the greatest squared correlation that a gene has with unrelated ones.
+  chance <- 2 * log(length(genes$columns)) / genes$df
+  precision <- modules * regulator_precision(neighbours, genes, chance, rules)
   if (precision > 0) {
     products <- separate_regulators(products, precision, genes, run$threads, rules)
     neighbours <- nearest("Refining neighbours", products$right)
   }
-  if (modules > 0) products <- share_evidence(products, neighbours, modules, run$threads, rules)
+  if (modules > 0) {
+    products <- share_evidence(products, neighbours, modules, chance, run$threads, rules)
+  }
   products <- scale_products(products, 1 - modules, blend(rules$hub_power, modules), run)
   products$row_weights <- products$row_weights * abundance_weights(genes, rules)
   list(products = products, profiles = damped$profiles, modules = modules, precision = precision)
@@ -78,12 +82,12 @@ module_weight <- function(partners, rules) {
 }
 
 # How well the regulators are measured: how far their best partners exceed chance.
-regulator_precision <- function(neighbours, genes, rules) {
+regulator_precision <- function(neighbours, genes, chance, rules) {
   if (!is.null(genes$cells)) {
     return(0)
   }
   best <- stats::median(neighbours$values[1L, seq_len(genes$n_regulators)]^2)
-  ramp(best - 2 * log(length(genes$columns)) / genes$df, rules$precision)
+  ramp(best - chance, rules$precision)
 }
 
 # Damps what the regulators share, as a ridge regression on them would, so that each is credited
@@ -98,9 +102,10 @@ separate_regulators <- function(products, precision, genes, threads, rules) {
   new_products(separated, separated, products$rows)
 }
 
-# Averages each target with its positive neighbours.
-share_evidence <- function(products, neighbours, modules, threads, rules) {
-  weights <- rules$sharing * modules * pmax(neighbours$values, 0)^2
+# Averages each target with its positive neighbours, as far as they exceed `chance`.
+share_evidence <- function(products, neighbours, modules, chance, threads, rules) {
+  excess <- pmax(neighbours$values, 0)^2 - rules$chance_share * chance
+  weights <- rules$sharing * modules * pmax(excess, 0)
   own <- 1 / (1 + colSums(weights))
   products$right <- .Call(
     ffi_mix_columns, products$right, own, products$right, neighbours$genes,

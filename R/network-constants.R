@@ -6,13 +6,14 @@ ranking_rules <- list(
   damping = 20,
   # With fewer genes than this, more samples make the correlations more nearly partial.
   few_genes = 500,
-  n_neighbours = 16, sharing = 2,
+  # Counting neighbours at the level of chance makes the best edges differ from study to study.
+  n_neighbours = 16, sharing = 2, chance_share = 0.6,
   # Single cells lie below this ramp, and compendia of arrays near its top or above.
   precision = c(0.08, 0.25), separation = 0.4,
   # Simulated systems lie below the first ramp, and real organisms above both.
   positive_share = c(0.66, 0.76), crowding = c(0.52, 0.62),
   # Without modules, then with them.
-  negative = c(1, 0.25), hub_power = c(1, -0.7), lag_gain = c(5, 1),
+  negative = c(1, 0.25), hub_power = c(1, -0.7), lag_gain = c(5, 0.3),
   abundance_power = 0.3,
   # Genes that are seldom seen agree by chance.
   rare_tie_correction = 0.6,

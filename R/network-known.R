@@ -49,8 +49,12 @@ extend_known <- function(known, fit, genes, run, rules = known_rules) {
   if (chosen$weight == 0) {
     return(list(held_out = held_out))
   }
+  # A majority of the votes settles an edge only if it was mostly right when held out.
+  majority <- votes[[match(chosen$power, rules$powers)]] >= direct_rules$votes & block$open
+  support <- 1 + (sum(block$truth[majority]) > sum(majority) / 2)
+  all_votes <- is_known %*% vote_shares(voters, chosen$power)
   list(
-    evidence = vote_evidence(is_known %*% vote_shares(voters, chosen$power), edges, chosen$weight),
+    evidence = vote_evidence(all_votes, edges, chosen$weight, support),
     row_weights = 1 + rules$degree_gain * chosen$weight * degree, held_out = held_out
   )
 }
@@ -121,13 +125,13 @@ held_out_figures <- function(n_known, block = NULL, chosen = NULL) {
 }
 
 # A known edge has one whole vote more, and at least enough to stand among the data's best.
-vote_evidence <- function(votes, edges, weight) {
+vote_evidence <- function(votes, edges, weight, support) {
   n_genes <- ncol(votes)
   votes <- Matrix::mat2triplet(votes)
   kept <- which(weight * votes$x >= 0.25 & votes$i != votes$j)
   voted <- list(
     first = votes$i[kept], second = votes$j[kept], value = weight * votes$x[kept],
-    sign = numeric(length(kept)), support = 2 * (votes$x[kept] >= direct_rules$votes)
+    sign = numeric(length(kept)), support = support * (votes$x[kept] >= direct_rules$votes)
   )
   ones <- rep(1, length(edges$first))
   given <- c(edges, list(value = max(weight, 10) * ones, sign = 0 * ones, support = ones))

@@ -4,8 +4,9 @@
 #' that the target's other likely regulators do not explain. Graphs, plots, summaries and files show
 #' these edges by default, and `max_edges` does not limit them.
 #'
-#' In simulated networks about one in ten of these pairs is false, and on noise there are next to
-#' none. In real data a regulator's transcript may only mark the programme that its targets follow.
+#' In simulated networks under one in ten of these pairs is false, and on noise there are next to
+#' none. Their directions are less sure.
+#' In real data a regulator's transcript may only mark the programme that its targets follow.
 #' Two probes of one gene are no edge, where the data name the features' genes. [regression_method]
 #' has the rule. For `"bridged_rbm"` the edges are those within `theta`, and for a network saved by
 #' version 0.1 they are the associated pairs.

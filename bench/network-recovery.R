@@ -84,12 +84,14 @@ if (asked("--constants")) {
     positive_share = c(-2, -1), crowding = c(-2, -1), negative = c(1, 1), hub_power = c(0, 0),
     abundance_power = 0, direct_gain = 0, direct_bonus = 0, trust_power = 0
   )
-  tuned <- table[table$had_a_say & table$set != "human_lcl", ]
+  tuned <- table[table$had_a_say & !grepl("lcl|own_chip|[kt][os][2-5]", table$set), ]
+  areas <- function() each_set(function(set) area(infer(set, max_edges = 1e5), set), tuned$set)
+  default <- areas()
   group <- ifelse(grepl("dream4|insilico|sachs", tuned$set), "simulated", "real")
   rules <- regulanet:::ranking_rules
   rows <- Map(names(changes), changes, f = function(name, value) {
     utils::assignInNamespace("ranking_rules", replace(rules, name, list(value)), "regulanet")
-    ratio <- each_set(function(set) area(infer(set), set), tuned$set) / tuned$regulanet
+    ratio <- areas() / default
     data.frame(constant = name, value = toString(value), t(tapply(ratio, group, geometric_mean)))
   })
   cat("\nThe area with one constant changed, as a share of the default's:\n\n")

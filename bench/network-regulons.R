@@ -31,24 +31,32 @@ print_table(rbind(
 utils::data("ALL", package = "ALL")
 x <- t(Biobase::exprs(ALL))[startsWith(as.character(ALL$BT), "B"), ]
 
-best_by_default <- function(x) {
-  edges <- suppressMessages(infer_network(x, max_edges = 2000))$edges
+best_by_default <- function(x, regulators) {
+  edges <- suppressMessages(infer_network(x, regulators = regulators, max_edges = 2000))$edges
   edges <- utils::head(edges[edges$stronger, ], 1000)
   pair(edges$regulator, edges$target)
 }
 
-best_by_spearman <- function(x) {
-  r <- abs(crossprod(scale(apply(x, 2L, rank)))) / (nrow(x) - 1)
-  cells <- which(r > 0.7, arr.ind = TRUE)
-  cells <- cells[cells[, 1L] < cells[, 2L], ]
-  cells <- cells[order(-r[cells])[1:1000], ]
-  pair(colnames(x)[cells[, 1L]], colnames(x)[cells[, 2L]])
+best_by_spearman <- function(x, regulators) {
+  ranks <- scale(apply(x, 2L, rank))
+  r <- abs(crossprod(ranks[, regulators], ranks)) / (nrow(x) - 1)
+  cells <- which(r > 0.6 & r < 1 - 1e-9, arr.ind = TRUE)
+  cells <- cells[utils::head(order(-r[cells]), 2000), ]
+  utils::head(unique(pair(regulators[cells[, 1L]], colnames(x)[cells[, 2L]])), 1000)
+}
+
+recurrence_row <- function(seed, n_regulators) {
+  set.seed(seed)
+  half <- sample(nrow(x), nrow(x) %/% 2)
+  regulators <- sample(colnames(x), n_regulators)
+  shared <- function(best) {
+    length(intersect(best(x[half, ], regulators), best(x[-half, ], regulators)))
+  }
+  data.frame(
+    seed, n_regulators,
+    regulanet = shared(best_by_default), spearman = shared(best_by_spearman)
+  )
 }
 
 cat("\nOf the best 1,000 pairs in one half of the B-cell samples of ALL, those in the other's:\n\n")
-print_table(do.call(rbind, lapply(1:2, function(seed) {
-  set.seed(seed)
-  half <- sample(nrow(x), nrow(x) %/% 2)
-  shared <- function(best) length(intersect(best(x[half, ]), best(x[-half, ])))
-  data.frame(seed, regulanet = shared(best_by_default), spearman = shared(best_by_spearman))
-})))
+print_table(do.call(rbind, Map(recurrence_row, c(3:4, 3:4), rep(c(1000L, ncol(x)), each = 2))))

@@ -28,8 +28,8 @@ squared correlation with their best partner, less \eqn{2 \log(p) / n}{2 log(p) /
 it is positive, \eqn{W} becomes the covariance that is left by a ridge regression on the
 \eqn{r} regulators, with the penalty \eqn{0.4 \max(r / n, 1)^{1.5} / c}{
    0.4 max(r / n, 1)^1.5 / c}, scaled as before. Each column is then averaged with those of the
-gene's 16 best partners, with weights \eqn{2 m W^2}{2 m W^2} for the positive ones and 1 for
-itself.
+positive ones among the gene's 16 best partners, with the weight 1 for itself and
+\eqn{2 m \max(W^2 - 1.2 \log(p) / n, 0)}{2 m max(W^2 - 1.2 log(p) / n, 0)} for each of them.
 \item \strong{Rows and columns are scaled.} A target's column is divided by its root mean square to the
 power \eqn{1 - m}. A regulator's row is multiplied by its own to the power \eqn{1 - 1.7m},
 which favours hubs only in a sparse system, and by \eqn{(0.5 + a)^{0.3}}{(0.5 + a)^0.3}, where
@@ -65,7 +65,7 @@ those under which the known edges are best recovered when no gene votes for itse
 perturbed, the edge gains \eqn{3 (|z| - 1)} if that is positive.
 \item \code{time}: replicates are averaged, and each gene's level, less 0.7 of its level one median step
 earlier, is regressed on the regulators' earlier levels by a ridge. The scaled coefficients are
-added to step 4 with \eqn{5 - 4m} times its weight, and step 5 no longer raises the score.
+added to step 4 with \eqn{5 - 4.7m} times its weight, and step 5 no longer raises the score.
 }
 }
 
@@ -83,11 +83,12 @@ in all genes at once, for rows that are nearly alike, and for autocorrelation in
 
 \section{Direct edges}{
 
-A pair is direct if it is associated at a false discovery rate of 0.05, and either its two
-directions' \eqn{\pi}{pi} add up to 0.8 or it is a known edge of a list that has weight. So is an
-edge with half of the votes of such a list, and one whose response to a perturbation passes a t
-test at a false discovery rate of 0.05. That test takes the noise to be normal, which replicates
-of each perturbation make safer.
+A pair is direct if it is associated at a false discovery rate of 0.05, and its two directions'
+\eqn{\pi}{pi} add up to 0.8. With \code{known} edges that have weight, being one of them or having
+half of the votes takes the place of \eqn{\pi}{pi}; half of the votes is enough by itself if it
+was mostly right on held-out edges. An edge is also direct if the response to a perturbation
+passes a t test at a false discovery rate of 0.05. That test takes the noise to be normal, which
+replicates of each perturbation make safer.
 }
 
 \examples{

@@ -84,7 +84,8 @@ oracle_coexpression <- function(x, regulators) {
     partners <- lapply(seq_len(ncol(x)), best_of)
   }
   shared <- vapply(seq_len(ncol(x)), function(j) {
-    weights <- c(1, 2 * m * pmax(damped[partners[[j]], j], 0)^2)
+    excess <- pmax(damped[partners[[j]], j], 0)^2 - 1.2 * log(ncol(x)) / df
+    weights <- c(1, 2 * m * pmax(excess, 0))
     drop(damped[, c(j, partners[[j]])] %*% weights) / sum(weights)
   }, numeric(ncol(x)))
   power <- 0.3 * min(sd(colMeans(x)) / median(apply(x, 2, sd)), 1)
