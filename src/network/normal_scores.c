@@ -120,7 +120,9 @@ rn_scored_marker rn_class_scores(const rn_ranked *const ranked, const rn_class *
     bool tied = false;
     for (size_t i = 0; i < group->size; i++) {
         const int rank = ranks[group->members[i]];
-        scores[i] = rank == 0 || measured == 0 ? 0 : mean_score(group, counts[rank - 1], counts[rank], measured);
+        scores[i] = rank == 0 || measured == 0
+                        ? 0
+                        : mean_score(group, counts[rank - 1], counts[rank], measured);
         tied |= rank > 0 && counts[rank] - counts[rank - 1] > 1;
     }
     const bool complete = (size_t)measured == group->size;
@@ -223,7 +225,8 @@ void rn_class_correlations(const rn_context *const context, const rn_ranked *con
             RN_OMP(parallel for num_threads(context->threads) if (stop - start > STEPS_PER_POLL))
             for (size_t pair = start; pair < stop; pair++) {
                 const size_t a = (size_t)first[pair], b = (size_t)second[pair];
-                const pair_summary found = ranked->has_gaps ? shared_pair(&in, a, b) : complete_pair(&in, a, b);
+                const pair_summary found =
+                    ranked->has_gaps ? shared_pair(&in, a, b) : complete_pair(&in, a, b);
                 const double r = found.correlation;
                 correlation[g * n_pairs + pair] = r > 1 ? 1 : r < -1 ? -1 : r;
                 weight[g * n_pairs + pair] = markers[a].weight * markers[b].weight * found.share;

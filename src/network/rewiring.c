@@ -180,7 +180,8 @@ static void pack_markers(const rn_rewiring_scan *const scan, const bool threaded
         for (size_t i = 0; i < ranked->classes[g].size; i++)
             scan->places[ranked->classes[g].members[i]] =
                 (sample_place){scan->packed[g].scores + i * RN_PANEL, g, ranked->classes[g].size};
-    const size_t batch = (size_t)threads + SCORES_PER_BATCH / (ranked->n_samples * ranked->n_classes + 1);
+    const size_t batch =
+        (size_t)threads + SCORES_PER_BATCH / (ranked->n_samples * ranked->n_classes + 1);
     for (size_t start = scan->begin; start < ranked->n_markers; start += batch) {
         const size_t stop = rn_min_size(start + batch, ranked->n_markers);
         RN_OMP(parallel for num_threads(threads))
