@@ -59,28 +59,37 @@ thin_counts <- function(study) {
 }
 
 # The study of the counts behind sparse values that were scaled by sample and perhaps logged, or
-# NULL. A sample's two lowest values are then a count of 0 and of 1.
+# NULL.
 study_of_counts <- function(study) {
   values <- study$values
-  rows <- spread_over(seq_len(nrow(values)), 20L)
-  is_lowest <- function(row) mean(values[row, ] == min(values[row, ], na.rm = TRUE), na.rm = TRUE)
-  if (mean(vapply(rows, is_lowest, 1)) <= depth_shows_in_zeros) {
+  lowest <- apply(values, 1L, min, Inf, na.rm = TRUE)
+  if (mean(values == lowest, na.rm = TRUE) <= depth_shows_in_zeros / 2) {
     return(NULL)
   }
+  # If zeros have one value throughout, a sample need not hold one.
+  if (mean(lowest == min(lowest)) > 0.25) lowest[] <- min(lowest)
   for (unlog in list(identity, exp, function(x) 2^x, function(x) 10^x)) {
-    as_counts <- function(row) {
-      amounts <- unlog(values[row, ])
-      amounts <- amounts - min(amounts, Inf, na.rm = TRUE)
-      amounts / min(amounts[amounts > 0], Inf, na.rm = TRUE)
-    }
-    some <- unlist(lapply(rows, as_counts))
-    small <- some[which(some > 1 & some < 10)]
-    if (length(small) >= 10L && mean(abs(small - round(small)) < 0.05) > 0.95) {
-      counts <- round(t(vapply(seq_len(nrow(values)), as_counts, numeric(ncol(values)))))
-      study <- add_normalisation(renew_values(study, counts), "counts")
+    counts <- apply(unlog(values) - unlog(lowest), 1L, in_least_steps)
+    if (are_low_counts(counts)) {
+      study <- add_normalisation(renew_values(study, round(t(counts))), "counts")
       return(if (!is.null(study_counts(study))) study)
     }
   }
+}
+
+# `counts` has a column a sample. Only low ones can show that they are whole, since rounding in a
+# file spoils the others, and zeros and ones alone prove nothing.
+are_low_counts <- function(counts) {
+  low <- counts < 30
+  off <- low & abs(counts - round(counts)) > 0.1
+  fits <- colSums(off, na.rm = TRUE) == 0 & colMeans(low, na.rm = TRUE) > 0.25
+  n_telling <- sum(low & counts > 1.5, na.rm = TRUE)
+  isTRUE(all(counts < 1e9, na.rm = TRUE) && mean(fits) > 0.98 && n_telling >= 10L)
+}
+
+# A count of one is the least step between a sample's lowest amounts.
+in_least_steps <- function(amounts) {
+  amounts / min(diff(utils::head(sort(unique(c(0, amounts))), 5L)), Inf)
 }
 
 # Ranks make much of the small differences that an earlier normalisation has put between zeros.

@@ -38,10 +38,7 @@ read_edges <- function(x, name = "known", ranked = FALSE) {
   directed <- !igraph::is_igraph(x) || igraph::is_directed(x)
   table <- edge_frame(x, name)
   headings <- tolower(gsub("[^[:alnum:]]", "", names(table), useBytes = TRUE))
-  first_found <- function(names) c(stats::na.omit(match(names, headings)), NA)[[1L]]
-  at <- vapply(edge_headings, first_found, 1L)
-  # Only beside a regulator is a "gene" surely its target.
-  if (is.na(at[["regulator"]]) && headings[at[["target"]]] %in% "gene") at[["target"]] <- NA
+  at <- find_edge_columns(headings)
   named <- !all(is.na(at[1:2]))
   at[1:2] <- find_edge_ends(table, at, name)
   other <- setdiff(seq_along(table), at)
@@ -61,6 +58,14 @@ read_edges <- function(x, name = "known", ranked = FALSE) {
     weight = if (!is.null(signed)) abs((mode %||% 1) * (weight %||% 1)),
     score = numbers("score"), directed = directed
   )
+}
+
+find_edge_columns <- function(headings) {
+  first_found <- function(names) c(stats::na.omit(match(names, headings)), NA)[[1L]]
+  at <- vapply(edge_headings, first_found, 1L)
+  # Only beside a regulator is a "gene" surely its target.
+  if (is.na(at[["regulator"]]) && headings[at[["target"]]] %in% "gene") at[["target"]] <- NA
+  at
 }
 
 edge_frame <- function(x, name) {

@@ -42,6 +42,8 @@ test_that("counts come back from values that were scaled by sample", {
   for (form in forms) {
     expect_equal(unname(study_of_counts(as_study(form, y, FALSE))$values), unname(counts))
   }
+  counts[2:6, ] <- counts[2:6, ] + rep(stats::rnorm(60), each = 5)
+  expect_null(study_of_counts(as_study(counts, y, FALSE)))
   expect_null(study_of_counts(as_study(pmax(matrix(stats::rnorm(2400), 40), 0), y, FALSE)))
 })
 
