@@ -61,9 +61,9 @@
 #' of classes of \eqn{1 / (4 + D + R - \min(3, p / n_g + p / n_h))}; by level, of
 #' \eqn{1 / (4 + D)}. The wiring share is the mean of \eqn{R / (D + R)}, with the first \eqn{R}.
 #'
-#' Where some spreads differ, panels are ranked by one over the overlap, less a charge for each
-#' marker that is in for its level: twice the log of the number of markers, over the largest
-#' \eqn{n_g}. That is about what the best marker of noise would add.
+#' Where two or more spreads differ, panels are ranked by one over the overlap, less
+#' \eqn{4 \log(m) / (G \max_g n_g)} for each marker that is in for its level. That is about what
+#' the best of \eqn{m} markers of noise would add among \eqn{G} classes.
 #'
 #' @return Nothing: this page describes what [regulanet()] does.
 #' @examples
@@ -139,7 +139,8 @@ rank_panels <- function(selection, recipe) {
   overlap <- panel_overlaps(selection$moments, panels, partner, selection$in_pool)
   closeness <- -1 / overlap
   # Beside markers whose spread passed a test, the best levels among noise would only add noise.
-  if (length(spread) > 0L) {
+  # One such marker is too often false to go by.
+  if (length(spread) > 1L) {
     n_levels <- vapply(panels, function(panel) sum(selection$reason[panel] == "level"), 0L)
     closeness <- closeness + n_levels * distance_by_luck(selection$y, ncol(selection$prepared))
   }
@@ -147,9 +148,10 @@ rank_panels <- function(selection, recipe) {
   list(panels = panels[ranking], beta = rep(model$beta, length(panels)))
 }
 
-# About what the best of `n_markers` markers of noise adds to the distance between two classes.
+# About what the best of `n_markers` markers of noise adds to the mean distance between
+# classes. It helps only the pairs that hold its class.
 distance_by_luck <- function(y, n_markers) {
-  2 * log(n_markers) / max(tabulate(y))
+  2 * log(n_markers) / max(tabulate(y)) * 2 / nlevels(y)
 }
 
 # The first candidates of each size: as they come, behind each rewired pair, behind the first

@@ -76,9 +76,9 @@ each marker from the screen of spread, with variances \eqn{a} and \eqn{b} in \eq
 of classes of \eqn{1 / (4 + D + R - \min(3, p / n_g + p / n_h))}; by level, of
 \eqn{1 / (4 + D)}. The wiring share is the mean of \eqn{R / (D + R)}, with the first \eqn{R}.
 
-Where some spreads differ, panels are ranked by one over the overlap, less a charge for each
-marker that is in for its level: twice the log of the number of markers, over the largest
-\eqn{n_g}. That is about what the best marker of noise would add.
+Where two or more spreads differ, panels are ranked by one over the overlap, less
+\eqn{4 \log(m) / (G \max_g n_g)} for each marker that is in for its level. That is about what
+the best of \eqn{m} markers of noise would add among \eqn{G} classes.
 }
 
 \examples{

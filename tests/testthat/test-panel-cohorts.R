@@ -81,3 +81,16 @@ test_that("designs that cannot work are refused", {
     cohort_fit(cohort_study(20, c(0.5, 0)))
   })
 })
+
+test_that("a known site gets its own correction, and a new one is aligned", {
+  withr::local_seed(7)
+  patients <- cohort_study(150, c(0.5, 0.25, 0.75, 0.5))
+  trained <- patients$site != "D" & seq_len(600) %% 2 == 0
+  fit <- cohort_fit(patients[trained, ], folds = 0)
+  accuracy <- function(fit, rows) {
+    mean(predict(fit, patients[rows, ], abstain = FALSE) == patients$class[rows])
+  }
+  expect_gt(accuracy(fit, !trained & patients$site != "D"), 0.75)
+  new_site <- patients$site == "D"
+  expect_gt(accuracy(align_panel(fit, patients[new_site, ]), new_site), 0.75)
+})

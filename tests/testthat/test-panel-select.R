@@ -195,3 +195,12 @@ test_that("the smallest panel that is about as good is named, unless all is nois
   expect_identical(fit$performance$by_size$size, 2:6)
   expect_null(regulanet(simulate_classes(n_shifted = 0), "class", repeats = 1)$smallest)
 })
+
+test_that("one marker's spread does not drive weak levels out of the panel", {
+  withr::local_seed(16)
+  patients <- simulate_classes(rep(15, 4), 2000, n_shifted = 40, shift = 1)
+  patients$values[, "M100"] <- rnorm(60, sd = rep(c(1, 20), each = 30))
+  fit <- regulanet(patients, "class", folds = 0, normalise = "none")
+  expect_identical(fit$screen$marker[fit$screen$reason == "spread"], "M100")
+  expect_length(fit$panel, 6)
+})
