@@ -6,56 +6,6 @@ kinds_of <- function(columns) {
   column_kinds[.Call(ffi_column_kinds, columns)]
 }
 
-# A test of names against whole words, which may be followed by "id", "name" and the like.
-name_test <- function(...) {
-  pattern <- sprintf(
-    "(?i)^(%s)s?([ ._-]?(ids?|names?|no[.]?|nr|num|number|code|label|type|#))?$",
-    paste(c(...), collapse = "|")
-  )
-  function(names) grepl(pattern, names, perl = TRUE, useBytes = TRUE)
-}
-
-names_sample <- function(names) {
-  name_test("sample", "specimen", "array", "barcode", "geo_accession")(names)
-}
-
-names_subject <- function(names) {
-  name_test("patient", "subject", "donor", "participant", "individual", "mouse", "animal")(names)
-}
-
-names_batch <- function(names) {
-  name_test("batch", "plate", "run", "site", "cent(er|re)", "cohort", "study", "lab", "chip")(names)
-}
-
-names_class <- function(names) {
-  name_test(
-    "class", "group", "label", "diagnosis", "condition", "status", "outcome", "response",
-    "phenotype", "treatment", "disease", "tissue", "(sub)?type", "stage", "grade", "genotype"
-  )(names)
-}
-
-names_quality <- function(names) {
-  pattern <- "(?i)^qc[ ._-]?(deviation|warning|flag|score|status|pass)"
-  grepl(pattern, names, perl = TRUE, useBytes = TRUE)
-}
-
-names_identifier <- function(names) {
-  words <- "index|row|rn|nr|number|code|mrn|#|unnamed: 0|[.]{3}1|(.*[ ._-])?id"
-  pattern <- sprintf("^(?i:%s)?$|[a-z](ID|Id)$", words)
-  grepl(pattern, names, perl = TRUE, useBytes = TRUE) | names_sample(names) | names_subject(names)
-}
-
-names_annotation <- function(names) {
-  names_identifier(names) | names_class(names) | names_batch(names) |
-    name_test("replicate", "pair", "visit", "time[ ._]?point")(names)
-}
-
-# These may be wanted as predictors, so they are pointed out and left in.
-clinical_names <- local({
-  words <- c("age", "sex", "gender", "male", "female", "bmi", "weight", "height", "year")
-  c(words, toupper(words), paste0(toupper(substring(words, 1, 1)), substring(words, 2)))
-})
-
 # Whether text is a column of measurements, perhaps spoilt by words such as "<LOD", rather than
 # labels or codes of which some are numbers.
 looks_measured <- function(column) {
@@ -139,9 +89,8 @@ bind_measurements <- function(columns, rows, n = length(rows), by_rows = FALSE, 
   values <- .Call(ffi_bind_columns, columns, n, by_rows)
   dimnames(values) <- if (by_rows) list(titles, rows) else list(rows, titles)
   gather <- function(field) unlist(lapply(limits, `[[`, field))
-  if (length(gather("at")) == 0L) values else fill_limits(
-    values, gather("at"), gather("text"), strict
-  )
+  at <- gather("at")
+  if (length(at) == 0L) values else fill_limits(values, at, gather("text"), strict)
 }
 
 # A column's `numbers`, with the positions (`at`) and `text` of values flagged as past a limit.

@@ -35,13 +35,15 @@ read_10x <- function(source, options) {
   values <- sparse_matrix(values, transpose = TRUE)
   about <- utils::head(about, 3L)
   names(about) <- c("id", "symbol", "type")[seq_along(about)]
-  dimnames(values) <- list(barcodes, distinct_names(about$symbol %||% about$id, about$id))
+  dimnames(values) <- list(barcodes, about$symbol %||% about$id)
   data <- new_expression_data(values, list(barcode = barcodes), about)
-  if (length(unique(about$type)) < 2L) {
-    return(data)
-  }
   types <- unique(about$type)
-  type <- choose_intensity(types[order(types != "Gene Expression")], options)
-  what <- sprintf("Features other than %s, which `intensity` chose", quote_some(type))
-  drop_flagged(data, what, options, features = about$type != type)
+  if (length(types) > 1L) {
+    type <- choose_intensity(types[order(types != "Gene Expression")], options)
+    what <- sprintf("Features other than %s, which `intensity` chose", quote_some(type))
+    data <- drop_flagged(data, what, options, features = about$type != type)
+  }
+  # Only now, since an antibody may have the name of its gene.
+  colnames(data) <- distinct_names(colnames(data), data$features$id)
+  data
 }

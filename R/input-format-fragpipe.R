@@ -35,11 +35,15 @@ read_fragpipe <- function(source, options) {
     if (length(found) > 0L) found else after("indistinguishableproteins")
   }
   id <- find_column(source, c(
-    if (is_integrated) "index", "modifiedsequence", "peptidesequence", "sequence", "proteinid"
+    if (is_integrated || "peptide" %in% source$keys) "index",
+    "modifiedsequence", "peptidesequence", "sequence", "peptide", "proteinid"
   ))
   data <- read_proteins(
     source, options, "FragPipe", quantities, id,
-    c("protein", "proteinid", "entryname", "gene", "genenames", "description", "organism"),
+    c(
+      "protein", "proteinid", "entryname", "gene", "genename", "genenames", "description",
+      "proteindescription", "organism"
+    ),
     with_zeros = c("counts", if (is_integrated) "channels"),
     is_rest = identical(names(quantities), "channels")
   )

@@ -27,7 +27,8 @@ read_illumina <- function(source, options) {
     options$annotation <- setdiff(options$annotation, detection)
     return(data_from_table(read_grid(source, options, select), options))
   }
-  ids <- c("idref", "probeid", "targetid")
+  # A methylation array's target is its CpG site; an expression array's is a gene with many probes.
+  ids <- c("idref", if (!is.null(quantities$beta)) "targetid", "probeid", "targetid")
   id <- find_column(source, ids)
   read_proteins(
     source, options, "GenomeStudio", quantities, if (is.na(id)) 1L else id,

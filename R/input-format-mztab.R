@@ -36,7 +36,8 @@ mztab_table <- function(lines, header, rows) {
   }
   cells <- vapply(cells, `[`, titles, seq_along(titles), USE.NAMES = FALSE)
   cells[] <- trim_spaces(cells)
-  cells[cells == "null"] <- NA
+  # "INF" is a ratio whose denominator is zero.
+  cells[cells %in% c("null", "INF")] <- NA
   lapply(stats::setNames(seq_along(titles), titles), function(j) unname(cells[j, ]))[-1L]
 }
 

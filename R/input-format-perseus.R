@@ -15,9 +15,8 @@ read_perseus <- function(source, options) {
   cells <- source$head$cells
   first <- match(TRUE, startsWith(cells[, 1L], "#!{"))
   if (isTRUE(first > 1L)) source$header_row <- first - 1L
-  rows <- cells[startsWith(
-    cells[, 1L], "#"
-  ) & seq_len(nrow(cells)) > source$header_row, , drop = FALSE]
+  is_comment <- startsWith(cells[, 1L], "#") & seq_len(nrow(cells)) > source$header_row
+  rows <- cells[is_comment, , drop = FALSE]
   tags <- sub("^#!\\{(.*?)\\}.*", "\\1", rows[, 1L], perl = TRUE)
   rows[, 1L] <- sub("^#!\\{.*?\\}", "", rows[, 1L], perl = TRUE)
   prefix <- "^[CNTM]: "

@@ -22,7 +22,6 @@ quantifier_of <- function(source) {
 read_abundances <- function(paths, quantifier, options) {
   if (is.null(quantifier)) abort("The file is not from salmon, kallisto or RSEM.")
   check_installed("tximport", "to read transcript abundances")
-  kind <- choose_intensity(c("counts", "tpm", "length_scaled"), options)
   # Our own parser refuses a file that is cut short or too large.
   importer <- function(path, ...) {
     with_source(path, options, function(source) {
@@ -34,6 +33,7 @@ read_abundances <- function(paths, quantifier, options) {
   }
   ids <- importer(paths[[1L]])[1L]
   by_gene <- names(ids) == "gene_id"
+  kind <- choose_intensity(c("counts", "tpm", if (!by_gene) "length_scaled"), options)
   genes <- if (!is.null(options$tx2gene) && !by_gene) transcript_genes(ids[[1L]], options)
   imported <- or_abort(suppressMessages(tximport::tximport(
     paths, quantifier,

@@ -1,4 +1,4 @@
-# What text files and workbooks share: finding the header and the data below it.
+# What text files and workbooks share: where the data lie below the header, and their columns.
 
 abort_no_rows <- function() {
   abort("The file holds no table: it needs a header, rows of data, and two or more columns.")
@@ -50,91 +50,6 @@ holds_names <- function(titles, below, options) {
   }
   named[[1L]] <- any(named[[1L]], !nzchar(titles[[1L]]), options$features_in == "rows")
   named & !titles %in% options$measurements
-}
-
-spanning_rows <- function(cells) {
-  n_filled <- rowSums(cells != "")
-  if (all(n_filled < 2L)) abort_no_rows()
-  usual <- stats::median(utils::tail(n_filled[n_filled >= 2L], ceiling(sum(n_filled >= 2L) / 2)))
-  which(n_filled >= 2L & n_filled > usual / 2)
-}
-
-# Whether the first row is a feature with its values, as in a file of counts, and not a corner
-# followed by numbered samples.
-lacks_header <- function(source, options) {
-  if (length(c(options[["header"]], options$skip, options$all_text)) > 0L) {
-    return(isFALSE(options[["header"]]))
-  }
-  name <- source$titles[[1L]]
-  cells <- utils::head(source$titles[-1L], 200L)
-  cells <- cells[!cells %in% missing_words]
-  if (any(
-    sum(is_numeral(cells)) <= length(cells) / 2, names_annotation(name), names_feature(name)
-  )) {
-    return(FALSE)
-  }
-  if (naming_scheme(name) < 0L || length(source$titles) == 2L) {
-    return(TRUE)
-  }
-  # Samples' numbers are distinct, and come in order or are all as long.
-  numbers <- stats::na.omit(parse_numbers(cells))
-  is_ordered <- !is.unsorted(numbers) || !is.unsorted(-numbers)
-  below <- grep("\\d", source$head$cells[-seq_len(source$header_row), 1L], value = TRUE)
-  is_word <- grepl("^[A-Za-z ._#-]+$", name, useBytes = TRUE) & name != toupper(name)
-  is_alike <- any(!is_word, name_shape(name) %in% name_shape(below))
-  is_repeated <- anyDuplicated(numbers) > 0L
-  is_doubtful <- any(is_repeated, !is_ordered & (is_alike | length(unique(nchar(cells))) > 1L))
-  if (is_doubtful && !as_keys(name) %in% c("name", "names", "mz", "mass")) {
-    abort_no_header(source$titles)
-  }
-  FALSE
-}
-
-abort_no_header <- function(titles) {
-  abort(c(
-    "The table seems to have no header: its first row is {quote_some(titles, 4L)}.",
-    i = "Set {.code header = FALSE} if these are data, or {.code header = TRUE} if they are names."
-  ))
-}
-
-# Numbers the columns, in a row above `first_row`. A lone column of numbers is named by its file.
-add_header <- function(head, first_row, file) {
-  rows <- c(first_row, seq(first_row, nrow(head$cells)))
-  head$cells <- head$cells[rows, , drop = FALSE]
-  head$cells[1L, ] <- c("", seq_len(ncol(head$cells) - 1L))
-  head$cells[1L, colSums(head$cells[-1L, , drop = FALSE] != "") == 0L] <- ""
-  numeric <- setdiff(which(is_numeral(head$cells[2L, ])), 1L)
-  if (length(numeric) == 1L) {
-    head$cells[1L, numeric] <- name_files(file)
-  } else {
-    signal_notes("The table has no header, so its columns are numbered.")
-  }
-  head[c("line", "counts")] <- list(head$line[rows], head$counts[rows])
-  head
-}
-
-# The first row that spans the table, unless it only groups the names in the row below.
-find_header <- function(cells, filled, options) {
-  n_distinct <- function(row) length(unique(cells[row, filled[row, ]]))
-  wide <- spanning_rows(cells)
-  row <- wide[[1L]]
-  for (below in wide[-1L]) {
-    gain <- n_distinct(below) - n_distinct(row)
-    if (gain <= !nzchar(cells[row, 1L])) break
-    if (!names_sample(cells[below, 1L]) && any(is_numeral(cells[below, ]))) break
-    row <- below
-  }
-  if (is.null(options[["header"]]) && looks_like_data(cells[row, ])) abort_no_header(cells[row, ])
-  row
-}
-
-# Numbers that name features, such as masses, come in order or beside a heading for the samples.
-looks_like_data <- function(titles) {
-  numbers <- parse_numbers(chartr(",", ".", utils::head(titles, 50L)))
-  found <- numbers[!is.na(numbers)]
-  length(found) >= length(numbers) / 2 && any(found != round(found)) &&
-    (length(found) < 5L || (is.unsorted(found) && is.unsorted(-found))) &&
-    !any(names_annotation(titles[[1L]]), names_feature(titles[[1L]]))
 }
 
 # Rows under the header with words, and no number, where the rows further down have numbers.

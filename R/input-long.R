@@ -12,10 +12,8 @@ read_long <- function(source, options, spec) {
   titles <- source$titles
   roles <- long_roles(source, options, spec)
   select <- if (!is.null(spec$described)) {
-    others <- c(spec$described, names(spec$limits))
-    sort(
-      union(unlist(roles), c(which(source$keys %in% others), which(titles %in% options$annotation)))
-    )
+    others <- which(source$keys %in% c(spec$described, names(spec$limits)))
+    sort(unique(c(unlist(roles), others, which(titles %in% options$annotation))))
   }
   options[c("header_row", "n_label_rows")] <- list(source$header_row, 0L)
   options$annotation <- c(options$annotation, titles[c(roles$sample, roles$feature)])

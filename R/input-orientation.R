@@ -1,27 +1,5 @@
 # Which way a plain table lies: from its headings, its names and its labels.
 
-names_feature <- function(names) {
-  test <- name_test(
-    "gene", "(gene|hugo|hgnc)?[ ._-]?symbol", "probe([ ._-]?set)?", "feature", "protein", "peptide",
-    "transcript", "metabolite", "compound", "lipid", "analyte", "marker", "mirna", "otu", "id_ref",
-    "(ensembl|entrez|ncbi)([ ._-]?gene)?", "uniprot"
-  )
-  test(names)
-}
-
-# Headings that no sample would have. "Start", "End" and "RT" might name samples, so they count
-# only beside a chromosome or a mass.
-names_feature_annotation <- function(names) {
-  place <- name_test("chr(om(osome)?)?", "seqname", "strand")(names)
-  mass <- name_test("(row )?m[/._]?z", "mass", "mzmed")(names)
-  place | mass | name_test(
-    "(gene|effective|protein)?[ ._-]?(length|biotype|type)", "(row )?retention[ ._-]?time", "total",
-    "(base)?mean", "average", "aveexpr", "log2?[ ._-]?(fc|fold[ ._-]?change)", "lfcse",
-    "(adj[ ._-]?)?[pq][ ._-]?val(ue)?", "padj", "fdr",
-    if (any(place)) "start|end|stop|width", if (any(mass)) "rt(m(in|ax|ed))?|mzm(in|ax)"
-  )(names)
-}
-
 # Whether most of the names follow a well-known scheme for samples (1) or for features (-1).
 naming_scheme <- function(names) {
   names <- utils::head(names, 200L)
@@ -49,7 +27,8 @@ find_orientation <- function(grid, sample_sheet) {
   n_listed <- function(names) sum(in_sheet(sample_sheet, names))
   has_label_row <- any(names_class(c(grid$labels[, 1L], ids[1L]))) ||
     (has_class_row(grid) && !any(vapply(text, looks_like_labels, TRUE)))
-  about_features <- any(names_feature(names(text))) || sum(names_feature_annotation(coded)) >= 2L
+  about_features <- any(names_feature(names(text)), vapply(text, holds_features, TRUE)) ||
+    sum(names_feature_annotation(coded)) >= 2L
   about_samples <- any(names_sample(coded) | names_subject(coded))
   has_labels <- any(names_class(coded), vapply(text, looks_like_labels, TRUE), is.null(ids)) ||
     starts_with_codes(grid$columns[-1L])
@@ -65,6 +44,16 @@ find_orientation <- function(grid, sample_sheet) {
       i = "The columns are {quote_some(titles, 4L)}.",
       i = "Set {.code features_in = \"rows\"} or {.code features_in = \"columns\"}."
     ))
+}
+
+# Peptides' sequences, or a counter of reads, show that rows are not samples, whatever the heading.
+# A label such as "HEALTHY" and a sample's DNA barcode are spelt with the same letters.
+holds_features <- function(column) {
+  cells <- unique(column[evenly_spaced(length(column), 200L)])
+  residues <- gsub("\\[.*?\\]|\\(.*?\\)|[._]", "", cells, perl = TRUE, useBytes = TRUE)
+  pattern <- "^(?![ACGTN]+$)[AC-IK-NP-TVWY][AC-IK-NP-TVWYcmsty]{5,}$"
+  is_peptide <- grepl(pattern, residues, perl = TRUE, useBytes = TRUE)
+  length(cells) >= 10L && mean(is_peptide) > 0.9 || is_counter(utils::tail(column, 1L))
 }
 
 looks_like_labels <- function(column) {

@@ -85,15 +85,6 @@ are_samples <- function(columns, options) {
   is_sample
 }
 
-note_kind <- function(label, kind, kinds, n_samples, has_zeros = FALSE) {
-  others <- setdiff(kinds, kind)
-  paste0(
-    sprintf("Read as %s: %s values of %s", label, quote_some(kind), count_of(n_samples, "sample")),
-    if (has_zeros) ", with zeros as missing", ".",
-    if (length(others) > 0L) sprintf(" `intensity` may also be %s.", quote_some(others))
-  )
-}
-
 # Names features by the first member of their group.
 name_by_leading <- function(data, title = "protein") {
   colnames(data$values) <- sub(";.*", "", colnames(data))

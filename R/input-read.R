@@ -7,7 +7,7 @@
 #' @section Formats:
 #' | `format` | Files | Values (`intensity`), the default first |
 #' |---|---|---|
-#' | `"table"` | CSV, TSV, Excel, Parquet; MetaboAnalyst's layouts | `"fpkm"` for `S1_FPKM` |
+#' | `"table"` | CSV, TSV, Excel, Parquet; MetaboAnalyst | If several, name one: `"fpkm"` |
 #' | `"long"` | A row for each sample and feature | `value_column` |
 #' | `"olink"` | NPX exports, long or wide | `"npx"`, `"quantified"`, `"counts"` |
 #' | `"adat"` | SomaScan | |
@@ -19,10 +19,10 @@
 #' | `"perseus"` | Matrices, with their annotation rows | |
 #' | `"mztab"` | mzTab 1.0, mzTab-M | By assay, else by study variable, else counts of spectra |
 #' | `"featurecounts"`, `"htseq"` | One table, or a file a sample | |
-#' | `"star"` | `ReadsPerGene.out.tab` | `"unstranded"`, `"forward"`, `"reverse"` |
+#' | `"star"` | STAR's or the GDC's counts | `"unstranded"`, `"forward"`, `"reverse"`; GDC `"tpm"` |
 #' | `"tximport"` | salmon, kallisto, RSEM | `"counts"`, `"tpm"`, `"length_scaled"` |
 #' | `"10x"` | Cell Ranger's folder; stays sparse | `"Gene Expression"`, or another type |
-#' | `"illumina"` | Signals beside detection p-values | |
+#' | `"illumina"` | GenomeStudio; signals beside detection p-values | `"signal"`, `"beta"` |
 #' | `"gct"` | GCT 1.2 and 1.3, with a CLS file | |
 #' | `"geo"` | Series matrix, DataSet SOFT | |
 #'
@@ -47,7 +47,9 @@
 #'
 #' Every numeric column is either used, or named as annotation. Annotation is text, running numbers,
 #' whole numbers under a heading such as `id` or `batch`, and, among samples, a column unlike the
-#' others: a total, a length, a score. `annotation` and `measurements` override this.
+#' others: a total, a length, a score. `annotation` and `measurements` override this. A table
+#' of many kinds of number, such as a report of peptides, is refused until its samples are named.
+#' If the first row could be values or samples' numbers, `header` must say which.
 #'
 #' @section Sample sheets:
 #' A sheet is joined by whichever column holds the samples' names, never by the row numbers that

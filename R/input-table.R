@@ -7,15 +7,14 @@ data_from_table <- function(grid, options) {
     if (length(absent) > 0L) abort("{.arg {name}} names no column: {quote_some(absent)}.")
   }
   grid$columns <- drop_totals(grid$columns)
-  has_numeric_ids <- starts_with_ids(grid$columns, options)
-  if (has_numeric_ids) {
+  if (starts_with_ids(grid$columns, options)) {
     grid$columns[[1L]] <- as_text(grid$columns[[1L]])
     options$annotation <- c(options$annotation, names(grid$columns)[[1L]])
   }
   features_in <- options$features_in %||% find_orientation(grid, options$sample_sheet)
   if (features_in == "columns" && !is.null(options$intensity)) choose_kind(character(), options)
-  data <- if (features_in == "rows") read_by_rows(grid, options) else read_by_columns(grid, options)
-  drop_flagged(data, "Counters, not genes", options, features = is_counter(colnames(data)))
+  read <- if (features_in == "rows") read_by_rows else read_by_columns
+  drop_counters(read(grid, options), options)
 }
 
 # Whether a table of numbers alone starts with ids: distinct whole numbers, under a heading unlike
@@ -80,10 +79,6 @@ read_by_columns <- function(grid, options) {
     annotation_frame(parts$annotation, n, id, "sample"),
     c(list(feature = features), label_columns(grid$labels, parts$is_measured))
   )
-}
-
-note_aside <- function(what, titles, note = note_names) {
-  note(paste(what, "(`measurements` undoes this)"), titles)
 }
 
 read_by_rows <- function(grid, options) {

@@ -77,53 +77,6 @@ compose_accents <- function(text) {
   text
 }
 
-# For a message: the first few, quoted, and a count of the rest.
-quote_some <- function(names, most = 8L) {
-  shown <- toString(encodeString(as.character(utils::head(names, most)), quote = "\""))
-  n_more <- length(names) - most
-  if (n_more > 0L) paste(shown, "and", format_count(n_more), "more") else shown
-}
-
-count_of <- function(n, noun) {
-  paste0(format_count(n), " ", noun, if (n != 1) "s")
-}
-
-# One line of a report, or nothing if there are no names.
-note_names <- function(what, names) {
-  if (length(names) > 0L) paste0(what, ": ", quote_some(names), ".")
-}
-
-# A note that may name samples. Its own name says the same without them, for what is shared.
-note_samples <- function(what, names) {
-  if (length(names) > 0L) {
-    stats::setNames(note_names(what, names), paste0(what, ": ", format_count(length(names)), "."))
-  }
-}
-
-# All the notes in one message. They hold users' names, so they are not templates.
-report_notes <- function(notes) {
-  if (length(notes) > 0L) {
-    lines <- stats::setNames(sprintf("{notes[[%d]]}", seq_along(notes)), rep("i", length(notes)))
-    inform(lines, class = "regulanet_message_input")
-  }
-}
-
-# The readers say what they change or set aside through signal_notes(), from any depth. with_notes()
-# gives the `value` of some code, and the `notes` that it added.
-signal_notes <- function(...) {
-  notes <- c(...)
-  if (length(notes) > 0L) rlang::signal("", "regulanet_notes", notes = notes)
-}
-
-with_notes <- function(code) {
-  notes <- character()
-  value <- withCallingHandlers(code, regulanet_notes = function(added) {
-    notes <<- c(notes, added$notes)
-    rlang::cnd_muffle(added)
-  })
-  list(value = value, notes = notes[!duplicated(notes)])
-}
-
 # Blank and absent names become `prefix` and the position.
 complete_names <- function(names, n, prefix) {
   if (is.null(names)) {

@@ -91,7 +91,7 @@ message names all that was changed or set aside, and the result keeps it as \cod
 \section{Formats}{
 \tabular{lll}{
    \code{format} \tab Files \tab Values (\code{intensity}), the default first \cr
-   \code{"table"} \tab CSV, TSV, Excel, Parquet; MetaboAnalyst's layouts \tab \code{"fpkm"} for \code{S1_FPKM} \cr
+   \code{"table"} \tab CSV, TSV, Excel, Parquet; MetaboAnalyst \tab If several, name one: \code{"fpkm"} \cr
    \code{"long"} \tab A row for each sample and feature \tab \code{value_column} \cr
    \code{"olink"} \tab NPX exports, long or wide \tab \code{"npx"}, \code{"quantified"}, \code{"counts"} \cr
    \code{"adat"} \tab SomaScan \tab  \cr
@@ -103,10 +103,10 @@ message names all that was changed or set aside, and the result keeps it as \cod
    \code{"perseus"} \tab Matrices, with their annotation rows \tab  \cr
    \code{"mztab"} \tab mzTab 1.0, mzTab-M \tab By assay, else by study variable, else counts of spectra \cr
    \code{"featurecounts"}, \code{"htseq"} \tab One table, or a file a sample \tab  \cr
-   \code{"star"} \tab \code{ReadsPerGene.out.tab} \tab \code{"unstranded"}, \code{"forward"}, \code{"reverse"} \cr
+   \code{"star"} \tab STAR's or the GDC's counts \tab \code{"unstranded"}, \code{"forward"}, \code{"reverse"}; GDC \code{"tpm"} \cr
    \code{"tximport"} \tab salmon, kallisto, RSEM \tab \code{"counts"}, \code{"tpm"}, \code{"length_scaled"} \cr
    \code{"10x"} \tab Cell Ranger's folder; stays sparse \tab \code{"Gene Expression"}, or another type \cr
-   \code{"illumina"} \tab Signals beside detection p-values \tab  \cr
+   \code{"illumina"} \tab GenomeStudio; signals beside detection p-values \tab \code{"signal"}, \code{"beta"} \cr
    \code{"gct"} \tab GCT 1.2 and 1.3, with a CLS file \tab  \cr
    \code{"geo"} \tab Series matrix, DataSet SOFT \tab  \cr
 }
@@ -135,7 +135,9 @@ names. Failing that, names such as \code{GSM1234} or \code{ENSG0001} decide; oth
 
 Every numeric column is either used, or named as annotation. Annotation is text, running numbers,
 whole numbers under a heading such as \code{id} or \code{batch}, and, among samples, a column unlike the
-others: a total, a length, a score. \code{annotation} and \code{measurements} override this.
+others: a total, a length, a score. \code{annotation} and \code{measurements} override this. A table
+of many kinds of number, such as a report of peptides, is refused until its samples are named.
+If the first row could be values or samples' numbers, \code{header} must say which.
 }
 
 \section{Sample sheets}{

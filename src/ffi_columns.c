@@ -14,6 +14,8 @@ enum { KIND_OTHER = 1, KIND_FRACTIONAL, KIND_WHOLE, KIND_RUNNING };
 enum { SHORTEST_RUN = 6 };
 /* Columns transposed together: few enough that a cache line of each stays in the first cache. */
 enum { TILE = 32 };
+/* And rows: few enough that their part of the result is finished while it is in the second. */
+enum { TILE_ROWS = 64 };
 
 typedef struct {
     bool is_double;
@@ -83,11 +85,14 @@ static void bind_as_columns(const numbers *const x, const size_t n, const size_t
 
 static void bind_as_rows(const numbers *const x, const size_t n, const size_t p, double *const out)
 {
-    for (size_t first = 0; first < p; first += TILE) {
-        const size_t end = rn_min_size(first + TILE, p);
-        for (size_t i = 0; i < n; i++)
-            for (size_t j = first; j < end; j++)
-                out[i * p + j] = number_at(x[j], i);
+    for (size_t top = 0; top < n; top += TILE_ROWS) {
+        const size_t bottom = rn_min_size(top + TILE_ROWS, n);
+        for (size_t first = 0; first < p; first += TILE) {
+            const size_t end = rn_min_size(first + TILE, p);
+            for (size_t i = top; i < bottom; i++)
+                for (size_t j = first; j < end; j++)
+                    out[i * p + j] = number_at(x[j], i);
+        }
     }
 }
 

@@ -185,3 +185,35 @@ test_that("strings are grouped as match() groups them", {
     )
   }
 })
+
+test_that("a first row that could be values is never taken for the header in silence", {
+  below <- c("Insulin,157,250,194", "Leptin,10,9,7")
+  for (first in c("Albumin,146,121,163", "Albumin,121,146,163")) {
+    expect_refusal(read_text(c(first, below), features_in = "rows"), "header = FALSE")
+  }
+  samples_of <- function(...) rownames(read_text(..., features_in = "rows"))
+  expect_identical(samples_of(c("Locus,11,12,13", below)), c("11", "12", "13"))
+  numbers <- c("146", "121", "163")
+  logged <- c("Locus,146,121,163", "Insulin,1.5,2.5,1.9", "Leptin,1.1,0.9,0.7")
+  expect_identical(samples_of(logged), numbers)
+  expect_identical(samples_of(c(logged[[1]], below), samples = data.frame(id = numbers)), numbers)
+})
+
+test_that("an unknown program's report of peptides is neither samples nor features", {
+  withr::local_seed(1)
+  n <- 60
+  report <- data.frame(
+    what = replicate(n, paste(sample(c("L", "E", "K", "V", "S"), 9, TRUE), collapse = "")),
+    how = c("found", "matched"), z = sample(2:4, n, TRUE), sure = stats::runif(n),
+    off = stats::rnorm(n, 0, 4), when = stats::runif(n, 20, 90), hits = stats::rpois(n, 40),
+    fit = stats::runif(n)
+  )
+  expect_refusal(read_frame(report), "too unlike each other")
+  # Samples of very different depth, which share no pattern, are still samples.
+  depths <- c(a = 8, b2 = 10, c_3 = 60, dd = 90, e.5 = 500, f = 600)
+  counts <- sapply(depths, function(depth) stats::rnbinom(n, 0.5, mu = depth))
+  expect_identical(dim(read_frame(data.frame(report[1], counts))), c(6L, 60L))
+  # But columns whose ranges do not even meet are not.
+  apart <- sapply(c(a = 3, b2 = 9, c_3 = 30, dd = 100, e.5 = 400, f = 900), stats::rpois, n = n)
+  expect_refusal(read_frame(data.frame(report[1], apart)), "too unlike each other")
+})

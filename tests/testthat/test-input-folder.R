@@ -104,3 +104,43 @@ test_that("a 10x folder stays sparse", {
   expect_refusal(read_expression(run(replace(matrix, 3, "3 2 2000000000"))), "too large")
   expect_refusal(read_expression(run(replace(matrix, 3, "4 2 4"))), "4 features.*name 3")
 })
+
+test_that("HTSeq's attributes are not samples, even if they are numbers", {
+  data <- read_text(tabbed("TP53||1|3|5", "MYC|myc|2|0|8", "__no_feature|||9|9"))
+  expect_identical(data$values, rbind(`1` = c(TP53 = 3, MYC = 0), `2` = c(5, 8)))
+  expect_identical(c(read_text(tabbed("a|0.5", "b|2", "__no_feature|9"))$values), c(0.5, 2))
+  headed <- tabbed("|a|b", "TP53|3|5", "MYC|0|8", "__no_feature|9|9")
+  expect_identical(read_text(headed)$values, expected)
+})
+
+test_that("the GDC's files give counts or TPM, with the genes' names", {
+  gdc <- tabbed(
+    "# gene-model: GENCODE v36",
+    "gene_id|gene_name|gene_type|unstranded|stranded_first|stranded_second|tpm_unstranded",
+    "N_unmapped|||9|9|9|", "E1.1|TP53|coding|7|3|4|1.5", "E2.1|MYC|coding|11|6|5|2.5"
+  )
+  expect_identical(read_text(gdc)$values[1, ], c(E1.1 = 7, E2.1 = 11))
+  expect_identical(c(read_text(gdc, intensity = "tpm")$values), c(1.5, 2.5))
+  expect_identical(unname(gene_names(read_text(gdc))), c("TP53", "MYC"))
+})
+
+test_that("RSEM's genes and isoforms give their expected counts", {
+  skip_if_not_installed("tximport")
+  rest <- "length|effective_length|expected_count|TPM|FPKM"
+  genes <- tabbed(paste0("gene_id|transcript_id(s)|", rest), "A|a,b|9|8|3.5|1|2", "B|c|9|8|7|4|5")
+  expect_identical(read_text(genes)$values[1, ], c(A = 3.5, B = 7))
+  expect_refusal(read_text(genes, intensity = "length_scaled"), "only .counts., .tpm")
+  isoforms <- tabbed(paste0("transcript_id|gene_id|", rest), "a|A|9|8|1.5|1|2", "b|A|9|8|2|4|5")
+  expect_identical(read_text(isoforms)$values[1, ], c(a = 1.5, b = 2))
+  expect_identical(c(read_text(isoforms, tx2gene = data.frame(c("a", "b"), "A"))$values), 3.5)
+})
+
+test_that("a gene in a 10x folder keeps its name beside an antibody of that name", {
+  folder <- folder_of(
+    matrix.mtx = c("%%MatrixMarket matrix coordinate integer general", "2 2 2", "1 1 4", "2 2 9"),
+    features.tsv = c("E1|CD19|Gene Expression", "ab|CD19|Antibody Capture"),
+    barcodes.tsv = c("AA", "CC")
+  )
+  expect_identical(as.matrix(read_quietly(folder)), cbind(CD19 = c(AA = 4, CC = 0)))
+  expect_identical(colnames(read_quietly(folder, keep_flagged = TRUE)), c("CD19_E1", "CD19_ab"))
+})

@@ -205,3 +205,19 @@ test_that("Illumina's detection p-values are not samples", {
   geo <- tabbed("ID_REF|a|Detection Pval|b|Detection Pval", "P1|10.5|0.01|20|0", "P2||0.5|40|0")
   expect_identical(read_text(geo)$values, expected)
 })
+
+test_that("FragPipe's sites and peptides are not named by their proteins", {
+  sites <- c(
+    "Index|Peptide|Protein|Protein ID|a MaxLFQ Intensity|b MaxLFQ Intensity",
+    "P1_S4|AAAsK|sp_P1|P1|10.5|20", "P1_S9|CCCsK|sp_P1|P1|0|40"
+  )
+  expect_identical(colnames(read_text(tabbed(sites))), c("P1_S4", "P1_S9"))
+  expect_identical(colnames(read_text(tabbed(sub("^.*?[|]", "", sites)))), c("AAAsK", "CCCsK"))
+})
+
+test_that("a ratio to zero in mzTab is missing", {
+  lines <- tabbed(
+    "MTD|mzTab-version|1.0.0", "PRH|accession|protein_abundance_assay[1]", "PRT|P1|INF", "PRT|P2|2"
+  )
+  expect_identical(c(read_text(lines)$values), c(NA, 2))
+})

@@ -1,0 +1,73 @@
+# What a heading says about its column.
+
+# A test of names against whole words, which may be followed by "id", "name" and the like.
+name_test <- function(...) {
+  pattern <- sprintf(
+    "(?i)^(%s)s?([ ._-]?(ids?|names?|no[.]?|nr|num|number|code|label|type|#))?$",
+    paste(c(...), collapse = "|")
+  )
+  function(names) grepl(pattern, names, perl = TRUE, useBytes = TRUE)
+}
+
+names_sample <- function(names) {
+  name_test("sample", "specimen", "array", "barcode", "geo_accession")(names)
+}
+
+names_subject <- function(names) {
+  name_test("patient", "subject", "donor", "participant", "individual", "mouse", "animal")(names)
+}
+
+names_batch <- function(names) {
+  name_test("batch", "plate", "run", "site", "cent(er|re)", "cohort", "study", "lab", "chip")(names)
+}
+
+names_class <- function(names) {
+  name_test(
+    "class", "group", "label", "diagnosis", "condition", "status", "outcome", "response",
+    "phenotype", "treatment", "disease", "tissue", "(sub)?type", "stage", "grade", "genotype"
+  )(names)
+}
+
+names_quality <- function(names) {
+  pattern <- "(?i)^qc[ ._-]?(deviation|warning|flag|score|status|pass)"
+  grepl(pattern, names, perl = TRUE, useBytes = TRUE)
+}
+
+names_identifier <- function(names) {
+  words <- "index|row|rn|nr|number|code|mrn|#|unnamed: 0|[.]{3}1|(.*[ ._-])?id"
+  pattern <- sprintf("^(?i:%s)?$|[a-z](ID|Id)$", words)
+  grepl(pattern, names, perl = TRUE, useBytes = TRUE) | names_sample(names) | names_subject(names)
+}
+
+names_annotation <- function(names) {
+  names_identifier(names) | names_class(names) | names_batch(names) |
+    name_test("replicate", "pair", "visit", "time[ ._]?point")(names)
+}
+
+# These may be wanted as predictors, so they are pointed out and left in.
+clinical_names <- local({
+  words <- c("age", "sex", "gender", "male", "female", "bmi", "weight", "height", "year")
+  c(words, toupper(words), paste0(toupper(substring(words, 1, 1)), substring(words, 2)))
+})
+
+names_feature <- function(names) {
+  test <- name_test(
+    "gene", "(gene|hugo|hgnc)?[ ._-]?symbol", "probe([ ._-]?set)?", "feature", "protein", "peptide",
+    "transcript", "metabolite", "compound", "lipid", "analyte", "marker", "mirna", "otu", "id_ref",
+    "(ensembl|entrez|ncbi)([ ._-]?gene)?", "uniprot"
+  )
+  test(names)
+}
+
+# Headings that no sample would have. "Start", "End" and "RT" might name samples, so they count
+# only beside a chromosome or a mass.
+names_feature_annotation <- function(names) {
+  place <- name_test("chr(om(osome)?)?", "seqname", "strand")(names)
+  mass <- name_test("(row )?m[/._]?z", "mass", "mzmed")(names)
+  place | mass | name_test(
+    "(gene|effective|protein)?[ ._-]?(length|biotype|type)", "(row )?retention[ ._-]?time", "total",
+    "(base)?mean", "average", "aveexpr", "log2?[ ._-]?(fc|fold[ ._-]?change)", "lfcse",
+    "(adj[ ._-]?)?[pq][ ._-]?val(ue)?", "padj", "fdr",
+    if (any(place)) "start|end|stop|width", if (any(mass)) "rt(m(in|ax|ed))?|mzm(in|ax)"
+  )(names)
+}
