@@ -30,7 +30,7 @@ as_labelled_samples <- function(x, y, needs, subject = NULL, assay = NULL, adjus
   study
 }
 
-# `named` are further sample columns that will be asked for, which a matrix holds among its features.
+# `named` are further sample columns to be read, which a matrix holds among its features.
 # Only what is needed is converted, so the names of `all_features` are found on demand.
 new_table <- function(x, needs, named, assay, name = "newdata") {
   markers <- needs$measured

@@ -112,7 +112,8 @@ note_codes <- function(reasons, given, training) {
   cells <- which(given %in% gap_codes | training$are_counts & given < 0)
   if (length(cells) > 0L) {
     at <- arrayInd(cells, dim(given))
-    reasons[at[, 1L]] <- sprintf("\"%s\" holds a code, not a measurement", colnames(given)[at[, 2L]])
+    features <- colnames(given)[at[, 2L]]
+    reasons[at[, 1L]] <- sprintf("\"%s\" holds a code, not a measurement", features)
   }
   reasons
 }
@@ -153,15 +154,16 @@ network_distances <- function(networks, read) {
   if (length(constant) == 0L) {
     return(double(nrow(read$energies)))
   }
+  constant <- constant / length(networks$panels)
   distance <- Inf
   for (class in seq_along(constant)) {
-    distance <- pmin.int(distance, read$energies[, class] - constant[[class]] / length(networks$panels))
+    distance <- pmin.int(distance, read$energies[, class] - constant[[class]])
   }
   2 * distance
 }
 
-# How the samples that a fit was aligned to lie, which is ordinary from then on: the `level` of their
-# activations, and the factor by which their distances are in `excess` of training's.
+# How the samples that a fit was aligned to lie, which is ordinary from then on: the `level` of
+# their activations, and the factor by which their distances are in `excess` of training's.
 describe_site <- function(networks, read) {
   gaussian <- gaussian_networks(networks$panels[[1L]], networks)
   if (!is.null(gaussian)) {

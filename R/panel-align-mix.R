@@ -10,8 +10,8 @@ estimate_mix <- function(values, y, levels) {
   trials <- expand.grid(mix = seq_len(nrow(among_unlabelled)), strength = class_strengths)
   shares <- t((labelled + n_unlabelled * t(among_unlabelled)) / length(y))
   view <- discriminant_view(values, levels)
-  as_given <- squash(values, levels)
-  as_given <- list(mean = colMeans(as_given, na.rm = TRUE), sd = column_sds(as_given), n = length(y))
+  unmoved <- squash(values, levels)
+  as_given <- list(mean = colMeans(unmoved, na.rm = TRUE), sd = column_sds(unmoved), n = length(y))
   mixes <- Map(function(mix, strength) {
     moments <- mix_moments(levels, shares[mix, ], strength)
     own <- among_unlabelled[mix, ]

@@ -12,7 +12,7 @@
 #'
 #' @section The mix:
 #' It has shares \eqn{\pi}, and a strength \eqn{f} from 0.15 to 1.05 that scales the differences
-#' between the classes, which are often weaker at a new site. The site's samples are projected on the
+#' between the classes, which are often weaker at a new site. Its samples are projected on the
 #' training discriminants, where each \eqn{(\pi, f)} implies a Gaussian mixture. The target mean
 #' is averaged over \eqn{(\pi, f)}, weighted by that likelihood, by a weak Dirichlet prior, and by
 #' how nearly the values would fit with no map at all. Labelled samples count in their own class.
@@ -48,7 +48,8 @@ learn_move <- function(values, effects, y, movable, networks) {
   centred <- t(values) - own$centre
   moved <- function(map) squash(t(centred * map$stretch + map$centre + effects), levels)
 
-  map <- list(centre = levels$centre, stretch = (levels$below + levels$above) / (own$below + own$above))
+  width <- function(scale) scale$below + scale$above
+  map <- list(centre = levels$centre, stretch = width(levels) / width(own))
   mix <- estimate_mix(values + t(effects / map$stretch), y, levels)
   map <- match_moments(map, moved, mix, levels, rescale = TRUE)
   map$stretch <- shrink_stretches(map$stretch, colSums(!is.na(values)), sum(networks$counts))
@@ -104,7 +105,8 @@ miscorrelated_markers <- function(squashed, levels, mix, shares, n_training) {
   offsets <- mix$offsets[, first, drop = FALSE]
   correlation <- levels$correlation
   diag(correlation) <- 1
-  expected <- stats::cov2cor(correlation * outer(within, within) + crossprod(offsets, offsets * shares))
+  between <- crossprod(offsets, offsets * shares)
+  expected <- stats::cov2cor(correlation * outer(within, within) + between)
   found <- crossprod(standardise(squashed[, first])) / (nrow(squashed) - 1)
   fisher <- function(r) atanh(pmin(pmax(r, -0.9), 0.9))
   error <- sqrt(1 / max(nrow(squashed) - 3, 0.5) + 1 / (n_training - 3) + harmless_correlation^2)

@@ -91,7 +91,8 @@ new_levels <- function(steps, covariates) {
   known[cohort_column(steps)] <- list(steps[["cohort"]]$levels)
   known[steps$align$column] <- list(character())
   titles <- stats::setNames(nm = intersect(names(known), names(covariates)))
-  Filter(any, lapply(titles, function(title) !as_text(covariates[[title]]) %in% c(known[[title]], NA)))
+  is_new <- function(title) !as_text(covariates[[title]]) %in% c(known[[title]], NA)
+  Filter(any, lapply(titles, is_new))
 }
 
 usable_rows <- function(networks, values) {
@@ -118,20 +119,26 @@ renormalise <- function(steps, values) {
     return(steps)
   }
   cells <- some_cells(values)
-  unlogged <- mean(cells < 0) < 0.1 && (is_raw_scale(cells) || is_unlogged(cells) || are_counts(cells))
+  unlogged <- mean(cells < 0) < 0.1 &&
+    any(is_raw_scale(cells), is_unlogged(cells), are_counts(cells))
   kind <- level_normalisation(cells, unlogged)[c("method", "prior", "base", "offset", "text")]
+  if (!is_same_kind(step, kind, cells)) {
+    steps$normalise[c(names(kind), "by_total")] <- c(kind, step$by_total && unlogged)
+  }
+  rebase_steps(steps, values)
+}
+
+is_same_kind <- function(step, kind, cells) {
+  if (step$base > 0) {
+    return(isTRUE(all.equal(find_logged_counts(cells), step[c("base", "offset")])))
+  }
+  if (step$prior == 0 || kind$prior == 0) {
+    return(step$prior == kind$prior)
+  }
   # The least amount that can be told from zero is poorly known from a few features, so training's
   # stands unless the unit is plainly another.
-  same_unit <- abs(log(kind$prior / step$prior)) < log(most_unit_change) || all(cells == 0)
-  alike <- if (step$base > 0) {
-    isTRUE(all.equal(find_logged_counts(cells), step[c("base", "offset")]))
-  } else if (step$prior == 0) {
-    !unlogged
-  } else {
-    unlogged && (same_unit || step$method == "counts")
-  }
-  if (!alike) steps$normalise[c(names(kind), "by_total")] <- c(kind, step$by_total && unlogged)
-  rebase_steps(steps, values)
+  step$method == "counts" || all(cells == 0) ||
+    abs(log(kind$prior / step$prior)) < log(most_unit_change)
 }
 
 align_networks <- function(networks, site) {
@@ -161,7 +168,8 @@ learn_alignment <- function(networks, site) {
 
   batches <- as.character(unique(site$batch[!is.na(site$batch)]))
   groups <- lapply(batches, function(batch) which(site$batch == batch))
-  apart <- length(groups) > 1L && all(vapply(groups, function(rows) is_enough_to_align(site$y[rows]), TRUE))
+  enough <- vapply(groups, function(rows) is_enough_to_align(site$y[rows]), TRUE)
+  apart <- length(groups) > 1L && all(enough)
   if (!apart) groups <- list(seq_along(site$y))
   markers <- sort_markers(values, groups, networks)
   moves <- lapply(groups, function(rows) {
@@ -190,7 +198,8 @@ sort_markers <- function(values, groups, networks) {
     here <- values[rows, , drop = FALSE]
     colSums(!is.na(here)) >= fewest_shared_patients & learn_squash(here)$below > 0
   }
-  movable <- Reduce(`&`, lapply(groups, varies), levels$below > 0 & !is.na(colSums(levels$sd))) %in% TRUE
+  varied <- levels$below > 0 & !is.na(colSums(levels$sd))
+  movable <- Reduce(`&`, lapply(groups, varies), varied) %in% TRUE
   distance <- do.call(pmin, range_scores(values, networks$training$range))
   is_ordinary <- colSums(distance > most_typical_z) == 0L & colSums(!is.na(values)) > 0L
   lost <- colnames(values)[!movable & !is_ordinary]
@@ -209,9 +218,9 @@ warn_estranged <- function(markers, y) {
   if (length(markers) > 0L) {
     warn(class = "regulanet_warning_relations", c(
       "The markers no longer relate as they did in training: {quote_some(markers)}.",
-      i = "No shift or scale can mend that. Check the assays and their names, and test the aligned fit
-           with {.fn validate_panel} before use.",
-      i = if (all(is.na(y))) "If the samples are nearly all of one class, give that class in {.arg y}."
+      i = "No shift or scale can mend that. Check the assays and their names, and test the aligned
+           fit with {.fn validate_panel} before use.",
+      i = if (all(is.na(y))) "If the samples are all of one class, give that class in {.arg y}."
     ))
   }
 }

@@ -11,8 +11,8 @@
 #' * `sample`, `marker`, and the marker's `value` as the networks took it.
 #' * `contribution`: to the log odds of `class` `against` another. These are the `positive` class
 #'   and its strongest rival; with no `positive`, the sample's two most probable classes. A marker
-#'   that is `unmeasured` contributes 0, and a withheld sample has `NA`. Each `clinical` column has a
-#'   row too, measured from its training mean.
+#'   that is `unmeasured` contributes 0, and a withheld sample has `NA`. Each `clinical` column
+#'   has a row too, measured from its training mean.
 #' * `constant`: the log odds of the midway sample, with any prior.
 #' * `log_odds`: the `constant` plus the sample's contributions.
 #' @examples

@@ -251,7 +251,8 @@ withheld_lines <- function(performance) {
   reasons <- sort(table(performance$withheld$reason), decreasing = TRUE)
   c(
     sprintf(
-      "No call was made for %d of %d samples:", performance$n_withheld, nrow(performance$predictions)
+      "No call was made for %d of %d samples:", performance$n_withheld,
+      nrow(performance$predictions)
     ),
     utils::head(sprintf("  %s (%d)", names(reasons), reasons), 5L),
     if (is.na(performance$balanced_accuracy)) {
@@ -308,7 +309,8 @@ print.summary.class_networks <- function(x, ...) {
 #' @export
 summary.regulanet <- function(object, ...) {
   check_dots_empty(...)
-  structure(list(fit = current_fit(object), by_size = size_table(object)), class = "summary.regulanet")
+  fit <- current_fit(object)
+  structure(list(fit = fit, by_size = size_table(fit)), class = "summary.regulanet")
 }
 
 #' @export

@@ -28,7 +28,7 @@ learn_range <- function(values, y, is_logged) {
   ))
 }
 
-# Nearly linear within a unit of the origin, and logarithmic beyond it, but for values below a floor.
+# Nearly linear within a unit of the origin, and logarithmic beyond it, except below a floor.
 straighten <- function(values, range) {
   by_feature <- function(field) rep(range[[field]], each = nrow(values))
   steps <- (values - by_feature("origin")) / by_feature("unit")

@@ -96,7 +96,8 @@ check_enough_to_lock <- function(goal, n, confidence) {
   if (n < needed) {
     who <- if (goal$measure == "sensitivity") "of" else "outside"
     abort(c(
-      "A {goal$measure} of {goal$target} needs at least {needed} subjects {who} the positive class.",
+      "A {goal$measure} of {goal$target} needs at least {needed} subjects {who} the positive
+       class.",
       i = "With these {floor(n)}, {.arg {goal$measure}} can be at most
            {floor(100 * (1 - confidence)^(1 / n)) / 100}."
     ))

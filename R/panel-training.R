@@ -26,7 +26,8 @@ add_training_summary <- function(networks, study, positive) {
     integrated = setdiff(step_markers(steps), filled_low(steps))
   ))
   networks$training$references <- reference_range(read$references)
-  networks$training <- rapply(networks$training, function(x) replace(x, is.nan(x), NA), how = "replace")
+  without_nan <- function(x) replace(x, is.nan(x), NA)
+  networks$training <- rapply(networks$training, without_nan, how = "replace")
   networks
 }
 

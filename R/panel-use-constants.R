@@ -2,7 +2,7 @@
 # measure them, and docs/benchmarks.md says how much each matters.
 
 # In standard deviations from the nearest class: of one marker, of the markers in root mean square,
-# and of most reference features. The last are chosen for being steady, so look steadier than they are.
+# and of most reference features. The last were chosen for looking steady.
 most_marker_z <- 6.5
 most_typical_z <- 3
 most_reference_z <- 4
@@ -28,12 +28,12 @@ gap_codes <- c(-999, -9999, -99999)
 flat_chance <- 1e-4
 
 fewest_cohort_samples <- 5L
-# The chance of calling an ordinary cohort shifted, beyond a squared shift a marker that does no harm.
+# The chance of calling an ordinary cohort shifted, and the squared shift that is let pass.
 shift_level <- 1e-4
 harmless_shift <- 0.025
 # Samples are taken for replicates if no marker has this share of its variance within a class.
 replicate_spread <- 0.25
-# The cohort is judged by the first markers that have few gaps. The covariance of many is too unsure,
+# The cohort is judged by the first markers that have few gaps. The covariance of many is unsure,
 # as are the thinnest directions of a few, which the ridge fills out.
 most_judged_gaps <- 0.2
 most_judged_markers <- 8L

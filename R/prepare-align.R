@@ -37,8 +37,8 @@ aligned_groups <- function(step, covariates, n_samples) {
   other <- setdiff(given[!is.na(given)], step$levels)
   if (length(other) > 0L) {
     abort(c(
-      "This fit is aligned to {.field {step$column}} {quote_some(step$levels)}, and these samples are
-       from {quote_some(other)}.",
+      "This fit is aligned to {.field {step$column}} {quote_some(step$levels)}, and these samples
+       are from {quote_some(other)}.",
       i = "Use the fit as it was before, and {.fn align_panel} for each new level."
     ))
   }

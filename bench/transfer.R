@@ -81,7 +81,8 @@ test_family <- function(file) {
       set.seed(1)
       fit <- quietly(regulanet(cohorts[[from]]$x, cohorts[[from]]$y, folds = 0))
       scores <- lapply(cohorts[targets], test_pair, fit = fit, train = cohorts[[from]])
-      data.frame(family = sub("[.].*", "", basename(file)), from, to = targets, do.call(rbind, scores))
+      family <- sub("[.].*", "", basename(file))
+      data.frame(family, from, to = targets, do.call(rbind, scores))
     }
   }))
 }
@@ -89,7 +90,8 @@ test_family <- function(file) {
 pairs <- do.call(rbind, lapply(files, test_family))
 families <- stats::aggregate(pairs[-(1:3)], pairs["family"], mean, na.rm = TRUE)
 families <- cbind(families[1], pairs = c(table(pairs$family)), families[-1])
-print_table(rbind(families, c(list(family = "Mean", pairs = nrow(pairs)), colMeans(families[-(1:2)]))))
+overall <- c(list(family = "Mean", pairs = nrow(pairs)), colMeans(families[-(1:2)]))
+print_table(rbind(families, overall))
 
 far_below <- pairs$as_given < pairs$peer - 15
 cat(sprintf(

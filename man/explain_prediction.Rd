@@ -43,8 +43,8 @@ A data frame with a row for each sample and marker:
 \item \code{sample}, \code{marker}, and the marker's \code{value} as the networks took it.
 \item \code{contribution}: to the log odds of \code{class} \code{against} another. These are the \code{positive} class
 and its strongest rival; with no \code{positive}, the sample's two most probable classes. A marker
-that is \code{unmeasured} contributes 0, and a withheld sample has \code{NA}. Each \code{clinical} column has a
-row too, measured from its training mean.
+that is \code{unmeasured} contributes 0, and a withheld sample has \code{NA}. Each \code{clinical} column
+has a row too, measured from its training mean.
 \item \code{constant}: the log odds of the midway sample, with any prior.
 \item \code{log_odds}: the \code{constant} plus the sample's contributions.
 }

@@ -22,7 +22,7 @@ their mean, and that towards 0, as far as chance can explain them.
 \section{The mix}{
 
 It has shares \eqn{\pi}, and a strength \eqn{f} from 0.15 to 1.05 that scales the differences
-between the classes, which are often weaker at a new site. The site's samples are projected on the
+between the classes, which are often weaker at a new site. Its samples are projected on the
 training discriminants, where each \eqn{(\pi, f)} implies a Gaussian mixture. The target mean
 is averaged over \eqn{(\pi, f)}, weighted by that likelihood, by a weak Dirichlet prior, and by
 how nearly the values would fit with no map at all. Labelled samples count in their own class.

@@ -80,7 +80,8 @@ test_that("new batches of an adjusted fit are each aligned", {
     age <- rnorm(2 * n, 60, 10)
     data.frame(site$x + offset + age / 10, class = site$y, batch = name, age = age)
   }
-  fit <- fit_class_networks(rbind(batch("A", 0), batch("B", 2)), "class", adjust = c("batch", "age"))
+  study <- rbind(batch("A", 0), batch("B", 2))
+  fit <- fit_class_networks(study, "class", adjust = c("batch", "age"))
   expect_refusal(predict(fit, batch("C", -3)), "align_panel")
   right <- function(fit, new) mean(predict(fit, new) == new$class)
   one <- align_panel(fit, batch("C", -3))
@@ -88,14 +89,17 @@ test_that("new batches of an adjusted fit are each aligned", {
   expect_gt(right(one, new), 0.87)
   expect_identical(predict(one, new[names(new) != "batch"]), predict(one, new))
   expect_refusal(predict(one, batch("D", 5)), "aligned to batch \"C\"")
-  expect_message(two <- align_panel(fit, rbind(batch("A", 0), batch("C", -3), batch("D", 5))), "Left")
+  mixed <- rbind(batch("A", 0), batch("C", -3), batch("D", 5))
+  expect_message(two <- align_panel(fit, mixed), "Left out")
   expect_gt(right(two, rbind(new, batch("D", 5, 100))), 0.87)
 })
 
 test_that("a fit on counts moves to a platform that gives logs", {
   withr::local_seed(7)
   usual <- rnorm(200, 6)
-  logs <- function(y) t(t(noise_matrix(length(y), 200) / 4 + 0.5 * outer(y == "2", 1:200 <= 4)) + usual)
+  logs <- function(y) {
+    t(t(noise_matrix(length(y), 200) / 4 + 0.5 * outer(y == "2", 1:200 <= 4)) + usual)
+  }
   y <- gl(2, 40)
   counts <- logs(y)
   counts[] <- rpois(length(counts), exp(counts) * runif(80, 0.5, 2))

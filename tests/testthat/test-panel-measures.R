@@ -117,3 +117,15 @@ test_that("the marker table gives direction, fold change and gaps", {
   raw <- marker_table(suppressMessages(fit_class_networks(2^logs, y, positive = "healthy")))
   expect_equal(raw$fold_change[[1]], mean(2^logs[1:20, 1]) / mean(2^logs[21:40, 1]))
 })
+
+test_that("a fit and its evidence print", {
+  withr::local_seed(7)
+  patients <- simulate_classes(c(healthy = 40, ill = 30), 8, shift = 1.2)
+  fit <- regulanet(patients, "class", size = 3, repeats = 1, prior = c(0.9, 0.1))
+  # The wording is pinned here, and the numbers elsewhere.
+  without_numbers <- function(lines) gsub(" +", " ", gsub("[-+]?[0-9][0-9.]*", "#", lines))
+  expect_snapshot(transform = without_numbers, {
+    set_threshold(fit, specificity = 0.9)
+    fit$performance
+  })
+})
