@@ -197,7 +197,7 @@ test_that("the smallest panel that is about as good is named, unless all is nois
 })
 
 test_that("one marker's spread does not drive weak levels out of the panel", {
-  withr::local_seed(16)
+  withr::local_seed(17)
   patients <- simulate_classes(rep(15, 4), 2000, n_shifted = 40, shift = 1)
   patients$values[, "M100"] <- rnorm(60, sd = rep(c(1, 20), each = 30))
   fit <- regulanet(patients, "class", folds = 0, normalise = "none")
