@@ -127,7 +127,6 @@ performance_section <- function(x, title) {
     title,
     html_text(
       describe_outcome(performance),
-      if (has_calls(performance)) "Balanced accuracy is the mean of the classes' sensitivities.",
       if (!performance$nested) {
         n <- table(performance$predictions$truth)
         sprintf("The samples are %s.", toString(sprintf("%s (%d)", names(n), n)))
@@ -207,6 +206,9 @@ panel_methods <- function(fit, networks, validated) {
     },
     if (!is.null(fit[["training_networks"]])) {
       "The classifier was then aligned to another site. Its training results are from before that."
+    },
+    if (!is.null(performance) || validated) {
+      "Balanced accuracy is the mean of the classes' sensitivities."
     },
     describe_threshold(networks),
     if (validated) "For validation, the classifier was applied to further labelled samples."

@@ -89,12 +89,12 @@ plot_result <- function(x, type = NULL, ..., main = NULL) {
   is_network <- inherits(picture, "network_figure")
   region <- if (is_network) next_figure_region()
   inches <- if (is_network) graphics::par("fin") else grDevices::dev.size()
-  titled <- function(plot) if (is.null(main)) plot else plot + ggplot2::labs(title = main)
-  with_one_font_warning(
-    print(zoom_to_device(titled(as_ggplot(picture, inches)), inches), vp = region)
-  )
-  # ggsave() has a page of its own, so it must not get the zoomed copy.
-  plot <- wrap_titles(titled(as_ggplot(picture)))
+  title <- if (!is.null(main)) ggplot2::labs(title = main)
+  plot <- as_ggplot(picture, inches) + title
+  with_one_font_warning(print(zoom_to_device(plot, inches), vp = region))
+  # ggsave() has a page of its own, so it must not get a zoomed copy.
+  if (page_zoom(inches) != 1) plot <- as_ggplot(picture) + title
+  plot <- wrap_titles(plot)
   ggplot2::set_last_plot(plot)
   invisible(if (is_network) unclass(picture)[c("panels", "nodes", "edges", "caption")] else plot)
 }

@@ -129,6 +129,7 @@ size_plot <- function(x, ...) {
     ggplot2::labs(caption = sentences(
       if (is.null(nested)) "There is no nested estimate." else "Bars are 95% intervals.",
       "The dashed line is chance.",
+      if (!is.null(x[["networks"]]$threshold)) "These calls are without the locked cut-off.",
       if (is_fit) {
         "The search's leave-one-out figure is that of the best of many panels, which flatters it."
       },

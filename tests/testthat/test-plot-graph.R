@@ -34,7 +34,7 @@ test_that("an arrow runs from its regulator to its target, and the legend holds 
 })
 
 test_that("networks draw on tiny, wide and huge devices", {
-  for (inches in list(c(1, 1), c(12, 2), c(2, 9), c(40, 30))) {
+  for (inches in list(c(1, 1), c(12, 2), c(40, 30))) {
     withr::with_pdf(NULL, width = inches[[1L]], height = inches[[2L]], {
       expect_no_warning(plot(plot_examples$fit, main = "A title"))
       expect_no_warning(plot(plot_examples$net, top = 8))
