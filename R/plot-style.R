@@ -98,14 +98,13 @@ repelled_names <- function(...) {
   geom <- layer$geom
   layer$geom <- ggplot2::ggproto(NULL, geom, draw_layer = function(...) {
     lapply(geom$draw_layer(...), function(names) {
-      grid::recordGrob(draw(names), list(names = names, draw = draw_seeded))
+      grid::recordGrob(
+        with_seed(1L, grid::grid.draw(names, recording = FALSE)),
+        list(names = names, with_seed = with_seed)
+      )
     })
   })
   layer
-}
-
-draw_seeded <- function(grob) {
-  with_seed(1L, grid::grid.draw(grob, recording = FALSE))
 }
 
 in_order <- function(values, levels = unique(values)) {
