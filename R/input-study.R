@@ -20,13 +20,15 @@
 # Features named in `keep` are never set aside.
 as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
                      min_class_size = NULL, normalise = "none", clinical = NULL, cohort = NULL,
-                     columns = NULL, sparse = FALSE, averaged = FALSE, tame = FALSE, keep = NULL) {
+                     columns = NULL, sparse = FALSE, averaged = FALSE, tame = FALSE, keep = NULL,
+                     set_aside = TRUE) {
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   if (missing(y)) y <- NULL
   if (is.null(y) && !is.null(min_class_size)) {
     abort("{.arg y} is needed: each sample's class, or the name of a sample column.")
   }
   normalise <- check_choice(normalise, normalise_choices, name = "normalise")
+  set_aside <- check_flag(set_aside)
   reserved <- c(
     named_columns(y), named_columns(subject), named_columns(cohort), named_columns(adjust, Inf),
     named_columns(clinical, Inf), unlist(lapply(columns, named_columns), use.names = FALSE)
@@ -37,13 +39,14 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
     label_samples(table, y, subject, adjust), label_design(table, clinical, cohort, columns),
     list(features = table[["features"]], assay = table$assay, genes = gene_names(table))
   )
-  study <- set_aside_features(study, reserved, mixed = is.list(x), keep)
-  study <- drop_unlabelled(set_aside_samples(name_study(study)))
+  study <- set_aside_features(study, reserved, mixed = is.list(x), keep, set_aside)
+  if (normalise != "none") study <- open_coded_gaps(study)
+  study <- drop_unlabelled(set_aside_samples(name_study(study), set_aside))
   check_design(study, min_class_size)
   study <- add_notes(study, describe_values(study$values, study$y))
   study <- add_normalisation(study, normalise, table[["unit"]])
   if (tame && normalise != "none") study <- tame_wild_values(study)
-  if (isFALSE(averaged)) study <- add_notes(study, note_depth_bound(study))
+  if (isFALSE(averaged)) study <- add_depth_bound(study, normalise)
   if (is.null(subject)) study <- add_found_subject(study, reserved, averaged, min_class_size)
   study$needs_preparing <- needs_preparing(study)
   report_notes(c(table$notes, study$notes))
@@ -102,7 +105,7 @@ sample_frame <- function(study) {
 add_normalisation <- function(study, normalise, unit = NULL) {
   # Regulators' activities come from values that were normalised.
   if (normalise == "auto" && "n_targets" %in% names(study$features)) normalise <- "none"
-  normalisation <- choose_normalisation(study$values, normalise, unit)
+  normalisation <- choose_normalisation(study$values, normalise, unit, study$y)
   if (is.null(normalisation)) {
     return(study)
   }

@@ -14,7 +14,9 @@ find_replicated_rows <- function(study) {
   classes <- as.integer(study$y %||% rep(1L, n))
   sets <- if (n <= most_compared_rows) {
     tree <- row_tree(values, classes)
-    equal_sets(tree) %||% tight_sets(tree, !is.null(study$y)) %||% near_copies(tree)
+    is_labelled <- !is.null(study$y)
+    equal_sets(tree) %||% tight_sets(tree, is_labelled) %||% near_copies(tree) %||%
+      separate_sets(tree, is_labelled)
   }
   key <- rowSums(values * rep(sqrt(seq_len(ncol(values))), each = n))
   if (is.null(sets) && mean(duplicated(key)) >= 0.03) sets <- key
@@ -151,6 +153,28 @@ has_near_neighbours <- function(tree, within) {
 half_whitened <- function(values) {
   parts <- svd(values)
   parts$u %*% (t(parts$v) * parts$d / sqrt(parts$d^2 + mean(parts$d^2) + 1e-300))
+}
+
+# Noisy replicates, or cells of donors, among many features: each row is somewhat like its own set,
+# and like no other in any class. Batches that hold several classes, and subtypes, are not so.
+separate_sets <- function(tree, is_labelled) {
+  n <- length(tree$classes)
+  heights <- tree$merges$height
+  steps <- diff(pmin(heights, 1))
+  sets <- cut_tree(tree, n - which.max(replace(steps, seq_len(n %/% 4L), 0)))[, 1L]
+  sizes <- tabulate(sets)
+  in_sets <- sizes[sets] > 1L
+  most <- if (is_labelled) Inf else most_averaged_replicates
+  if (tree$is_flat || sum(sizes > 1L) < max(6L, 3L * max(tree$classes)) ||
+        mean(in_sets) < 0.6 || typical_size(sets) > most) {
+    return(NULL)
+  }
+  rows <- tree$values / pmax(sqrt(rowSums(tree$values^2)), 1e-300)
+  totals <- tcrossprod(rows, rowsum(rows, sets))
+  own <- cbind(seq_len(n), sets)
+  within <- (totals[own] - 1) / (sizes[sets] - 1L)
+  others <- apply(replace(totals / rep(sizes, each = n), own, 0), 1L, max)
+  if (mean((within > least_likeness_ratio * others)[in_sets]) >= 0.8) sets
 }
 
 # Where only some samples were run again. One or two such sets occur in many real studies, and

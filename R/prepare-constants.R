@@ -5,8 +5,17 @@
 fewest_count_features <- 30L
 fewest_wide_features <- 200L
 
-# Under "auto", the level goes if that takes this share of variance from the typical feature.
-least_level_gain <- 0.02
+# Down to these widths, a level still goes if it moves all features alike, as biology does not. The
+# features' slopes on the level differ by 0.17 in two unnormalised real sets, and by 0.4 or more
+# in all the others.
+fewest_even_counts <- 10L
+fewest_even_features <- 100L
+most_slope_spread <- 0.3
+
+# In a wide table, any level goes if that takes this share of variance from the typical feature, or
+# if this share of the features lie higher in one class than in the rest.
+least_level_gain <- 0.05
+least_shared_shift <- 0.75
 n_gain_features <- 400L
 
 # The level is estimated from at most this many features, and a new sample's from this many.
@@ -37,6 +46,9 @@ least_equal_tightness <- 0.18
 # Or if some are this many times nearer to each other than to any other row.
 copy_gap <- 10
 
+# Or if nearly every row is this many times more like its own set than like any other.
+least_likeness_ratio <- 1.5
+
 # More rows of one subject than this are cells or visits, not to be averaged unasked.
 most_averaged_replicates <- 6L
 
@@ -44,6 +56,10 @@ most_averaged_replicates <- 6L
 # this many features stay.
 most_depth_share <- 0.1
 fewest_deep_features <- 20L
+
+# A feature is too near the limit of detection if the classes' unequal limits would hide this share
+# of the samples' values.
+most_hidden_share <- 0.02
 
 # Added to the counts of references before their logs are taken.
 reference_offset <- 0.25

@@ -47,7 +47,7 @@
 #'   is being compared.
 #' * Samples of only zeros, or with a tenth of the usual number of values.
 #'
-#' A column in `include` or in a formula is kept. `options(regulanet.set_aside = FALSE)` keeps all
+#' A column in `include` or in a formula is kept. `set_aside = FALSE` keeps all
 #' but the empty samples.
 #'
 #' A wild value, such as a slipped decimal point, lies ten or more standard deviations beyond all
@@ -82,6 +82,8 @@
 #' @param normalise String: what is done to each sample before anything else. `"auto"` takes counts
 #'   as counts, and removes each sample's overall level from a wide table where it would pass for
 #'   biology. Or `"counts"`, `"median"`, `"ranks"` or `"none"`; see [regulanet-preparation].
+#' @param set_aside Logical: whether to leave out columns that would give the classes away, such as
+#'   ids and follow-up, and samples that are blanks, pools or quality controls.
 #' @return Nothing: this page only describes the rules.
 #' @examples
 #' # These classes differ only in depth.

@@ -126,9 +126,7 @@ learn_references <- function(values, rows, normalisation, n_references) {
   found <- if (step$method == "ranks") {
     list(references = colnames(values)[spread_over(eligible, n_references)], profile = NULL)
   } else {
-    # The weaker half is nearer to the background, which does not follow the level.
-    strong <- utils::head(eligible, max(length(eligible) / 2, fewest_wide_features))
-    pool <- values[rows, spread_over(strong, level_pool_size), drop = FALSE]
+    pool <- values[rows, spread_over(eligible, level_pool_size), drop = FALSE]
     steadiest_references(reference_logs(pool, step), colnames(pool), n_references)
   }
   c(step, found, by_total = FALSE)

@@ -11,6 +11,10 @@ add_found_subject <- function(study, taken, averaged, min_class_size) {
   columns[["sample name"]] <- study$given_names
   title <- find_subject_column(columns, study$y)
   subject <- if (!is.null(title)) as_subjects(columns[[title]]) else find_replicated_rows(study)
+  if (is.null(subject) && isFALSE(averaged)) {
+    subject <- find_name_stems(study$given_names, study$y, min_class_size)
+    title <- "sample name"
+  }
   if (is.null(subject)) {
     return(study)
   }
@@ -69,6 +73,19 @@ doubt_about_grouping <- function(study, subject, title, averaged, min_class_size
   }
 }
 
+# Names such as P7_1 and P7_rep2. A stem for each class, as in ctrl_1, is no patient.
+find_name_stems <- function(names, y, min_class_size) {
+  ending <- "(?i)([ ._-]+(tech|rep(licate)?|run|inj|r|t)?[ ._-]?[1-9]|[ ._-][a-f])$"
+  if (is.null(y) || mean(grepl(ending, names, perl = TRUE, useBytes = TRUE)) < 0.9) {
+    return(NULL)
+  }
+  stems <- sub(ending, "", names, perl = TRUE, useBytes = TRUE)
+  stems <- factor(match(stems, unique(stems)))
+  is_likely <- look_like_ids(stems, "stem", y) && max(table(stems)) <= most_averaged_replicates &&
+    min(colSums(table(stems, y) > 0L)) >= max(min_class_size, 3L)
+  if (is_likely) stems
+}
+
 # A sample with no id is a subject by itself.
 as_subjects <- function(ids) {
   subject <- as_labels(ids)
@@ -125,7 +142,7 @@ look_like_ids <- function(ids, title, y) {
 }
 
 names_technical <- function(titles) {
-  pattern <- "(?i)batch|plate|run|chip|slide|lane|well|date|time|day|rep|cluster|type|age|dose"
+  pattern <- "(?i)batch|plate|run|chip|slide|lane|well|date|time|day|year|rep|cluster|type|age|dose"
   names_batch(titles) | names_class(titles) | grepl(pattern, titles, perl = TRUE, useBytes = TRUE)
 }
 

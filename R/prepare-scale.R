@@ -1,4 +1,5 @@
-# What kind of numbers a table holds, and so what `normalise` does to them. No label is used.
+# What kind of numbers a table holds, and so what `normalise` does to them.
+# The labels `y` serve only to see whether a level would pass for a class's signal.
 
 normalise_choices <- c("auto", "counts", "median", "ranks", "none")
 
@@ -15,7 +16,7 @@ normalise_for <- function(normalise, published) {
 #   whole         whether the values are, or were, whole counts
 #   n_references  how many features a new sample's level comes from
 #   text          what the user is told
-choose_normalisation <- function(values, normalise, unit = NULL) {
+choose_normalisation <- function(values, normalise, unit = NULL, y = NULL) {
   if (normalise == "none") {
     return(NULL)
   }
@@ -23,7 +24,7 @@ choose_normalisation <- function(values, normalise, unit = NULL) {
   if (normalise == "auto" && are_estimates(values, cells, unit)) normalise <- "counts"
   if (length(cells) == 0L) cells <- 0
   chosen <- switch(normalise,
-    auto = automatic_normalisation(values, cells),
+    auto = automatic_normalisation(values, cells, y),
     counts = count_normalisation(cells) %||% estimated_counts(values, cells),
     median = level_normalisation(cells, is_unlogged(cells) || is_sparse(values)),
     ranks = new_normalisation("ranks", "Values were replaced by their ranks within each sample")
@@ -56,24 +57,91 @@ new_normalisation <- function(method, text, prior = 0, base = 0, offset = 0, who
   )
 }
 
-automatic_normalisation <- function(values, cells) {
-  counts <- if (ncol(values) >= fewest_count_features) count_normalisation(cells)
-  if (!is.null(counts) || ncol(values) < fewest_wide_features) {
-    return(counts)
+automatic_normalisation <- function(values, cells, y) {
+  width <- ncol(values)
+  counts <- if (width >= fewest_even_counts) count_normalisation(cells)
+  if (!is.null(counts)) {
+    return(if (width >= fewest_count_features || has_depth(values, counts, y)) counts)
   }
-  if (is_unlogged(cells) || are_shares(values, cells)) {
-    return(level_normalisation(cells, unlogged = TRUE))
+  if (width < fewest_even_features) {
+    return(NULL)
   }
-  logs <- level_normalisation(cells, unlogged = FALSE)
-  # Logs with many zeros have been scaled already, and a shift would part their zeros.
-  if (share_on_floor(values) < 0.1 && isTRUE(level_gain(values, logs) > least_level_gain)) logs
+  is_wide <- width >= fewest_wide_features
+  chosen <- level_normalisation(cells, is_unlogged(cells) || are_shares(values, cells))
+  if (is_wide && chosen$prior > 0) {
+    return(chosen)
+  }
+  logs <- sample_logs(values, chosen)
+  level <- describe_level(logs, y)
+  # Logs with many zeros have mostly been scaled already, and a shift would part their zeros.
+  may_be_uneven <- is_wide && !level$has_floor
+  passes_for_biology <- level$gain > least_level_gain || level$shared_shift > least_shared_shift
+  if (isTRUE(level$is_even || may_be_uneven && passes_for_biology)) chosen
 }
 
-# The share of values that tie with the least of their feature.
-share_on_floor <- function(values) {
-  some <- as.matrix(values[, spread_over(seq_len(ncol(values)), 30L), drop = FALSE])
-  ties <- apply(some, 2L, function(x) sum(x == min(x, Inf, na.rm = TRUE), na.rm = TRUE) - 1L)
-  mean(pmax(ties, 0L)) / nrow(some)
+# Among few counts, a shift of a whole class may be its signal, so depth must show within classes.
+has_depth <- function(values, counts, y) {
+  logs <- sample_logs(values, counts)
+  if (!is.null(y)) logs <- logs - apply(logs, 2L, stats::ave, y, FUN = measured_mean)
+  level <- describe_level(logs, NULL)
+  isTRUE(level$is_even && level$gain > least_level_gain)
+}
+
+measured_mean <- function(x) {
+  mean(x, na.rm = TRUE)
+}
+
+sample_logs <- function(values, normalisation) {
+  columns <- spread_over(seq_len(ncol(values)), n_gain_features)
+  reference_logs(values[, columns, drop = FALSE], normalisation)
+}
+
+# What the samples' overall levels do to the features:
+#   gain          the share of its variance that the typical feature loses with them; negative if
+#                 they are only the work of a minority of features, which is biology
+#   is_even       whether they are beyond chance, and move all features alike
+#   shared_shift  the largest share of features, less a margin for chance, in which a class is on
+#                 one side of the mean
+#   has_floor     whether many values tie with the least of their feature
+describe_level <- function(logs, y) {
+  on_floor <- floor_shares(logs)
+  has_floor <- mean(on_floor) >= 0.1
+  if (has_floor) logs <- logs[, on_floor < 0.1, drop = FALSE]
+  logs <- logs[, which(summarise_columns(logs, NULL)$sd > 0), drop = FALSE]
+  p <- ncol(logs)
+  if (p < max(fewest_even_counts, length(on_floor) / 5) || nrow(logs) < 3L) {
+    return(list(gain = 0, is_even = FALSE, shared_shift = 0, has_floor = has_floor))
+  }
+  references <- steadiest_references(logs, seq_len(p), Inf)
+  level <- .Call(ffi_row_levels, logs[, references$references, drop = FALSE], references$profile)
+  ratio <- summarise_columns(logs - level, NULL)$sd / summarise_columns(logs, NULL)$sd
+  gain <- 1 - stats::median(ratio)^2 - 2 / p
+  centred <- logs - rep(colMeans(logs, na.rm = TRUE), each = nrow(logs))
+  list(
+    gain = gain, is_even = gain > 0 && slope_spread(centred, level) < most_slope_spread,
+    shared_shift = if (!is.null(y)) shared_shift(centred, y) else 0, has_floor = has_floor
+  )
+}
+
+# For each feature, the share of its values that tie with the least.
+floor_shares <- function(values) {
+  ties <- apply(values, 2L, function(x) sum(x == min(x, Inf, na.rm = TRUE), na.rm = TRUE) - 1L)
+  pmax(ties, 0L) / nrow(values)
+}
+
+# The standard deviation of the features' slopes on the level, beyond what their errors explain.
+slope_spread <- function(centred, level) {
+  level <- (level - mean(level, na.rm = TRUE)) * (centred * 0 + 1)
+  squares <- colSums(level^2, na.rm = TRUE)
+  slopes <- colSums(centred * level, na.rm = TRUE) / squares
+  residual <- colSums(centred^2, na.rm = TRUE) - slopes^2 * squares
+  errors <- residual / squares / pmax(colSums(!is.na(level)) - 2, 1)
+  sqrt(max(stats::var(slopes, na.rm = TRUE) - mean(errors, na.rm = TRUE), 0))
+}
+
+shared_shift <- function(centred, y) {
+  above <- rowMeans(sign(rowsum(centred, y, na.rm = TRUE)))
+  (1 + max(abs(above)) - 1 / sqrt(ncol(centred))) / 2
 }
 
 # Enough of the measured values to tell their kind. The golden ratio spreads them over the rows and
@@ -164,15 +232,6 @@ smallest_amount <- function(cells) {
   noise <- if (mean(cells < 0) > 0.01) stats::median(-cells[cells < 0]) else 0
   low <- stats::quantile(cells[cells > 0], if (mean(cells == 0) > 0.01) 0.05 else 0.001)
   2^floor(log2(max(noise, low, 1e-300, na.rm = TRUE)))
-}
-
-# The share of its variance that the typical feature loses with the samples' levels. It is negative
-# if the level is only the work of a minority of features, which is biology.
-level_gain <- function(values, normalisation) {
-  some <- as.matrix(values[, spread_over(seq_len(ncol(values)), n_gain_features), drop = FALSE])
-  level <- sample_levels(learn_references(some, seq_len(nrow(some)), normalisation, Inf), some)
-  ratio <- summarise_columns(some - level, NULL)$sd / summarise_columns(some, NULL)$sd
-  1 - stats::median(ratio[is.finite(ratio)])^2 - 2 / ncol(some)
 }
 
 spread_over <- function(items, n) {

@@ -1,15 +1,11 @@
 # Columns and rows that are no measurements of patients, and would pass for biology.
 
-sets_aside <- function() {
-  !isFALSE(getOption("regulanet.set_aside"))
-}
-
 # Moves the `reserved` columns, and those that would give the labels away, to the annotation. A
 # `mixed` table is one that may hold both kinds of column.
-set_aside_features <- function(study, reserved, mixed, keep) {
+set_aside_features <- function(study, reserved, mixed, keep, set_aside) {
   features <- colnames(study$values)
   aside <- which(features %in% setdiff(reserved, names(study$samples)))
-  if (sets_aside() && !is_sparse(study$values)) {
+  if (set_aside && !is_sparse(study$values)) {
     leaks <- find_leaks(study$values, study$y, mixed)
     leaks <- lapply(leaks, setdiff, c(aside, which(features %in% keep)))
     for (kind in names(leaks)) {
@@ -34,16 +30,18 @@ set_aside_features <- function(study, reserved, mixed, keep) {
   study
 }
 
-undo_set_aside <- "`options(regulanet.set_aside = FALSE)` keeps such columns and samples."
+undo_set_aside <- "`set_aside = FALSE` keeps such columns and samples."
 
 find_leaks <- function(values, y, mixed) {
   shape <- .Call(ffi_column_shapes, values)
   titles <- colnames(values) %||% character(ncol(values))
   list(
     "a copy of the labels" = find_label_copies(values, y, shape, mixed),
-    "row numbers or ids" = find_numbering(values, titles, shape),
+    "row numbers or ids" = c(
+      find_numbering(values, titles, shape), find_repeated_ids(values, y, shape)
+    ),
     "tallies of reads that belong to no gene" = which(is_counter(titles)),
-    "follow-up, which is known only with the outcome" = which(names_follow_up(titles))
+    "follow-up, which is known only with the outcome" = find_follow_up(titles, mixed)
   )
 }
 
@@ -112,35 +110,71 @@ find_numbering <- function(values, titles, shape) {
   union(named, Filter(is_numbering, which(whole & (shape$sorted == 1L | crowded | stands_out))))
 }
 
+# Numbers that stand for patients: many, each of a few rows that share a class, and either in
+# unbroken runs or nearly all as common as each other.
+find_repeated_ids <- function(values, y, shape) {
+  are_ids <- function(j) {
+    ids <- match(values[, j], unique(values[, j]))
+    sizes <- tabulate(ids)
+    in_runs <- sum(diff(ids) != 0L) < length(sizes)
+    are_equal <- max(tabulate(sizes)[-1L], 0) >= 0.8 * length(sizes)
+    fits_classes <- if (is.null(y)) {
+      in_runs && are_equal
+    } else {
+      (in_runs || are_equal) && all(y == y[match(ids, ids)], na.rm = TRUE)
+    }
+    length(sizes) >= max(6L, 3L * nlevels(y)) && length(sizes) <= 0.7 * length(ids) && fits_classes
+  }
+  if (is_exception(shape$whole == 1L)) {
+    Filter(are_ids, which(shape$whole == 1L & shape$n_distinct >= 6L))
+  }
+}
+
 names_numbering <- function(titles) {
   words <- paste0(
     "(?i)^(x|x[.]1|row[ ._-]?names?|(run|injection)[ ._-]?order|order)$|",
-    "(^|[ ._-])(accession|barcode|serial|record|date|mrn)([ ._-]|no$|number$|$)"
+    "(^|[ ._-])(accession|barcode|serial|record|date|mrn|timestamp)([ ._-]|no$|number$|$)"
   )
   nzchar(titles) &
     (grepl(words, titles, perl = TRUE, useBytes = TRUE) & titles != "x" | names_patient_id(titles))
 }
 
-# EFS and TTR alone are genes.
-names_follow_up <- function(titles) {
-  unit <- "(time|days?|weeks?|months?|mos?|years?|yrs?)"
-  span <- "(os|pfs|dfs|rfs|dss|dmfs|mfs|pfi|dfi|tte|fu|f_u|surv(ival)?|follow_?up|censor(ing|ed)?)"
-  event <- "(death|event|relapse|recurrence|progression|metastasis|diagnosis|conversion|last.*)"
-  pattern <- gsub("_", "[ ._-]", fixed = TRUE, paste0(
-    "(?i)^(", unit, "(_?(in_)?\\(?", unit, "\\)?)?|",
-    "(", unit, "_(of_)?|[te]_)?((overall|last|.*free)_?)?", span,
-    "(_?(in_)?_?\\(?", unit, "\\)?)*",
-    "(_?(event|status))?|(efs|ttr|ttp|", event, ")_?", unit, "|", unit, "_?(to|until)_?", event,
-    ".*|vital_?status|dead|death|event)$"
-  ))
-  hopeful <- which(!grepl("[0-9]", titles, perl = TRUE, useBytes = TRUE))
-  hopeful <- hopeful[!titles[hopeful] %in% clinical_names]
-  seq_along(titles) %in% hopeful[grepl(pattern, titles[hopeful], perl = TRUE, useBytes = TRUE)]
+# Among the genes of a genome, any short word may be one, such as MOS, fu or os.
+find_follow_up <- function(titles, mixed) {
+  hopeful <- which(!grepl("[0-9]{2}|[0-9]$", titles, perl = TRUE, useBytes = TRUE))
+  found <- hopeful[names_follow_up(titles[hopeful]) & !titles[hopeful] %in% clinical_names]
+  is_genome <- length(titles) >= if (mixed) 5000L else 1000L
+  found[!(is_genome & nchar(titles[found], "bytes") <= 3L)]
 }
 
-set_aside_samples <- function(study) {
+# EFS, TTR and MOS alone are genes.
+names_follow_up <- function(titles) {
+  unit <- "(time|days?|weeks?|months?|mos?|years?|yrs?)"
+  span <- paste0(
+    "(os|pfs|dfs|rfs|dss|dmfs|mfs|pfi|dfi|tte|fu|f_u|surv(ival)?|follow(ed|_up)(_period)?|",
+    "followed|censor(ing|ed)?|(disease|progression|relapse|recurrence|event)_free)"
+  )
+  event <- paste0(
+    "(death|event|relapse|recurrence|progression|metastasis|diagnosis|conversion|last.*|",
+    "observation|contact)"
+  )
+  forms <- c(
+    paste0("(?!mos?$)", unit, "(_(in_)?", unit, ")?"),
+    paste0(
+      "(", unit, "_(of_)?|[te]_)?((overall|last|.*free|.*specific)_)?", span,
+      "(_(in_|\\d_)?", unit, ")*(_(event|stat(us)?|duration))?"
+    ),
+    paste0("(efs|ttr|ttp|", event, ")_(", unit, "|event|status)(_(", unit, "|to))*"),
+    paste0("(", unit, "|t)_(to|until|2)_", event, ".*"),
+    "vital_status|dead|death|died|deceased|event|stime|tstop|lenfol"
+  )
+  pattern <- paste0("(?i)^(", paste(forms, collapse = "|"), ")_$")
+  grepl(gsub("_", "[ ._()-]*", pattern, fixed = TRUE), titles, perl = TRUE, useBytes = TRUE)
+}
+
+set_aside_samples <- function(study, set_aside) {
   samples <- rownames(study$values)
-  is_control <- if (sets_aside()) find_lab_controls(study) else FALSE
+  is_control <- if (set_aside) find_lab_controls(study) else FALSE
   is_empty <- find_empty_samples(study$values) & !is_control
   if (!any(is_control | is_empty) || all(is_control | is_empty)) {
     return(study)

@@ -39,7 +39,8 @@ prepare_study <- function(study, rows = NULL, keep = NULL, kinds = classifier_st
 }
 
 needs_preparing <- function(study) {
-  !is.null(study$normalisation) || !is.null(sample_frame(study)) || anyNA(study$values)
+  !is.null(study$normalisation) || !is.null(sample_frame(study)) || anyNA(study$values) ||
+    isTRUE(study$has_unequal_limits)
 }
 
 # As prepare_study(), but always with a step for gaps, since new samples may have some.

@@ -48,3 +48,27 @@ as_given <- function(normalised, level, step) {
   if (step$whole) amounts <- round(amounts)
   if (step$base == 0) amounts else log(pmax(amounts, step$offset == 0) + step$offset, step$base)
 }
+
+# Codes such as -999 stand for gaps, however many there are, if no other value comes near them.
+open_coded_gaps <- function(study) {
+  values <- study$values
+  if (is_sparse(values) || !any(abs(value_ends(values)) %in% c(99, -gap_codes))) {
+    return(study)
+  }
+  is_code <- values %in% c(-99, gap_codes, -gap_codes)
+  others <- value_ends(values[!is_code])
+  coded <- which(is_code & (values < 3 * others[[1L]] | values > 3 * others[[2L]]))
+  if (length(coded) == 0L || length(coded) == sum(!is.na(values))) {
+    return(study)
+  }
+  study$values[coded] <- NA
+  add_notes(study, sprintf(
+    "Took %s of %s for missing; `normalise = \"none\"` keeps them.",
+    count_of(length(coded), "value"), toString(sprintf("%.0f", sort(unique(values[coded]))))
+  ))
+}
+
+# The least and the greatest of the values and zero, without the copy that range() makes.
+value_ends <- function(values) {
+  c(min(values, 0, na.rm = TRUE), max(values, 0, na.rm = TRUE))
+}

@@ -26,8 +26,7 @@ test_that("columns that give the labels away are set aside and named, and marker
   )
   for (title in names(markers)) expect_true(kept(title, markers[[title]]), label = title)
   expect_true(kept("c1", ill, keep = "c1"))
-  withr::local_options(regulanet.set_aside = FALSE)
-  expect_true(kept("c1", ill))
+  expect_true(kept("c1", ill, set_aside = FALSE))
 })
 
 test_that("no gene of a table of counts is taken for a code, but a row number is", {
