@@ -212,9 +212,17 @@ describe_values <- function(values, y) {
   c(
     describe_gaps(values, summary$n_missing),
     note_names("Left out, as missing in most samples of every class", features[sparse]),
-    note_names("Constant where measured", features[constant]),
-    note_names("Constant within a class", features[summary$flat_classes > 0L & summary$sd > 0])
+    note_constant("where measured", features[constant]),
+    note_constant("within a class", features[summary$flat_classes > 0L & summary$sd > 0])
   )
+}
+
+# Thousands of genes are silent in any tissue, and their names would only alarm.
+note_constant <- function(where, features) {
+  if (length(features) <= 100L) {
+    return(note_names(paste("Constant", where), features))
+  }
+  sprintf("%s are constant %s, as silent genes are.", count_of(length(features), "feature"), where)
 }
 
 describe_gaps <- function(values, n_missing) {

@@ -47,7 +47,8 @@
 #' regulator_activity(edges, x[40, , drop = FALSE], reference = activity)$values
 #' @export
 regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, normalise = "auto",
-                               assay = NULL, threads = getOption("regulanet.threads", 2)) {
+                               set_aside = TRUE, assay = NULL,
+                               threads = getOption("regulanet.threads", 2)) {
   check_dots_empty(...)
   if (missing(net)) abort("{.arg net} is needed: a gene network or a table of edges.")
   min_targets <- check_count(min_targets, min = 1)
@@ -59,7 +60,7 @@ regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, n
   study <- as_study(
     x,
     subject = FALSE, assay = assay, normalise = if (is.null(reference)) normalise else "none",
-    sparse = TRUE
+    sparse = TRUE, set_aside = set_aside
   )
   scaled <- scale_genes(study, reference)
   genes <- scaled$reference

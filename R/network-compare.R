@@ -93,7 +93,8 @@
 compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "regression",
                              direction = NULL, regulators = NULL, max_edges = NULL,
                              permutations = 100, theta = NULL, adjust = NULL, normalise = "auto",
-                             assay = NULL, threads = getOption("regulanet.threads", 2),
+                             set_aside = TRUE, assay = NULL,
+                             threads = getOption("regulanet.threads", 2),
                              BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   fdr <- check_number(fdr, min = 0, max = 1, open = TRUE)
@@ -104,7 +105,8 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(
     x, y, subject, adjust, assay,
-    min_class_size = min_samples_to_correlate, normalise = normalise, averaged = TRUE
+    min_class_size = min_samples_to_correlate, normalise = normalise, averaged = TRUE,
+    set_aside = set_aside
   )
   samples <- prepare_conditions(study, run$threads)
   is_regulator <- match_regulators(regulators, colnames(samples$values))

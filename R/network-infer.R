@@ -80,7 +80,7 @@
 infer_network <- function(x, method = "regression", direction = NULL, regulators = NULL,
                           max_edges = 1e5, bootstrap = 0, ..., known = NULL, perturbed = NULL,
                           time = NULL, series = NULL, theta = NULL, normalise = "auto",
-                          subject = NULL, adjust = NULL, assay = NULL,
+                          set_aside = TRUE, subject = NULL, adjust = NULL, assay = NULL,
                           threads = getOption("regulanet.threads", 2),
                           BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -95,7 +95,7 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
     x, NULL, subject, adjust, assay,
     normalise = normalise_for(normalise, published = isTRUE(method$published)),
     columns = columns, sparse = TRUE,
-    averaged = if (isTRUE(method$takes_knowledge)) "named" else TRUE
+    averaged = if (isTRUE(method$takes_knowledge)) "named" else TRUE, set_aside = set_aside
   )
   is_regulator <- match_regulators(regulators, colnames(study$values))
   knowledge <- read_knowledge(known, study, is_regulator)

@@ -46,11 +46,15 @@ max_stability_markers <- 500L
 #' head(tidy(flowers))
 #' @export
 beta_stability <- function(x, y, beta = c(0.001, 0.01, 0.1, 0.5, 1), ..., bias = FALSE,
-                           subject = NULL, normalise = "auto", adjust = NULL, assay = NULL) {
+                           subject = NULL, normalise = "auto", set_aside = TRUE, adjust = NULL,
+                           assay = NULL) {
   check_dots_empty(...)
   model <- network_model("nonlinear", beta, bias)
   if (length(model$beta) < 2L) abort_argument(beta, "beta", "two or more different numbers")
-  study <- as_study(x, y, subject, adjust, assay, 3L, classifier_normalise(normalise, model))
+  study <- as_study(
+    x, y, subject, adjust, assay, 3L, classifier_normalise(normalise, model),
+    set_aside = set_aside
+  )
   values <- prepared_values(study)
   check_stability_markers(ncol(values))
   coefficients <- coefficients_by_beta(values, study$y, model)

@@ -62,7 +62,7 @@
 #' @export
 fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias = FALSE,
                                adaptive = FALSE, prior = NULL, positive = NULL, subject = NULL,
-                               adjust = NULL, normalise = "auto", assay = NULL,
+                               adjust = NULL, normalise = "auto", set_aside = TRUE, assay = NULL,
                                threads = getOption("regulanet.threads", 2)) {
   check_dots_empty(...)
   model <- network_model(method, beta, bias, adaptive)
@@ -70,7 +70,7 @@ fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias =
   study <- as_study(
     x, y, subject, adjust, assay,
     min_class_size = 3L, normalise = classifier_normalise(normalise, model),
-    tame = !classifier_of(model)$is_published
+    tame = !classifier_of(model)$is_published, set_aside = set_aside
   )
   recipe <- new_recipe(
     study, model, "all", colnames(study$values), prior = prior, positive = positive

@@ -29,7 +29,7 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
                                   "rbf_svm"
                                 ),
                                 rewiring = 2000, subject = NULL, normalise = "auto", adjust = NULL,
-                                assay = NULL,
+                                set_aside = TRUE, assay = NULL,
                                 threads = getOption("regulanet.threads", 2),
                                 BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -40,7 +40,7 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(
     x, y, subject, adjust, assay, class_size_for(folds), normalise,
-    tame = TRUE, keep = named_markers(NULL, candidates)
+    tame = TRUE, keep = named_markers(NULL, candidates), set_aside = set_aside
   )
   recipe <- new_recipe(study, network_model("shrunk"), size, candidates, rewiring = rewiring)
   splits <- outer_splits(study, folds, repeats)

@@ -80,8 +80,8 @@
 regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", include = NULL,
                       ensemble = 1, folds = 5, repeats = 2, subject = NULL, ..., beta = NULL,
                       bias = FALSE, prior = NULL, positive = NULL, clinical = NULL, cohort = NULL,
-                      rewiring = NULL, normalise = "auto", adjust = NULL, assay = NULL, data = NULL,
-                      threads = getOption("regulanet.threads", 2),
+                      rewiring = NULL, normalise = "auto", set_aside = TRUE, adjust = NULL,
+                      assay = NULL, data = NULL, threads = getOption("regulanet.threads", 2),
                       BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   method <- check_choice(method, classifier_methods)
@@ -99,7 +99,7 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
     x, data %||% y, subject, adjust, assay, class_size_for(if (is.null(cohort)) folds else 0L),
     classifier_normalise(normalise, model),
     clinical = clinical, cohort = cohort, tame = !classifier_of(model)$is_published,
-    keep = named_markers(include, candidates)
+    keep = named_markers(include, candidates), set_aside = set_aside
   )
   check_cohorts(study)
   rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE

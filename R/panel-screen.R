@@ -35,14 +35,17 @@
 #' head(screen_markers(patients, "class", method = "rewiring"), 2)
 #' @export
 screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = NULL, ...,
-                           subject = NULL, normalise = "auto", adjust = NULL, assay = NULL,
-                           threads = getOption("regulanet.threads", 2),
+                           subject = NULL, normalise = "auto", set_aside = TRUE, adjust = NULL,
+                           assay = NULL, threads = getOption("regulanet.threads", 2),
                            BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   method <- check_choice(method, c("rpm", "wilcoxon", "rewiring"))
   permutations <- check_count(permutations, min = 1, max = 1e4)
   run <- run_settings(threads, BPPARAM, checkpoint)
-  study <- as_study(x, y, subject, adjust, assay, min_class_size = 3L, normalise = normalise)
+  study <- as_study(
+    x, y, subject, adjust, assay,
+    min_class_size = 3L, normalise = normalise, set_aside = set_aside
+  )
   if (!is.null(gene_set)) {
     study <- limit_features(study, features_in_set(colnames(study$values), gene_set))
   }

@@ -60,7 +60,7 @@
 #' @export
 search_panels <- function(x, y, size = 2:6, method = "shrunk", beta = NULL, top = 100, ...,
                           include = NULL, subject = NULL, bias = FALSE, normalise = "auto",
-                          adjust = NULL, assay = NULL,
+                          set_aside = TRUE, adjust = NULL, assay = NULL,
                           threads = getOption("regulanet.threads", 2),
                           BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -71,7 +71,7 @@ search_panels <- function(x, y, size = 2:6, method = "shrunk", beta = NULL, top 
   study <- as_study(
     x, y, subject, adjust, assay,
     min_class_size = 3L, normalise = classifier_normalise(normalise, model),
-    tame = !classifier_of(model)$is_published, keep = include
+    tame = !classifier_of(model)$is_published, keep = include, set_aside = set_aside
   )
   include <- check_markers(include, colnames(study$values))
   values <- prepared_values(study, keep = include)

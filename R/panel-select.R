@@ -106,7 +106,7 @@ search_candidates <- function(selection, recipe, run) {
 # with another; `inner_pools` are those for `inner_tests`.
 gather_candidates <- function(study, rows, recipe, threads, inner_tests = NULL, pooled = NULL) {
   prepared <- prepare_study(study, rows, recipe$include)
-  values <- blur_ranks(prepared$values, study, rows)
+  values <- blur_ranks(prepared$values, study, rows, recipe)
   pools <- list(pooled)
   if (is.null(pooled) && is.numeric(recipe$candidates)) {
     pools <- pool_markers(values, study, rows, recipe, inner_tests, threads)

@@ -164,9 +164,13 @@ separate_sets <- function(tree, is_labelled) {
   sets <- cut_tree(tree, n - which.max(replace(steps, seq_len(n %/% 4L), 0)))[, 1L]
   sizes <- tabulate(sets)
   in_sets <- sizes[sets] > 1L
-  most <- if (is_labelled) Inf else most_averaged_replicates
-  if (tree$is_flat || sum(sizes > 1L) < max(6L, 3L * max(tree$classes)) ||
-        mean(in_sets) < 0.6 || typical_size(sets) > most) {
+  # Without labels, a compendium's related conditions look the same, but leave more rows alone.
+  is_design <- if (is_labelled) {
+    mean(in_sets) >= 0.6
+  } else {
+    mean(in_sets) >= 0.9 && typical_size(sets) <= most_averaged_replicates
+  }
+  if (tree$is_flat || !is_design || sum(sizes > 1L) < max(6L, 3L * max(tree$classes))) {
     return(NULL)
   }
   rows <- tree$values / pmax(sqrt(rowSums(tree$values^2)), 1e-300)

@@ -64,5 +64,8 @@ most_hidden_share <- 0.02
 # Added to the counts of references before their logs are taken.
 reference_offset <- 0.25
 
-# The standard deviation of a feature's change in rank, from 0 to 1, between platforms.
+# The least standard deviation of a feature's change in rank, from 0 to 1, between platforms; the
+# same as a multiple of the typical feature's; and the fewest features to choose a panel among.
 platform_rank_noise <- 0.1
+rank_noise_per_spread <- 1.5
+n_rank_candidates <- 20L

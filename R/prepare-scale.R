@@ -71,24 +71,31 @@ automatic_normalisation <- function(values, cells, y) {
   if (is_wide && chosen$prior > 0) {
     return(chosen)
   }
-  logs <- sample_logs(values, chosen)
-  level <- describe_level(logs, y)
-  # Logs with many zeros have mostly been scaled already, and a shift would part their zeros.
+  if (chosen$prior == 0 && are_scaled_logs(cells)) {
+    return(NULL)
+  }
+  level <- describe_level(sample_logs(values, chosen), y)
+  # A shift parts the values on a floor, so it must be sure.
   may_be_uneven <- is_wide && !level$has_floor
   passes_for_biology <- level$gain > least_level_gain || level$shared_shift > least_shared_shift
   if (isTRUE(level$is_even || may_be_uneven && passes_for_biology)) chosen
 }
 
+# Logs that run down to many zeros, as those of CPM do, have been scaled already.
+are_scaled_logs <- function(cells) {
+  mean(cells == 0) >= 0.1 && min(cells[cells != 0], Inf) < 5
+}
+
 # Among few counts, a shift of a whole class may be its signal, so depth must show within classes.
 has_depth <- function(values, counts, y) {
   logs <- sample_logs(values, counts)
-  if (!is.null(y)) logs <- logs - apply(logs, 2L, stats::ave, y, FUN = measured_mean)
+  if (!is.null(y)) logs <- logs - class_means(logs, y)[as.integer(y), , drop = FALSE]
   level <- describe_level(logs, NULL)
   isTRUE(level$is_even && level$gain > least_level_gain)
 }
 
-measured_mean <- function(x) {
-  mean(x, na.rm = TRUE)
+class_means <- function(values, y) {
+  rowsum(values, y, na.rm = TRUE) / rowsum(+!is.na(values), y)
 }
 
 sample_logs <- function(values, normalisation) {
@@ -107,6 +114,7 @@ describe_level <- function(logs, y) {
   on_floor <- floor_shares(logs)
   has_floor <- mean(on_floor) >= 0.1
   if (has_floor) logs <- logs[, on_floor < 0.1, drop = FALSE]
+  logs[which(logs == min(logs, Inf, na.rm = TRUE))] <- NA
   logs <- logs[, which(summarise_columns(logs, NULL)$sd > 0), drop = FALSE]
   p <- ncol(logs)
   if (p < max(fewest_even_counts, length(on_floor) / 5) || nrow(logs) < 3L) {

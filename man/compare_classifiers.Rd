@@ -17,6 +17,7 @@ compare_classifiers(
   subject = NULL,
   normalise = "auto",
   adjust = NULL,
+  set_aside = TRUE,
   assay = NULL,
   threads = getOption("regulanet.threads", 2),
   BPPARAM = NULL,
@@ -60,6 +61,9 @@ biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; s
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
+
+\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
+ids and follow-up, and samples that are blanks, pools or quality controls.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}

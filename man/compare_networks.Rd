@@ -18,6 +18,7 @@ compare_networks(
   theta = NULL,
   adjust = NULL,
   normalise = "auto",
+  set_aside = TRUE,
   assay = NULL,
   threads = getOption("regulanet.threads", 2),
   BPPARAM = NULL,
@@ -66,6 +67,9 @@ sample. Their linear effect is estimated on training samples only, and removed.}
 \item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
 as counts, and removes each sample's overall level from a wide table where it would pass for
 biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+
+\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
+ids and follow-up, and samples that are blanks, pools or quality controls.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}

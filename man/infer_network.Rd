@@ -18,6 +18,7 @@ infer_network(
   series = NULL,
   theta = NULL,
   normalise = "auto",
+  set_aside = TRUE,
   subject = NULL,
   adjust = NULL,
   assay = NULL,
@@ -65,6 +66,9 @@ differ. \code{NULL} means 0.01; the paper uses 0.004 to 0.016. It can be changed
 \item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
 as counts, and removes each sample's overall level from a wide table where it would pass for
 biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+
+\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
+ids and follow-up, and samples that are blanks, pools or quality controls.}
 
 \item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
 with each sample's subject, or the name of a sample column. The network is of the subjects'

@@ -7,6 +7,9 @@
 \item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
 as counts, and removes each sample's overall level from a wide table where it would pass for
 biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+
+\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
+ids and follow-up, and samples that are blanks, pools or quality controls.}
 }
 \value{
 Nothing: this page only describes the rules.
@@ -27,15 +30,18 @@ counts stay sparse.
 \item \code{"median"}: its overall level is subtracted. Unlogged intensities and abundances are divided by
 it, and logged.
 \item \code{"ranks"}: each value becomes its rank among up to 250 features, from 0 to 1. No increasing
-transform of a sample changes that, so the panel can cross platforms. A classifier trains on
-ranks with a little noise added, so that it relies only on large differences.
+transform of a sample changes that, so the panel can cross platforms. A classifier takes
+the features whose ranks move furthest, and trains with noise added to them, so that it relies
+only on large differences.
 \item \code{"none"}: nothing, and wild values stay too.
 }
 
-\code{"auto"} is \code{"counts"} for 30 or more features of counts, raw or logged. It is \code{"median"} for 200
-or more features that are unlogged, or of whose variance the samples' levels typically make 2\% or
-more. Narrower tables are targeted panels, in which every marker may truly shift, and are left
-alone. So are the data of the published methods.
+\code{"auto"} is \code{"counts"} for 30 or more features of counts, raw or logged, and for 10 or more if
+depth plainly varies within the classes. It is \code{"median"} for 100 or more features that the
+samples' levels move all alike. From 200 features it is enough that they are unlogged, that the
+levels make 5\% of their variance, or that three quarters of them shift one way in a class. Other
+tables are targeted panels, in which every marker may truly shift, or were normalised already,
+and are left alone. So are the data of the published methods.
 
 A sample's level is the mean of the middle half of its log ratios to the training means, over
 reference features: those that are well measured and follow the level most closely. Features
@@ -46,14 +52,17 @@ the level comes from the references' total, and shares of a whole need no refere
 A shallow library also has more zeros and noisier low counts. So where depth differs between the
 classes, classifiers and screens leave out a feature if that moves a tenth of its variance,
 unless its scaled mean differs too (F test, false discovery rate 0.01) or it is in \code{include}.
+CPM and intensities show depth in their zeros and gaps. Where the classes' limits of detection
+differ, a feature near them is used only if it still differs with one limit for all samples.
 }
 
 \section{Replicates}{
 
 Without \code{subject}, replicates are sought: a sample column of repeated patients' ids, repeated
-sample names, or sets of rows that are nearly alike. Each subject then counts once, and stays
-within one fold. The call stops if that leaves too few subjects, or if a network would average
-what may be cells, visits or conditions. \code{subject = FALSE} takes the samples as independent.
+sample names, sets of rows that are nearly alike, or names such as \code{P7_rep2}. Each subject then
+counts once, and stays within one fold. The call stops if that leaves too few subjects, or if a
+network would average what may be cells, visits or conditions. \code{subject = FALSE} takes the
+samples as independent.
 The default of \code{\link[=infer_network]{infer_network()}} ranks edges on all rows that are only nearly alike, and counts
 them once in its tests.
 }
@@ -68,12 +77,13 @@ is being compared.
 \item Samples of only zeros, or with a tenth of the usual number of values.
 }
 
-A column in \code{include} or in a formula is kept. \code{options(regulanet.set_aside = FALSE)} keeps all
-but the empty samples.
+A column in \code{include} or in a formula is kept. \code{set_aside = FALSE} keeps all but the empty
+samples.
 
 A wild value, such as a slipped decimal point, lies ten or more standard deviations beyond all
 but a few of its feature's values. A classifier moves it to the edge of those. New samples are
-never corrected; see \link{panel_checks}.
+never corrected; see \link{panel_checks}. Codes such as -999 or 9999, far from all other values, are
+taken as missing. \code{normalise = "none"} keeps both.
 }
 
 \section{Missing values}{

@@ -24,6 +24,7 @@ regulanet(
   cohort = NULL,
   rewiring = NULL,
   normalise = "auto",
+  set_aside = TRUE,
   adjust = NULL,
   assay = NULL,
   data = NULL,
@@ -89,6 +90,9 @@ for the published methods. Time grows as its square.}
 \item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
 as counts, and removes each sample's overall level from a wide table where it would pass for
 biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+
+\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
+ids and follow-up, and samples that are blanks, pools or quality controls.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}

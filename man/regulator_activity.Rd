@@ -11,6 +11,7 @@ regulator_activity(
   min_targets = 3,
   reference = NULL,
   normalise = "auto",
+  set_aside = TRUE,
   assay = NULL,
   threads = getOption("regulanet.threads", 2)
 )
@@ -34,6 +35,9 @@ panel of regulators needs. \code{FALSE} takes \code{x} as it is, for log fold ch
 \item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
 as counts, and removes each sample's overall level from a wide table where it would pass for
 biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+
+\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
+ids and follow-up, and samples that are blanks, pools or quality controls.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}

@@ -38,7 +38,7 @@ test_that("\"auto\" tells counts, intensities and bright arrays from data to lea
   expect_identical(chosen(logs + rnorm(40, 0, 0.4)), "median")
   expect_identical(chosen(2^logs), "median")
   alone <- list(
-    logs, logs + module, counts[, 1:12], logs[, 1:100] + rnorm(40), counts %% 3, round(logs, 2),
+    logs, logs + module, counts[, 1:12], logs[, 1:90] + rnorm(40), counts %% 3, round(logs, 2),
     floored, scale(floored)
   )
   for (values in alone) expect_identical(chosen(values), "none")
@@ -124,7 +124,7 @@ test_that("low counts do not show depth, but a true low marker stays", {
   counts[, "m1"] <- rpois(200, c(2, 1.5)[y])
   screen <- suppressMessages(screen_markers(counts, y, method = "wilcoxon"))
   expect_identical(screen$marker[screen$q_value < 0.01], "m1")
-  expect_match(study_notes(counts, y, normalise = "auto"), "depth differs between the classes")
+  expect_match(study_notes(counts, y, normalise = "auto"), "classes differ in depth")
 })
 
 test_that("clean data are not copied, and need no step", {
@@ -132,12 +132,50 @@ test_that("clean data are not copied, and need no step", {
   expect_identical(prepare_study(study, 1:10), list(steps = NULL, values = study$values))
 })
 
-test_that("only training ranks are blurred, and their class means stay", {
-  y <- gl(2, 1, 30)
-  study <- quiet_study(withr::with_seed(11, noise_matrix(30, 20)), y, normalise = "ranks")
-  ranks <- prepare_study(study, 1:24)$values
-  noise <- blur_ranks(ranks, study, 1:24) - ranks
-  expect_true(all(noise[25:30, ] == 0))
-  expect_equal(max(abs(rowsum(noise, y))), 0)
-  expect_equal(unname(colSums(noise^2)), rep(24 * platform_rank_noise^2, 20))
+test_that("training ranks that move furthest are kept, and gain variance and nothing else", {
+  y <- gl(2, 1, 70)
+  x <- withr::with_seed(11, noise_matrix(70, 50)) + outer(y == 2, 3 * (1:50 <= 2))
+  study <- quiet_study(x, y, normalise = "ranks")
+  ranks <- prepare_study(study, 1:60)$values
+  blurred <- blur_ranks(ranks, study, 1:60, list(candidates = 5, include = "m50"))
+  expect_true(all(c("m1", "m2", "m50") %in% colnames(blurred)))
+  expect_lte(ncol(blurred), n_rank_candidates + 1L)
+  error <- rank_noise_per_spread * median(apply(ranks[1:60, ], 2, sd))
+  ranks <- ranks[, colnames(blurred)]
+  expect_identical(blurred[61:70, ], ranks[61:70, ])
+  expect_equal(rowsum(blurred, y), rowsum(ranks, y))
+  added <- crossprod(blurred[1:60, ]) - crossprod(ranks[1:60, ])
+  expect_equal(added, diag(60 * error^2, ncol(ranks)), ignore_attr = TRUE)
+})
+
+test_that("a level that moves all features alike goes from narrower tables, and a shift stays", {
+  withr::local_seed(12)
+  y <- gl(2, 30)
+  method <- function(x) choose_normalisation(x, "auto", y = y)$method %||% "none"
+  logs <- noise_matrix(60, 400) + rep(seq(8, 12, length.out = 400), each = 60)
+  loading <- as.integer(y)
+  expect_identical(method(2^logs[, 1:120] * loading), "median")
+  expect_identical(method(logs + loading / 4), "median")
+  expect_identical(method(pmax(logs + loading, 10)), "median")
+  expect_identical(method(depth_counts(exp(rnorm(60, 0, 0.5)), 15)), "counts")
+  expect_identical(method(depth_counts(loading, 15)), "none")
+  expect_identical(method(logs[, 1:90] + loading), "none")
+  expect_identical(method(logs[, 1:150] + outer(loading, 2 * rexp(150))), "none")
+  expect_identical(method(logs + outer(loading, 1:400 <= 130)), "none")
+})
+
+test_that("unequal limits of detection do not tell classes apart, but an absent marker does", {
+  withr::local_seed(13)
+  y <- gl(2, 30)
+  found <- function(x) {
+    with(suppressMessages(screen_markers(x, y, "wilcoxon")), marker[q_value < 0.001])
+  }
+  logs <- noise_matrix(60, 300) + rep(seq(12, 8, length.out = 300), each = 60) + as.integer(y)
+  logs[y == 2, 1] <- 0
+  expect_identical(found(replace(logs, logs < 9.5, NA)), "m1")
+  expect_identical(found(2^logs * (logs > 9.5)), "m1")
+  expect_identical(found((logs + 10) * (logs > 9.5)), "m1")
+  counts <- depth_counts(c(1, 4)[y], 300, -1, 1.5)
+  counts[, 1] <- rpois(60, c(30, 0)[y])
+  expect_identical(found(log1p(counts / rowSums(counts[, -1]) * 1e4)), "m1")
 })

@@ -59,3 +59,19 @@ test_that("the choice is named where grouping would change the question", {
   expect_refusal(as_study(pairs, averaged = TRUE), "several conditions")
   expect_snapshot(invisible(as_study(pairs, "tissue", averaged = TRUE)))
 })
+
+test_that("replicates are found by unnamed numeric ids, by names' stems, and through much noise", {
+  withr::local_seed(21)
+  y <- gl(2, 30)
+  id <- rep(1:24, rep(1:4, 6))
+  sets <- function(x, labels = y) as.integer(quiet_study(x, labels, min_class_size = 5L)$subject)
+  expect_identical(sets(data.frame(cow = 100 + 7 * id, noise_matrix(60, 20))), id)
+  stems <- paste0("P", id, "_rep", sequence(tabulate(id)))
+  expect_identical(sets(`rownames<-`(noise_matrix(60, 20), stems)), id)
+  expect_length(sets(`rownames<-`(noise_matrix(12, 20), paste0(gl(2, 6), "_", 1:6)), gl(2, 6)), 0)
+  rows_of <- function(id) unname(noise_matrix(max(id), 200)[id, ]) + noise_matrix(length(id), 200)
+  expect_identical(sets(rows_of(id)), id)
+  expect_error(sets(rows_of(rep(1:6, each = 10))), "6 subjects", class = "regulanet_error")
+  # Batches that hold both classes are not patients.
+  expect_length(sets(rows_of(rep_len(1:3, 60))), 0)
+})

@@ -16,11 +16,13 @@ test_that("columns that give the labels away are set aside and named, and marker
     n3 = 20230000 + 900 * ill + sample(800, 60),
     accession = sample(1e6, 60), OS.time = rexp(60), days_to_death = rexp(60),
     `Follow-up (months)` = rexp(60), c1 = c(NA, ill[-1]), c2 = replace(ill, 1:2, 1), c3 = ill - 0.5,
-    c4 = ill * sample(4, 60, TRUE), `__no_feature` = rpois(60, 1e4)
+    c4 = ill * sample(4, 60, TRUE), `__no_feature` = rpois(60, 1e4),
+    Overall.Survival..Months. = rexp(60), t2death = rexp(60), fustat = rbinom(60, 1, 0.5),
+    cow = 7 * rep(1:20, each = 3)
   )
   for (title in names(leaks)) expect_false(kept(title, leaks[[title]]), label = title)
   markers <- list(
-    TTR = rnorm(60), EFS = rnorm(60), prothrombin_time = rexp(60), sorted = sort(rnorm(60)),
+    MOS = rnorm(60), TTR = rnorm(60), EFS = rnorm(60), prothrombin_time = rexp(60), sorted = sort(rnorm(60)),
     platelets = rpois(60, 200 + 100 * ill), mutation = rbinom(60, 1, 0.15 + 0.6 * ill),
     rare = c(1, rep(0, 59)), off = ill * rexp(60)
   )
@@ -76,7 +78,7 @@ test_that("a wild value is pulled in and named, and a small class far away is no
   y <- factor(rep(c("a", "b"), c(57, 3)))
   values <- noise_matrix(60, 40)
   values[y == "b", 3] <- 500 + rnorm(3)
-  wild <- replace(values, cbind(c(4, 9), 1:2), c(1e6, -999))
+  wild <- replace(values, cbind(c(4, 9), 1:2), c(1e6, -500))
   tamed <- function(x, normalise = "auto") quiet_study(x, y, normalise = normalise, tame = TRUE)
   study <- tamed(wild)
   expect_identical(which(study$values != wild), c(4L, 69L))
@@ -87,5 +89,43 @@ test_that("a wild value is pulled in and named, and a small class far away is no
   expect_lt(tamed(replace(counts, 4, 1e8))$values[[4]], 2 * max(counts[, 1]))
   for (i in 1:10) {
     expect_null(quiet_study(noise_matrix(10, 500), gl(2, 5), normalise = "auto", tame = TRUE)$notes)
+  }
+})
+
+test_that("codes such as -999 are gaps, unless other values come near them", {
+  values <- withr::with_seed(6, noise_matrix(30, 5))
+  coded <- replace(values, c(1:8, 40), c(rep(-999, 8), 9999))
+  study <- quiet_study(coded, normalise = "auto")
+  expect_identical(study$values, replace(values, c(1:8, 40), NA))
+  expect_match(study$notes[[1]], "9 values of -999, 9999")
+  expect_identical(quiet_study(coded, normalise = "none")$values, coded)
+  near <- replace(400 * abs(values), 1, 999)
+  expect_identical(quiet_study(pmin(near, 999), normalise = "auto")$values, pmin(near, 999))
+})
+
+test_that("short names in a genome are genes", {
+  titles <- c("fu", "os", "OS.time", paste0("g", 1:2000))
+  expect_identical(find_follow_up(titles, mixed = FALSE), 3L)
+  expect_identical(find_follow_up(titles[1:50], mixed = FALSE), 1:3)
+})
+
+test_that("every function has the argument that its message names", {
+  withr::local_seed(7)
+  x <- data.frame(class = gl(2, 15), noise_matrix(30, 6), futime = rexp(30))
+  edges <- data.frame(regulator = "m1", target = c("m2", "m3", "futime"), weight = 1)
+  calls <- list(
+    function(...) regulanet(class ~ ., x, folds = 0, ...),
+    function(...) screen_markers(x, "class", ...),
+    function(...) fit_class_networks(x, "class", ...),
+    function(...) search_panels(x, "class", size = 2, ...),
+    function(...) compare_classifiers(x, "class", methods = "fisher", size = 2, repeats = 1, ...),
+    function(...) beta_stability(x, "class", ...),
+    function(...) infer_network(x[-1], ...),
+    function(...) compare_networks(x, "class", ...),
+    function(...) regulator_activity(edges, x[-1], min_targets = 2, ...)
+  )
+  for (call in calls) {
+    expect_match(toString(capture_messages(call())), "set_aside = FALSE")
+    expect_no_match(toString(capture_messages(call(set_aside = FALSE))), "futime")
   }
 })
