@@ -7,7 +7,9 @@ suits_cells <- function(values, n_regulators) {
 }
 
 fits_cells <- function(shape, n_regulators) {
-  shape[[1L]] >= min_cells && shape[[2L]] >= 10L * n_cell_components &&
+  # A few genes are better served whole, as long as they can be held so.
+  fewest_genes <- n_cell_components * if (prod(shape) > max_densified_values) 2L else 10L
+  shape[[1L]] >= min_cells && shape[[2L]] >= fewest_genes &&
     as.double(n_regulators) * shape[[2L]] <= max_cell_pairs
 }
 

@@ -1,6 +1,6 @@
 # The tuned values of infer_network(). docs/benchmarks.md says how much each one matters.
 
-# From `bench/network-recovery.R`, on the sets that it marks as having had a say.
+# From `bench/network-recovery.R`, on the sets that `bench/network-sets.csv` marks as having a say.
 ranking_rules <- list(
   # Programmes with over this many times the mean variance of a sample are damped.
   damping = 20,
