@@ -72,7 +72,7 @@ test_that("a cohort whose calls were withheld has a curve, and no accuracy or na
   withheld <- suppressWarnings(validate_panel(networks, shifted, samples$y))
   report <- report_of(networks, validation = withheld)
   expect_match(report$text, "No call was made for 60 of 60")
-  expect_no_match(report$source, "Patient-|Balanced accuracy|NA")
+  expect_no_match(report$source, "Patient-|accuracy is [0-9]|NA")
   expect_match(report$find("//figcaption")[[2L]], "^ROC")
   for (type in c("confusion", "calibration", "decision")) {
     expect_error(autoplot(withheld, type), "align_panel", class = "regulanet_error")
