@@ -23,8 +23,8 @@ blur_ranks <- function(values, study, rows, recipe) {
 
 # The range of the class means, in standard deviations that include the platform's error.
 rank_shifts <- function(ranks, y, error) {
-  means <- class_means(ranks, y)
-  variance <- colMeans(class_means(ranks^2, y) - means^2)
+  means <- means_by_class(ranks, y)
+  variance <- colMeans(means_by_class(ranks^2, y) - means^2)
   by_class <- asplit(means, 1L)
   (do.call(pmax, by_class) - do.call(pmin, by_class)) / sqrt(variance + error^2)
 }

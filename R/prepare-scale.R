@@ -89,12 +89,12 @@ are_scaled_logs <- function(cells) {
 # Among few counts, a shift of a whole class may be its signal, so depth must show within classes.
 has_depth <- function(values, counts, y) {
   logs <- sample_logs(values, counts)
-  if (!is.null(y)) logs <- logs - class_means(logs, y)[as.integer(y), , drop = FALSE]
+  if (!is.null(y)) logs <- logs - means_by_class(logs, y)[as.integer(y), , drop = FALSE]
   level <- describe_level(logs, NULL)
   isTRUE(level$is_even && level$gain > least_level_gain)
 }
 
-class_means <- function(values, y) {
+means_by_class <- function(values, y) {
   rowsum(values, y, na.rm = TRUE) / rowsum(+!is.na(values), y)
 }
 
