@@ -28,7 +28,8 @@
 #' \deqn{D^2 / (1 / n + \sum_g \pi_g^2 / n_g + 0.025)}
 #' passes the 99.99% point of \eqn{\chi^2_p}. A cohort of one class is such a mix, and passes. So
 #' does a shift that exactly mimics a change of prevalence, which only labelled samples can reveal.
-#' [align_panel()] moves the classifier to a shifted cohort.
+#' [align_panel()] moves the classifier to a shifted cohort. A fit on ranks is meant to cross
+#' platforms, so its calls are withheld only if nine in ten also go to one class.
 #'
 #' With \eqn{d} degrees of freedom in training, every distance is first divided by
 #' \eqn{1 + (9 / d)^2}, since a small study knows little of what is ordinary.
@@ -64,7 +65,7 @@ withholding_reasons <- function(networks, read) {
   if (length(reasons) >= fewest_cohort_samples) {
     passed <- is.na(reasons)
     most_are_far <- sum(reasons %in% far_reasons) > sum(passed)
-    if (most_are_far || is_shifted(networks, read$observed[passed, , drop = FALSE])) {
+    if (most_are_far || is_harmed_by_shift(networks, read, passed)) {
       reasons[passed] <- shift_reason
     }
   }
@@ -173,6 +174,18 @@ describe_site <- function(networks, read) {
       excess = max(mean(network_distances(networks, read)) / length(networks$markers), 1)
     )
   }
+}
+
+# Ranks are chosen to cross platforms, on which they always shift somewhat. For them a shift counts
+# only if it has turned nearly every call one way.
+is_harmed_by_shift <- function(networks, read, rows) {
+  if (step_normalisation(networks$preparation) == "ranks") {
+    calls <- best_class(-read$energies[rows, , drop = FALSE])
+    if (max(tabulate(calls)) < one_sided_share * length(calls)) {
+      return(FALSE)
+    }
+  }
+  is_shifted(networks, read$observed[rows, , drop = FALSE])
 }
 
 # Whether no mix of the classes has the mean of these samples.

@@ -179,13 +179,14 @@ learn_alignment <- function(networks, site) {
     )
   })
   by_group <- function(field) do.call(rbind, lapply(moves, `[[`, field))
-  warn_estranged(unique(unlist(lapply(moves, `[[`, "estranged"))), site$y)
+  estranged <- as.character(unique(unlist(lapply(moves, `[[`, "estranged"))))
+  warn_estranged(estranged, site$y)
   shares <- prop.table(c(lengths(groups) %*% by_group("shares")))
   list(
     features = colnames(values), floor = floor, column = site$column, levels = batches,
     group = if (apart) seq_along(batches) else rep(1L, length(batches)),
     stretch = by_group("stretch"), shift = by_group("shift"), unmeasured = markers$lost,
-    n_samples = length(site$y), n_labelled = sum(!is.na(site$y)),
+    estranged = estranged, n_samples = length(site$y), n_labelled = sum(!is.na(site$y)),
     shares = stats::setNames(shares, networks$classes)
   )
 }

@@ -39,8 +39,10 @@ explain_prediction <- function(fit, newdata, ..., prior = NULL, unmeasured = NUL
   log_odds <- between(scores)
   if (!is.null(networks$preparation$clinical)) {
     terms <- clinical_terms(networks$preparation, samples$covariates)
-    contributions <- cbind(contributions, do.call(cbind, lapply(terms, between)))
-    numbers <- lapply(samples$covariates[names(terms)], function(x) if (is.numeric(x)) x else NA)
+    contributions <- do.call(cbind, c(list(contributions), lapply(terms, between)))
+    numbers <- lapply(samples$covariates[names(terms)], function(column) {
+      if (is.numeric(column)) column else rep(NA, length(column))
+    })
     values <- do.call(cbind, c(list(values), numbers))
   }
   each <- function(by_sample) rep(by_sample, each = ncol(values))
@@ -63,12 +65,16 @@ explained_classes <- function(networks, scores) {
   } else {
     rep(match(networks$positive, networks$classes), nrow(scores))
   }
-  cbind(class, best_class(replace(scores, which(col(scores) == class), -Inf)))
+  rival <- best_class(replace(scores, which(col(scores) == class), -Inf))
+  matrix(c(class, rival), ncol = 2L)
 }
 
 # Samples by markers. `values` are NA where they are unknown.
 marker_contributions <- function(networks, values, contrast) {
   totals <- array(0, dim(values), list(NULL, colnames(values)))
+  if (nrow(values) == 0L) {
+    return(totals)
+  }
   pairs <- paste(contrast[, 1L], contrast[, 2L])
   for (panel in networks$panels) {
     gaussian <- gaussian_networks(panel, networks)

@@ -31,6 +31,7 @@ fewest_cohort_samples <- 5L
 # The chance of calling an ordinary cohort shifted, and the squared shift that is let pass.
 shift_level <- 1e-4
 harmless_shift <- 0.025
+one_sided_share <- 0.9
 # Samples are taken for replicates if no marker has this share of its variance within a class.
 replicate_spread <- 0.25
 # The cohort is judged by the first markers that have few gaps. The covariance of many is unsure,

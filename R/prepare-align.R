@@ -5,6 +5,7 @@
 #   group           for each level, its row of the matrices below
 #   stretch, shift  groups by markers
 #   unmeasured      markers that the site could not align, which have no say there
+#   estranged       markers that relate differently there
 #   n_samples, n_labelled, shares  what it was learnt from, and the classes' shares there
 align_step <- function() {
   list(
@@ -16,11 +17,12 @@ align_step <- function() {
     },
     covariates = function(step) if (nrow(step$shift) > 1L) step$column,
     describe = function(step) {
-      sprintf(
+      aligned <- sprintf(
         "Aligned to %s from %s measured there (%d labelled).",
         if (length(step$levels) > 0L) paste(step$column, toString(step$levels)) else "another site",
         count_of(step$n_samples, "sample"), step$n_labelled
       )
+      c(aligned, note_names("These markers do not relate there as in training", step$estranged))
     }
   )
 }

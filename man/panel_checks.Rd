@@ -37,7 +37,8 @@ mix, of shares \eqn{\pi_g}, that is when
 \deqn{D^2 / (1 / n + \sum_g \pi_g^2 / n_g + 0.025)}
 passes the 99.99\% point of \eqn{\chi^2_p}. A cohort of one class is such a mix, and passes. So
 does a shift that exactly mimics a change of prevalence, which only labelled samples can reveal.
-\code{\link[=align_panel]{align_panel()}} moves the classifier to a shifted cohort.
+\code{\link[=align_panel]{align_panel()}} moves the classifier to a shifted cohort. A fit on ranks is meant to cross
+platforms, so its calls are withheld only if nine in ten also go to one class.
 
 With \eqn{d} degrees of freedom in training, every distance is first divided by
 \eqn{1 + (9 / d)^2}, since a small study knows little of what is ordinary.

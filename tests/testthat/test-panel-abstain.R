@@ -149,3 +149,16 @@ test_that("new data are read from the assay of the fit", {
   networks <- fit_class_networks(experiment, halves(40), assay = "log")
   expect_identical(predict(networks, experiment, "prob"), predict(networks, values, "prob"))
 })
+
+test_that("a fit on ranks withholds a shifted cohort only if the calls all go one way", {
+  withr::local_seed(11)
+  draw <- function(shift) {
+    values <- noise_matrix(80, 60) + outer(halves(80) == "ill", c(2, 2, rep(0, 58)))
+    values + rep(c(shift, rep(0, 56)), each = 80)
+  }
+  fit <- suppressMessages(regulanet(
+    draw(rep(0, 4)), halves(80), "all", paste0("m", 1:4), normalise = "ranks", folds = 0
+  ))
+  expect_gt(mean(predict(fit, draw(c(0, 0, 1.5, -1.5))) == halves(80)), 0.75)
+  expect_warning(predict(fit, draw(c(3, 3, 1.5, -1.5))), "align_panel")
+})

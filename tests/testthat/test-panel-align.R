@@ -127,7 +127,7 @@ test_that("too few samples, and markers that relate differently, are told", {
   expect_snapshot(error = TRUE, align_panel(networks, site$x[1:3, ]))
   expect_snapshot({
     few <- align_panel(networks, site$x[56:65, ])
-    flipped_marker <- align_panel(networks, flipped)
+    align_panel(networks, flipped)
   })
   expect_warning(align_panel(networks, site$x, rev(site$y)), class = "regulanet_warning_relations")
   expect_refusal(align_panel(networks, site$x, rep("sick", 120)), "does not know")

@@ -36,3 +36,15 @@ test_that("an ensemble of three classes is explained against the runner-up", {
   published <- fit_class_networks(iris, "Species", "linear")
   expect_refusal(explain_prediction(published, new), "no log odds")
 })
+
+test_that("clinical columns have rows of their own, also for no samples", {
+  withr::local_seed(3)
+  patients <- simulate_classes(n_markers = 4)
+  frame <- data.frame(patients$values, class = patients$samples$class, sex = c("f", "m"))
+  frame$age <- rnorm(60, 55 + 5 * as.integer(frame$class), 5)
+  fit <- regulanet(frame, "class", size = 2, clinical = c("age", "sex"), folds = 0)
+  explained <- explain_prediction(fit, frame)
+  expect_setequal(explained$marker, c(fit$panel, "age", "sex"))
+  expect_equal(explained$constant, rep(explained$constant[[1]], 240))
+  expect_identical(nrow(explain_prediction(fit, frame[0, ])), 0L)
+})
