@@ -16,7 +16,7 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
   shown <- markers %||% features[class_leaders(samples$values, classes, top)]
   shown <- check_plotted(shown, features)
   values <- scale(samples$values[, shown, drop = FALSE])
-  if (average) values <- observed_class_means(values, classes)
+  if (average) values <- class_means(values, classes)
   names <- shown_names(x, shown)
   data <- data.frame(
     feature = rep(names, each = nrow(values)),
@@ -63,17 +63,13 @@ sample_columns_layout <- function(classes) {
   )
 }
 
-observed_class_means <- function(values, classes) {
-  rowsum(values, classes, na.rm = TRUE) / rowsum(1 * !is.na(values), classes)
-}
-
 # The classes take turns to name the feature that is highest in them. The result is by class.
 class_leaders <- function(values, classes, top) {
   if (nlevels(classes) == 1L) {
     return(most_variable(values, top))
   }
   varying <- most_variable(values, ncol(values))
-  means <- observed_class_means(scale(values[, varying, drop = FALSE]), classes)
+  means <- class_means(scale(values[, varying, drop = FALSE]), classes)
   means[is.na(means)] <- -Inf
   highest <- max.col(t(means), "first")
   height <- means[cbind(highest, seq_along(varying))]
