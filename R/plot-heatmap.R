@@ -16,7 +16,7 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
   shown <- markers %||% features[class_leaders(samples$values, classes, top)]
   shown <- check_plotted(shown, features)
   values <- scale(samples$values[, shown, drop = FALSE])
-  if (average) values <- class_means(values, classes)
+  if (average) values <- means_by_class(values, classes)
   names <- shown_names(x, shown)
   data <- data.frame(
     feature = rep(names, each = nrow(values)),
@@ -69,7 +69,7 @@ class_leaders <- function(values, classes, top) {
     return(most_variable(values, top))
   }
   varying <- most_variable(values, ncol(values))
-  means <- class_means(scale(values[, varying, drop = FALSE]), classes)
+  means <- means_by_class(scale(values[, varying, drop = FALSE]), classes)
   means[is.na(means)] <- -Inf
   highest <- max.col(t(means), "first")
   height <- means[cbind(highest, seq_along(varying))]
