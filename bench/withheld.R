@@ -40,7 +40,7 @@ share_alone <- function(fit, x) {
 
 measure_split <- function(name, set, seed) {
   data <- split_set(set, seed)
-  fit <- suppressMessages(suppressWarnings(regulanet(data$x, data$y, folds = 0)))
+  fit <- suppressMessages(suppressWarnings(regulanet(data$x, data$y, folds = 0, subject = FALSE)))
   new <- data$new_x[, required_features(fit), drop = FALSE]
   one_class <- share_withheld(fit, new[data$new_y == data$new_y[[1]], , drop = FALSE])
   rows <- lapply(names(faults), function(fault) {
