@@ -16,9 +16,10 @@ lacks_header <- function(source, options) {
   name <- source$titles[[1L]]
   cells <- utils::head(source$titles[-1L], 200L)
   cells <- cells[!cells %in% missing_words]
-  if (any(
-    sum(is_numeral(cells)) <= length(cells) / 2, names_annotation(name), names_feature(name)
-  )) {
+  below <- source$head$cells[-seq_len(source$header_row), , drop = FALSE]
+  # A blank corner is a heading only above names.
+  has_heading <- any(names_annotation(name), names_feature(name)) && any(nzchar(below[, 1L]))
+  if (has_heading || sum(is_numeral(cells)) <= length(cells) / 2) {
     return(FALSE)
   }
   if (naming_scheme(name) < 0L || length(source$titles) == 2L) {
@@ -26,8 +27,7 @@ lacks_header <- function(source, options) {
   }
   is_known <- as_keys(name) %in% c("name", "names", "mz", "mass") ||
     all(in_sheet(options$sample_sheet, cells))
-  below <- source$head$cells[-seq_len(source$header_row), -1L, drop = FALSE]
-  if (!is_known && !are_sample_numbers(cells, below)) abort_no_header(source$titles)
+  if (!is_known && !are_sample_numbers(cells, below[, -1L])) abort_no_header(source$titles)
   FALSE
 }
 

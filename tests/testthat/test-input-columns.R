@@ -191,6 +191,7 @@ test_that("a first row that could be values is never taken for the header in sil
   for (first in c("Albumin,146,121,163", "Albumin,121,146,163")) {
     expect_refusal(read_text(c(first, below), features_in = "rows"), "header = FALSE")
   }
+  expect_refusal(read_text(c(",146,121,163", ",157,250,194", ",10,9,7")), "header = FALSE")
   samples_of <- function(...) rownames(read_text(..., features_in = "rows"))
   expect_identical(samples_of(c("Locus,11,12,13", below)), c("11", "12", "13"))
   numbers <- c("146", "121", "163")
