@@ -66,7 +66,7 @@ combine_features <- function(values, group, method) {
     weights <- if (method == "mean") 1 / tabulate(group)[group] else 1
     return(values %*% Matrix::sparseMatrix(seq_along(group), group, x = weights))
   }
-  by_feature <- t(as_table(values)$values)
+  by_feature <- t(table_from_matrix(values, NULL, NULL, NULL, "x", sparse = FALSE)$values)
   sums <- rowsum(by_feature, group, na.rm = TRUE)
   counts <- rowsum(1L - is.na(by_feature), group)
   t(replace(if (method == "mean") sums / counts else sums, counts == 0L, NA))

@@ -43,10 +43,13 @@ as_table <- function(x, assay = NULL, reserved = NULL, features = NULL, name = "
     table <- table_from_matrix(x$values, x$samples, x$features, features, name, sparse)
     return(c(table, list(reader_notes = x$notes, unit = x$unit)))
   }
-  if (is.data.frame(x) || inherits(x, "DataFrame")) {
-    return(table_from_frame(plain_frame(x), reserved, features))
+  table <- if (is.data.frame(x) || inherits(x, "DataFrame")) {
+    table_from_frame(plain_frame(x), reserved, features)
+  } else {
+    table_from_matrix(x, NULL, NULL, features, name, sparse)
   }
-  table_from_matrix(x, NULL, NULL, features, name, sparse)
+  if (is.null(features)) check_samples_in_rows(table$values, name)
+  table
 }
 
 plain_frame <- function(x) {

@@ -1,4 +1,4 @@
-# Studies that come as several files: one for each sample, run or plate.
+# Studies that come as several files: one for each sample, run, plate or panel.
 
 read_paths <- function(paths, options) {
   labels <- names(paths)
@@ -88,6 +88,13 @@ read_each <- function(paths, options) {
     if (k == 1L && !is_sparse(parts[[1L]]$values)) {
       check_size(nrow(parts[[1L]]) * length(paths), ncol(parts[[1L]]))
     }
+  }
+  are_panels <- length(parts) > 1L && all(vapply(parts[-1L], is_other_panel, TRUE, parts[[1L]]))
+  (if (are_panels) join_panels else stack_samples)(parts, paths)
+}
+
+stack_samples <- function(parts, paths) {
+  for (k in seq_along(parts)) {
     parts[[k]] <- match_features(parts[[k]], colnames(parts[[1L]]), paths[c(1L, k)])
   }
   n <- vapply(parts, nrow, 0L)
@@ -103,6 +110,45 @@ read_each <- function(paths, options) {
   data <- new_expression_data(values, samples, parts[[1L]]$features)
   data$aliases <- list(own, rep(unname(paths), n), files)
   data
+}
+
+# Mostly the same samples, by names of their own, and mostly other features.
+is_other_panel <- function(data, first) {
+  samples <- rownames(data)
+  is_named <- all(length(samples) > 1L, !numbers_rows(samples), !is_sparse(data$values))
+  is_clear <- identical(samples, rownames(first)) ||
+    anyDuplicated(samples) + anyDuplicated(rownames(first)) == 0L
+  is_named && is_clear && mean(samples %in% rownames(first)) > 0.5 &&
+    mean(colnames(data) %in% colnames(first)) < 0.5
+}
+
+# Side by side. A sample column on which the files disagree, such as a plate, is kept for each.
+join_panels <- function(parts, paths) {
+  files <- names(paths) %||% seq_along(paths)
+  features <- data.table::rbindlist(lapply(parts, `[[`, "features"), fill = TRUE)
+  samples <- rownames(parts[[1L]])
+  samples <- c(samples, setdiff(unlist(lapply(parts, rownames)), samples))
+  rows <- lapply(parts, function(part) {
+    is_in_order <- identical(rownames(part), samples[seq_len(nrow(part))])
+    if (is_in_order) seq_len(nrow(part))[seq_along(samples)] else match(samples, rownames(part))
+  })
+  values <- do.call(cbind, Map(function(part, at) part$values[at, , drop = FALSE], parts, rows))
+  file <- rep(files, vapply(parts, ncol, 0L))
+  # An OlinkID is the same in the next cohort, whatever the order of its files.
+  ids <- if (length(features$OlinkID) > 0L && !anyNA(features$OlinkID)) features$OlinkID else file
+  dimnames(values) <- list(samples, distinct_names(colnames(values), ids))
+  about <- Map(function(part, at) lapply(part$samples, `[`, at), parts, rows)
+  of_file <- rep(files, lengths(about))
+  about <- do.call(c, unname(about))
+  first <- about[match(names(about), names(about))]
+  agrees <- function(x, y) isTRUE(all(is.na(x) | as_text(x) == as_text(y)))
+  is_new <- !duplicated(names(about)) | !as.logical(Map(agrees, about, first))
+  about <- stats::setNames(about[is_new], distinct_names(names(about)[is_new], of_file[is_new]))
+  signal_notes(
+    sprintf("Joined %d files side by side, by their samples' names.", length(parts)),
+    note_samples("Absent from some of them", samples[Reduce(`|`, lapply(rows, is.na))])
+  )
+  new_expression_data(values, about, c(features, list(file = file)))
 }
 
 # A file of two columns is one sample's, whatever its headings.

@@ -19,7 +19,7 @@ lacks_header <- function(source, options) {
   below <- source$head$cells[-seq_len(source$header_row), , drop = FALSE]
   # A blank corner is a heading only above names.
   has_heading <- any(names_annotation(name), names_feature(name)) && any(nzchar(below[, 1L]))
-  if (has_heading || sum(is_numeral(cells)) <= length(cells) / 2) {
+  if (any(has_heading, sum(is_numeral(cells)) <= length(cells) / 2)) {
     return(FALSE)
   }
   if (naming_scheme(name) < 0L || length(source$titles) == 2L) {

@@ -1,11 +1,29 @@
 # Which way a plain table lies: from its headings, its names and its labels.
 
-# Whether most of the names follow a well-known scheme for samples (1) or for features (-1).
-naming_scheme <- function(names) {
+# Whether most of the names follow a well-known scheme for samples (1) or for features (-1). With
+# `strict`, only those of a database or an instrument count.
+naming_scheme <- function(names, strict = FALSE) {
   names <- utils::head(names, 200L)
-  follows <- function(pattern) isTRUE(mean(grepl(pattern, names, perl = TRUE)) > 0.5)
-  follows("^(GSM\\d|TCGA[-.]|[SED]RR\\d|(?i:sample|patient|subject)[ ._-]?\\d)") -
-    follows("^(ILMN_|(ENS[A-Z]*[GTP]|FBgn|[NX][MR]_|(?i:gene|probe|protein)[ ._-]?)\\d)|_at$")
+  follows <- function(known, words) {
+    pattern <- paste(c(known, if (!strict) sprintf("^(?i:%s)[ ._-]?\\d", words)), collapse = "|")
+    isTRUE(mean(grepl(pattern, names, perl = TRUE, useBytes = TRUE)) > 0.5)
+  }
+  barcode <- "(^|_)[ACGT]{14,16}([-._]\\d+)?$"
+  follows(c("^(GSM\\d|TCGA[-.]|[SED]RR\\d{5})", barcode), "sample|patient|subject|[SED]RR") -
+    follows("^(ILMN_|(ENS[A-Z]*[GTP]|FBgn|[NX][MR]_)\\d)|_at$", "gene|probe|protein")
+}
+
+# Most tools hold a row a gene. Taken as it is, such a matrix would give a network of samples.
+check_samples_in_rows <- function(values, name) {
+  if (naming_scheme(colnames(values), TRUE) > naming_scheme(rownames(values), TRUE)) {
+    abort(c(
+      "{.arg {name}} looks transposed: samples must be in rows.",
+      x = "Its columns are {quote_some(colnames(values), 2L)}, and its rows
+           {quote_some(rownames(values) %||% 1:2, 2L)}.",
+      i = "Pass {.code t({name})}, as a matrix. If the rows really are samples, rename them or the
+           columns."
+    ))
+  }
 }
 
 # "ctrl_12" and "KO_3" both have the shape "a_0".

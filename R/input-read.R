@@ -65,7 +65,8 @@
 #' to the file.
 #'
 #' @param path Character: a file; a folder from 10x, or with a file a sample; or several of these,
-#'   with the same features. Names of the vector name the samples.
+#'   with the same features, or with the same samples and other features (a file a panel).
+#'   Names of the vector name the samples.
 #' @param features_in `NULL` to go by the file, `"rows"` or `"columns"`.
 #' @param samples `NULL`, or a sample sheet: a data frame, or the path of a text or Excel file. Its
 #'   columns replace any of the same name.

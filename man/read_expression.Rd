@@ -32,7 +32,8 @@ read_expression(
 }
 \arguments{
 \item{path}{Character: a file; a folder from 10x, or with a file a sample; or several of these,
-with the same features. Names of the vector name the samples.}
+with the same features, or with the same samples and other features (a file a panel).
+Names of the vector name the samples.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 

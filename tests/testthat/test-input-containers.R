@@ -95,3 +95,12 @@ test_that("expression data of format 1, which have no notes, work as before", {
   expect_identical(old[1:2, ], data[1:2, ])
   expect_identical(as_table(log1p(old))$values, log1p(t(counts)))
 })
+
+test_that("a bare table with a row a gene is refused, where its names show that", {
+  cells <- c("AAACATACAACCAC-1", "AAACATTGAGCTAC-1")
+  counts <- matrix(1:6, 3, dimnames = list(c("BLK", "CD19", "MYC"), cells))
+  expect_refusal(as_table(counts), "looks transposed")
+  expect_identical(rownames(as_table(t(counts))$values), cells)
+  genes <- data.frame(id = paste0("ENSG0", 1:3), a = c(1.5, 2, 3), b = c(4.5, 5, 6))
+  expect_refusal(as_table(genes), "looks transposed")
+})

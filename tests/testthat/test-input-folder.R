@@ -144,3 +144,13 @@ test_that("a gene in a 10x folder keeps its name beside an antibody of that name
   expect_identical(as.matrix(read_quietly(folder)), cbind(CD19 = c(AA = 4, CC = 0)))
   expect_identical(colnames(read_quietly(folder, keep_flagged = TRUE)), c("CD19_E1", "CD19_ab"))
 })
+
+test_that("a file a panel is joined side by side, by the samples' names", {
+  one <- text_file(c("sample,class,IL6,TNF", "a,x,1.5,2.5", "b,y,3.5,4.5", "c,y,5.5,6.5"))
+  two <- text_file(c("sample,class,IL6,NGF,APP", "c,y,7.5,8.5,1.1", "a,x,9.5,0.5,2.2"))
+  data <- read_quietly(c(one = one, two = two))
+  expect_identical(colnames(data), c("IL6_one", "TNF", "IL6_two", "NGF", "APP"))
+  expect_identical(data$values[, "NGF"], c(a = 0.5, b = NA, c = 8.5))
+  expect_identical(data$samples$class, c("x", "y", "y"))
+  expect_match(data$notes, "Absent from some.*b", all = FALSE)
+})
