@@ -219,8 +219,8 @@ warn_estranged <- function(markers, y) {
   if (length(markers) > 0L) {
     warn(class = "regulanet_warning_relations", c(
       "The markers no longer relate as they did in training: {quote_some(markers)}.",
-      i = "No shift or scale can mend that. Check the assays and their names, and test the aligned
-           fit with {.fn validate_panel} before use.",
+      i = "A shift and a scale may not mend that. Check the assays and their names, and test the
+           aligned fit with {.fn validate_panel} before use.",
       i = if (all(is.na(y))) "If the samples are all of one class, give that class in {.arg y}."
     ))
   }

@@ -3,10 +3,10 @@
 # `tested` has a row for each held-out call: `is_case`, `called` (as a case), `log_odds` (of being
 # one), `fold` and `unit` (the subject). A subject counts once, however many rows it has.
 
-# Names that mark the class which a test is not meant to detect.
-control_names <- paste0(
-  "^(control|ctrl|ctl|healthy|normal|hc|benign|negative|neg|no|false|good|wt|wild.?type|",
-  "unaffected|untreated|vehicle|placebo|non.?[a-z]+)s?$"
+# Names, and words in a name, that mark the class which a test is not meant to detect.
+control_names <- "^(hc|negative|neg|no|false|good|wt|wild.?type|untreated|non.?[a-z]+)s?$"
+control_words <- paste0(
+  "(^|[^a-z])(control|ctrl|ctl|healthy|normal|benign|unaffected|vehicle|placebo)s?($|[^a-z])"
 )
 
 check_positive <- function(positive, classes) {
@@ -22,9 +22,21 @@ check_positive <- function(positive, classes) {
 # Of two classes the second, as in glm(), unless it alone is named as the controls.
 usual_positive <- function(classes) {
   if (length(classes) == 2L) {
-    is_control <- grepl(control_names, classes, ignore.case = TRUE)
+    names <- tolower(classes)
+    is_control <- grepl(control_names, names) | grepl(control_words, names) |
+      denies(names, rev(names))
     classes[[if (is_control[[2L]] && !is_control[[1L]]) 1L else 2L]]
   }
+}
+
+# Whether each name is the absence of the `other`, as "noTB" is of "TB", and "HIV-" of "HIV+".
+denies <- function(names, other) {
+  stem <- sub("[ ._-]?(pos|positive|[+])$", "", other)
+  before <- endsWith(names, stem) &
+    grepl("^(no[nt]?|without)[ ._-]?$", substr(names, 1L, nchar(names) - nchar(stem)))
+  after <- startsWith(names, stem) &
+    grepl("^[ ._-]?(neg|negative|free|-)$", substring(names, nchar(stem) + 1L))
+  before | after
 }
 
 # `prevalence` is the class's share among the patients to be tested, and `widening` allows for

@@ -51,7 +51,7 @@
 #'   the patients to be classified.
 #' @param positive `NULL`, or a string: the class to detect, which sensitivity, predictive values
 #'   and [set_threshold()] refer to. Of two classes, `NULL` takes the second, unless that is named
-#'   like "control" or "healthy".
+#'   like "control" or "healthy", or denies the first, as "no TB" does.
 #' @return An object of class `class_networks`, for [predict()][predict.regulanet], [coef()] and
 #'   `plot()`. It holds no sample's values. Its fields include `markers`, `classes`, `counts`,
 #'   `method`, `beta`, `temperature` and `prior`. At most 2,000 markers are taken.

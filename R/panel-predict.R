@@ -3,7 +3,8 @@
 #' Features are matched by name, and only the [required_features()] are needed. Each sample is
 #' prepared with what was learnt from the training samples. One that no class could have produced
 #' gets `NA` and a warning with the reason, as does a cohort that is shifted as a whole:
-#' see [panel_checks].
+#' see [panel_checks]. A modest shift cannot be seen in one sample, so begin at any new site with a
+#' batch of them, and [align_panel()].
 #'
 #' @section Missing values:
 #' Where the training samples showed that a marker's gaps stand for low values, a gap is filled with

@@ -108,14 +108,20 @@ marker_lines <- function(fit, most = 12L) {
     list(c("Marker", named(shown$marker)), c("In for", why)),
     effect_columns(shown, fit$networks),
     if (any(shown$missing > 0)) list(c("Missing", sprintf("%3.0f%%", 100 * shown$missing))),
-    if (!anyNA(shown$frequency)) {
-      list(c("Chosen in", sprintf("%3.0f%% of folds", 100 * shown$frequency)))
-    }
+    if (!anyNA(shown$frequency)) list(c("Chosen in", describe_frequency(shown$frequency, fit)))
   )
   c(
     text_table(columns),
     if (nrow(fit$markers) > most) sprintf("  and %d more", nrow(fit$markers) - most)
   )
+}
+
+describe_frequency <- function(frequency, fit) {
+  cohorts <- fit$performance$cohorts
+  if (is.null(cohorts)) {
+    return(sprintf("%3.0f%% of folds", 100 * frequency))
+  }
+  sprintf("%.0f of %d folds", frequency * nrow(cohorts), nrow(cohorts))
 }
 
 # The base of a logarithm is not known, so logs are shown by their difference.

@@ -62,7 +62,8 @@ of \code{\link[=set_threshold]{set_threshold()}} gives; or a samples-by-classes 
 Features are matched by name, and only the \code{\link[=required_features]{required_features()}} are needed. Each sample is
 prepared with what was learnt from the training samples. One that no class could have produced
 gets \code{NA} and a warning with the reason, as does a cohort that is shifted as a whole:
-see \link{panel_checks}.
+see \link{panel_checks}. A modest shift cannot be seen in one sample, so begin at any new site with a
+batch of them, and \code{\link[=align_panel]{align_panel()}}.
 }
 \section{Missing values}{
 

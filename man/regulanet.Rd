@@ -76,7 +76,7 @@ the patients to be classified.}
 
 \item{positive}{\code{NULL}, or a string: the class to detect, which sensitivity, predictive values
 and \code{\link[=set_threshold]{set_threshold()}} refer to. Of two classes, \code{NULL} takes the second, unless that is named
-like "control" or "healthy".}
+like "control" or "healthy", or denies the first, as "no TB" does.}
 
 \item{clinical}{\code{NULL}, names of sample columns, or a data frame: numbers or categories, such as
 age and sex, that are always in the model. They do not count in \code{size}.}

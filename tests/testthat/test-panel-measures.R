@@ -93,6 +93,14 @@ test_that("replicates do not narrow the intervals", {
 test_that("the positive class is the one named, or the one that is not the controls", {
   expect_identical(check_positive(NULL, c("a", "b")), "b")
   expect_identical(check_positive(NULL, c("cancer", "Control")), "cancer")
+  pairs <- list(
+    c("TB", "noTB"), c("HIV+", "HIV-"), c("tumour", "Adjacent normal"), c("AD", "healthy_controls"),
+    c("relapse", "relapse-free"), c("nodal", "no nodal"), c("abnormal", "normal")
+  )
+  for (pair in pairs) {
+    expect_identical(check_positive(NULL, pair), pair[[1]])
+    expect_identical(check_positive(NULL, rev(pair)), pair[[1]])
+  }
   expect_identical(check_positive(0, c("0", "1")), "0")
   expect_null(check_positive(NULL, letters))
   expect_refusal(check_positive("c", c("a", "b")), "one of the classes")
