@@ -12,6 +12,9 @@ fewest_even_counts <- 10L
 fewest_even_features <- 100L
 most_slope_spread <- 0.3
 
+# Among few counts, an uneven level is depth if it makes this share of the typical one's variance.
+least_uneven_gain <- 0.25
+
 # In a wide table, any level goes if that takes this share of variance from the typical feature, or
 # if this share of the features lie higher in one class than in the rest.
 least_level_gain <- 0.05

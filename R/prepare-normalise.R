@@ -140,7 +140,16 @@ column_presence <- function(values, rows, step) {
     return(list(mean = margins(values)$columns / length(rows), share = share))
   }
   nothing <- if (step$base == 0) 0 else log(step$offset + 0.5, step$base)
-  .Call(ffi_column_presence, values, rows, if (step$prior == 0) -Inf else nothing)
+  if (step$prior == 0) nothing <- -Inf
+  if (step$method == "median") nothing <- max(nothing, shared_floor(values, rows))
+  .Call(ffi_column_presence, values, rows, nothing)
+}
+
+# The limit of detection, where it was written for all that lay below. It follows no level.
+shared_floor <- function(values, rows) {
+  some <- values[rows, spread_over(seq_len(ncol(values)), fewest_even_features)]
+  least <- min(some, Inf, na.rm = TRUE)
+  if (sum(some == least, na.rm = TRUE) > max(length(some) / 100, 1)) least else -Inf
 }
 
 # Features that differ between classes, or move with a programme, stray from the level. So it is

@@ -91,7 +91,11 @@ has_depth <- function(values, counts, y) {
   logs <- sample_logs(values, counts)
   if (!is.null(y)) logs <- logs - means_by_class(logs, y)[as.integer(y), , drop = FALSE]
   level <- describe_level(logs, NULL)
-  isTRUE(level$is_even && level$gain > least_level_gain)
+  # Counts vary at least as much as counting makes them, and most scores and sizes less.
+  moments <- summarise_columns(as.matrix(amounts_of(values, counts)), NULL)
+  is_counted <- mean(moments$sd^2 >= moments$mean) >= 0.9
+  least_gain <- if (isTRUE(level$is_even)) least_level_gain else least_uneven_gain
+  isTRUE(is_counted && level$gain > least_gain)
 }
 
 means_by_class <- function(values, y) {
@@ -106,7 +110,7 @@ sample_logs <- function(values, normalisation) {
 # What the samples' overall levels do to the features:
 #   gain          the share of its variance that the typical feature loses with them; negative if
 #                 they are only the work of a minority of features, which is biology
-#   is_even       whether they are beyond chance, and move all features alike
+#   is_even       whether they, or their classes' means, move all features alike
 #   shared_shift  the largest share of features, less a margin for chance, in which a class is on
 #                 one side of the mean
 #   has_floor     whether many values tie with the least of their feature
@@ -125,10 +129,11 @@ describe_level <- function(logs, y) {
   ratio <- summarise_columns(logs - level, NULL)$sd / summarise_columns(logs, NULL)$sd
   gain <- 1 - stats::median(ratio)^2 - 2 / p
   centred <- logs - rep(colMeans(logs, na.rm = TRUE), each = nrow(logs))
-  list(
-    gain = gain, is_even = gain > 0 && slope_spread(centred, level) < most_slope_spread,
-    shared_shift = if (!is.null(y)) shared_shift(centred, y) else 0, has_floor = has_floor
-  )
+  shared <- if (!is.null(y)) shared_shift(centred, y) else 0
+  moves_alike <- function(level) isTRUE(slope_spread(centred, level) < most_slope_spread)
+  is_even <- gain > 0 && moves_alike(level) ||
+    shared > least_shared_shift && moves_alike(means_by_class(level, y)[as.integer(y)])
+  list(gain = gain, is_even = is_even, shared_shift = shared, has_floor = has_floor)
 }
 
 # For each feature, the share of its values that tie with the least.

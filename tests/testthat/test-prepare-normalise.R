@@ -159,6 +159,8 @@ test_that("a level that moves all features alike goes from narrower tables, and 
   expect_identical(method(pmax(logs + loading, 10)), "median")
   expect_identical(method(depth_counts(exp(rnorm(60, 0, 0.5)), 15)), "counts")
   expect_identical(method(depth_counts(loading, 15)), "none")
+  programme <- outer(rnorm(60), rnorm(120, 0.5))
+  expect_identical(method(logs[, 1:120] + programme - means_by_class(programme, y)[y, ]), "none")
   expect_identical(method(logs[, 1:90] + loading), "none")
   expect_identical(method(logs[, 1:150] + outer(loading, 2 * rexp(150))), "none")
   expect_identical(method(logs + outer(loading, 1:400 <= 130)), "none")
@@ -175,6 +177,9 @@ test_that("unequal limits of detection do not tell classes apart, but an absent 
   expect_identical(found(replace(logs, logs < 9.5, NA)), "m1")
   expect_identical(found(2^logs * (logs > 9.5)), "m1")
   expect_identical(found((logs + 10) * (logs > 9.5)), "m1")
+  floored <- pmax(logs, 10)
+  references <- learn_steps(quiet_study(floored, y, normalise = "auto"))$normalise$references
+  expect_lte(max(colMeans(floored[, references] == 10)), 0.1)
   counts <- depth_counts(c(1, 4)[y], 300, -1, 1.5)
   counts[, 1] <- rpois(60, c(30, 0)[y])
   expect_identical(found(log1p(counts / rowSums(counts[, -1]) * 1e4)), "m1")
