@@ -18,16 +18,7 @@ add_found_subject <- function(study, taken, averaged, min_class_size) {
   if (is.null(subject)) {
     return(study)
   }
-  found <- sprintf(
-    "%s that the %s come from %s", if (is.null(title)) {
-      "Rows that are nearly alike suggest"
-    } else if (title %in% names(study$samples)) {
-      paste("Column", quote_some(title), "shows")
-    } else {
-      "Repeated names show"
-    },
-    count_of(length(subject), "sample"), count_of(nlevels(subject), "subject")
-  )
+  found <- describe_subjects(subject, title, names(study$samples))
   if (is.null(title) && identical(averaged, "named")) {
     study$alike <- subject
     undo <- "`subject = FALSE` takes the samples as independent."
@@ -48,6 +39,19 @@ add_found_subject <- function(study, taken, averaged, min_class_size) {
     paste0(found, ". Each counts once; `subject = FALSE` takes the samples as independent."),
     note_samples("The first such set", alike)
   ))
+}
+
+describe_subjects <- function(subject, title, columns) {
+  sprintf(
+    "%s that the %s come from %s", if (is.null(title)) {
+      "Rows that are nearly alike suggest"
+    } else if (title %in% columns) {
+      paste("Column", quote_some(title), "shows")
+    } else {
+      "Repeated names show"
+    },
+    count_of(length(subject), "sample"), count_of(nlevels(subject), "subject")
+  )
 }
 
 doubt_about_grouping <- function(study, subject, title, averaged, min_class_size) {
@@ -137,8 +141,14 @@ look_like_ids <- function(ids, title, y) {
   if (names_sample(title) || tolower(title) == "id") {
     return(n_ids >= length(ids) / 6)
   }
-  !is.null(y) && n_ids >= 3L * nlevels(y) && n_repeats >= 6L &&
-    all(rowSums(table(ids, y) > 0L) == 1L)
+  !is.null(y) && n_repeats >= 6L && are_nested(ids, y)
+}
+
+# Each id keeps to one class, and every class has several. A score that only the cases have does the
+# first, but not the second.
+are_nested <- function(ids, y) {
+  is_in <- table(ids, y) > 0L
+  all(rowSums(is_in) <= 1L) && all(colSums(is_in) >= 3L)
 }
 
 names_technical <- function(titles) {

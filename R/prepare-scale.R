@@ -63,22 +63,22 @@ automatic_normalisation <- function(values, cells, y) {
   if (!is.null(counts)) {
     return(if (width >= fewest_count_features || has_depth(values, counts, y)) counts)
   }
-  if (width < fewest_even_features) {
-    return(NULL)
+  if (width >= fewest_even_features) {
+    chosen <- level_normalisation(cells, is_unlogged(cells) || are_shares(values, cells))
+    if (has_loading(values, cells, chosen, y)) chosen
   }
-  is_wide <- width >= fewest_wide_features
-  chosen <- level_normalisation(cells, is_unlogged(cells) || are_shares(values, cells))
-  if (is_wide && chosen$prior > 0) {
-    return(chosen)
+}
+
+has_loading <- function(values, cells, normalisation, y) {
+  is_wide <- ncol(values) >= fewest_wide_features
+  is_settled <- if (normalisation$prior > 0) is_wide else are_scaled_logs(cells)
+  if (is_settled) {
+    return(normalisation$prior > 0)
   }
-  if (chosen$prior == 0 && are_scaled_logs(cells)) {
-    return(NULL)
-  }
-  level <- describe_level(sample_logs(values, chosen), y)
-  # A shift parts the values on a floor, so it must be sure.
-  may_be_uneven <- is_wide && !level$has_floor
-  passes_for_biology <- level$gain > least_level_gain || level$shared_shift > least_shared_shift
-  if (isTRUE(level$is_even || may_be_uneven && passes_for_biology)) chosen
+  level <- describe_level(sample_logs(values, normalisation), y)
+  passes_for_biology <- level$gain > least_level_gain | level$shared_shift > least_shared_shift
+  # A shift parts the values on a floor, so there only an even level goes.
+  isTRUE(level$is_even | is_wide & !level$has_floor & passes_for_biology)
 }
 
 # Logs that run down to many zeros, as those of CPM do, have been scaled already.

@@ -121,9 +121,9 @@ find_repeated_ids <- function(values, y, shape) {
     fits_classes <- if (is.null(y)) {
       in_runs && are_equal
     } else {
-      (in_runs || are_equal) && all(y == y[match(ids, ids)], na.rm = TRUE)
+      (in_runs || are_equal) && are_nested(ids, y)
     }
-    length(sizes) >= max(6L, 3L * nlevels(y)) && length(sizes) <= 0.7 * length(ids) && fits_classes
+    length(sizes) >= 6L && length(sizes) <= 0.7 * length(ids) && fits_classes
   }
   if (is_exception(shape$whole == 1L)) {
     Filter(are_ids, which(shape$whole == 1L & shape$n_distinct >= 6L))

@@ -75,3 +75,12 @@ test_that("replicates are found by unnamed numeric ids, by names' stems, and thr
   # Batches that hold both classes are not patients.
   expect_length(sets(rows_of(rep_len(1:3, 60))), 0)
 })
+
+test_that("a score that only the cases have is no id", {
+  withr::local_seed(22)
+  y <- gl(2, 30)
+  for (in_controls in c("none", NA)) {
+    score <- c(rep(in_controls, 30), paste0("level", rep(1:10, 3)))
+    expect_null(quiet_study(data.frame(score, noise_matrix(60, 20)), y)$subject)
+  }
+})

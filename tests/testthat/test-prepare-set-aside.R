@@ -22,7 +22,8 @@ test_that("columns that give the labels away are set aside and named, and marker
   )
   for (title in names(leaks)) expect_false(kept(title, leaks[[title]]), label = title)
   markers <- list(
-    MOS = rnorm(60), TTR = rnorm(60), EFS = rnorm(60), prothrombin_time = rexp(60), sorted = sort(rnorm(60)),
+    MOS = rnorm(60), TTR = rnorm(60), EFS = rnorm(60),
+    prothrombin_time = rexp(60), sorted = sort(rnorm(60)),
     platelets = rpois(60, 200 + 100 * ill), mutation = rbinom(60, 1, 0.15 + 0.6 * ill),
     rare = c(1, rep(0, 59)), off = ill * rexp(60)
   )
