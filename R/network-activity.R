@@ -6,11 +6,12 @@
 #' and into [regulanet()], for a panel of regulators.
 #'
 #' @section The statistic:
-#' Each gene is normalised, centred on its mean, and divided by the square root of its standard
-#' deviation. The activity is the t statistic from the regression of a sample's genes on the
-#' regulator's weights, which are 0 for genes that are not its targets: the univariate linear model
-#' of Badia-i-Mompel et al. A weight is the edge's signed weight, divided by the square root of the
-#' target's number of regulators.
+#' Each gene is normalised, centred on its mean, and divided by its standard deviation. If over a
+#' tenth of the values are zeros, it is divided by the square root of that, so that genes which are
+#' seldom seen do not dominate. The activity is the t statistic from the regression of a sample's
+#' genes on the regulator's weights, which are 0 for genes that are not its targets: the univariate
+#' linear model of Badia-i-Mompel et al. A weight is the edge's signed weight, divided by the square
+#' root of the target's number of regulators.
 #'
 #' Even normalised, genes of some levels rise with a sample's depth, and their regulators would look
 #' active in deep samples. So for counts, and data of which over a tenth are zeros, the regression
@@ -118,11 +119,13 @@ learn_gene_scale <- function(study) {
   if (!is.null(study$normalisation)) study$normalisation$n_references <- Inf
   prepared <- prepare_study(study, kinds = "normalise")
   genes <- .Call(ffi_column_levels, prepared$values, engine())
-  scale <- ifelse(genes$spread > 0, 1 / sqrt(genes$spread), 0)
-  share_of_zeros <- mean(genes$n_zeros[scale > 0]) / nrow(study$values)
+  varies <- genes$spread > 0
+  has_zeros <- isTRUE(mean(genes$n_zeros[varies]) / nrow(study$values) > depth_shows_in_zeros)
+  # Standardising would let one count of a gene that is seldom seen outweigh the other targets.
+  scale <- ifelse(varies, 1 / if (has_zeros) sqrt(genes$spread) else genes$spread, 0)
   depth <- if (step_normalisation(prepared$steps) == "counts") {
     study$depth
-  } else if (isTRUE(share_of_zeros > depth_shows_in_zeros)) {
+  } else if (has_zeros) {
     Matrix::rowSums(prepared$values != 0, na.rm = TRUE)
   }
   list(values = prepared$values, reference = list(

@@ -19,7 +19,7 @@ oracle_activity <- function(edges, x, by_depth) {
   x <- x[, spread > 0]
   edges <- edges[edges$target %in% colnames(x), ]
   level <- colMeans(x, na.rm = TRUE)
-  scores <- scale(x, level, sqrt(spread[spread > 0]))
+  scores <- scale(x, level, spread[spread > 0]^(if (by_depth) 0.5 else 1))
   slope <- colSums(scores * depth - scores * mean(depth), na.rm = TRUE)
   response <- stats::lowess(rank(level), slope, f = 0.5, iter = 0)$y[rank(level)]
   edges$weight <- edges$mor * edges$likelihood / sqrt(c(table(edges$target)[edges$target]))
