@@ -39,9 +39,8 @@ call_changes <- function(changes, fdr) {
 
 tested_changes <- function(test, networks, genes, is_regulator) {
   profile <- test$profile
-  ends <- furthest_conditions(profile)
-  arrows <- orient_changes(test$pairs, abs(profile$z), networks, genes, is_regulator)
-  pairs <- c(test$pairs, ends, arrows, list(trend = describe_trend(profile, ends)))
+  arrows <- orient_changes(test$pairs, profile$z, networks, genes, is_regulator)
+  pairs <- c(test$pairs, describe_changes(profile), arrows)
   changes <- change_table(pairs, profile$correlation, names(networks))
   if (!is.null(profile$gap)) {
     changes <- list2DF(c(changes, condition_columns("score", profile$gap, names(networks))))
@@ -49,34 +48,13 @@ tested_changes <- function(test, networks, genes, is_regulator) {
   changes
 }
 
-# For each pair, the first two conditions that lie most standard errors apart.
-furthest_conditions <- function(profile) {
-  contrasts <- utils::combn(ncol(profile$z), 2L)
-  gaps <- apply(contrasts, 2L, squared_gap, profile = profile, simplify = FALSE)
-  widest <- max.col(do.call(cbind, gaps), "first")
-  list(from = contrasts[1L, widest], to = contrasts[2L, widest])
-}
-
-# In standard errors, between `two` conditions.
-squared_gap <- function(profile, two) {
-  (profile$z[, two[[1L]]] - profile$z[, two[[2L]]])^2 /
-    (1 / profile$weight[, two[[1L]]] + 1 / profile$weight[, two[[2L]]])
-}
-
-describe_trend <- function(profile, ends) {
-  n <- length(ends$from)
-  from <- seq_len(n) + n * (ends$from - 1L)
-  to <- seq_len(n) + n * (ends$to - 1L)
-  before <- profile$z[from]
-  after <- profile$z[to]
-  grew <- abs(after) > abs(before)
-  weaker <- to + grew * (from - to)
-  in_both <- profile$is_edge[weaker] |
-    abs(tanh(profile$z[weaker])) >= lasting_share * abs(tanh(profile$z[from + to - weaker]))
-  kind <- 1L + grew + 2L * in_both
-  kind[in_both & before * after < 0] <- 5L
-  kind[profile$weight[from] == 0 | profile$weight[to] == 0 | before == after] <- 6L
-  c("lost", "gained", "weaker", "stronger", "sign_flipped", "unchanged")[kind]
+# For each pair: the first two conditions that lie most standard errors apart (`from` and `to`),
+# that `gap`, and the `trend` between them.
+describe_changes <- function(profile) {
+  found <- .Call(ffi_describe_changes, profile$z, profile$weight, profile$is_edge, lasting_share)
+  # In the order of rn_change.
+  trends <- c("lost", "gained", "weaker", "stronger", "sign_flipped", "unchanged")
+  c(found[c("from", "to", "gap")], list(trend = trends[found$kind]))
 }
 
 # The changed pairs of a comparison, each once for every two conditions between which it differs.
@@ -118,14 +96,12 @@ change_profile <- function(x, rows) {
 
 # A pair's own test guards against chance, so each of its contrasts needs no further correction.
 tested_contrast <- function(x, table, profile, two) {
-  n <- nrow(table)
-  change <- describe_trend(profile, list(from = rep(two[[1L]], n), to = rep(two[[2L]], n)))
+  found <- describe_changes(lapply(profile, function(values) values[, two, drop = FALSE]))
   is_widest <- table$from_condition == x$conditions[[two[[1L]]]] &
     table$to_condition == x$conditions[[two[[2L]]]]
-  change[is_widest] <- table$change[is_widest]
-  gap <- sqrt(squared_gap(profile, two))
-  holds <- which(is_widest | gap >= -stats::qnorm(edge_p_value / 2))
-  list(row = holds, change = change[holds], statistic = gap[holds])
+  change <- replace(found$trend, is_widest, table$change[is_widest])
+  holds <- which(is_widest | found$gap >= -stats::qnorm(edge_p_value / 2))
+  list(row = holds, change = change[holds], statistic = found$gap[holds])
 }
 
 cut_contrast <- function(x, table, two) {
@@ -148,7 +124,7 @@ keyed_arrows <- function(edges, genes) {
 
 # Each pair takes its arrow from the condition where it is strongest, of those whose networks list
 # it. A pair's `first` is always a regulator.
-orient_changes <- function(pairs, strength, networks, genes, is_regulator) {
+orient_changes <- function(pairs, z, networks, genes, is_regulator) {
   source <- pairs$first
   strongest <- c(Inf, -1)[1L + is_regulator[pairs$second]]
   directed <- which(vapply(networks, `[[`, "", "direction") != "none")
@@ -159,7 +135,7 @@ orient_changes <- function(pairs, strength, networks, genes, is_regulator) {
   before <- cumsum(lengths(keys)) - lengths(keys)
   for (k in seq_along(directed)) {
     row <- rows[before[[k]] + seq_along(keys[[k]])]
-    own <- strength[row, directed[[k]]]
+    own <- abs(z[row, directed[[k]]])
     better <- which(own > strongest[row])
     source[row[better]] <- arrows[[k]]$source[better]
     strongest[row[better]] <- own[better]

@@ -49,12 +49,10 @@ column_ranks <- function(values, rows, columns, threads) {
 
 # Pairs by classes: each `correlation`, its Fisher transform `z`, and the `weight` of that.
 class_correlations <- function(ranked, first, second, threads = 1L) {
-  used <- tabulate(c(first, second), ncol(ranked$ranks)) > 0L
+  used <- tabulate(first, ncol(ranked$ranks)) > 0L | tabulate(second, ncol(ranked$ranks)) > 0L
   ranked$ranks <- ranked$ranks[, used, drop = FALSE]
   column <- cumsum(used)
-  found <- .Call(ffi_class_correlations, ranked, column[first], column[second], engine(threads))
-  found$z <- atanh(ranked$damping * found$correlation)
-  found
+  .Call(ffi_class_correlations, ranked, column[first], column[second], engine(threads))
 }
 
 # A measure says how a method of infer_network() finds a difference between classes:

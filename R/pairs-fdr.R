@@ -35,22 +35,17 @@ pair_q_values <- function(p_value, n_pairs, histogram = NULL) {
 # Each bin's `p_value` and `q_value`, and the `overall` p-value, from histograms (bins by
 # labellings) of which the first has the true labels and the others shuffled ones.
 pooled_test <- function(counts) {
-  n_bins <- nrow(counts)
-  used <- which(rowSums(counts) > 0)
-  counts <- counts[used, , drop = FALSE]
-  # One running sum through all columns is far quicker than one a column, and as exact.
-  reaching <- rep(cumsum(colSums(counts)), each = length(used)) - cumsum(as.double(counts)) + counts
-  pooled <- rowSums(reaching)
+  storage.mode(counts) <- "double"
+  tails <- .Call(ffi_pool_tails, counts)
+  pooled <- tails$pooled
   # Correlated genes make false findings come in bursts. Ranking the true labels' best q-value
   # among the shuffles' own bounds the chance of any, whatever the dependence.
-  share <- t(reaching / pooled)
-  best <- share[cbind(seq_len(nrow(share)), max.col(share, "first"))]
-  overall <- mean(best >= best[[1L]])
-  # An empty bin has the figures of the next one up.
-  bin <- pmin(findInterval(seq_len(n_bins) - 1L, used) + 1L, length(used))
+  overall <- mean(tails$best >= tails$best[[1L]])
+  # The empty bins at the top have the figures of the last one in use.
+  bin <- pmin(seq_along(pooled), sum(pooled > 0))
   list(
     p_value = (pooled / pooled[[1L]])[bin],
-    q_value = pmax(cummin(pooled / reaching[, 1L] / ncol(counts)), overall)[bin],
+    q_value = pmax(cummin(pooled / upper_tail(counts[, 1L]) / ncol(counts)), overall)[bin],
     overall = overall
   )
 }

@@ -100,5 +100,6 @@ scan_labellings <- function(name, scan, data, work, labels, run) {
     so_far
   }
   data <- with_scan(c(data, list(labels = labels)), scan)
-  do.call(Map, c(cbind, run_shards(name, shards, data, work, run, merge)$batches))
+  found <- run_shards(name, shards, data, work, run, merge)$batches
+  if (length(found) == 1L) found[[1L]] else do.call(Map, c(cbind, found))
 }

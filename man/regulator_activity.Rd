@@ -57,11 +57,12 @@ and into \code{\link[=regulanet]{regulanet()}}, for a panel of regulators.
 }
 \section{The statistic}{
 
-Each gene is normalised, centred on its mean, and divided by the square root of its standard
-deviation. The activity is the t statistic from the regression of a sample's genes on the
-regulator's weights, which are 0 for genes that are not its targets: the univariate linear model
-of Badia-i-Mompel et al. A weight is the edge's signed weight, divided by the square root of the
-target's number of regulators.
+Each gene is normalised, centred on its mean, and divided by its standard deviation. If over a
+tenth of the values are zeros, it is divided by the square root of that, so that genes which are
+seldom seen do not dominate. The activity is the t statistic from the regression of a sample's
+genes on the regulator's weights, which are 0 for genes that are not its targets: the univariate
+linear model of Badia-i-Mompel et al. A weight is the edge's signed weight, divided by the square
+root of the target's number of regulators.
 
 Even normalised, genes of some levels rise with a sample's depth, and their regulators would look
 active in deep samples. So for counts, and data of which over a tenth are zeros, the regression

@@ -1,4 +1,5 @@
 #include "ffi_pairs.h"
+#include "network/pooled_tails.h"
 #include "network/rewiring.h"
 
 /* `ranked` is what rank_in_classes() returns in R. */
@@ -96,13 +97,15 @@ SEXP ffi_class_correlations(SEXP ranked, SEXP first, SEXP second, SEXP engine)
     const rn_context context = rn_context_from(engine);
     const rn_ranked data = ranked_from(&context, ranked);
     const size_t n_pairs = (size_t)Rf_xlength(first);
-    const char *names[] = {"correlation", "weight", ""};
+    const char *names[] = {"correlation", "weight", "z", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     rn_class_correlations(&context, &data, n_pairs,
                           rn_indices_from(first, n_pairs, data.n_markers, "first"),
                           rn_indices_from(second, n_pairs, data.n_markers, "second"),
+                          rn_number_from(VECTOR_ELT(ranked, DAMPING), "damping"),
                           rn_new_matrix_in(result, 0, n_pairs, data.n_classes),
-                          rn_new_matrix_in(result, 1, n_pairs, data.n_classes));
+                          rn_new_matrix_in(result, 1, n_pairs, data.n_classes),
+                          rn_new_matrix_in(result, 2, n_pairs, data.n_classes));
     UNPROTECT(1);
     return result;
 }
@@ -161,11 +164,22 @@ SEXP ffi_rewiring_histograms(SEXP ranked, SEXP range, SEXP labels, SEXP bins_per
     double *const counts = rn_new_matrix_in(result, 0, n_bins, times);
     double *const evidence = rn_new_matrix_in(result, 1, data.n_markers, times);
     double *const strength = rn_new_matrix_in(result, 2, data.n_markers, times);
-    for (size_t time = 0; time < times; time++) {
+    for (size_t time = 0; time < times; time++)
         assign_classes(&data, codes + time * data.n_samples);
-        rn_count_rewired_pairs(scan, per_unit, n_bins, counts + time * n_bins,
-                               evidence + time * data.n_markers, strength + time * data.n_markers);
-    }
+    rn_count_rewired_pairs(scan, codes, times,
+                           &(rn_histograms){per_unit, n_bins, counts, evidence, strength});
+    UNPROTECT(1);
+    return result;
+}
+
+SEXP ffi_pool_tails(SEXP counts)
+{
+    const rn_matrix_argument x = rn_matrix_from(counts, "counts");
+    const char *names[] = {"pooled", "best", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    double *const pooled = rn_new_doubles_in(result, 0, x.n_rows);
+    double *const best = rn_new_doubles_in(result, 1, x.n_columns);
+    rn_pool_tails(x.values, x.n_rows, x.n_columns, pooled, best);
     UNPROTECT(1);
     return result;
 }

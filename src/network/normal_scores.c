@@ -207,7 +207,8 @@ static pair_summary shared_pair(const class_scores *const in, const size_t a, co
 
 void rn_class_correlations(const rn_context *const context, const rn_ranked *const ranked,
                            const size_t n_pairs, const int *const first, const int *const second,
-                           double *const correlation, double *const weight)
+                           const double damping, double *const correlation, double *const weight,
+                           double *const z)
 {
     int *const counts = RN_NEW(context, int, ranked->n_samples + 1);
     double *const scores = RN_NEW(context, double, ranked->n_samples * ranked->n_markers);
@@ -229,6 +230,7 @@ void rn_class_correlations(const rn_context *const context, const rn_ranked *con
                     ranked->has_gaps ? shared_pair(&in, a, b) : complete_pair(&in, a, b);
                 const double r = found.correlation;
                 correlation[g * n_pairs + pair] = r > 1 ? 1 : r < -1 ? -1 : r;
+                z[g * n_pairs + pair] = atanh(damping * correlation[g * n_pairs + pair]);
                 weight[g * n_pairs + pair] = markers[a].weight * markers[b].weight * found.share;
             }
             context->poll();

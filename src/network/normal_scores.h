@@ -61,9 +61,10 @@ rn_scored_marker rn_untied_marker(const rn_class *group);
 void rn_normal_scores(const rn_context *context, const rn_ranked *ranked, double *scores);
 
 /* For each pair and class (n_pairs by n_classes): the correlation of the scores, which is zero
- * for a constant marker, and the weight that it has in the test. */
+ * for a constant marker, the weight that it has in the test, and z = atanh(damping * correlation).
+ */
 void rn_class_correlations(const rn_context *context, const rn_ranked *ranked, size_t n_pairs,
-                           const int *first, const int *second, double *correlation,
-                           double *weight);
+                           const int *first, const int *second, double damping, double *correlation,
+                           double *weight, double *z);
 
 #endif

@@ -11,6 +11,9 @@
  */
 enum { EXTRA_PER_CLASS = 16, WORK_PER_BATCH = 1 << 30, WORK_WORTH_THREADS = 1 << 20 };
 enum { SCORES_PER_BATCH = 1 << 23 };
+/* Up to this much work in a labelling, threads take whole labellings, and so never wait for each
+ * other within one. Each then needs its own packed scores. */
+enum { WORK_FOR_ONE_THREAD = 1 << 28 };
 
 /* Evidence is added up in whole multiples of 1 / EVIDENCE_SCALE, so in any order. */
 static const float EVIDENCE_SCALE = 0x1p36F;
@@ -51,7 +54,6 @@ struct rn_rewiring_scan {
     float *weights;
     sample_place *places;
     workspace *workspaces;
-    size_t n_bins; /* that the workspaces have room for */
 };
 
 typedef struct {
@@ -263,11 +265,17 @@ static void scan_strip(const rn_rewiring_scan *const scan, const size_t first,
     }
 }
 
-static void scan_tiles(const rn_rewiring_scan *const scan, const tile_visitor visitor)
+/* Of the first strip, which is the longest. */
+static size_t work_in_strip(const rn_rewiring_scan *const scan)
 {
     const rn_ranked *const ranked = scan->ranked;
-    const size_t strip_work = RN_PANEL * (ranked->n_markers - scan->begin) *
-                              (ranked->n_samples + EXTRA_PER_CLASS * ranked->n_classes);
+    return RN_PANEL * (ranked->n_markers - scan->begin) *
+           (ranked->n_samples + EXTRA_PER_CLASS * ranked->n_classes);
+}
+
+static void scan_tiles(const rn_rewiring_scan *const scan, const tile_visitor visitor)
+{
+    const size_t strip_work = work_in_strip(scan);
     const bool threaded = strip_work > WORK_WORTH_THREADS;
     const int threads = threaded ? scan->context->threads : 1;
     const size_t batch = RN_PANEL * (size_t)threads * (1 + WORK_PER_BATCH / strip_work);
@@ -397,18 +405,23 @@ static void count_tile(const tile *const cells, void *const state)
     add_evidence(cells);
 }
 
-void rn_count_rewired_pairs(rn_rewiring_scan *const scan, const double bins_per_unit,
-                            const size_t n_bins, double *const counts, double *const evidence,
-                            double *const strength)
+static void add_room_for_counts(const rn_rewiring_scan *const scan, const size_t n_bins)
 {
-    const int threads = scan->context->threads;
-    for (int thread = 0; thread < threads && n_bins > scan->n_bins; thread++) {
+    for (int thread = 0; thread < scan->context->threads; thread++) {
         scan->workspaces[thread].bins = RN_NEW(scan->context, uint64_t, n_bins);
         scan->workspaces[thread].marker_totals =
             RN_NEW(scan->context, uint64_t, RN_N_TOTALS * scan->padded);
     }
-    scan->n_bins = rn_max_size(scan->n_bins, n_bins);
-    binning scale = {(float)bins_per_unit, (float)(n_bins - 1)};
+}
+
+static void count_labelling(const rn_rewiring_scan *const scan, const int *const labels,
+                            const size_t labelling, const rn_histograms *const out)
+{
+    const int threads = scan->context->threads;
+    const size_t n_bins = out->n_bins, offset = labelling * scan->ranked->n_markers;
+    double *const counts = out->counts + labelling * n_bins;
+    rn_assign_classes(scan->ranked, labels + labelling * scan->ranked->n_samples);
+    binning scale = {(float)out->bins_per_unit, (float)(n_bins - 1)};
     scan_tiles(scan, (tile_visitor){count_tile, &scale, NULL});
     memset(counts, 0, n_bins * sizeof(double));
     for (int thread = 0; thread < threads; thread++) {
@@ -417,7 +430,8 @@ void rn_count_rewired_pairs(rn_rewiring_scan *const scan, const double bins_per_
             counts[bin] += (double)bins[bin];
         memset(bins, 0, n_bins * sizeof(uint64_t));
     }
-    double *const totals[RN_N_TOTALS] = {[RN_EVIDENCE] = evidence, [RN_STRENGTH] = strength};
+    double *const totals[RN_N_TOTALS] = {
+        [RN_EVIDENCE] = out->evidence + offset, [RN_STRENGTH] = out->strength + offset};
     for (size_t at = 0; at < RN_N_TOTALS * scan->ranked->n_markers; at++) {
         uint64_t sum = 0;
         for (int thread = 0; thread < threads; thread++) {
@@ -425,6 +439,52 @@ void rn_count_rewired_pairs(rn_rewiring_scan *const scan, const double bins_per_
             scan->workspaces[thread].marker_totals[at] = 0;
         }
         totals[at % RN_N_TOTALS][at / RN_N_TOTALS] = (double)sum / (double)EVIDENCE_SCALE;
+    }
+}
+
+static void never_poll(void)
+{
+}
+
+/* A copy with its own classes and memory, which any one thread may run. */
+static const rn_rewiring_scan *copy_for_thread(const rn_rewiring_scan *const scan)
+{
+    rn_context *const context = RN_NEW(scan->context, rn_context, 1);
+    *context = (rn_context){1, scan->context->isa, scan->context->allocate, never_poll};
+    rn_ranked *const ranked = RN_NEW(context, rn_ranked, 1);
+    *ranked = *scan->ranked;
+    ranked->classes = RN_NEW(context, rn_class, ranked->n_classes);
+    for (size_t g = 0; g < ranked->n_classes; g++) {
+        ranked->classes[g] = scan->ranked->classes[g];
+        ranked->classes[g].members = RN_NEW(context, int, ranked->classes[g].size);
+    }
+    return rn_new_rewiring_scan(context, ranked, scan->begin, scan->end, scan->damping);
+}
+
+void rn_count_rewired_pairs(const rn_rewiring_scan *const scan, const int *const labels,
+                            const size_t n_labellings, const rn_histograms *const out)
+{
+    const rn_context *const context = scan->context;
+    const size_t threads = (size_t)context->threads;
+    const size_t work = work_in_strip(scan) * ((scan->end - scan->begin) / RN_PANEL + 1);
+    if (threads == 1 || n_labellings < threads || work > WORK_FOR_ONE_THREAD) {
+        add_room_for_counts(scan, out->n_bins);
+        for (size_t labelling = 0; labelling < n_labellings; labelling++)
+            count_labelling(scan, labels, labelling, out);
+        return;
+    }
+    const rn_rewiring_scan **const copies = RN_NEW(context, const rn_rewiring_scan *, threads);
+    for (size_t thread = 0; thread < threads; thread++) {
+        copies[thread] = copy_for_thread(scan);
+        add_room_for_counts(copies[thread], out->n_bins);
+    }
+    const size_t batch = threads * (1 + WORK_PER_BATCH / work);
+    for (size_t start = 0; start < n_labellings; start += batch) {
+        const size_t stop = rn_min_size(start + batch, n_labellings);
+        RN_OMP(parallel for num_threads(context->threads) schedule(dynamic))
+        for (size_t labelling = start; labelling < stop; labelling++)
+            count_labelling(copies[rn_thread_number()], labels, labelling, out);
+        context->poll();
     }
 }
 

@@ -13,16 +13,24 @@ typedef struct rn_rewiring_scan rn_rewiring_scan;
 rn_rewiring_scan *rn_new_rewiring_scan(const rn_context *context, const rn_ranked *ranked,
                                        size_t begin, size_t end, double damping);
 
+/* Each array has a column for each labelling. counts[b] is the number of pairs with
+ * floor(statistic * bins_per_unit) = b, and the last bin has no upper limit. `evidence` and
+ * `strength` are the sums over each marker's pairs that rn_add_evidence() describes. */
+typedef struct {
+    double bins_per_unit;
+    size_t n_bins;
+    double *counts, *evidence, *strength;
+} rn_histograms;
+
+/* `labels` is n_samples by n_labellings, and rn_assign_classes() must accept each column. The
+ * scan's classes may be left assigned by any of them. */
+void rn_count_rewired_pairs(const rn_rewiring_scan *scan, const int *labels, size_t n_labellings,
+                            const rn_histograms *out);
+
 /* Each function below scores the markers in the classes as they are assigned when it is called. */
 
 /* Offers every pair to the threads' lists of the best. */
 void rn_keep_rewired_pairs(rn_rewiring_scan *scan, rn_best_pairs *best);
-
-/* counts[b] is the number of pairs with floor(statistic * bins_per_unit) = b. The last bin
- * has no upper limit. `evidence` and `strength` get the sums over each marker's pairs that
- * rn_add_evidence() describes. */
-void rn_count_rewired_pairs(rn_rewiring_scan *scan, double bins_per_unit, size_t n_bins,
-                            double *counts, double *evidence, double *strength);
 
 /* For each marker, the number of its pairs whose statistic is at least `least`. */
 void rn_count_rewired_partners(rn_rewiring_scan *scan, double least, int *counts);

@@ -101,7 +101,7 @@ test_that("a correlation that keeps much of its size is not lost", {
   r <- rbind(c(0.55, -0.44), c(0.55, 0.1), c(-0.2, 0.8), c(0.95, 0.45), c(0.95, -0.3))
   profile <- with_edge_flags(list(z = atanh(r), weight = matrix(17, 5, 2)))
   expect_identical(
-    describe_trend(profile, furthest_conditions(profile)),
+    describe_changes(profile)$trend,
     c("sign_flipped", "lost", "gained", "weaker", "lost")
   )
 })
