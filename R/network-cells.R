@@ -57,7 +57,7 @@ cell_correlations <- function(genes, threads) {
 
 # A matrix with a column a gene, whose cross product is the leading part of the genes' correlations
 # and never more than they are: a Nystrom approximation, after rounds of subspace iteration.
-cell_components <- function(genes, threads, rounds = 3L) {
+cell_components <- function(genes, threads, rounds = 2L) {
   scale <- rep(genes$scale, each = n_cell_components)
   times_correlations <- function(vectors) {
     vectors <- vectors * scale

@@ -63,8 +63,9 @@ is_heavily_tied <- function(gene) {
 }
 
 is_mostly_zero <- function(values) {
-  n_filled <- if (is_sparse(values)) sum(values@x != 0) else sum(values != 0)
-  isTRUE(n_filled < prod(dim(values)) / 2)
+  half <- prod(dim(values)) / 2
+  stored <- if (is_sparse(values)) values@x else values
+  length(stored) < half || isTRUE(sum(stored != 0) < half)
 }
 
 # No size factor can remove the depth from a zero, so the depth of low counts is a covariate.

@@ -40,12 +40,13 @@ simulate_cells <- function(n_cells, n_genes) {
   )
 }
 
-cell_row <- function(cells) {
+cell_row <- function(cells, target = NA) {
   factors <- colnames(cells)[1:1000]
   speed_row(
     sprintf("infer_network(), %d cells x 15000, 1000 regulators", nrow(cells)),
     best_time(function() suppressMessages(infer_network(cells, regulators = factors)), times = 2),
-    "Matrix::crossprod()", best_time(function() Matrix::crossprod(cells[, factors], cells), 2), 1
+    "Matrix::crossprod()", best_time(function() Matrix::crossprod(cells[, factors], cells), 2),
+    target
   )
 }
 
@@ -74,7 +75,7 @@ print_table(rbind(
     50 * seconds(genie3(medium, targets = colnames(medium)[1:20], trees = 500)), 500
   ),
   real_row("ecoli_m3d"), real_row("yeast_stress"),
-  cell_row(cells[1:3000, ]), cell_row(cells),
+  cell_row(cells[1:3000, ]), cell_row(cells, target = 1),
   speed_row(
     "infer_network(), 100 x 1,000", medium_seconds,
     "GeneNet with its edge tests", best_time(function() genenet(medium), times = 2), 2
