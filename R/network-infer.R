@@ -88,9 +88,9 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
   run <- run_settings(threads, BPPARAM, checkpoint)
   columns <- Filter(Negate(is.null), list(perturbed = perturbed, time = time, series = series))
   check_knowledge_use(c(list(known = known), columns), settings$method, subject)
-  # Neighbours in time, and knock-outs with little effect, are meant to be alike.
-  if (length(columns) > 0L) subject <- subject %||% FALSE
   method <- network_method(settings$method)
+  # Neighbours in time and mild knock-outs are meant to be alike, and a paper's rows stay as given.
+  if (length(columns) > 0L || isTRUE(method$published)) subject <- subject %||% FALSE
   study <- as_study(
     x, NULL, subject, adjust, assay,
     normalise = normalise_for(normalise, published = isTRUE(method$published)),

@@ -19,7 +19,9 @@ test_that("known edges reach new targets, though the regulators' own levels say 
   x <- module_genes(60, 8, 20)
   x[, 1:8] <- rnorm(480)
   truth <- module_edges(8, 20)
-  infer <- function(known) quiet_network(x, regulators = paste0("g", 1:8), known = known)
+  infer <- function(known) {
+    quiet_network(x, regulators = paste0("g", 1:8), known = known, normalise = "none")
+  }
   net <- infer(truth[1:72, ])
   expect_lt(area(infer(NULL), truth), 0.3)
   expect_gt(area(net, truth), 0.98)
