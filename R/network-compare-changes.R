@@ -37,10 +37,10 @@ call_changes <- function(changes, fdr) {
   changes
 }
 
-tested_changes <- function(test, networks, genes, is_regulator) {
+tested_changes <- function(test, networks, genes, is_regulator, threads) {
   profile <- test$profile
   arrows <- orient_changes(test$pairs, profile$z, networks, genes, is_regulator)
-  pairs <- c(test$pairs, describe_changes(profile), arrows)
+  pairs <- c(test$pairs, describe_changes(profile, threads), arrows)
   changes <- change_table(pairs, profile$correlation, names(networks))
   if (!is.null(profile$gap)) {
     changes <- list2DF(c(changes, condition_columns("score", profile$gap, names(networks))))
@@ -50,8 +50,10 @@ tested_changes <- function(test, networks, genes, is_regulator) {
 
 # For each pair: the first two conditions that lie most standard errors apart (`from` and `to`),
 # that `gap`, and the `trend` between them.
-describe_changes <- function(profile) {
-  found <- .Call(ffi_describe_changes, profile$z, profile$weight, profile$is_edge, lasting_share)
+describe_changes <- function(profile, threads = 1L) {
+  found <- .Call(
+    ffi_describe_changes, profile$z, profile$weight, profile$is_edge, lasting_share, engine(threads)
+  )
   # In the order of rn_change.
   trends <- c("lost", "gained", "weaker", "stronger", "sign_flipped", "unchanged")
   c(found[c("from", "to", "gap")], list(trend = trends[found$kind]))

@@ -93,7 +93,8 @@ most_rewired_pairs <- function(scan, limit, least, run) {
 
 rewired_pairs_shard <- function(range, data, threads, so_far) {
   least <- max(data$least, pair_floor(so_far$pairs, data$limit))
-  list(pairs = .Call(ffi_rewired_pairs, data$ranked, range, data$limit, least, engine(threads)))
+  found <- .Call(ffi_rewired_pairs, data$ranked, range, data$limit, least, engine(threads))
+  list(pairs = found[c("first", "second", "score")])
 }
 
 correlation_profile <- function(data, first, second, threads) {

@@ -112,7 +112,7 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   is_regulator <- match_regulators(regulators, colnames(samples$values))
   if (is.null(rewiring)) {
     networks <- condition_networks(samples, is_regulator, settings, run, study$genes)
-    return(new_network_comparison(networks, NULL, samples, is_regulator, fdr, study))
+    return(new_network_comparison(networks, NULL, samples, is_regulator, fdr, study, run))
   }
   plan_rewiring_test(samples, is_regulator, permutations, rewiring(), run)
   even <- if (normalise != "none") even_out_depth(study)
@@ -123,7 +123,7 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   brief <- brief_settings(settings, is_regulator, is.null(max_edges))
   networks <- condition_networks(samples, is_regulator, brief, run, study$genes)
   test <- test_rewiring(tested, is_regulator, shuffles, rewiring(), settings$max_edges, fdr, run)
-  new_network_comparison(networks, test, samples, is_regulator, fdr, study)
+  new_network_comparison(networks, test, samples, is_regulator, fdr, study, run)
 }
 
 # Normalised, adjusted `values` with a row for each subject in each condition; their `y` and
@@ -183,13 +183,13 @@ condition_networks <- function(samples, is_regulator, settings, run, genes_of) {
 
 # `test` is from test_rewiring(), or NULL for the published comparison. Format 1 has none of
 # `gene_tests`, `profile`, `n_reached`, `notes`, `n_missing` and `genes_of`.
-new_network_comparison <- function(networks, test, samples, is_regulator, fdr, study) {
+new_network_comparison <- function(networks, test, samples, is_regulator, fdr, study, run) {
   genes <- colnames(samples$values)
   theta <- networks[[1L]]$theta
   changes <- if (is.null(test)) {
     thresholded_changes(networks, genes, theta)
   } else {
-    call_changes(tested_changes(test, networks, genes, is_regulator), fdr)
+    call_changes(tested_changes(test, networks, genes, is_regulator, run$threads), fdr)
   }
   structure(
     list(

@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "ffi.h"
 #include "network/changes.h"
 
@@ -12,10 +10,9 @@ static rn_profile profile_from(SEXP z, SEXP weight)
                         x.n_rows, x.n_columns};
 }
 
-/* For each pair: its widest contrast, `from` and `to`; the `kind` of change there, from 1; and the
- * `gap` in standard errors. */
-SEXP ffi_describe_changes(SEXP z, SEXP weight, SEXP is_edge, SEXP lasting_share)
+SEXP ffi_describe_changes(SEXP z, SEXP weight, SEXP is_edge, SEXP lasting_share, SEXP engine)
 {
+    const rn_context context = rn_context_from(engine);
     const rn_profile profile = profile_from(z, weight);
     if (TYPEOF(is_edge) != LGLSXP || XLENGTH(is_edge) != XLENGTH(z))
         Rf_error("`is_edge` must be a logical matrix of the size of `z`.");
@@ -23,17 +20,10 @@ SEXP ffi_describe_changes(SEXP z, SEXP weight, SEXP is_edge, SEXP lasting_share)
     const double share = rn_number_from(lasting_share, "lasting_share");
     const char *names[] = {"from", "to", "kind", "gap", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-    int *const from = rn_new_integers_in(result, 0, profile.n_pairs);
-    int *const to = rn_new_integers_in(result, 1, profile.n_pairs);
-    int *const kind = rn_new_integers_in(result, 2, profile.n_pairs);
-    double *const gap = rn_new_doubles_in(result, 3, profile.n_pairs);
-    for (size_t pair = 0; pair < profile.n_pairs; pair++) {
-        const rn_contrast widest = rn_widest_contrast(&profile, pair);
-        from[pair] = (int)widest.from + 1;
-        to[pair] = (int)widest.to + 1;
-        kind[pair] = (int)rn_kind_of_change(&profile, edges, share, pair, widest) + 1;
-        gap[pair] = sqrt(rn_squared_gap(&profile, pair, widest));
-    }
+    const size_t n = profile.n_pairs;
+    const rn_changes out = {rn_new_integers_in(result, 0, n), rn_new_integers_in(result, 1, n),
+                            rn_new_integers_in(result, 2, n), rn_new_doubles_in(result, 3, n)};
+    rn_describe_changes(&context, &profile, edges, share, &out);
     UNPROTECT(1);
     return result;
 }

@@ -4,8 +4,15 @@
 #include <stdbool.h>
 
 #include "common/simd/rounding.h"
+#include "common/threads.h"
 
-double rn_squared_gap(const rn_profile *const profile, const size_t pair, const rn_contrast two)
+enum { PAIRS_WORTH_THREADS = 4096, PAIRS_PER_POLL = 65536 };
+
+typedef struct {
+    size_t from, to;
+} contrast;
+
+static double squared_gap(const rn_profile *const profile, const size_t pair, const contrast two)
 {
     const size_t from = two.from * profile->n_pairs + pair, to = two.to * profile->n_pairs + pair;
     if (profile->weight[from] == 0 || profile->weight[to] == 0)
@@ -14,16 +21,16 @@ double rn_squared_gap(const rn_profile *const profile, const size_t pair, const 
     return gap * gap / (1 / profile->weight[from] + 1 / profile->weight[to]);
 }
 
-rn_contrast rn_widest_contrast(const rn_profile *const profile, const size_t pair)
+static contrast widest_contrast(const rn_profile *const profile, const size_t pair)
 {
-    rn_contrast widest = {0, 1};
+    contrast widest = {0, 1};
     double most = 0;
     for (size_t from = 0; from < profile->n_conditions; from++)
         for (size_t to = from + 1; to < profile->n_conditions; to++) {
-            const double gap = rn_squared_gap(profile, pair, (rn_contrast){from, to});
+            const double gap = squared_gap(profile, pair, (contrast){from, to});
             if (gap > most) {
                 most = gap;
-                widest = (rn_contrast){from, to};
+                widest = (contrast){from, to};
             }
         }
     return widest;
@@ -40,8 +47,8 @@ static bool keeps_share(const double weaker, const double stronger, const double
     return tanh(weaker) >= share * tanh(stronger);
 }
 
-rn_change rn_kind_of_change(const rn_profile *const profile, const int *const is_edge,
-                            const double lasting_share, const size_t pair, const rn_contrast two)
+static rn_change kind_of_change(const rn_profile *const profile, const int *const is_edge,
+                                const double lasting_share, const size_t pair, const contrast two)
 {
     const size_t from = two.from * profile->n_pairs + pair, to = two.to * profile->n_pairs + pair;
     const double before = profile->z[from], after = profile->z[to];
@@ -55,4 +62,23 @@ rn_change rn_kind_of_change(const rn_profile *const profile, const int *const is
     if (before * after < 0)
         return RN_FLIPPED;
     return grew ? RN_STRONGER : RN_WEAKER;
+}
+
+void rn_describe_changes(const rn_context *const context, const rn_profile *const profile,
+                         const int *const is_edge, const double lasting_share,
+                         const rn_changes *const out)
+{
+    for (size_t start = 0; start < profile->n_pairs; start += PAIRS_PER_POLL) {
+        const size_t stop = rn_min_size(start + PAIRS_PER_POLL, profile->n_pairs);
+        RN_OMP(parallel for num_threads(context->threads) if (stop - start > PAIRS_WORTH_THREADS))
+        for (size_t pair = start; pair < stop; pair++) {
+            const contrast widest = widest_contrast(profile, pair);
+            out->from[pair] = (int)widest.from + 1;
+            out->to[pair] = (int)widest.to + 1;
+            out->kind[pair] =
+                (int)kind_of_change(profile, is_edge, lasting_share, pair, widest) + 1;
+            out->gap[pair] = sqrt(squared_gap(profile, pair, widest));
+        }
+        context->poll();
+    }
 }

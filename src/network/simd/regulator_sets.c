@@ -13,12 +13,6 @@ typedef struct {
     double half_df, g, cost;
 } walk;
 
-RN_INLINE void record_set(const walk *const w, const unsigned set, const vd log_prior,
-                          const vd unexplained)
-{
-    vd_store(w->workspace->weights[set], log_prior - w->half_df * vd_log(1.0 + w->g * unexplained));
-}
-
 /* Regresses candidate `a` out of the later candidates and the target. */
 RN_INLINE void eliminate(const walk *const w, const size_t size, const size_t a, const vd inverse)
 {
@@ -31,34 +25,52 @@ RN_INLINE void eliminate(const walk *const w, const size_t size, const size_t a,
     }
 }
 
-/* Records the log weight of every set that adds candidates from `next` on to the `size` of `set`.
- */
+/* Records the variance left by every set that adds candidates from `next` on to the `size` of
+ * `set`. The last candidate ends half of all sets, so it is taken without a call. */
 static void extend_set(const walk *const w, const size_t size, const size_t next,
-                       const unsigned set, const double *const log_prior)
+                       const unsigned set)
 {
+    enum { LAST = RN_SHORTLIST - 1 };
     matrix_row *const covariances = w->workspace->covariances[size];
     for (size_t a = next; a < RN_SHORTLIST; a++) {
         const vd inverse = 1.0 / vd_load(covariances[a][a]);
         const vd shared = vd_load(covariances[a][TARGET]);
-        const vd prior =
-            vd_load(log_prior) + (vd_load(w->block->log_prior_odds[a] + w->lane) - w->cost);
-        record_set(w, set | 1U << a, prior,
-                   vd_load(covariances[TARGET][TARGET]) - shared * shared * inverse);
-        if (a + 1 < RN_SHORTLIST) {
-            double extended[VD_LANES];
-            vd_store(extended, prior);
+        vd_store(w->workspace->weights[set | 1U << a],
+                 vd_load(covariances[TARGET][TARGET]) - shared * shared * inverse);
+        if (a + 1 == LAST) {
+            const vd slope = vd_load(covariances[a][LAST]) * inverse;
+            const vd own = vd_load(covariances[LAST][LAST]) - slope * vd_load(covariances[a][LAST]);
+            const vd both = vd_load(covariances[LAST][TARGET]) - slope * shared;
+            const vd left = vd_load(covariances[TARGET][TARGET]) - shared * inverse * shared;
+            vd_store(w->workspace->weights[set | 3U << a], left - both * both * (1.0 / own));
+        } else if (a < LAST) {
             eliminate(w, size, a, inverse);
-            extend_set(w, size + 1, a + 1, set | 1U << a, extended);
+            extend_set(w, size + 1, a + 1, set | 1U << a);
         }
     }
 }
 
-/* Turns log weights into weights, the greatest of which is 1. */
-static void exponentiate(rn_set_workspace *const sets)
+/* Turns the variance that each set leaves into its weight, the greatest of which is 1. Outside the
+ * recursion, the logarithms of many sets overlap in the processor. */
+static void weigh_sets(const walk *const w)
 {
-    vd greatest = vd_load(sets->weights[0]);
-    for (size_t set = 1; set < RN_REGULATOR_SETS; set++)
-        greatest = vd_max(greatest, vd_load(sets->weights[set]));
+    rn_set_workspace *const sets = w->workspace;
+    const double half_df = w->half_df, g = w->g;
+    vd greatest = 0.0 - half_df * vd_log(1.0 + g * vd_load(sets->weights[0]));
+    vd_store(sets->weights[0], greatest);
+    vd_store(sets->log_priors[0], vd_splat(0));
+    for (size_t a = 0; a < RN_SHORTLIST; a++) {
+        const size_t half = (size_t)1 << a;
+        const vd step = vd_load(w->block->log_prior_odds[a] + w->lane) - w->cost;
+        for (size_t set = half; set < 2 * half; set++) {
+            const vd prior = vd_load(sets->log_priors[set - half]) + step;
+            const vd weight = prior - half_df * vd_log(1.0 + g * vd_load(sets->weights[set]));
+            if (a + 1 < RN_SHORTLIST)
+                vd_store(sets->log_priors[set], prior);
+            vd_store(sets->weights[set], weight);
+            greatest = vd_max(greatest, weight);
+        }
+    }
     for (size_t set = 0; set < RN_REGULATOR_SETS; set++)
         vd_store(sets->weights[set], vd_exp(vd_load(sets->weights[set]) - greatest));
 }
@@ -84,16 +96,15 @@ static void sum_over_sets(const walk *const w, rn_target_block *const block)
 void RN_KERNEL(rn_weigh_regulator_sets)(rn_target_block *const block, const double df,
                                         const double g, rn_set_workspace *const workspace)
 {
-    const double even_odds[VD_LANES] = {0};
     for (size_t lane = 0; lane < RN_MOST_DOUBLES; lane += VD_LANES) {
         const walk w = {block, workspace, lane, df / 2, g, log1p(g) / 2};
         for (size_t a = 0; a <= TARGET; a++)
             for (size_t b = a; b <= TARGET; b++)
                 vd_store(workspace->covariances[0][a][b],
                          vd_load(block->correlations[a][b] + lane));
-        record_set(&w, 0, vd_load(even_odds), vd_load(workspace->covariances[0][TARGET][TARGET]));
-        extend_set(&w, 0, 0, 0, even_odds);
-        exponentiate(workspace);
+        vd_store(workspace->weights[0], vd_load(workspace->covariances[0][TARGET][TARGET]));
+        extend_set(&w, 0, 0, 0);
+        weigh_sets(&w);
         sum_over_sets(&w, block);
     }
 }

@@ -19,7 +19,8 @@ typedef struct {
 /* One thread's working memory. */
 typedef struct {
     double covariances[RN_SHORTLIST][RN_SHORTLIST + 1][RN_SHORTLIST + 1][RN_MOST_DOUBLES];
-    double weights[RN_REGULATOR_SETS][RN_MOST_DOUBLES]; /* bit a of a set is candidate a */
+    double weights[RN_REGULATOR_SETS][RN_MOST_DOUBLES];        /* bit a of a set is candidate a */
+    double log_priors[RN_REGULATOR_SETS / 2][RN_MOST_DOUBLES]; /* without the last candidate */
 } rn_set_workspace;
 
 /* Regresses each target on every subset of its shortlist. Under
