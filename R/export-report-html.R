@@ -91,7 +91,12 @@ html_figure <- function(x, type, title, ..., inches = c(7, 5)) {
   file <- tempfile(fileext = ".png")
   on.exit(unlink(file))
   ggplot2::ggsave(file, plot, width = inches[[1L]], height = inches[[2L]], dpi = report_dpi)
-  encoded <- gsub("\n", "", jsonlite::base64_enc(readBin(file, "raw", file.size(file))))
+  bytes <- readBin(file, "raw", file.size(file))
+  # Devices do not fail on a full disk, and a whole PNG file ends in this chunk.
+  if (!identical(utils::tail(bytes, 8L)[1:4], charToRaw("IEND"))) {
+    abort("A figure could not be drawn: the temporary folder {.path {tempdir()}} seems to be full.")
+  }
+  encoded <- gsub("\n", "", jsonlite::base64_enc(bytes))
   tags$figure(
     class = if (identical(inches, half_figure)) "half",
     tags$img(src = paste0("data:image/png;base64,", encoded), alt = title),

@@ -178,7 +178,10 @@ separate_sets <- function(tree, is_labelled) {
   own <- cbind(seq_len(n), sets)
   within <- (totals[own] - 1) / (sizes[sets] - 1L)
   others <- apply(replace(totals / rep(sizes, each = n), own, 0), 1L, max)
-  if (mean((within > least_likeness_ratio * others)[in_sets]) >= 0.8) sets
+  # Among few rows, even noise pairs off. Its nearest neighbours stay under this likeness.
+  by_chance <- (sqrt(2 * log(n)) + 0.5) / sqrt(ncol(rows))
+  stands_out <- (within > least_likeness_ratio * others)[in_sets]
+  if (mean(stands_out) >= 0.8 && mean(within[in_sets]) > by_chance) sets
 }
 
 # Where only some samples were run again. One or two such sets occur in many real studies, and

@@ -16,7 +16,10 @@ checksum <- function(path, bytes) {
 md5_of <- function(bytes) {
   file <- tempfile()
   on.exit(unlink(file))
-  writeBin(bytes, file)
+  # A short write would give the checksum of other bytes.
+  tryCatch(writeBin(bytes, file), warning = function(cause) {
+    abort("The temporary folder {.path {tempdir()}} seems to be full.", parent = cause)
+  })
   unname(tools::md5sum(file))
 }
 

@@ -6,17 +6,17 @@ test_that("a write that is cut short is an error, and the old file stands", {
   net <- infer_network(genes)
   fit <- fit_class_networks(genes$values[, 1:20], gl(2, 100))
   saveRDS(list(net = net, fit = fit), "saved.rds")
-  files <- paste0("old.", c("json", "csv", "sif", "graphml"))
+  files <- paste0("old.", c("json", "csv", "tsv", "sif", "gmt", "graphml", "html"))
   for (file in files) writeLines("good", file)
   # A limit on the size of files fails a write as a full disk does.
   outcomes <- lines_from_new_session(shell = "trap '' XFSZ; ulimit -f 2;", {
     saved <- readRDS("saved.rds")
     for (file in list.files(pattern = "^old")) {
-      outcome <- try(silent = TRUE, switch(tools::file_ext(file),
+      outcome <- try(silent = TRUE, suppressWarnings(switch(tools::file_ext(file),
         json = regulanet::write_panel(saved$fit, file),
         html = regulanet::write_report(saved$net, file),
         regulanet::write_network(saved$net, file)
-      ))
+      )))
       writeLines(format(inherits(attr(outcome, "condition"), "regulanet_error")))
     }
   })

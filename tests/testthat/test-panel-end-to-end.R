@@ -83,7 +83,9 @@ test_that("an uneven batch passes for a class only without adjust", {
   labels <- rep(c("ill", "well"), each = 20)
   batch <- data.frame(batch = rep(c("a", "b", "a", "b"), c(17, 3, 3, 17)))
   accuracy <- vapply(1:8, function(seed) {
-    x <- withr::with_seed(seed, noise_matrix(40, 100)) + 4 * (batch$batch == "a")
+    # Up and down, since the default would remove a shift of every marker as the sample's level.
+    shift <- outer(batch$batch == "a", rep(c(4, -4), 50))
+    x <- withr::with_seed(seed, noise_matrix(40, 100)) + shift
     fits <- list(quick_fit(x, labels), quick_fit(x, labels, adjust = batch))
     vapply(fits, function(fit) fit$performance$balanced_accuracy, 0)
   }, double(2L))

@@ -84,3 +84,11 @@ test_that("a score that only the cases have is no id", {
     expect_null(quiet_study(data.frame(score, noise_matrix(60, 20)), y)$subject)
   }
 })
+
+test_that("a few rows of noise, with no labels, are no replicates", {
+  withr::local_seed(1)
+  for (shape in list(c(17, 10), c(17, 50), c(24, 12), c(40, 50))) {
+    found <- replicate(15, find_replicated_rows(list(values = noise_matrix(shape[1], shape[2]))))
+    expect_null(unlist(found))
+  }
+})
