@@ -16,7 +16,9 @@ run_as_cran() {
 options(repos = sapply(c("CRAN", "BioCsoft", "BioCann", "BioCexp"), \(name) "file://$work/empty"))
 EOF
     build_tarball
-    R_PROFILE_USER=$work/Rprofile R_CRAN_WEB=file://$work/empty R_RD4PDF=times,hyper \
+    # Debian's flags add 1.7 MB of debugging symbols, which would count in the installed size.
+    _R_SHLIB_STRIP_=true \
+        R_PROFILE_USER=$work/Rprofile R_CRAN_WEB=file://$work/empty R_RD4PDF=times,hyper \
         _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
         R CMD check --as-cran "$@" regulanet_*.tar.gz
     grep -qx 'Status: OK' regulanet.Rcheck/00check.log
@@ -105,4 +107,15 @@ check_coverage() {
         -e 'lines <- tapply(missed$line, missed$filename, toString)' \
         -e 'writeLines(paste0(names(lines), ": ", lines))' \
         -e 'print(coverage)'
+}
+
+# the pkgdown site builds, with every help page in its index
+check_site() {
+    need_check_tools
+    need r-cran-pkgdown
+    install_copy
+    cd "$work/regulanet" || return
+    # The home page's links to CRAN and the scripts' downloads need the network.
+    quietly Rscript -e 'options(pkgdown.internet = FALSE)' \
+        -e 'pkgdown::build_site(install = FALSE, new_process = FALSE)'
 }
