@@ -58,6 +58,17 @@ cell_text <- function(column) {
   replace(text, is.na(column), "")
 }
 
+# A note marks arguments with backticks. Names in quotes are the user's, and stay as they are.
+html_note <- function(note) {
+  found <- gregexpr('"([^"\\\\]|\\\\.)*"(*SKIP)(*FAIL)|`[^`]+`', note, perl = TRUE)
+  pieces <- as.list(regmatches(note, found, invert = NA)[[1L]])
+  is_code <- seq_along(pieces) %% 2L == 0L
+  pieces[is_code] <- lapply(pieces[is_code], function(code) {
+    htmltools::tags$code(gsub("`", "", code, fixed = TRUE), .noWS = "outside")
+  })
+  htmltools::tags$li(pieces, .noWS = "inside")
+}
+
 # `facts` is a named list of the data's counts. `notes` is NULL for an object that kept none.
 html_data <- function(facts, notes, sample_names, private = NULL) {
   tags <- htmltools::tags
@@ -75,7 +86,7 @@ html_data <- function(facts, notes, sample_names, private = NULL) {
     } else if (length(notes) == 0L) {
       tags$p("Nothing was set aside or changed.")
     } else {
-      tags$ul(lapply(unname(notes), tags$li))
+      tags$ul(lapply(unname(notes), html_note))
     }
   )
 }

@@ -71,6 +71,7 @@ plots_of <- function(x) {
       changes = change_figure, network = condition_figure, edge_counts = edge_count_plot,
       genes = rewired_gene_plot
     ),
+    gene_modules = list(sizes = module_size_plot),
     network_validation = list(precision_recall = precision_recall_plot, roc = edge_roc_plot),
     prediction_explanation = list(contributions = explanation_plot),
     regulator_activity = c(list(heatmap = heatmap_plot), values),
