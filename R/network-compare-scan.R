@@ -78,11 +78,6 @@ rewiring_scan <- function(ranked, n_first = ncol(ranked$ranks), measure = correl
   c(scan, list(measure = measure, data = measure$prepare(ranked)))
 }
 
-# A rough time on one core.
-rewiring_seconds <- function(work) {
-  2e-11 * work
-}
-
 # The best `limit` pairs whose statistic (`score`) reaches `least`, best first.
 most_rewired_pairs <- function(scan, limit, least, run) {
   scan_best_pairs(

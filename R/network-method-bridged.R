@@ -21,10 +21,6 @@ bridged_rules <- list(
 )
 bridged_thresholds <- list(theta = c(0.004, 0.008, 0.012, 0.016))
 
-bridged_pair_seconds <- function(n_samples) {
-  8e-6 + 1.1e-8 * n_samples^2
-}
-
 find_bridged_pairs <- function(genes, n_pairs, settings, run) {
   values <- fill_with_means(genes$values[, genes$columns, drop = FALSE])
   limit <- max(n_pairs, bridged_rules$max_direct)

@@ -20,11 +20,6 @@ rbm_max_samples <- 20000
 # The roots of the gaps are counted in these bins.
 rbm_bins <- list(per_unit = 4096, number = 16384L)
 
-# The rough cost of a pair on one core.
-rbm_pair_seconds <- function(n_samples) {
-  1e-6 + 3.2e-8 * n_samples
-}
-
 find_rbm_pairs <- function(genes, n_pairs, settings, run) {
   # Ranks of adjusted values still carry some of the covariates, which the scores are free of.
   values <- genes$scores

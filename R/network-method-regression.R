@@ -115,15 +115,6 @@ plan_regression <- function(values, n_regulators) {
   regression_seconds(shape[[1L]], shape[[2L]], n_regulators)
 }
 
-regression_seconds <- function(n_samples, n_genes, n_regulators) {
-  depth <- as.double(min(n_samples, n_genes))
-  n_genes * (4e-5 + n_samples * (3e-8 + 6e-11 * depth) + 5e-11 * n_regulators * (depth + 50))
-}
-
-cell_regression_seconds <- function(n_values, n_genes, n_regulators) {
-  n_values * (2e-8 + 5e-11 * n_regulators) + n_genes * (6e-5 + 4e-8 * n_regulators)
-}
-
 regression_pairs <- function(genes, n_pairs, settings, run) {
   # Two edges can be of one pair.
   n_two_way <- choose(genes$n_regulators, 2)

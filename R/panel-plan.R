@@ -14,11 +14,6 @@ plan_selections <- function(study, recipe, times, run, n_reported = 0) {
   )
 }
 
-screening_seconds <- function(study, recipe) {
-  n_pairs <- if (is.numeric(recipe$candidates)) choose(recipe$rewiring, 2) else 0
-  nrow(study$values) * (5e-9 * ncol(study$values) + 4e-11 * n_pairs)
-}
-
 planned_search <- function(study, recipe) {
   n_candidates <- most_candidates(recipe$candidates, recipe$include, ncol(study$values))
   # A function's candidates are not known yet, so each search then checks its own size.

@@ -65,11 +65,6 @@ search_job <- function(values, y, subject, model, size, top, columns, n_included
   job
 }
 
-search_seconds <- function(job) {
-  seconds_a_shard <- 1
-  seconds_a_shard * job$work
-}
-
 # The job as checkpoints of format 1 knew it.
 format_1_search <- function(job) {
   names(job)[match(c("panel_work", "work"), names(job))] <- c("panel_seconds", "seconds")

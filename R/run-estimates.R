@@ -1,0 +1,33 @@
+# Rough times on one core, in seconds. They feed only messages and refusals: no shard, seed or
+# fingerprint depends on them, so they can be measured again at any time.
+
+screening_seconds <- function(study, recipe) {
+  n_pairs <- if (is.numeric(recipe$candidates)) choose(recipe$rewiring, 2) else 0
+  nrow(study$values) * (5e-9 * ncol(study$values) + 4e-11 * n_pairs)
+}
+
+search_seconds <- function(job) {
+  seconds_a_shard <- 1
+  seconds_a_shard * job$work
+}
+
+regression_seconds <- function(n_samples, n_genes, n_regulators) {
+  depth <- as.double(min(n_samples, n_genes))
+  n_genes * (4e-5 + n_samples * (3e-8 + 6e-11 * depth) + 5e-11 * n_regulators * (depth + 50))
+}
+
+cell_regression_seconds <- function(n_values, n_genes, n_regulators) {
+  n_values * (2e-8 + 5e-11 * n_regulators) + n_genes * (6e-5 + 4e-8 * n_regulators)
+}
+
+rbm_pair_seconds <- function(n_samples) {
+  1e-6 + 3.2e-8 * n_samples
+}
+
+bridged_pair_seconds <- function(n_samples) {
+  8e-6 + 1.1e-8 * n_samples^2
+}
+
+rewiring_seconds <- function(work) {
+  2e-11 * work
+}
