@@ -1,16 +1,3 @@
-# Replaces one of the package's objects until the test ends.
-local_internal <- function(name, value, frame = parent.frame()) {
-  namespace <- asNamespace("regulanet")
-  replace_with <- function(new) {
-    rlang::env_binding_unlock(namespace, name)
-    assign(name, new, envir = namespace)
-    rlang::env_binding_lock(namespace, name)
-  }
-  old <- get(name, envir = namespace)
-  replace_with(value)
-  withr::defer(replace_with(old), envir = frame)
-}
-
 unordered <- function(edges) {
   sort(unique(paste(pmin(edges$regulator, edges$target), pmax(edges$regulator, edges$target))))
 }

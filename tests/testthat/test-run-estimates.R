@@ -8,7 +8,7 @@ test_that("estimates of time change no result, and no checkpoint", {
       infer_network(genes, bootstrap = 4, checkpoint = place("regression")),
       infer_network(genes, "rbm", checkpoint = place("rbm")),
       infer_network(genes[, 1:8], "bridged_rbm", checkpoint = place("bridged")),
-      compare_networks(genes, y, permutations = 10, checkpoint = place("compare")),
+      compare_networks(genes, y, permutations = 40, checkpoint = place("compare")),
       search_panels(genes, y, size = 2:3, checkpoint = place("search")),
       regulanet(genes, y, folds = 2, repeats = 1, checkpoint = place("panel"))
     )))
