@@ -18,7 +18,7 @@ shrunk_classifier <- function() {
     offset = function(fitted, offsets) {
       replace(fitted, "log_det", list(fitted$log_det - 2 * offsets))
     },
-    coefficients = shrunk_coefficients, gaussian = shrunk_gaussian,
+    pool = pool_shrunk, coefficients = shrunk_coefficients, gaussian = shrunk_gaussian,
     to_record = identity, from_record = shrunk_from_record,
     search = function(job, part, threads) .Call(ffi_search_shrunk, job, part, engine(threads)),
     search_work = shrunk_search_work
@@ -35,7 +35,6 @@ fit_shrunk <- function(values, y, model) {
 
 shrunk_gaussian <- function(panel) {
   fitted <- panel$fitted
-  p <- length(panel$markers)
   list(
     activate = function(values) {
       by_marker <- function(row) rep(fitted$scaling[row, ], each = nrow(values))
@@ -43,12 +42,34 @@ shrunk_gaussian <- function(panel) {
       scale <- ifelse(offset < 0, by_marker(2L), by_marker(3L))
       stats::plogis(panel$beta * offset / replace(scale, scale == 0, Inf))
     },
-    mean = fitted$mean,
-    precision = lapply(seq_along(fitted$log_det), function(class) {
-      fitted$precision[, (class - 1L) * p + seq_len(p), drop = FALSE]
-    }),
-    constant = -fitted$log_det / 2
+    mean = fitted$mean, precision = shrunk_precisions(fitted), constant = -fitted$log_det / 2
   )
+}
+
+shrunk_precisions <- function(fitted) {
+  p <- nrow(fitted$precision)
+  lapply(seq_along(fitted$log_det), function(class) {
+    fitted$precision[, (class - 1L) * p + seq_len(p), drop = FALSE]
+  })
+}
+
+# Small differences between the classes' covariances seldom hold at another site. Large ones are
+# what a panel of wiring or spread rests on, and stay.
+pool_shrunk <- function(fitted) {
+  invert <- function(matrix) chol2inv(chol(matrix))
+  log_det <- function(matrix) 2 * sum(log(diag(chol(matrix))))
+  own <- lapply(shrunk_precisions(fitted), invert)
+  pooled <- Reduce(`+`, own) / length(own)
+  before <- vapply(own, log_det, 0)
+  offsets <- fitted$mean - rowMeans(fitted$mean)
+  by_covariance <- log_det(pooled) - mean(before)
+  by_mean <- sum(offsets * (invert(pooled) %*% offsets)) / length(own)
+  share <- if (by_covariance > 0) by_covariance / (by_covariance + by_mean) else 0
+  weight <- 1 / (1 + (share / half_pooled_share)^2)
+  blended <- lapply(own, function(covariance) (1 - weight) * covariance + weight * pooled)
+  fitted$precision[] <- unlist(lapply(blended, invert))
+  fitted$log_det <- fitted$log_det + before - vapply(blended, log_det, 0)
+  fitted
 }
 
 shrunk_coefficients <- function(panel, classes) {

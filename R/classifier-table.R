@@ -11,6 +11,7 @@
 #   fit                function(values, y, model): its arrays, as plain data
 #   energies           function(fitted, values, model): samples by classes, lowest wins
 #   offset             function(fitted, offsets): see offset_panel(); only with probabilities
+#   pool               function(fitted): see pool_panels(); only with probabilities
 #   coefficients       function(panel, classes): `A` and `B` for each class
 #   gaussian           function(panel): see gaussian_networks()
 #   to_record          function(fitted): what a panel file holds
@@ -107,6 +108,12 @@ gaussian_networks <- function(panel, model) {
 offset_panel <- function(panel, offsets, model) {
   panel$fitted <- classifier_of(model)$offset(panel$fitted, unname(offsets))
   panel
+}
+
+# The panels with their classes' covariances drawn together, for use at another site.
+pool_panels <- function(panels, model) {
+  pool <- classifier_of(model)$pool %||% identity
+  lapply(panels, function(panel) replace(panel, "fitted", list(pool(panel$fitted))))
 }
 
 fitted_to_record <- function(fitted, model) {

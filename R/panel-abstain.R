@@ -12,6 +12,10 @@
 #' * no marker, or under a quarter of the reference features, has a value;
 #' * its values are all the same, as the zeros of a failed run are, and training had no such sample;
 #' * a value is -999 or a like code for a gap, or a count is negative;
+#' * its values are small fractions after training on whole counts, or too large for logs after
+#'   training on logged counts;
+#' * its values differ among themselves far less than in any training sample, as they do when
+#'   logged or in a larger unit;
 #' * one marker lies over 6.5 standard deviations from every class (more in a panel of over six),
 #'   or the markers together lie 3 from every class, as they do in another unit or log base.
 #'   Skewed markers are judged by their
@@ -29,7 +33,7 @@
 #' passes the 99.99% point of \eqn{\chi^2_p}. A cohort of one class is such a mix, and passes. So
 #' does a shift that exactly mimics a change of prevalence, which only labelled samples can reveal.
 #' [align_panel()] moves the classifier to a shifted cohort. A fit on ranks is meant to cross
-#' platforms, so its calls are withheld only if nine in ten also go to one class.
+#' platforms, so its calls are withheld only if eight in ten also go to one class.
 #'
 #' With \eqn{d} degrees of freedom in training, every distance is first divided by
 #' \eqn{1 + (9 / d)^2}, since a small study knows little of what is ordinary.
@@ -60,6 +64,7 @@ withholding_reasons <- function(networks, read) {
       far_reasons[["references"]]
   }
   reasons <- note_outlying(reasons, read$observed, training$range, leeway)
+  reasons <- note_units(reasons, read$given, training, networks$preparation$normalise, leeway)
   reasons <- note_codes(reasons, read$given, training)
   reasons <- note_empty(reasons, read, training, networks$preparation$normalise$references)
   if (length(reasons) >= fewest_cohort_samples) {
@@ -76,7 +81,10 @@ shift_reason <- "the samples as a whole are shifted from the training data"
 far_reasons <- c(
   markers = "its markers are far from every class",
   references = "its reference features are out of proportion",
-  wiring = "its markers do not fit together as in any class"
+  wiring = "its markers do not fit together as in any class",
+  contrast = "its values differ far less than in training, as logs or a larger unit would",
+  logs = "its values are small fractions, and training had whole counts",
+  unlogged = "its values are too large for logs, and training had logged counts"
 )
 
 # A small study knows its markers' spread badly, and has chosen those in which it looked least.
@@ -177,7 +185,7 @@ describe_site <- function(networks, read) {
 }
 
 # Ranks are chosen to cross platforms, on which they always shift somewhat. For them a shift counts
-# only if it has turned nearly every call one way.
+# only if it has turned most calls one way.
 is_harmed_by_shift <- function(networks, read, rows) {
   if (step_normalisation(networks$preparation) == "ranks") {
     calls <- best_class(-read$energies[rows, , drop = FALSE])

@@ -1,7 +1,8 @@
 #' Move a classifier to another lab, batch or platform
 #'
-#' Learns a shift and a scale for each marker from samples measured at the new site. The networks
-#' and any cut-off stay as they are. The result classifies that site's samples one at a time, and
+#' Learns a shift and a scale for each marker from samples measured at the new site. The classes'
+#' networks are made more alike, unless the panel rests on their differences. The markers and any
+#' cut-off stay as they are. The result classifies that site's samples one at a time, and
 #' [write_panel()] saves it.
 #'
 #' The samples may be unlabelled, and the classes' shares among them need not be those of training:
@@ -147,12 +148,16 @@ align_networks <- function(networks, site) {
   steps <- append(steps, list(align = step), after = sum(names(steps) == "normalise"))
   networks[c("preparation", "inputs", "covariates")] <-
     list(steps, step_inputs(steps), step_covariates(steps))
+  # Networks that were aligned before are pooled already.
+  if (is.null(networks$training$site)) networks$panels <- pool_panels(networks$panels, networks)
   site$values <- take_columns(site$values, networks$inputs)
   read <- suppressMessages(read_samples(networks, site))
   training <- networks$training
   training$references <- reference_range(read$references)
   training$site <- describe_site(networks, read)
   training$are_counts <- training$are_counts && step_normalisation(steps) == "counts"
+  training$are_whole <- training$are_counts && are_whole(read$given)
+  training$contrast <- learn_contrast(steps, read$given, training$contrast$sd)
   training$range <- widen_range(training$range, read$observed, length(networks$classes))
   replace(networks, "training", list(training))
 }

@@ -6,7 +6,9 @@
 learn_range <- function(values, y, is_logged) {
   level <- colMeans(values, na.rm = TRUE)
   spread <- column_sds(values)
-  floored <- colSums(values < 0, na.rm = TRUE) == 0L & (!is_logged | spread > skewed_cv * level)
+  signed <- colSums(values < 0, na.rm = TRUE) > 0L
+  least_cv <- if (any(signed)) skewed_cv_among_signed else skewed_cv
+  floored <- !signed & (!is_logged | spread > least_cv * level)
   # A typical amount, which is no sample's own unless there are hardly any.
   amounts <- replace(values, values <= 0, NA)
   typical <- exp(colMeans(log(amounts), na.rm = TRUE))

@@ -7,6 +7,8 @@
 #   levels             what alignment needs: see learn_levels()
 #   site               after alignment: see describe_site()
 #   are_counts         whether a negative value is impossible
+#   are_whole          whether they are counts, and whole
+#   contrast           NULL, or how much a sample's values differ: see learn_contrast()
 #   can_be_flat        whether a sample may have the same value throughout
 #   can_be_empty       whether one may have no marker at all, being below every limit of detection
 #   integrated         the markers whose gaps say nothing of their level, and so are not filled
@@ -26,15 +28,17 @@ add_training_summary <- function(networks, study, positive) {
     integrated = setdiff(step_markers(steps), filled_low(steps))
   ))
   networks$training$references <- reference_range(read$references)
+  networks$training$are_whole <- networks$training$are_counts && are_whole(given)
+  networks$training$contrast <- learn_contrast(steps, given)
   without_nan <- function(x) replace(x, is.nan(x), NA)
   networks$training <- rapply(networks$training, without_nan, how = "replace")
   networks
 }
 
-# No log of a measurement passes 50, and logs do not keep between 0 and 1.
+# Logs are small, and do not keep between 0 and 1.
 is_raw_scale <- function(values) {
   ends <- range(values, 0, na.rm = TRUE)
-  ends[[2L]] > 50 || (ends[[1L]] == 0 && ends[[2L]] <= 1)
+  ends[[2L]] > largest_log || (ends[[1L]] == 0 && ends[[2L]] <= 1)
 }
 
 # Coarse or sparse values can all be alike by chance.

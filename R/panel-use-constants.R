@@ -19,8 +19,16 @@ most_distance_a_marker <- 15
 # judged on their own scale out to this many standard deviations.
 skewed_cv <- 0.5
 linear_reach <- 5
+# Among markers that can be negative, one that just happened not to be has a lower share than this.
+skewed_cv_among_signed <- 1
 # A marker that was never zero is judged by its logarithm down to its typical amount over this.
 log_reach <- 20
+
+# No log of a measurement passes the first, and hardly any log of a count the second.
+largest_log <- 50
+largest_log_count <- 25
+# A sample's values may differ among themselves this many times less than is usual, at the least.
+harmless_flattening <- 8
 
 least_references_share <- 0.25
 gap_codes <- c(-999, -9999, -99999)
@@ -31,7 +39,7 @@ fewest_cohort_samples <- 5L
 # The chance of calling an ordinary cohort shifted, and the squared shift that is let pass.
 shift_level <- 1e-4
 harmless_shift <- 0.025
-one_sided_share <- 0.9
+one_sided_share <- 0.8
 # Samples are taken for replicates if no marker has this share of its variance within a class.
 replicate_spread <- 0.25
 # The cohort is judged by the first markers that have few gaps. The covariance of many is unsure,
@@ -50,6 +58,8 @@ class_strengths <- seq(0.15, 1.05, by = 0.15)
 labelled_strength_power <- 6
 # In samples, the weight of the prior that the classes are equally common.
 share_prior <- 4
+# Alignment pools the classes' covariances halfway if they give this share of the separation.
+half_pooled_share <- 0.3
 # Bounds that keep a marker on its floor, or classes with no overlap, from deciding everything.
 least_squashed_sd <- 0.03
 most_rescaling <- 5

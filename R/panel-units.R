@@ -1,0 +1,49 @@
+# Signs that a sample is in another unit, or was logged, where each value by itself is plausible.
+
+are_whole <- function(values) {
+  all(values == round(values), na.rm = TRUE)
+}
+
+# The log of the standard deviation among each sample's values; NA if it has gaps or is flat.
+log_contrasts <- function(given) {
+  n <- nrow(given)
+  p <- ncol(given)
+  offsets <- given - given[, 1L]
+  logs <- log(.rowMeans((offsets - .rowMeans(offsets, n, p))^2, n, p)) / 2
+  replace(logs, !is.finite(logs), NA)
+}
+
+# The `mean` and `sd` of those logs. NULL where the normalisation takes out the unit, or the values
+# are too few: two can be close by chance.
+learn_contrast <- function(steps, given, least_sd = NULL) {
+  step <- steps$normalise
+  is_unit_free <- !is.null(step) && (step$method == "ranks" || (step$prior > 0 && step$base == 0))
+  logs <- log_contrasts(given)
+  logs <- logs[!is.na(logs)]
+  if (!is_unit_free && ncol(given) > 2L && length(logs) >= fewest_cohort_samples) {
+    list(mean = mean(logs), sd = max(stats::sd(logs), least_sd))
+  }
+}
+
+note_units <- function(reasons, given, training, step, leeway) {
+  usual <- training$contrast
+  if (!is.null(usual)) {
+    logs <- log_contrasts(given)
+    below <- function(z) which(usual$mean - logs > max(z * usual$sd, log(harmless_flattening)))
+    far <- below(most_marker_z * leeway)
+    # What would be rare in one sample is a fault in most of a cohort.
+    if (length(logs) >= fewest_cohort_samples) {
+      rare <- below(most_typical_z * leeway)
+      if (length(rare) > length(logs) / 2) far <- rare
+    }
+    reasons[far] <- far_reasons[["contrast"]]
+  }
+  if (isTRUE(training$are_whole)) {
+    are_small <- rowSums(given > largest_log_count, na.rm = TRUE) == 0L
+    reasons[are_small & rowSums(given != round(given), na.rm = TRUE) > 1L] <- far_reasons[["logs"]]
+  }
+  if (isTRUE(step$base > 0)) {
+    reasons[rowSums(given > largest_log, na.rm = TRUE) > 0L] <- far_reasons[["unlogged"]]
+  }
+  reasons
+}
