@@ -128,10 +128,11 @@ note_codes <- function(reasons, given, training) {
 }
 
 note_outlying <- function(reasons, observed, range, leeway) {
-  z <- lapply(range_scores(observed, range), `/`, leeway)
-  if (min(vapply(z, max, 0, 0)) <= most_typical_z) {
+  z <- range_scores(observed, range)
+  if (min(vapply(z, max, 0, 0)) <= most_typical_z * leeway) {
     return(reasons)
   }
+  z <- lapply(z, `/`, leeway)
   alone <- do.call(pmin, z)
   together <- do.call(pmin.int, lapply(z, function(z) rowSums(pmin(z, most_marker_z)^2)))
   far <- together > pmax(most_typical_z^2 * rowSums(!is.na(observed)), most_marker_z^2)
@@ -146,14 +147,15 @@ note_outlying <- function(reasons, observed, range, leeway) {
 # Normalisation takes out the level that would betray another platform or log base. What is left is
 # that the references stray from their usual values, or that their differences are all stretched.
 out_of_proportion <- function(references, usual, leeway) {
-  z <- (t(references) - usual$mean) / (leeway * usual$sd)
+  sd <- leeway * usual$sd
+  z <- (t(references) - usual$mean) / sd
+  by_sample <- function(x) .colSums(x, ncol(references), nrow(references), na.rm = TRUE)
   measured <- !is.na(z)
-  z[!measured] <- 0
-  lever <- measured * (usual$mean - mean(usual$mean)) / (leeway * usual$sd)
-  pull <- abs(colSums(z * lever))
-  leverage <- colSums(lever^2)
-  most_stray <- colSums(abs(z) > most_reference_z) > colSums(measured) / 2
-  which(most_stray | pull > pmax(most_marker_z * sqrt(leverage), most_stretch * leverage))
+  lever <- (usual$mean - sum(usual$mean) / length(sd)) / sd
+  pull <- abs(by_sample(z * lever))
+  leverage <- by_sample(measured * lever^2)
+  most_stray <- by_sample(abs(z) > most_reference_z) > by_sample(measured) / 2
+  which(most_stray | pull > pmax.int(most_marker_z * sqrt(leverage), most_stretch * leverage))
 }
 
 # Each sample's squared Mahalanobis distance from its nearest network; 0 if these are not Gaussian.
@@ -174,7 +176,7 @@ network_distances <- function(networks, read) {
 # How the samples that a fit was aligned to lie, which is ordinary from then on: the `level` of
 # their activations, and the factor by which their distances are in `excess` of training's.
 describe_site <- function(networks, read) {
-  gaussian <- gaussian_networks(networks$panels[[1L]], networks)
+  gaussian <- cohort_model(networks)
   if (!is.null(gaussian)) {
     level <- colMeans(gaussian$activate(read$observed), na.rm = TRUE)
     list(
@@ -198,7 +200,7 @@ is_harmed_by_shift <- function(networks, read, rows) {
 
 # Whether no mix of the classes has the mean of these samples.
 is_shifted <- function(networks, observed) {
-  gaussian <- gaussian_networks(networks$panels[[1L]], networks)
+  gaussian <- cohort_model(networks)
   if (is.null(gaussian) || nrow(observed) < fewest_cohort_samples) {
     return(FALSE)
   }
@@ -211,7 +213,7 @@ is_shifted <- function(networks, observed) {
     return(FALSE)
   }
   v <- v[, judged, drop = FALSE]
-  covariance <- pooled_covariance(gaussian)[judged, judged, drop = FALSE]
+  covariance <- gaussian$covariance[judged, judged, drop = FALSE]
   diag(covariance) <- diag(covariance) * (1 + shift_ridge)
   level <- colMeans(v, na.rm = TRUE)
   site <- networks$training$site
@@ -225,6 +227,28 @@ is_shifted <- function(networks, observed) {
   chance <- 1 / n + from_training + sum(2 / networks$preparation$align$n_samples) + harmless_shift
   limit <- stats::qchisq(shift_level, ncol(v), lower.tail = FALSE)
   nearest$distance / chance > limit * leeway_of(networks)^2 * (site$excess %||% 1)
+}
+
+# What a cohort is compared with: `activate`, `mean` and `covariance`, or NULL. Networks on ranks are
+# trained with noise that would hide a shift, so the training samples' own moments stand in.
+cohort_model <- function(networks) {
+  gaussian <- gaussian_networks(networks$panels[[1L]], networks)
+  if (is.null(gaussian)) {
+    return(NULL)
+  }
+  steps <- networks$preparation
+  if (step_normalisation(steps) != "ranks") {
+    return(c(gaussian, list(covariance = pooled_covariance(gaussian))))
+  }
+  levels <- networks$training$levels
+  kept <- which(levels$below > 0 & !is.na(colSums(levels$sd)))
+  kept <- kept[kept <= ncol(levels$correlation)]
+  levels <- take_levels(levels, kept)
+  diag(levels$correlation) <- 1
+  list(
+    activate = function(values) squash(values[, kept, drop = FALSE], levels), mean = t(levels$mean),
+    covariance = levels$correlation * tcrossprod(sqrt(colMeans(levels$sd^2)))
+  )
 }
 
 pooled_covariance <- function(gaussian) {

@@ -155,6 +155,10 @@ class_scores <- function(energies, temperature, prior) {
 }
 
 best_class <- function(scores) {
+  # For one patient, max.col() spends far longer on its arguments than on the scores.
+  if (nrow(scores) == 1L && !anyNA(scores)) {
+    return(which.max(c(scores)))
+  }
   max.col(scores, "first")
 }
 

@@ -8,7 +8,7 @@ are_whole <- function(values) {
 log_contrasts <- function(given) {
   n <- nrow(given)
   p <- ncol(given)
-  offsets <- given - given[, 1L]
+  offsets <- given - given[seq_len(n)]
   logs <- log(.rowMeans((offsets - .rowMeans(offsets, n, p))^2, n, p)) / 2
   replace(logs, !is.finite(logs), NA)
 }
@@ -29,11 +29,12 @@ note_units <- function(reasons, given, training, step, leeway) {
   usual <- training$contrast
   if (!is.null(usual)) {
     logs <- log_contrasts(given)
-    below <- function(z) which(usual$mean - logs > max(z * usual$sd, log(harmless_flattening)))
-    far <- below(most_marker_z * leeway)
+    below <- function(limit) which(usual$mean - logs > max(limit, log(harmless_flattening)))
+    by_chance <- -log(contrast_chance) / (ncol(given) - 1)
+    far <- below(max(most_marker_z * leeway * usual$sd, by_chance))
     # What would be rare in one sample is a fault in most of a cohort.
     if (length(logs) >= fewest_cohort_samples) {
-      rare <- below(most_typical_z * leeway)
+      rare <- below(most_typical_z * leeway * usual$sd)
       if (length(rare) > length(logs) / 2) far <- rare
     }
     reasons[far] <- far_reasons[["contrast"]]

@@ -29,6 +29,8 @@ largest_log <- 50
 largest_log_count <- 25
 # A sample's values may differ among themselves this many times less than is usual, at the least.
 harmless_flattening <- 8
+# A few values can lie close together, and must do so beyond this chance.
+contrast_chance <- 1e-5
 
 least_references_share <- 0.25
 gap_codes <- c(-999, -9999, -99999)

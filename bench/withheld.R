@@ -14,6 +14,8 @@ faults <- list(
   "Log base 2 to 10" = function(x, scale) if (scale == "log") x * log10(2),
   "One marker unlogged" = function(x, scale) if (scale == "log") first_marker(x, function(v) 2^v),
   "Logged, after training on raw values" = function(x, scale) if (scale == "raw") log2(x + 1),
+  "Times 1,000" = function(x, scale) 1000 * x,
+  "Divided by 1,000" = function(x, scale) x / 1000,
   "One value of -999" = function(x, scale) first_marker(x, function(v) -999),
   "All zeros" = function(x, scale) 0 * x
 )

@@ -162,3 +162,40 @@ test_that("a fit on ranks withholds a shifted cohort only if the calls all go on
   expect_gt(mean(predict(fit, draw(c(0, 0, 1.5, -1.5))) == halves(80)), 0.75)
   expect_warning(predict(fit, draw(c(3, 3, 1.5, -1.5))), "align_panel")
 })
+
+test_that("centred values in a larger unit are withheld, though each is plausible", {
+  withr::local_seed(12)
+  draw <- function(n) noise_matrix(n, 6) + (halves(n) == "ill") - 0.5
+  networks <- fit_class_networks(draw(60), halves(60))
+  new <- draw(200)
+  expect_true(all(is.na(reasons_for(networks, new))))
+  expect_identical(reasons_for(networks, new[1, ] / 1000), far_reasons[["contrast"]])
+  expect_false(anyNA(reasons_for(networks, new / 10)))
+  expect_false(anyNA(predict(align_panel(networks, new / 1000), new / 1000)))
+})
+
+test_that("counts and their logs are not taken for each other", {
+  withr::local_seed(13)
+  draw <- function(n) {
+    means <- outer(stats::runif(n, 0.5, 2), rep(c(4, 8, 16, 200), 75))
+    means[halves(n) == "ill", 1:3] <- 3 * means[halves(n) == "ill", 1:3]
+    matrix(stats::rpois(length(means), means), n, dimnames = list(NULL, paste0("m", 1:300)))
+  }
+  train <- function(x) suppressMessages(regulanet(x, halves(60), size = 3, folds = 0))$networks
+  counts <- draw(60)
+  new <- draw(4)
+  on_counts <- train(counts)
+  expect_identical(reasons_for(on_counts, log2(new + 1)), rep(far_reasons[["logs"]], 4))
+  expect_true(all(is.na(reasons_for(on_counts, 2.5 * new))))
+  on_logs <- train(log2(counts + 1))
+  expect_false(anyNA(reasons_for(on_logs, 1000 * log2(new + 1))))
+  expect_true(all(is.na(reasons_for(on_logs, log2(new + 1)))))
+})
+
+test_that("among signed markers, one that was positive by chance has no floor", {
+  withr::local_seed(14)
+  values <- noise_matrix(40, 6)
+  values[, 1] <- sample(seq(0.02, 2, length.out = 40))
+  networks <- fit_class_networks(values, halves(40))
+  expect_identical(reasons_for(networks, replace(values[1, ], 1, -0.7)), NA_character_)
+})

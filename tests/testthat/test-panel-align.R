@@ -148,3 +148,22 @@ test_that("the likelihood of a mix is that of a Gaussian mixture", {
   each <- ifelse(is.na(y), density %*% own, density[cbind(1:30, y)])
   expect_equal(mix_likelihood(view, y, moments, shares, own), sum(log(each * sqrt(2 * pi))))
 })
+
+test_that("alignment pools chance differences of covariance once, and keeps real wiring", {
+  withr::local_seed(21)
+  y <- gl(2, 60)
+  apart <- function(networks) {
+    precision <- gaussian_networks(networks$panels[[1]], networks)$precision
+    sum(abs(precision[[1]] - precision[[2]]))
+  }
+  by_level <- noise_matrix(120, 3) + 2 * (y == 2)
+  networks <- fit_class_networks(by_level, y, adaptive = TRUE)
+  expect_lt(apart(align_panel(networks, by_level + 3)), apart(networks) / 10)
+
+  wired <- noise_matrix(120, 2)
+  wired[, 2] <- ifelse(y == 1, 0.9, -0.9) * wired[, 1] + 0.4 * wired[, 2]
+  networks <- fit_class_networks(wired, y, adaptive = TRUE)
+  aligned <- align_panel(networks, wired + 3)
+  expect_gt(mean(predict(aligned, wired + 3) == y), mean(predict(networks, wired) == y) - 0.03)
+  expect_identical(align_panel(aligned, wired - 1)$panels, aligned$panels)
+})
