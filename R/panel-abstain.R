@@ -229,8 +229,8 @@ is_shifted <- function(networks, observed) {
   nearest$distance / chance > limit * leeway_of(networks)^2 * (site$excess %||% 1)
 }
 
-# What a cohort is compared with: `activate`, `mean` and `covariance`, or NULL. Networks on ranks are
-# trained with noise that would hide a shift, so the training samples' own moments stand in.
+# What a cohort is compared with: `activate`, `mean` and `covariance`, or NULL. Networks on ranks
+# are trained with noise that would hide a shift, so the training samples' own moments stand in.
 cohort_model <- function(networks) {
   gaussian <- gaussian_networks(networks$panels[[1L]], networks)
   if (is.null(gaussian)) {

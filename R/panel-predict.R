@@ -135,7 +135,7 @@ judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) 
   n <- nrow(read$values)
   name_samples <- function() complete_names(rownames(samples$values), n, "")
   read$reasons <- if (abstain) withholding_reasons(networks, read) else rep(NA_character_, n)
-  overflowed <- !is.finite(.rowSums(read$energies, n, length(networks$classes))) & is.na(read$reasons)
+  overflowed <- !is.finite(rowSums(read$energies)) & is.na(read$reasons)
   if (any(overflowed)) {
     abort("The values of sample {quote_some(name_samples()[overflowed])} are too large to give an
            energy.")

@@ -8,7 +8,7 @@ are_whole <- function(values) {
 log_contrasts <- function(given) {
   n <- nrow(given)
   p <- ncol(given)
-  offsets <- given - given[seq_len(n)]
+  offsets <- given - given[, 1L]
   logs <- log(.rowMeans((offsets - .rowMeans(offsets, n, p))^2, n, p)) / 2
   replace(logs, !is.finite(logs), NA)
 }
@@ -37,7 +37,7 @@ note_units <- function(reasons, given, training, step, leeway) {
       rare <- below(most_typical_z * leeway * usual$sd)
       if (length(rare) > length(logs) / 2) far <- rare
     }
-    reasons[far] <- far_reasons[["contrast"]]
+    reasons[far[is.na(reasons[far])]] <- far_reasons[["contrast"]]
   }
   if (isTRUE(training$are_whole)) {
     are_small <- rowSums(given > largest_log_count, na.rm = TRUE) == 0L

@@ -24,8 +24,7 @@ skewed_cv_among_signed <- 1
 # A marker that was never zero is judged by its logarithm down to its typical amount over this.
 log_reach <- 20
 
-# No log of a measurement passes the first, and hardly any log of a count the second.
-largest_log <- 50
+# Hardly any log of a count is larger.
 largest_log_count <- 25
 # A sample's values may differ among themselves this many times less than is usual, at the least.
 harmless_flattening <- 8

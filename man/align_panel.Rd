@@ -36,8 +36,9 @@ assay's name or number.}
 The fit, for the new site. Aligning it again replaces the alignment.
 }
 \description{
-Learns a shift and a scale for each marker from samples measured at the new site. The networks
-and any cut-off stay as they are. The result classifies that site's samples one at a time, and
+Learns a shift and a scale for each marker from samples measured at the new site. The classes'
+networks are made more alike, unless the panel rests on their differences. The markers and any
+cut-off stay as they are. The result classifies that site's samples one at a time, and
 \code{\link[=write_panel]{write_panel()}} saves it.
 }
 \details{

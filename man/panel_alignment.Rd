@@ -31,6 +31,13 @@ So where the classes stand clearly apart, the data decide the shares. Where they
 site is centred between the classes, and a wrong share then costs little.
 }
 
+\section{The networks}{
+
+Small differences between the classes' covariances seldom hold at another site. Each moves
+towards their mean by \eqn{1 / (1 + (s / 0.3)^2)}, where \eqn{s} is the covariances' share in
+the classes' mean divergence from a common network. So a panel of wiring or spread keeps them.
+}
+
 \section{The warnings}{
 
 The markers' correlations are compared with those that training implies for the mix, on Fisher's

@@ -18,6 +18,10 @@ A sample is withheld if
 \item no marker, or under a quarter of the reference features, has a value;
 \item its values are all the same, as the zeros of a failed run are, and training had no such sample;
 \item a value is -999 or a like code for a gap, or a count is negative;
+\item its values are small fractions after training on whole counts, or too large for logs after
+training on logged counts;
+\item its values differ among themselves far less than in any training sample, as they do when
+logged or in a larger unit;
 \item one marker lies over 6.5 standard deviations from every class (more in a panel of over six),
 or the markers together lie 3 from every class, as they do in another unit or log base.
 Skewed markers are judged by their
@@ -38,7 +42,7 @@ mix, of shares \eqn{\pi_g}, that is when
 passes the 99.99\% point of \eqn{\chi^2_p}. A cohort of one class is such a mix, and passes. So
 does a shift that exactly mimics a change of prevalence, which only labelled samples can reveal.
 \code{\link[=align_panel]{align_panel()}} moves the classifier to a shifted cohort. A fit on ranks is meant to cross
-platforms, so its calls are withheld only if nine in ten also go to one class.
+platforms, so its calls are withheld only if eight in ten also go to one class.
 
 With \eqn{d} degrees of freedom in training, every distance is first divided by
 \eqn{1 + (9 / d)^2}, since a small study knows little of what is ordinary.
