@@ -42,7 +42,7 @@ association_test <- function(genes, rules = association_rules) {
 # only this share of the samples. A few genes cannot tell that from their own correlations.
 even_share <- function(genes, rules) {
   if (is.null(genes$scores)) {
-    return(rules$cell_share)
+    return(rules$cell_share[[if (genes$has_depth) "with_depth" else "without"]])
   }
   if (ncol(genes$scores) < min_typical_genes) {
     return(1)

@@ -38,8 +38,8 @@ resample_once <- function(data, threads) {
   data$values <- data$values[rows, , drop = FALSE]
   data$design <- data$design[rows, , drop = FALSE]
   data$knowledge <- knowledge_rows(data$knowledge, rows)
-  found <- find_pairs(data, data$n_chosen, data$settings, run_inside(threads))
   # The best pairs are among twice as many edges.
+  found <- find_pairs(data, 2L * data$n_chosen, data$settings, run_inside(threads))
   edges <- orient_pairs(
     found$pairs, seq_along(found$pairs$first), found$genes, data$settings$direction,
     2L * data$n_chosen, threads

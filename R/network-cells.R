@@ -48,10 +48,10 @@ zero_tie_correction <- function(n, n_filled) {
 
 cell_correlations <- function(genes, threads) {
   rows <- seq_len(genes$n_regulators)
-  products <- .Call(ffi_cell_products, genes$cells, genes$columns, length(rows), engine(threads))
-  fitted <- genes$fitted * rep(genes$scale, each = nrow(genes$fitted))
-  correlations <- genes$scale[rows] *
-    add_cross_product(products, -genes$fitted[, rows, drop = FALSE], fitted, threads, genes$scale)
+  correlations <- .Call(
+    ffi_cell_correlations, genes$cells, genes$columns, length(rows), t(genes$fitted), genes$scale,
+    engine(threads)
+  )
   new_products(NULL, correlations, rows)
 }
 

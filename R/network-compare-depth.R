@@ -9,6 +9,8 @@ unequal_depth_p_value <- 0.05
 # genes leave some. No real set of the benchmarks without zeros passes this.
 noticeable_link <- 0.006
 share_left_by_skew <- 0.2
+# Fewer genes cannot tell depth from their own links.
+fewest_depth_genes <- 10L
 # In standard deviations: swamps what is left of depth among the zeros of neighbouring samples.
 zeros_jitter <- 0.2
 
@@ -93,7 +95,8 @@ in_least_steps <- function(amounts) {
 }
 
 # Ranks make much of the small differences that an earlier normalisation has put between zeros.
-even_out_zeros <- function(study) {
+# `is_sure(values, depth)` may ask for more evidence that they follow depth.
+even_out_zeros <- function(study, is_sure = function(values, depth) TRUE) {
   values <- study$values[, spread_over(seq_len(ncol(study$values)), level_pool_size)]
   some <- values[, spread_over(seq_len(ncol(values)), fewest_count_features)]
   # The share of samples that tie with another for a gene's lowest value.
@@ -104,15 +107,15 @@ even_out_zeros <- function(study) {
   as_given <- share_at_floor(some)
   if (share_at_floor(apply(some, 2L, tie_zeros)) > as_given + depth_shows_in_zeros) {
     return(list(
-      study = renew_values(study, apply(study$values, 2L, tie_zeros)),
+      study = renew_values(study, apply(study$values, 2L, tie_zeros)), by_batch = TRUE,
       note = "Zeros have a value for each batch, so the tests tie them again"
     ))
   }
-  if (as_given > depth_shows_in_zeros) {
+  if (as_given > depth_shows_in_zeros || ncol(values) < fewest_depth_genes) {
     return(NULL)
   }
   depth <- depth_in_ranks(values, study$y)
-  if (!is.null(depth)) {
+  if (!is.null(depth) && is_sure(some, depth)) {
     list(
       study = renew_values(study, rank_within_depth(study$values, depth, study$y)),
       note = "Zeros follow the samples' depth, so the tests rank genes among samples of like depth"
@@ -145,14 +148,22 @@ mean_standard_score <- function(values) {
   replace(means, is.na(means), 0)
 }
 
-# Removing batches leaves a gene's zeros as one low tie for each, where its high values have few.
+# Removing batches leaves a gene's zeros as one low tie for each. Either its high values have few
+# ties, or the low ones lie closer together than the steps of a count would.
 tie_zeros <- function(gene) {
   score <- round((gene - mean(gene, na.rm = TRUE)) / stats::sd(gene, na.rm = TRUE), 8L)
   group <- match(score, score)
   # Samples of equal depth tie too, but in small groups.
   tied <- !is.na(score) & tabulate(group)[group] > max(2, length(gene) / 50)
   only_low <- isTRUE(mean(tied[which(score > 0)]) < mean(tied[which(score < 0)]) / 3)
-  if (only_low) replace(gene, tied & score < 0, min(gene, na.rm = TRUE)) else gene
+  is_low <- tied & score < 0
+  if (!any(is_low)) {
+    return(gene)
+  }
+  ends <- range(score[is_low])
+  step <- min(score[which(tied & !is_low)], Inf) - ends[[2L]]
+  are_close <- is.finite(step) && diff(ends) < 0.75 * step && length(unique(score[tied])) > 3L
+  if (only_low || are_close) replace(gene, is_low, min(gene, na.rm = TRUE)) else gene
 }
 
 # Within each condition and band of depth, a gene's values are swapped for sorted normal draws. If

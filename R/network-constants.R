@@ -38,7 +38,14 @@ perturbation_rules <- list(gain = 3, least_z = 1)
 time_rules <- list(memory = 0.7, penalty = 4)
 
 # From `bench/network-null.R`, and the exact distribution for six samples.
-association_rules <- list(small_sample = 0.3, chance_skew = 12, cell_share = 0.5)
+association_rules <- list(
+  small_sample = 0.3, chance_skew = 12,
+  # From blood cells whose genes were shuffled among cells of like depth.
+  cell_share = c(with_depth = 0.9, without = 0.5), depth_knots = c(0.25, 0.5, 0.75, 0.9)
+)
+
+# Zeros were untied if the lower half of a `share` of the genes has this `correlation` with depth.
+untied_rules <- list(correlation = 0.8, share = 0.2)
 
 # A value is wild beyond `ratio` times the reach of the third most extreme, unless a `share` of the
 # genes have one or twice as many have this `skewness`. From `bench/network-null.R`.

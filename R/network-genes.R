@@ -37,7 +37,7 @@ prepare_genes <- function(study, threads = 1L, break_ties = TRUE) {
   if (!is.null(study$covariates) && !keeps_zeros) {
     values <- adjust_genes(values, study, threads, break_ties)
   }
-  list(values = values, design = network_design(study, values))
+  list(values = values, design = network_design(study, values, keeps_zeros))
 }
 
 adjust_genes <- function(values, study, threads, break_ties) {
@@ -69,12 +69,17 @@ is_mostly_zero <- function(values) {
 }
 
 # No size factor can remove the depth from a zero, so the depth of low counts is a covariate.
-network_design <- function(study, values) {
+network_design <- function(study, values, keeps_zeros) {
   covariates <- study$covariates
   design <- if (!is.null(covariates)) design_matrix(covariates, covariate_levels(covariates))
   if (nrow(values) >= 20L && identical(study$normalisation$method, "counts")) {
     depth <- study$depth - mean(study$depth)
     design <- cbind(design, depth, depth^2)
+    # Kinds of cell differ in depth, so a gene follows it in ways that a parabola misses.
+    if (keeps_zeros && nrow(values) >= min_cells) {
+      knots <- stats::quantile(depth, association_rules$depth_knots, names = FALSE)
+      design <- cbind(design, pmax(outer(depth, knots, "-"), 0))
+    }
   }
   if (!is.null(design)) centre_columns(design)
 }
@@ -90,6 +95,7 @@ network_design <- function(study, values) {
 #   skewness        of the levels
 #   mean, sd        of the values, on a log scale
 #   df              the dimension in which the scores lie
+#   has_depth       whether the design holds the samples' depth
 #   n_pairs         the pairs to test, as a double
 standardise_genes <- function(values, is_regulator, design, threads, may_be_sparse = FALSE) {
   basis <- design_basis(design, nrow(values))
@@ -100,6 +106,7 @@ standardise_genes <- function(values, is_regulator, design, threads, may_be_spar
   }
   c(genes, list(
     values = values, basis = basis, df = nrow(values) - ncol(basis),
+    has_depth = "depth" %in% colnames(design),
     n_pairs = count_pairs(length(genes$columns), genes$n_regulators)
   ))
 }

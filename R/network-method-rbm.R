@@ -2,7 +2,7 @@
 
 rbm_method <- function() {
   list(
-    label = "Restricted Boltzmann machines", direction = "asymmetry",
+    label = "Restricted Boltzmann machines", direction = "asymmetry", needs_tied_zeros = TRUE,
     description = paste(
       "Each pair of genes was scored by the free-energy gap of a restricted Boltzmann machine",
       "trained on their normal scores, which detects straight and curved dependence."
@@ -34,6 +34,37 @@ find_rbm_pairs <- function(genes, n_pairs, settings, run) {
   found$pairs <- borrow_regression(found$pairs, genes, run)
   found$pairs$support[-seq_len(max_exact_pairs)] <- 0
   c(found, list(details = list()))
+}
+
+# The study, without what an earlier normalisation has put between its zeros.
+mend_untied_zeros <- function(study) {
+  is_tiny <- min(dim(study$values)) < 2L
+  if (is_tiny || is_sparse(study$values) || !is.null(study_counts(study))) {
+    return(study)
+  }
+  even <- even_out_zeros(replace(study, "y", list(gl(1L, nrow(study$values)))), lows_follow)
+  if (is.null(even)) {
+    return(study)
+  }
+  note <- paste0(even$note, "; `normalise = \"none\"` keeps the values.")
+  report_notes(note)
+  values <- even$study$values
+  if (isTRUE(even$by_batch)) {
+    # The other low counts have a value for each batch too.
+    spread <- rep(summarise_columns(values, NULL)$sd, each = nrow(values))
+    values <- values + zeros_jitter * spread * stats::rnorm(length(values))
+  }
+  add_notes(renew_values(study, values), note)
+}
+
+# Former zeros are ranked by depth and nothing else, which the low values of skewed genes are not.
+lows_follow <- function(values, depth, rules = untied_rules) {
+  follows <- function(gene) {
+    low <- which(gene < stats::quantile(gene, 0.5, na.rm = TRUE))
+    ranks <- unit_columns(centre_columns(cbind(rank(gene[low]), rank(depth[low]))))
+    abs(sum(ranks[, 1L] * ranks[, 2L])) > rules$correlation
+  }
+  mean(apply(values, 2L, follows)) >= rules$share
 }
 
 # Projecting tied scores would order them by the covariates.

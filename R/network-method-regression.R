@@ -57,13 +57,15 @@
 #'
 #' @section The test:
 #' The test is the t test of a correlation, less a degree of freedom for each term of `adjust` and
-#' two for the depth of counts. It uses the smaller of two correlations. That of the normal scores
+#' two for the depth of counts (six for single cells).
+#' It uses the smaller of two correlations. That of the normal scores
 #' is multiplied by the share of their standard deviation that ties leave to the less tied gene.
 #' That of the values, \eqn{r}, is divided by \eqn{\sqrt{1 + |r| s_i s_j / 3}}{
 #' sqrt(1 + |r| s[i] s[j] / 3)}, where \eqn{s} is a gene's skewness. The first holds for long tails,
 #' and the second where an earlier normalisation has untied the zeros. Both are multiplied by
 #' \eqn{1 - 0.3 / (n - 1)}. The degrees of freedom are lowered for gaps, for samples that are noisy
-#' in all genes at once, for rows that are nearly alike, and for autocorrelation in `time`.
+#' in all genes at once, for rows that are nearly alike, and for autocorrelation in `time`. Single
+#' cells count 0.9 times if they come as counts, and half otherwise, as their depth is then unknown.
 #'
 #' @section Direct edges:
 #' A pair is direct if it is associated at a false discovery rate of 0.05, and its two directions'
@@ -116,14 +118,16 @@ plan_regression <- function(values, n_regulators) {
 }
 
 regression_pairs <- function(genes, n_pairs, settings, run) {
-  # Two edges can be of one pair.
-  n_two_way <- choose(genes$n_regulators, 2)
-  fit <- fit_regression(genes, n_pairs + min(n_pairs, n_two_way), run)
+  # Two edges can be of one pair, which matters if all pairs or one edge of each are wanted. The few
+  # others to spare allow for the scan's single precision.
+  by_pair <- n_pairs == genes$n_pairs || settings$direction == "naive_bayes"
+  n_spare <- min(if (by_pair) n_pairs else 100, choose(genes$n_regulators, 2))
+  fit <- fit_regression(genes, n_pairs + n_spare, run)
   n_genes <- length(genes$columns)
   first <- c(fit$best$first, fit$shortlisted$first, fit$evidence$first)
   second <- c(fit$best$second, fit$shortlisted$second, fit$evidence$second)
   pairs <- list(first = pmin(first, second), second = pmax(first, second))
-  keys <- edge_key(pairs$first, pairs$second, n_genes)
+  keys <- quick_key(pairs$first, pairs$second, n_genes)
   # In this order the products read memory in runs.
   distinct <- which(!duplicated(keys))
   pairs <- take_pairs(pairs, distinct[order(keys[distinct], method = "radix")])
@@ -189,10 +193,11 @@ regression_scores <- function(fit, pairs, threads, rules = ranking_rules) {
   first <- c(pairs$first, pairs$second[two_way])
   second <- c(pairs$second, pairs$first[two_way])
   ahead <- seq_len(n_pairs)
-  back <- function(values) replace(numeric(n_pairs), two_way, values[-ahead])
-  keys <- edge_key(first, second, n_genes)
+  behind <- n_pairs + seq_along(two_way)
+  back <- function(values) `[<-`(numeric(n_pairs), two_way, values[behind])
+  keys <- quick_key(first, second, n_genes)
   slots <- function(edges) {
-    match(keys, edge_key(edges$first, edges$second, n_genes), length(edges$first) + 1L)
+    match(keys, quick_key(edges$first, edges$second, n_genes), length(edges$first) + 1L)
   }
   probability <- c(fit$shortlisted$probability, 0)[slots(fit$shortlisted)]
   opposite <- c(back(probability), probability[two_way])
@@ -210,8 +215,10 @@ regression_scores <- function(fit, pairs, threads, rules = ranking_rules) {
     sign <- ifelse(evidence$value > score & evidence$sign != 0, evidence$sign, sign)
     score <- score + evidence$value
   }
+  forward <- score[ahead]
+  backward <- back(score)
   list(
-    forward = score[ahead], backward = back(score), score = pmax(score[ahead], back(score)),
+    forward = forward, backward = backward, score = pmax(forward, backward),
     forward_sign = sign[ahead], backward_sign = back(sign),
     support = pmax(support[ahead], back(support))
   )

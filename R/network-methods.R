@@ -9,13 +9,14 @@
 # and, where they apply:
 #   takes_knowledge              TRUE if it uses `genes$knowledge`
 #   takes_sparse                 TRUE if it can work from standardise_cells()
+#   needs_tied_zeros             TRUE if ranks alone make its test
 #   published                    TRUE if the values must stay as they are given
 #   theta                        the default cut; find_pairs() then counts its own `n_edges`
 #   columns(by_direction, pairs) more columns for the table of edges
 #   remarks(net)                 sentences for print()
 #
-# The `pairs` are distinct, have `first < second`, and hold at least the best `n_pairs` and all
-# that may be direct. Each has a `score`, and under "asymmetry" a `forward` and a `backward` one.
+# The `pairs` are distinct, have `first < second`, and hold at least the best `n_pairs` edges and
+# all that may be direct. Each has a `score`, and under "asymmetry" a `forward` and a `backward`.
 # Its `support` is 2 if it is direct, 1 if it is so provided that it passes the test, or 0. A
 # `forward_sign` or `backward_sign` other than 0 overrules the sign of the correlation.
 network_methods <- function() {

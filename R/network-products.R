@@ -33,19 +33,15 @@ add_products <- function(one, other, threads) {
   new_products(rbind(left(one), left(other)), rbind(right(one), right(other)), rows)
 }
 
-# In single precision, as the scans read it.
+# Factors in single precision, as the scans read them. A formed matrix is too large to copy.
 pack_products <- function(products) {
+  if (is.null(products$left)) {
+    return(products[c("left", "right", "row_weights", "column_weights")])
+  }
   genes <- seq_len(ncol(products$right))
-  ones <- rep(1, nrow(products$right))
-  formed <- is.null(products$left)
   list(
-    left = if (!formed) {
-      .Call(ffi_pack_columns, products$left, products$rows, products$row_weights, ones)
-    },
-    right = .Call(
-      ffi_pack_columns, products$right, genes, products$column_weights,
-      if (formed) products$row_weights else ones
-    )
+    left = .Call(ffi_pack_columns, products$left, products$rows, products$row_weights),
+    right = .Call(ffi_pack_columns, products$right, genes, products$column_weights)
   )
 }
 
@@ -95,6 +91,12 @@ strongest_shard <- function(shard, data, threads, so_far) {
 # One number for each ordered pair of genes; a double, since it can pass 2^31.
 edge_key <- function(from, to, n_genes) {
   from + as.double(n_genes) * (to - 1L)
+}
+
+# As edge_key(), but whole where it can be: match() and order() are several times quicker then.
+quick_key <- function(from, to, n_genes) {
+  key <- edge_key(from, to, n_genes)
+  if (n_genes^2 <= .Machine$integer.max) as.integer(key) else key
 }
 
 # These stand in for base R's, which are slow without a fast BLAS and vary in their last bits.

@@ -28,8 +28,9 @@
 #'   resolved down to about 0.0001 divided by the number of pairs. It vouches for association, not
 #'   for direct regulation.
 #'
-#' Residuals of sparse counts still depend on depth in a curved way, which this method finds: give
-#' it the counts.
+#' Zeros that an earlier removal of batches has parted are tied again, and a little noise hides
+#' the batches in the other counts. In residuals of sparse counts with at least 10 genes, each gene
+#' is ranked among samples of like depth, which costs power; see [comparison_tests].
 #'
 #' A gap in a gene takes a random rank, so that it cannot make two genes alike. An edge is direct if
 #' it is associated, and either curved or direct by [regression_method].

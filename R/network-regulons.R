@@ -7,7 +7,8 @@
 #' In simulated networks under one in ten of these pairs is false, and on noise there are next to
 #' none. Their directions are less sure.
 #' In real data a regulator's transcript may only mark the programme that its targets follow.
-#' Among single cells, a regulator that is seldom detected may get none: `known` edges can help.
+#' Among single cells, a regulator that is seldom detected may get none, and one that is often
+#' detected may stand in for it, so that many more edges are indirect: `known` edges can help.
 #' Two probes of one gene are no edge, where the data name the features' genes. [regression_method]
 #' has the rule. For `"bridged_rbm"` the edges are those within `theta`, and for a network saved by
 #' version 0.1 they are the associated pairs.

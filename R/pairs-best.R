@@ -17,8 +17,7 @@ pair_floor <- function(pairs, limit) {
   if (length(pairs$score) < limit) -Inf else pairs$score[[limit]]
 }
 
-# One number for each unordered pair of genes. match() is several times quicker on integers.
+# One number for each unordered pair of genes.
 pair_key <- function(one, other, n_genes) {
-  key <- edge_key(pmin(one, other), pmax(one, other), n_genes)
-  if (n_genes^2 <= .Machine$integer.max) as.integer(key) else key
+  quick_key(pmin(one, other), pmax(one, other), n_genes)
 }

@@ -7,38 +7,48 @@ n_compared_features <- 200L
 # The subjects that such sets stand for, or NULL.
 find_replicated_rows <- function(study) {
   n <- nrow(study$values)
-  values <- if (!is_sparse(study$values) && n >= 8L) comparable_values(study)
+  values <- if (!is_sparse(study$values) && n >= 8L) fine_values(study)
   if (is.null(values)) {
     return(NULL)
   }
   classes <- as.integer(study$y %||% rep(1L, n))
   sets <- if (n <= most_compared_rows) {
+    values <- comparable_values(values, study)
     tree <- row_tree(values, classes)
     is_labelled <- !is.null(study$y)
     equal_sets(tree) %||% tight_sets(tree, is_labelled) %||% near_copies(tree) %||%
       separate_sets(tree, is_labelled)
   }
-  key <- rowSums(values * rep(sqrt(seq_len(ncol(values))), each = n))
+  key <- classes
+  for (j in seq_len(ncol(values))) key <- key + sqrt(j) * values[, j]
   if (is.null(sets) && mean(duplicated(key)) >= 0.03) sets <- key
   if (anyDuplicated(sets) > 0L) factor(match(sets, unique(sets)))
 }
 
-# Some features, normalised and adjusted, on one scale. Rows of a few or coarse numbers agree by
-# chance, so those give NULL.
-comparable_values <- function(study) {
+# Some features, normalised and without gaps. Rows of a few or coarse numbers agree by chance, so
+# those give NULL.
+fine_values <- function(study) {
   columns <- spread_over(seq_len(ncol(study$values)), 3L * n_compared_features)
-  values <- study$values[, columns, drop = FALSE]
+  values <- take_columns(study$values, colnames(study$values)[columns])
   is_fine <- .Call(ffi_column_shapes, values)$n_distinct >= min(nrow(values) / 4, 10)
-  columns <- spread_over(which(is_fine & colMeans(is.na(values)) < 0.2), n_compared_features)
+  if (anyNA(values)) is_fine <- is_fine & colMeans(is.na(values)) < 0.2
+  columns <- spread_over(which(is_fine), n_compared_features)
   if (length(columns) < 5L) {
     return(NULL)
   }
   values <- if (is.null(study$depth)) {
-    values[, columns, drop = FALSE]
+    take_columns(values, colnames(values)[columns])
   } else {
     remove_levels(values, columns, study$normalisation, study$depth)
   }
-  values <- prepare_columns(values, colnames(values), colMeans(values, na.rm = TRUE))
+  if (!anyNA(values)) {
+    return(values)
+  }
+  prepare_columns(values, colnames(values), colMeans(values, na.rm = TRUE))
+}
+
+# Adjusted, and on one scale.
+comparable_values <- function(values, study) {
   known <- if (!is.null(study$covariates)) {
     design_matrix(study$covariates, covariate_levels(study$covariates))
   }

@@ -70,6 +70,14 @@ awkward <- list(
   `sparse counts less their batch means` = function() {
     reports(residuals(lm(log1p(counts(means(200, 100, -1.5, 0))) ~ gl(4, 50))))
   },
+  `residuals of sparse counts, rbm` = function() {
+    expected <- means(150, 30, -1.5, 0.5)
+    seen <- counts(expected)
+    reports(((seen - expected) / sqrt(expected))[, colSums(seen) > 0], "rbm")
+  },
+  `sparse counts less their batch means, rbm` = function() {
+    reports(residuals(lm(log1p(counts(means(200, 30, -1.5, 0))) ~ gl(4, 50))), "rbm")
+  },
   `bulk counts of unequal depth` = function() reports(counts(means(60, 200, 3, 0.8), 10)),
   `single cells of unequal depth` = function() {
     reports(counts(means(1500, 330, -1.5, 0.6), 2), regulators = paste0("V", 1:50))

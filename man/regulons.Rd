@@ -24,7 +24,8 @@ these edges by default, and \code{max_edges} does not limit them.
 In simulated networks under one in ten of these pairs is false, and on noise there are next to
 none. Their directions are less sure.
 In real data a regulator's transcript may only mark the programme that its targets follow.
-Among single cells, a regulator that is seldom detected may get none: \code{known} edges can help.
+Among single cells, a regulator that is seldom detected may get none, and one that is often
+detected may stand in for it, so that many more edges are indirect: \code{known} edges can help.
 Two probes of one gene are no edge, where the data name the features' genes. \link{regression_method}
 has the rule. For \code{"bridged_rbm"} the edges are those within \code{theta}, and for a network saved by
 version 0.1 they are the associated pairs.

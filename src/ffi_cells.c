@@ -48,15 +48,21 @@ SEXP ffi_cell_sums(SEXP cells, SEXP genes, SEXP basis, SEXP engine)
     return result;
 }
 
-SEXP ffi_cell_products(SEXP cells, SEXP genes, SEXP n_first, SEXP engine)
+SEXP ffi_cell_correlations(SEXP cells, SEXP genes, SEXP n_first, SEXP fitted, SEXP scale,
+                           SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
     const rn_cells x = cells_from(cells, genes);
     const size_t n_rows = rn_count_from(n_first, "n_first");
     if (n_rows > rn_min_size(x.n_genes, RN_MOST_FIRST_GENES) || x.n_cells == 0)
         Rf_error("There must be cells, and at least `n_first` genes.");
+    const rn_matrix_argument fit = rn_matrix_from(fitted, "fitted");
+    if (fit.n_rows != x.n_genes)
+        Rf_error("`fitted` must have a row for each gene.");
+    const rn_cell_levels levels = {fit.values, rn_doubles_from(scale, x.n_genes, "scale"),
+                                   fit.n_columns};
     SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)n_rows, (int)x.n_genes));
-    rn_cell_products(&context, &x, n_rows, REAL(result));
+    rn_cell_correlations(&context, &x, &levels, n_rows, REAL(result));
     UNPROTECT(1);
     return result;
 }

@@ -5,15 +5,14 @@
 #include "ffi_pairs.h"
 #include "network/network_scan.h"
 
-/* The `columns` of a matrix times their `column_weights`, and each row times its weight. Packed
+/* The `columns` of a matrix times their `column_weights`. Packed
  * matrices travel through R as raw matrices, with four rows for each of theirs. */
-SEXP ffi_pack_columns(SEXP values, SEXP columns, SEXP column_weights, SEXP row_weights)
+SEXP ffi_pack_columns(SEXP values, SEXP columns, SEXP column_weights)
 {
     const rn_matrix_argument x = rn_matrix_from(values, "values");
     const size_t n = (size_t)Rf_xlength(columns), depth = x.n_rows;
     const int *const chosen = rn_indices_from(columns, n, x.n_columns, "columns");
     const double *const by_column = rn_doubles_from(column_weights, n, "column_weights");
-    const double *const by_row = rn_doubles_from(row_weights, depth, "row_weights");
     const size_t n_bytes = depth * sizeof(float), width = rn_round_up(n, RN_PANEL);
     if (n_bytes > INT_MAX || width > INT_MAX)
         Rf_error("The data have too many samples or genes.");
@@ -23,8 +22,7 @@ SEXP ffi_pack_columns(SEXP values, SEXP columns, SEXP column_weights, SEXP row_w
         for (size_t k = 0; k < depth; k++) {
             float *const row = packed + rn_packed_at(depth, k, start);
             for (size_t j = start; j < rn_min_size(start + RN_PANEL, n); j++)
-                row[j - start] =
-                    (float)(x.values[(size_t)chosen[j] * depth + k] * by_column[j] * by_row[k]);
+                row[j - start] = (float)(x.values[(size_t)chosen[j] * depth + k] * by_column[j]);
         }
     return result;
 }
@@ -56,15 +54,24 @@ static const float *packed_from(SEXP packed, const size_t depth, const size_t n_
     return (const void *)RAW(packed);
 }
 
-/* `factors` is list(left, right). */
+/* `factors` is list(left, right), or list(NULL, matrix, row weights, column weights). */
 static rn_factors factors_from(SEXP factors, const rn_strip *const strip)
 {
     SEXP left = element(factors, 0), right = element(factors, 1);
-    const size_t depth = Rf_isMatrix(right) ? (size_t)Rf_nrows(right) / sizeof(float) : 0;
-    if (Rf_isNull(left) && depth < strip->n_rows)
-        Rf_error("The matrix must have the strip's rows.");
-    return (rn_factors){Rf_isNull(left) ? NULL : packed_from(left, depth, strip->n_rows),
-                        packed_from(right, depth, strip->to), depth};
+    if (!Rf_isNull(left)) {
+        const size_t depth = Rf_isMatrix(right) ? (size_t)Rf_nrows(right) / sizeof(float) : 0;
+        return (rn_factors){.left = packed_from(left, depth, strip->n_rows),
+                            .right = packed_from(right, depth, strip->to),
+                            .depth = depth};
+    }
+    const rn_matrix_argument x = rn_matrix_from(right, "right");
+    if (x.n_rows < strip->n_rows || x.n_columns < strip->to)
+        Rf_error("The matrix must hold the strip.");
+    return (rn_factors){
+        .formed = x.values,
+        .row_weights = rn_doubles_from(element(factors, 2), x.n_rows, "row_weights"),
+        .column_weights = rn_doubles_from(element(factors, 3), x.n_columns, "column_weights"),
+        .depth = x.n_rows};
 }
 
 static const float *weights_from(const rn_context *const context, SEXP weights,

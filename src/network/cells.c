@@ -135,8 +135,21 @@ static void sum_block_products(const rn_cells *const x, const size_t gene, const
     }
 }
 
-void rn_cell_products(const rn_context *const context, const rn_cells *const x,
-                      const size_t n_first, double *const out)
+static void standardise_products(const rn_isa isa, const rn_cell_levels *const levels,
+                                 const size_t n_genes, const size_t gene, const size_t n_first,
+                                 double *const products)
+{
+    for (size_t b = 0; b < levels->n_basis; b++) {
+        const double *const fitted = levels->fitted + b * n_genes;
+        RN_PICK(isa, rn_add_multiple)(products, -fitted[gene], fitted, n_first);
+    }
+    for (size_t i = 0; i < n_first; i++)
+        products[i] *= levels->scale[i] * levels->scale[gene];
+}
+
+void rn_cell_correlations(const rn_context *const context, const rn_cells *const x,
+                          const rn_cell_levels *const levels, const size_t n_first,
+                          double *const out)
 {
     size_t room = 0;
     for (size_t gene = 0; gene < n_first; gene++) {
@@ -157,6 +170,8 @@ void rn_cell_products(const rn_context *const context, const rn_cells *const x,
             sum_block_products(x, gene, first_cell, block, sums);
             for (size_t i = 0; i < n_first; i++)
                 total[i] = (first_cell > 0 ? total[i] : 0) + (double)sums[i];
+            if (first_cell + BLOCK_CELLS >= x->n_cells)
+                standardise_products(context->isa, levels, x->n_genes, gene, n_first, total);
         }
         context->poll();
     }

@@ -18,9 +18,18 @@ typedef struct {
 void rn_cell_sums(const rn_context *context, const rn_cells *x, const double *basis, size_t n_basis,
                   double *out);
 
-/* The first `n_first` <= RN_MOST_FIRST_GENES rows of X'X, column-major, to single precision. */
+/* A gene's level is its column of X, less the basis times its row of `fitted` (n_genes by
+ * n_basis), times its `scale`. */
+typedef struct {
+    const double *fitted, *scale;
+    size_t n_basis;
+} rn_cell_levels;
+
+/* The products of the first `n_first` <= RN_MOST_FIRST_GENES genes' levels with all the genes',
+ * column-major, to single precision. */
 enum { RN_MOST_FIRST_GENES = 65000 };
-void rn_cell_products(const rn_context *context, const rn_cells *x, size_t n_first, double *out);
+void rn_cell_correlations(const rn_context *context, const rn_cells *x,
+                          const rn_cell_levels *levels, size_t n_first, double *out);
 
 /* out = V X'X in single precision, where both are RN_COMPONENTS by n_genes. */
 void rn_cell_power(const rn_context *context, const rn_cells *x, const double *v, double *out);

@@ -1,7 +1,6 @@
 #include "network/network_scan.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "common/simd/products.h"
 #include "common/simd/rounding.h"
@@ -46,6 +45,22 @@ static rn_tile place_tile(const scan *const job, const size_t buffer, const size
                      rn_min_size(RN_TILE, job->strip->to - column)};
 }
 
+/* A few columns at a time, so that both the reads and the writes run along lines of the cache. */
+static void copy_tile(const rn_factors *const f, const rn_tile *const tile)
+{
+    enum { GROUP = 16 };
+    for (size_t start = 0; start < tile->n_columns; start += GROUP) {
+        const size_t column = tile->column + start, n = rn_min_size(GROUP, tile->n_columns - start);
+        for (size_t i = 0; i < tile->n_rows; i++) {
+            const double *const from = f->formed + column * f->depth + tile->row + i;
+            const double weight = f->row_weights[tile->row + i];
+            float *const to = tile->values + i * RN_TILE + start;
+            for (size_t j = 0; j < n; j++)
+                to[j] = (float)(from[j * f->depth] * f->column_weights[column + j] * weight);
+        }
+    }
+}
+
 static rn_tile form_tile(const scan *const job, const rn_factors *const factors,
                          const size_t buffer, const size_t row, const size_t column)
 {
@@ -56,11 +71,7 @@ static rn_tile form_tile(const scan *const job, const rn_factors *const factors,
          factors->right + column * factors->depth, rn_round_up(tile.n_columns, RN_PANEL),
          factors->depth, tile.values, RN_TILE);
     } else {
-        for (size_t j = 0; j < tile.n_columns; j += RN_PANEL)
-            for (size_t i = 0; i < tile.n_rows; i++)
-                memcpy(tile.values + i * RN_TILE + j,
-                       factors->right + rn_packed_at(factors->depth, row + i, column + j),
-                       RN_PANEL * sizeof(float));
+        copy_tile(factors, &tile);
     }
     for (size_t j = 0; j < tile.n_columns; j++) {
         const size_t own = (size_t)job->strip->own_rows[column + j];

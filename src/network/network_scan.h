@@ -5,9 +5,11 @@
 #include "network/simd/network_tiles.h"
 
 /* Passes over a strip of the matrix left' * right, which is formed a tile at a time. Both factors
- * are packed as in common/simd/products.h. Where `left` is NULL, `right` is the matrix itself. */
+ * are packed as in common/simd/products.h. Where they are NULL, the matrix is `formed`:
+ * column-major with `depth` rows, and yet to be multiplied by its weights. */
 typedef struct {
     const float *left, *right;
+    const double *formed, *row_weights, *column_weights;
     size_t depth;
 } rn_factors;
 

@@ -61,3 +61,14 @@ test_that("work that is too large is refused", {
   x <- Matrix::sparseMatrix(1:20000, 1:20000, x = 1)
   expect_error(quiet_network(x), "at most 5,000\\s+`regulators`", class = "regulanet_error")
 })
+
+test_that("a seldom detected regulator's target is found", {
+  set.seed(5)
+  depth <- rnorm(2000, 0, 0.6)
+  means <- matrix(0.3 * exp(depth), 2000, 330)
+  means[, c(1, 330)] <- rep(c(0.004, 0.05), each = 2000)
+  means[1:60, c(1, 330)] <- rep(c(0.5, 2.5), each = 60)
+  x <- random_genes(2000, 330, function(n) rpois(n, means))
+  edges <- as.data.frame(quiet_network(as_sparse(x), regulators = "g1"), fdr = 0.05)
+  expect_identical(edges$target, "g330")
+})

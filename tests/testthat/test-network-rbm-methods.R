@@ -68,3 +68,17 @@ test_that("adjusting skewed genes for a batch does not make them look dependent"
   net <- infer_network(x, method = "rbm", adjust = data.frame(batch = gl(4, 15)), threads = 1)
   expect_lt(mean(as.data.frame(net)$p_value < 0.01), 0.02)
 })
+
+test_that("zeros that an earlier normalisation has untied make no edges", {
+  set.seed(1)
+  n_edges <- function(x, ...) quiet_network(x, "rbm", ...)$n_edges$pairs[[3]]
+  means <- 0.3 * exp(rnorm(200, 0, 0.5))
+  by_depth <- (random_genes(200, 20, function(n) rpois(n, means)) - means) / sqrt(means)
+  by_batch <- residuals(lm(log1p(random_genes(200, 20, function(n) rpois(n, 0.3))) ~ gl(4, 50)))
+  for (x in list(by_depth, by_batch)) {
+    expect_identical(n_edges(x), 0)
+    expect_gt(n_edges(x, normalise = "none"), 20)
+  }
+  skewed <- list(values = exp(simulate_network(300, 20)$values))
+  expect_identical(mend_untied_zeros(skewed), skewed)
+})
