@@ -57,10 +57,10 @@
 #'
 #' @section The test:
 #' The test is the t test of a correlation, less a degree of freedom for each term of `adjust` and
-#' two for the depth of counts (six for single cells).
-#' It uses the smaller of two correlations. That of the normal scores
-#' is multiplied by the share of their standard deviation that ties leave to the less tied gene.
-#' That of the values, \eqn{r}, is divided by \eqn{\sqrt{1 + |r| s_i s_j / 3}}{
+#' two for the depth of counts (six for single cells). It uses the smaller of two correlations.
+#' That of the normal scores is multiplied by the share of their standard deviation that ties leave
+#' to the less tied gene. That of the values, \eqn{r}, is divided by
+#' \eqn{\sqrt{1 + |r| s_i s_j / 3}}{
 #' sqrt(1 + |r| s[i] s[j] / 3)}, where \eqn{s} is a gene's skewness. The first holds for long tails,
 #' and the second where an earlier normalisation has untied the zeros. Both are multiplied by
 #' \eqn{1 - 0.3 / (n - 1)}. The degrees of freedom are lowered for gaps, for samples that are noisy
