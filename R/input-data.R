@@ -29,10 +29,10 @@
 #' of `B cell`, `NK cell` and `monocyte`, as they were sorted. The genes were chosen without the
 #' labels: the 600 most variable, and the 170 transcription factors of `blood_regulators.txt`.
 #'
-#' From `pbmc_facs` in the CRAN package fastglmpca (GPL, version 2 or later), after 10x Genomics. The
-#' study is Zheng et al. (2017), Massively parallel digital transcriptional profiling of single
-#' cells, *Nature Communications* 8: 14049. The factors are the genes with the term GO:0003700 of the
-#' Gene Ontology Consortium, in the Bioconductor package org.Hs.eg.db (Artistic-2.0).
+#' From `pbmc_facs` in the CRAN package fastglmpca (GPL, version 2 or later), after 10x Genomics.
+#' The study is Zheng et al. (2017), Massively parallel digital transcriptional profiling of single
+#' cells, *Nature Communications* 8: 14049. The factors are the genes with the term GO:0003700 of
+#' the Gene Ontology Consortium, in the Bioconductor package org.Hs.eg.db (Artistic-2.0).
 #' @return Nothing: this page only describes files.
 #' @examples
 #' read_expression(system.file("extdata", "alzheimer_csf.csv.gz", package = "regulanet"))

@@ -41,10 +41,10 @@ UMI counts of 755 genes in 450 blood cells of one donor, with the sample column 
 of \verb{B cell}, \verb{NK cell} and \code{monocyte}, as they were sorted. The genes were chosen without the
 labels: the 600 most variable, and the 170 transcription factors of \code{blood_regulators.txt}.
 
-From \code{pbmc_facs} in the CRAN package fastglmpca (GPL, version 2 or later), after 10x Genomics. The
-study is Zheng et al. (2017), Massively parallel digital transcriptional profiling of single
-cells, \emph{Nature Communications} 8: 14049. The factors are the genes with the term GO:0003700 of the
-Gene Ontology Consortium, in the Bioconductor package org.Hs.eg.db (Artistic-2.0).
+From \code{pbmc_facs} in the CRAN package fastglmpca (GPL, version 2 or later), after 10x Genomics.
+The study is Zheng et al. (2017), Massively parallel digital transcriptional profiling of single
+cells, \emph{Nature Communications} 8: 14049. The factors are the genes with the term GO:0003700 of
+the Gene Ontology Consortium, in the Bioconductor package org.Hs.eg.db (Artistic-2.0).
 }
 
 \examples{

@@ -144,7 +144,7 @@ classifier_faults <- function(fit, study) {
     faults_of("validate_panel", on_study(validate_panel, fit, study$y), then = method_faults),
     faults_of("compare_coefficients", on_study(compare_coefficients, fit, study$y)),
     faults_of("explain_prediction", on_study(explain_prediction, fit), then = method_faults),
-    faults_of("align_panel", on_study(align_panel, fit, one_of(NULL, study$y)), then = print_faults),
+    faults_of("aligned", on_study(align_panel, fit, one_of(NULL, study$y)), then = print_faults),
     faults_of("required_features", required_features(fit), function(features) {
       c(known = all(features %in% feature_names(study$x)))
     }),
@@ -201,7 +201,7 @@ study_calls <- list(
     method <- one_of("shrunk", "linear", "nonlinear")
     faults_of(
       paste("search_panels", method),
-      call(search_panels, size = one_of(if (method == "shrunk") 1:3 else 3, 2, 2:9), method = method),
+      call(search_panels, size = one_of(1:3 + (method != "shrunk"), 2, 2:9), method = method),
       function(found) {
         c(sizes = identical(lengths(found$panels$markers), found$panels$size),
           scores = in_unit_range(c(found$panels$score / 2, found$panels$loocv_accuracy)))

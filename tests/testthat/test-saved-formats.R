@@ -38,3 +38,25 @@ test_that("an adjusted fit and file of format 1 give the same numbers, and are n
   expect_s3_class(plot(saved$fit, "markers"), "ggplot")
   expect_refusal(write_panel(saved$by_patient, path), "patients' names")
 })
+
+test_that("fits, panel files, networks and checkpoints of format 2 open whole", {
+  saved <- readRDS(test_path("saved", "format-2.rds"))
+  for (fit in list(saved$fit, read_panel(test_path("saved", "format-2.json")))) {
+    expect_equal(predict(fit, saved$new, "prob"), saved$prob)
+    expect_identical(predict(fit, saved$new), saved$called)
+    expect_identical(required_features(fit), saved$required)
+  }
+  expect_equal(predict(saved$by_cohort, saved$new_of_cohort, "prob"), saved$cohort_prob)
+  expect_output(print(summary(saved$fit)), percent(saved$fit$performance$balanced_accuracy))
+  expect_length(permutation_test(saved$by_cohort, times = 2)$null, 2)
+  expect_identical(as.data.frame(saved$net), saved$edges)
+  expect_identical(regulons(saved$net), saved$regulons)
+  expect_identical(as.data.frame(saved$changes, by = "gene"), saved$rewired_genes)
+
+  folder <- withr::local_tempdir()
+  Map(writeBin, saved$checkpoint, file.path(folder, names(saved$checkpoint)))
+  before <- folder_contents(folder)
+  found <- search_panels(saved$flowers, "Species", size = 2:3, checkpoint = folder)
+  expect_identical(found$panels, saved$search$panels)
+  expect_identical(folder_contents(folder), before)
+})
