@@ -65,14 +65,18 @@ columns_named <- function(values, markers) {
 # Each gets the best columns by `level`, and the columns whose `spread` differs significantly.
 pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
   y <- study$y[rows]
+  # The paper ranks by its own statistic, which has no correction for ties. It has no inner folds.
+  if (!recipe$model$adaptive) {
+    ranked <- screen_by_rank(values, rows, as.integer(y), nlevels(y), threads)
+    level <- take_turns(ranked$statistic, recipe$candidates)$column
+    return(list(list(level = level, spread = integer())))
+  }
   labellings <- vapply(c(list(integer()), inner_tests), function(test) {
     replace(as.integer(y), test, nlevels(y) + 1L)
   }, integer(length(y)))
-  adaptive <- recipe$model$adaptive
   best <- .Call(
     ffi_pool_markers, values, rows, labellings, nlevels(y),
-    if (adaptive) max(pool_size, 4 * recipe$candidates) else recipe$candidates,
-    if (adaptive) max_spread_markers else 0L, engine(threads)
+    max(pool_size, 4 * recipe$candidates), max_spread_markers, engine(threads)
   )
   # Replicates are not more evidence.
   independent <- sum(subjects_per_class(y, study$subject[rows])) / length(y)

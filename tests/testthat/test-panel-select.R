@@ -204,3 +204,15 @@ test_that("one marker's spread does not drive weak levels out of the panel", {
   expect_identical(fit$screen$marker[fit$screen$reason == "spread"], "M100")
   expect_length(fit$panel, 6)
 })
+
+test_that("the published methods' candidates are the paper's, also where values tie", {
+  withr::local_seed(16)
+  y <- gl(2, 15)
+  x <- noise_matrix(30, 60)
+  x[, 1:30] <- pmax(x[, 1:30], 0.5)
+  paper <- apply(x, 2L, function(marker) mean(sign(outer(marker[y == 1], marker[y == 2], "-"))))
+  for (method in c("linear", "nonlinear")) {
+    fit <- suppressMessages(regulanet(x, y, size = 2, candidates = 12, method = method, folds = 0))
+    expect_identical(fit$screen$marker, names(paper)[order(-round(abs(paper), 10))][1:12])
+  }
+})
