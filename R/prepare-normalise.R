@@ -122,7 +122,8 @@ learn_references <- function(values, rows, normalisation, n_references) {
     return(c(step, references_by_total(values, rows, step, n_references), by_total = TRUE))
   }
   if (scarce) eligible <- which(usual$share >= stats::median(usual$share[usual$share > 0]))
-  eligible <- eligible[order(-usual$mean[eligible])]
+  means <- usual$mean[eligible] %||% margins(values[rows, eligible, drop = FALSE])$columns
+  eligible <- eligible[order(-means)]
   found <- if (step$method == "ranks") {
     list(references = colnames(values)[spread_over(eligible, n_references)], profile = NULL)
   } else {
@@ -132,12 +133,12 @@ learn_references <- function(values, rows, normalisation, n_references) {
   c(step, found, by_total = FALSE)
 }
 
-# The `mean` of each feature, and the `share` of samples that have it.
+# The `share` of samples that have each feature, and its `mean` unless the values are sparse.
 column_presence <- function(values, rows, step) {
   if (is_sparse(values)) {
     if (length(rows) < nrow(values)) values <- values[rows, , drop = FALSE]
     share <- if (step$prior > 0) diff(values@p) / length(rows) else rep(1, ncol(values))
-    return(list(mean = margins(values)$columns / length(rows), share = share))
+    return(list(share = share))
   }
   nothing <- if (step$base == 0) 0 else log(step$offset + 0.5, step$base)
   if (step$prior == 0) nothing <- -Inf

@@ -92,7 +92,8 @@ SEXP ffi_log_stored(SEXP stored, SEXP rows, SEXP factors, SEXP base, SEXP offset
     const double *const by_row = rn_doubles_from(factors, n_rows, "factors");
     const rn_amount_scale scale = scale_from(base, offset);
     SEXP result = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)n));
-    rn_log_amounts(values, row_of, n, scale, by_row, 1, REAL(result));
+    double *const scratch = (double *)R_alloc(n_rows * RN_LOW_COUNTS + 1, sizeof(double));
+    rn_log_stored(values, row_of, n, scale, by_row, n_rows, scratch, REAL(result));
     UNPROTECT(1);
     return result;
 }

@@ -78,6 +78,25 @@ void rn_log_amounts(const double *const values, const int *const rows, const siz
     }
 }
 
+void rn_log_stored(const double *const values, const int *const rows, const size_t n,
+                   const rn_amount_scale scale, const double *const factors, const size_t n_rows,
+                   double *const scratch, double *const out)
+{
+    for (size_t count = 1; count <= RN_LOW_COUNTS; count++) {
+        const double value = (double)count;
+        for (size_t row = 0; row < n_rows; row++)
+            rn_log_amounts(&value, NULL, 1, scale, factors + row, 1,
+                           scratch + (count - 1) * n_rows + row);
+    }
+    for (size_t i = 0; i < n; i++) {
+        const double value = values[i];
+        if (value >= 1 && value <= RN_LOW_COUNTS && value == (int)value)
+            out[i] = scratch[(size_t)((int)value - 1) * n_rows + (size_t)rows[i]];
+        else
+            rn_log_amounts(values + i, rows + i, 1, scale, factors, 1, out + i);
+    }
+}
+
 static int compare_doubles(const void *const a, const void *const b)
 {
     const double first = *(const double *)a, second = *(const double *)b;

@@ -29,6 +29,12 @@ typedef struct {
 void rn_log_amounts(const double *values, const int *rows, size_t n, rn_amount_scale scale,
                     const double *factors, double prior, double *out);
 
+/* The same with a prior of one, for a sparse matrix. Most of its values are low counts, whose logs
+ * are taken once a row, into `scratch` (n_rows * RN_LOW_COUNTS). */
+enum { RN_LOW_COUNTS = 4 };
+void rn_log_stored(const double *values, const int *rows, size_t n, rn_amount_scale scale,
+                   const double *factors, size_t n_rows, double *scratch, double *out);
+
 /* Each value's mid-rank among its row's observed `references`, as a share of them; NaN if the row
  * has none. All rows of `x` are taken. `scratch` holds n_references values. */
 void rn_rank_within_rows(const rn_submatrix *x, const int *references, size_t n_references,
