@@ -68,12 +68,28 @@ is_mostly_zero <- function(values) {
   length(stored) < half || isTRUE(sum(stored != 0) < half)
 }
 
+# Cells that come normalised have lost their counts, but the number of genes seen shows their depth.
+add_depth_from_zeros <- function(study) {
+  values <- study$values
+  stored <- if (is_sparse(values)) values@x else values
+  if (identical(study$normalisation$method, "counts") || ncol(values) < fewest_wide_features ||
+    !is_mostly_zero(values) || min(stored, 0, na.rm = TRUE) < 0) {
+    return(study)
+  }
+  study$depth_from_zeros <- log2(1 + Matrix::rowSums(values != 0, na.rm = TRUE))
+  note <- "Zeros show the samples' depth, which is allowed for; `normalise = \"none\"` does not."
+  report_notes(note)
+  add_notes(study, note)
+}
+
 # No size factor can remove the depth from a zero, so the depth of low counts is a covariate.
 network_design <- function(study, values, keeps_zeros) {
   covariates <- study$covariates
   design <- if (!is.null(covariates)) design_matrix(covariates, covariate_levels(covariates))
-  if (nrow(values) >= 20L && identical(study$normalisation$method, "counts")) {
-    depth <- study$depth - mean(study$depth)
+  are_counts <- identical(study$normalisation$method, "counts")
+  depth <- if (are_counts) study$depth else study$depth_from_zeros
+  if (nrow(values) >= 20L && !is.null(depth)) {
+    depth <- depth - mean(depth)
     design <- cbind(design, depth, depth^2)
     # Kinds of cell differ in depth, so a gene follows it in ways that a parabola misses.
     if (keeps_zeros && nrow(values) >= min_cells) {

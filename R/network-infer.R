@@ -105,6 +105,7 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
     plan_network(study$values, sum(is_regulator), settings, run, announce = FALSE)
   }
   if (isTRUE(method$needs_tied_zeros) && normalise != "none") study <- mend_untied_zeros(study)
+  if (normalise != "none" && !isTRUE(method$published)) study <- add_depth_from_zeros(study)
   data <- prepare_genes(study, run$threads, break_ties = FALSE)
   data <- average_subjects(c(data, list(knowledge = knowledge)), study$subject)
   net <- build_network(

@@ -65,7 +65,8 @@
 #' and the second where an earlier normalisation has untied the zeros. Both are multiplied by
 #' \eqn{1 - 0.3 / (n - 1)}. The degrees of freedom are lowered for gaps, for samples that are noisy
 #' in all genes at once, for rows that are nearly alike, and for autocorrelation in `time`. Single
-#' cells count 0.9 times if they come as counts, and half otherwise, as their depth is then unknown.
+#' cells count 0.9 times, or half under `normalise = "none"`. Where most values are zero and the
+#' counts are lost, the number of genes seen in a sample stands for its depth.
 #'
 #' @section Direct edges:
 #' A pair is direct if it is associated at a false discovery rate of 0.05, and its two directions'

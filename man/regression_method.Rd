@@ -80,7 +80,8 @@ sqrt(1 + |r| s[i] s[j] / 3)}, where \eqn{s} is a gene's skewness. The first hold
 and the second where an earlier normalisation has untied the zeros. Both are multiplied by
 \eqn{1 - 0.3 / (n - 1)}. The degrees of freedom are lowered for gaps, for samples that are noisy
 in all genes at once, for rows that are nearly alike, and for autocorrelation in \code{time}. Single
-cells count 0.9 times if they come as counts, and half otherwise, as their depth is then unknown.
+cells count 0.9 times, or half under \code{normalise = "none"}. Where most values are zero and the
+counts are lost, the number of genes seen in a sample stands for its depth.
 }
 
 \section{Direct edges}{

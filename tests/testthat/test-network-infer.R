@@ -193,3 +193,19 @@ test_that("each resample has its own seed", {
   }
   expect_identical(arrows(23)[1:10], arrows(2))
 })
+
+test_that("cells that come log-normalised get no edges from their depth", {
+  withr::local_seed(31)
+  depth <- exp(rnorm(1200, 0, 0.7))
+  counts <- matrix(rpois(1200 * 400, outer(depth, exp(rnorm(400, -1.5, 1.2)))), 1200)
+  colnames(counts) <- paste0("g", 1:400)
+  shared <- rgamma(1200, 1)
+  counts[, 1:2] <- rpois(2400, 2 * depth * shared)
+  cells <- Matrix::Matrix(log1p(1e4 * counts / rowSums(counts)), sparse = TRUE)
+  found <- function(...) {
+    edges <- as.data.frame(suppressMessages(infer_network(cells, ...)), fdr = 0.05)
+    unique(paste(pmin(edges$regulator, edges$target), pmax(edges$regulator, edges$target)))
+  }
+  expect_identical(found(), "g1 g2")
+  expect_gt(length(found(normalise = "none")), 100)
+})
