@@ -28,11 +28,14 @@ calls_on <- function(study, folder) {
   few <- study[, 1:20]
   narrow <- study[, seq_len(min(ncol(study), 2000))]
   capped <- study[sample(nrow(study), min(nrow(study), 100)), ]
-  fit <- regulanet(study, "class", subject = "subject", folds = 2, repeats = 1)
+  fit <- regulanet(study, "class", subject = "subject", positive = "A", folds = 2, repeats = 1)
   cohort <- study
   cohort$values <- cohort$values + 0.01
   net <- infer_network(study)
   known <- as.data.frame(net)[seq(1, 100, 3), c("regulator", "target")]
+  site <- cohort[rep_len(seq_len(nrow(study)), max(nrow(study), 40)), ]$values
+  edges <- data.frame(regulator = colnames(study)[1:2], target = colnames(study))
+  if (ncol(study) > 1000) edges$regulator <- colnames(study)[1:200]
   file <- function(name) file.path(folder, name)
   data.table::fwrite(as.data.frame(study), file("study.csv"))
   write_panel(fit, file("panel.json"))
@@ -56,6 +59,12 @@ calls_on <- function(study, folder) {
     augment = augment(fit, cohort),
     validate_panel = validate_panel(fit, cohort, "class"),
     compare_coefficients = compare_coefficients(fit),
+    explain_prediction = explain_prediction(fit, cohort),
+    align_panel = align_panel(fit, site),
+    set_threshold = set_threshold(fit, specificity = 0.5),
+    alternative_panels = alternative_panels(fit),
+    marker_table = marker_table(fit),
+    "write_report of a fit" = write_report(fit, file("report.html")),
     "plot of a fit" = plot(fit),
     write_panel = write_panel(fit, file("panel.json")),
     read_panel = read_panel(file("panel.json")),
@@ -65,6 +74,9 @@ calls_on <- function(study, folder) {
       infer_network(capped[, 1:20], "bridged_rbm"),
     "compare_networks, up to 2,000 genes" = compare_networks(narrow, "class", subject = "subject"),
     validate_network = validate_network(net, known),
+    regulons = regulons(net),
+    regulator_activity = regulator_activity(edges, study),
+    gene_modules = gene_modules(edges),
     "plot of a network" = plot(net),
     write_network = write_network(net, file("net.graphml"), top = 1e4),
     scale_min_max = scale_min_max(study),
@@ -97,7 +109,9 @@ measure_shape <- function(shape, simd = "avx512") {
   on.exit(options(old))
   folder <- tempfile()
   dir.create(folder)
-  suppressMessages(vapply(calls_on(do.call(make_study, shape), folder), measure, c(0, 0)))
+  suppressWarnings(suppressMessages(
+    vapply(calls_on(do.call(make_study, shape), folder), measure, c(0, 0))
+  ))
 }
 
 results <- lapply(shapes, measure_shape)
