@@ -95,8 +95,7 @@ in_least_steps <- function(amounts) {
 }
 
 # Ranks make much of the small differences that an earlier normalisation has put between zeros.
-# `is_sure(values, depth)` may ask for more evidence that they follow depth.
-even_out_zeros <- function(study, is_sure = function(values, depth) TRUE) {
+even_out_zeros <- function(study) {
   values <- study$values[, spread_over(seq_len(ncol(study$values)), level_pool_size)]
   some <- values[, spread_over(seq_len(ncol(values)), fewest_count_features)]
   # The share of samples that tie with another for a gene's lowest value.
@@ -115,12 +114,22 @@ even_out_zeros <- function(study, is_sure = function(values, depth) TRUE) {
     return(NULL)
   }
   depth <- depth_in_ranks(values, study$y)
-  if (!is.null(depth) && is_sure(some, depth)) {
+  if (!is.null(depth) && lows_follow(some, depth)) {
     list(
       study = renew_values(study, rank_within_depth(study$values, depth, study$y)),
       note = "Zeros follow the samples' depth, so the tests rank genes among samples of like depth"
     )
   }
+}
+
+# Former zeros are ranked by depth and nothing else, which the low values of skewed genes are not.
+lows_follow <- function(values, depth, rules = untied_rules) {
+  follows <- function(gene) {
+    low <- which(gene < stats::quantile(gene, 0.5, na.rm = TRUE))
+    ranks <- unit_columns(centre_columns(cbind(rank(gene[low]), rank(depth[low]))))
+    abs(sum(ranks[, 1L] * ranks[, 2L])) > rules$correlation
+  }
+  mean(apply(values, 2L, follows)) >= rules$share
 }
 
 # NULL if the samples' mean ranks hold little that their mean values do not. Otherwise their mean

@@ -42,7 +42,7 @@ mend_untied_zeros <- function(study) {
   if (is_tiny || is_sparse(study$values) || !is.null(study_counts(study))) {
     return(study)
   }
-  even <- even_out_zeros(replace(study, "y", list(gl(1L, nrow(study$values)))), lows_follow)
+  even <- even_out_zeros(replace(study, "y", list(gl(1L, nrow(study$values)))))
   if (is.null(even)) {
     return(study)
   }
@@ -55,16 +55,6 @@ mend_untied_zeros <- function(study) {
     values <- values + zeros_jitter * spread * stats::rnorm(length(values))
   }
   add_notes(renew_values(study, values), note)
-}
-
-# Former zeros are ranked by depth and nothing else, which the low values of skewed genes are not.
-lows_follow <- function(values, depth, rules = untied_rules) {
-  follows <- function(gene) {
-    low <- which(gene < stats::quantile(gene, 0.5, na.rm = TRUE))
-    ranks <- unit_columns(centre_columns(cbind(rank(gene[low]), rank(depth[low]))))
-    abs(sum(ranks[, 1L] * ranks[, 2L])) > rules$correlation
-  }
-  mean(apply(values, 2L, follows)) >= rules$share
 }
 
 # Projecting tied scores would order them by the covariates.

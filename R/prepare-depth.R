@@ -63,9 +63,16 @@ depth_follows_class <- function(level, y, n_units, confidence = 0.9) {
 detection_limits <- function(normalised, given) {
   given <- given[, seq_len(ncol(normalised)), drop = FALSE]
   normalised[which(given == min(given, Inf, na.rm = TRUE))] <- NA
-  lowest <- function(row) stats::quantile(row, 0.01, na.rm = TRUE, names = FALSE)
   some <- normalised[, spread_over(seq_len(ncol(normalised)), level_pool_size), drop = FALSE]
-  list(values = normalised, limit = apply(some, 1L, lowest))
+  list(values = normalised, limit = row_quantiles(some, 0.01))
+}
+
+# As quantile() of each row's measured values, but from one sort.
+row_quantiles <- function(values, probability) {
+  sorted <- values[order(row(values), values, method = "radix")]
+  place <- probability * pmax(rowSums(!is.na(values)) - 1, 0)
+  at <- function(offset) sorted[ncol(values) * (seq_len(nrow(values)) - 1) + 1 + offset]
+  unname(at(floor(place)) + (place %% 1) * (at(ceiling(place)) - at(floor(place))))
 }
 
 # A class whose limit is higher also has fewer values seen. Biology may do either, but not both.

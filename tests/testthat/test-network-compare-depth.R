@@ -89,3 +89,11 @@ test_that("ordinary values are left as they are", {
     expect_null(even_out_depth(suppressMessages(as_study(form, y, FALSE))))
   }
 })
+
+test_that("skewed values with a shared factor are not taken for untied zeros", {
+  withr::local_seed(42)
+  values <- exp(2 * (noise_matrix(600, 40) + 0.3 * rnorm(600)))
+  study <- suppressMessages(as_study(values, gl(2, 300), subject = FALSE))
+  expect_false(is.null(depth_in_ranks(study$values, study$y)))
+  expect_null(even_out_zeros(study))
+})

@@ -184,3 +184,12 @@ test_that("unequal limits of detection do not tell classes apart, but an absent 
   counts[, 1] <- rpois(60, c(30, 0)[y])
   expect_identical(found(log1p(counts / rowSums(counts[, -1]) * 1e4)), "m1")
 })
+
+test_that("the rows' quantiles are those of quantile(), whatever is missing", {
+  withr::local_seed(41)
+  values <- replace(noise_matrix(12, 150), sample(1800, 400), NA)
+  values[1, ] <- NA
+  values[2, -7] <- NA
+  literal <- apply(values, 1L, quantile, 0.01, na.rm = TRUE, names = FALSE)
+  expect_equal(row_quantiles(values, 0.01), unname(literal))
+})
