@@ -17,7 +17,7 @@ options(repos = sapply(c("CRAN", "BioCsoft", "BioCann", "BioCexp"), \(name) "fil
 EOF
     build_tarball
     # Debian's flags add 1.7 MB of debugging symbols, which would count in the installed size.
-    _R_SHLIB_STRIP_=true \
+    _R_SHLIB_STRIP_=true R_STRIP_SHARED_LIB='strip --strip-debug' \
         R_PROFILE_USER=$work/Rprofile R_CRAN_WEB=file://$work/empty R_RD4PDF=times,hyper \
         _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
         R CMD check --as-cran "$@" regulanet_*.tar.gz
@@ -54,10 +54,11 @@ check_no_suggests() {
 check_current_r() {
     need_check_tools
     local packages
+    # conda-forge lacks SomaDataIO too.
     mapfile -t packages < <(Rscript -e 'source("tools/setup.R")' \
-        -e 'packages <- names(requirements(c("Imports", "Suggests")))' \
+        -e 'packages <- setdiff(names(requirements(c("Imports", "Suggests"))), "SomaDataIO")' \
         -e 'writeLines(paste0("r-", tolower(intersect(packages, rownames(available.packages())))))')
-    need_conda r r-base r-v8 "${packages[@]}"
+    need_conda r r-base r-matrix r-mass r-v8 "${packages[@]}"
     export PATH=$prefix/bin:$PATH R_LIBS='' R_LIBS_USER=$work/none _R_CHECK_FORCE_SUGGESTS_=false
     # The check would note conda's own -march and the like.
     _R_CHECK_COMPILATION_FLAGS_KNOWN_=$(R CMD config CFLAGS) run_as_cran
