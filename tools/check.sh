@@ -12,7 +12,8 @@ cache=${REGULANET_CACHE:-$HOME/.cache/regulanet}
 export MAKEFLAGS=${MAKEFLAGS:--j$cores} LC_ALL=C.UTF-8 NOT_CRAN=true
 
 need() {
-    dpkg-query -W -f '${Status}\n' "$@" 2>&1 | grep -qv ' installed$' || return 0
+    # Not a pipe: dpkg-query fails on a package that it has never seen, which is the one to install.
+    grep -qv ' installed$' <(dpkg-query -W -f '${Status}\n' "$@" 2>&1) || return 0
     # A source that cannot be reached is no reason to stop: the install says what is missing.
     apt-get update -qq || true
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
