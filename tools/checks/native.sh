@@ -38,7 +38,7 @@ check_sanitize() {
         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 run_tests
 }
 
-# valgrind finds nothing in any entry point
+# valgrind finds nothing in the replayed calls
 check_valgrind() {
     need valgrind
     record_calls
@@ -48,7 +48,7 @@ check_valgrind() {
         --no-echo -f tools/checks/replay-calls.R --args "$(shared_object)" "$calls"
 }
 
-# every entry point gives the same result under gctorture()
+# the replayed calls give the same results under gctorture()
 check_gctorture() {
     record_calls
     install_copy

@@ -9,9 +9,7 @@ call_counts <- new.env()
   start <- clock_seconds()
   value <- base::.Call(routine, ...)
   record <- list(name = routine$name, arguments = arguments, state = state, value = value)
-  # Its answer depends on the calls before it, so it cannot be replayed.
-  is_stateful <- routine$name == "ffi_hold_child_signal"
-  if (!is_stateful && clock_seconds() - start < 0.05 && utils::object.size(record) < 2e6) {
+  if (clock_seconds() - start < 0.05 && utils::object.size(record) < 2e6) {
     count <- call_counts[[routine$name]] <- (call_counts[[routine$name]] %||% 0L) + 1L
     if (bitwAnd(count, count - 1L) == 0L) {
       partial <- tempfile(tmpdir = Sys.getenv("REGULANET_CALLS"))

@@ -4,6 +4,8 @@
 
 arguments <- commandArgs(TRUE)
 routines <- getDLLRegisteredRoutines(dyn.load(arguments[[1L]]))$.Call
+# Their answers depend on earlier calls, or on a file that is gone.
+routines <- routines[!names(routines) %in% c("ffi_hold_child_signal", "ffi_count_rows")]
 
 compare <- function(path) {
   record <- readRDS(path)
@@ -22,6 +24,7 @@ compare <- function(path) {
 }
 
 files <- list.files(arguments[[2L]], "[.]rds$", full.names = TRUE)
+files <- files[sub("-.*", "", basename(files)) %in% names(routines)]
 outcomes <- table(
   factor(sub("-.*", "", basename(files)), names(routines)),
   factor(vapply(files, compare, ""), c("identical", "close", "different"))
