@@ -210,7 +210,8 @@ study_calls <- list(
     )
   },
   compare_classifiers = function(study, call) {
-    method <- sample(c(classifier_methods, names(peer_packages)), 2L)
+    peers <- Filter(rlang::is_installed, peer_packages)
+    method <- sample(c(classifier_methods, names(peers)), 2L)
     faults_of(
       paste("compare_classifiers", toString(method)),
       call(compare_classifiers, size = 2:3, folds = 3, repeats = 1, methods = method),

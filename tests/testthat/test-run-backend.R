@@ -134,6 +134,7 @@ test_that("a child process that ends during a job does not stall it", {
 })
 
 test_that("a scheduler's logs stay if the user asked for that, also on a started back end", {
+  skip_without_workers()
   for (start in list(identity, BiocParallel::bpstart)) {
     folder <- withr::local_tempdir()
     backend <- start(batchtools_backend(saveregistry = TRUE, folder = file.path(folder, "jobs")))
