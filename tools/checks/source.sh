@@ -17,6 +17,8 @@ warning_flags=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototype
 # lintr, clang-format and shellcheck on all code
 check_lint() {
     need r-cran-lintr clang-format shellcheck
+    # lintr knows a method by its generic, which may be imported.
+    need_r Imports
     cd "$work/regulanet" || return
     find . -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
     # R lets a later definition hide an earlier one silently.
