@@ -26,15 +26,12 @@ run_on_backend <- function(job, pending, run, store, progress) {
   old_libraries <- Sys.getenv("R_LIBS")
   on.exit(Sys.setenv(R_LIBS = old_libraries))
   Sys.setenv(R_LIBS = paste(unique(libraries), collapse = .Platform$path.sep))
-  run_on <- if (is_scheduler(run$backend)) {
-    run_on_scheduler
-  } else if (inherits(run$backend, "DoparParam")) {
-    run_on_foreach
-  } else {
-    run_on_pool
-  }
   keep_random_state(with_workers(run$backend, function(workers) {
-    run_on(job, pending, replace(run, "backend", list(workers)), store, progress)
+    # A registry takes one job. One that was saved stays as it is, and a restart makes the next.
+    if (is_scheduler(workers) && nrow(batchtools::findJobs(reg = workers$registry)) > 0L) {
+      explain_failure(BiocParallel::bpstart(BiocParallel::bpstop(workers)))
+    }
+    run_batches(job, pending, workers, run$worker_threads, store, progress)
   }))
 }
 
@@ -107,12 +104,13 @@ check_worker_version <- function(version) {
   }
 }
 
-has_error <- function(conditions) {
-  any(vapply(conditions, inherits, TRUE, "error"))
+are_errors <- function(conditions) {
+  vapply(conditions, inherits, TRUE, "error")
 }
 
+# Every warning and message comes before the first error.
 signal_conditions <- function(conditions) {
-  for (condition in conditions) {
+  for (condition in conditions[order(are_errors(conditions))]) {
     if (inherits(condition, "error")) {
       condition$call <- user_call()
       stop(condition)

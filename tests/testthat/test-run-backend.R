@@ -29,6 +29,14 @@ for (kind in names(backends)) {
       class = "regulanet_warning"
     )
   })
+
+  test_that(paste(kind, "workers keep the shards that finished before an error"), {
+    folder <- withr::local_tempdir()
+    backend <- backends[[kind]]()
+    before <- quote(if (shard == 12L) abort("Bad shard."))
+    expect_error(two_jobs(backend = backend, checkpoint = folder, before = before), "Bad shard")
+    expect_length(shard_files(folder), 11L)
+  })
 }
 
 test_that("workers are other processes, with one thread unless the user asks for more", {
@@ -105,15 +113,18 @@ test_that("a worker with another version is refused", {
 })
 
 test_that("a scheduler's shares are even when shards grow along the job", {
-  expect_identical(vapply(deal_shards(1:24, 4), sum, 0L), rep(75L, 4))
-  expect_identical(deal_shards(c(3L, 8L), 5), list(3L, 8L))
+  shares <- function(...) lapply(deal_shards(...), `[[`, "indices")
+  expect_identical(vapply(shares(1:24, 4), sum, 0L), rep(75L, 4))
+  expect_identical(shares(c(3L, 8L), 5), list(3L, 8L))
 })
 
 test_that("batches are merged in shard order however they arrive", {
   job <- list(shards = as.list(1:5), merge = c)
   merger <- new_merger(job, 1:5, NULL, new_progress("merge", 5, quiet = TRUE))
   for (indices in list(4:5, 1L, 3L, 2L)) {
-    merger$add(list(indices = indices, results = as.list(indices), conditions = list()))
+    merger$add(list(
+      indices = indices, results = as.list(indices), conditions = list(), is_saved = FALSE
+    ))
     if (identical(indices, 3L)) expect_identical(merger$hint(), 1L)
   }
   expect_identical(merger$finish(), 1:5)
@@ -156,4 +167,34 @@ test_that("a first load inside a fork runs on one thread, whatever the parent ra
     tools::pskill(child$pid, tools::SIGKILL)
   })
   expect_identical(lines, "2000, 1")
+})
+
+test_that("an interrupt cancels a scheduler's jobs", {
+  backend <- batchtools_backend()
+  BiocParallel::bpstart(backend)
+  queued <- character()
+  n_submitted <- 0L
+  is_interrupted <- FALSE
+  registry <- backend$registry
+  registry$cluster.functions <- batchtools::makeClusterFunctions(
+    "stalled",
+    submitJob = function(reg, jc) {
+      queued <<- c(queued, jc$job.hash)
+      n_submitted <<- n_submitted + 1L
+      batchtools::makeSubmitJobResult(0L, jc$job.hash)
+    },
+    killJob = function(reg, batch.id) { # nolint: object_name_linter.
+      queued <<- setdiff(queued, batch.id)
+    },
+    listJobsQueued = function(reg) {
+      if (n_submitted == 2L && !is_interrupted) {
+        is_interrupted <<- TRUE
+        rlang::interrupt()
+      }
+      queued
+    }
+  )
+  expect_true("interrupt" %in% tryCatch(two_jobs(backend = backend), interrupt = class))
+  expect_identical(n_submitted, 2L)
+  expect_identical(queued, character())
 })

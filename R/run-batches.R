@@ -1,34 +1,63 @@
-# Back ends whose workers stay in touch (forked, socket, MPI). Each free worker takes the next
-# batch of shards, so none idles behind a slow one. BiocParallel sends the job's data once a
-# worker. Results are saved as they come and merged in order, so few are held at a time.
+# Sends shards to a started back end in batches, and merges what comes back. Results are saved as
+# they come and merged in order, so few are held at a time.
 
 # Long enough to hide a round trip, and short enough that a lost worker loses little.
 batch_seconds <- 1
 
-run_on_pool <- function(job, pending, run, store, progress) {
-  backend <- run$backend
+run_batches <- function(job, pending, backend, threads, store, progress) {
+  if (is_scheduler(backend) && is.null(store)) {
+    store <- list(folder = tempfile("shards", backend$registry$file.dir), prefix = "")
+    dir.create(store$folder)
+    on.exit(unlink(store$folder, recursive = TRUE, expand = FALSE))
+  }
+  merger <- new_merger(job, pending, store, progress)
+  if (is_scheduler(backend) || inherits(backend, "DoparParam")) {
+    # These answer only once all is done, so each worker takes one batch. A scheduler's workers
+    # share a file system, and save for themselves.
+    batches <- end_shards_on_failure(backend, NULL, BiocParallel::bplapply(
+      deal_shards(pending, BiocParallel::bpnworkers(backend)), run_batch,
+      job = job, threads = threads, store = if (is_scheduler(backend)) store, BPPARAM = backend
+    ))
+    for (batch in batches) merger$add(batch)
+  } else {
+    stream_batches(job, pending, backend, threads, merger, progress)
+  }
+  merger$finish()
+}
+
+# Deals back and forth, which evens out the batches when shards grow or shrink along the job.
+deal_shards <- function(pending, n_workers) {
+  turns <- rep_len(c(seq_len(n_workers), rev(seq_len(n_workers))), length(pending))
+  lapply(unname(split(pending, turns)), function(indices) list(indices = indices))
+}
+
+# Each free worker takes the next batch, so none idles behind a slow one, and gets the data once.
+# Batches at most double, since shards may grow dearer, and shrink towards the end so that the
+# workers finish together. After an error there are no more.
+stream_batches <- function(job, pending, backend, threads, merger, progress) {
   # If a signal cuts short R's wait for any worker, it reads from the first, for ever if that one is
   # idle. The signal comes whenever a child process ends, such as a worker of the previous job.
   was_held <- .Call(ffi_hold_child_signal, TRUE)
   on.exit(.Call(ffi_hold_child_signal, was_held))
-  queue <- new_shard_queue(pending, BiocParallel::bpnworkers(backend))
-  merger <- new_merger(job, pending, store, progress)
-  next_batch <- function() {
-    indices <- queue$take()
+  size <- 1
+  take <- function() {
+    share <- ceiling(length(pending) / (2 * BiocParallel::bpnworkers(backend)))
+    indices <- utils::head(pending, min(size, share))
+    pending <<- pending[-seq_along(indices)]
     if (length(indices) > 0L) list(indices = indices, hint = merger$hint())
   }
   receive <- function(n_received, batch) {
-    queue$report(batch)
+    size <<- ceiling(length(batch$indices) * min(2, batch_seconds / max(batch$seconds, 1e-3)))
+    if (any(are_errors(batch$conditions))) pending <<- NULL
     merger$add(batch)
     n_received + 1L
   }
-  processes <- end_shards_on_failure(NULL, local_processes(backend))
+  processes <- end_shards_on_failure(backend, NULL, local_processes(backend))
   progress$restart()
-  end_shards_on_failure(processes, BiocParallel::bpiterate(
-    next_batch, run_batch,
-    job = job, threads = run$worker_threads, REDUCE = receive, init = 0L, BPPARAM = backend
+  end_shards_on_failure(backend, processes, BiocParallel::bpiterate(
+    take, run_batch,
+    job = job, threads = threads, REDUCE = receive, init = 0L, BPPARAM = backend
   ))
-  merger$finish()
 }
 
 # Runs in a worker. Results that go to a `store` come back as NULL.
@@ -41,26 +70,8 @@ run_batch <- function(batch, job, threads, store = NULL) {
   )
   list(
     indices = batch$indices, results = results, conditions = conditions,
-    seconds = clock_seconds() - start
+    is_saved = !is.null(store), seconds = clock_seconds() - start
   )
-}
-
-# Hands out shards in order. Batches at most double, since shards may grow dearer, and shrink
-# towards the end so that the workers finish together. After an error there are no more.
-new_shard_queue <- function(pending, n_workers) {
-  n_taken <- 0L
-  size <- 1
-  take <- function() {
-    share <- ceiling((length(pending) - n_taken) / (2 * n_workers))
-    taken <- pending[n_taken + seq_len(min(size, share))]
-    n_taken <<- n_taken + length(taken)
-    taken
-  }
-  report <- function(batch) {
-    size <<- ceiling(length(batch$indices) * min(2, batch_seconds / max(batch$seconds, 1e-3)))
-    if (has_error(batch$conditions)) n_taken <<- length(pending)
-  }
-  list(take = take, report = report)
 }
 
 # Takes batches in any order, and merges each shard once all before it are in.
@@ -84,13 +95,15 @@ new_merger <- function(job, pending, store, progress) {
     }
   }
   add <- function(batch) {
-    conditions[[batch$indices[[1L]]]] <<- batch$conditions
+    # Filed under the shard that failed, so that the first error is the one a serial run would meet.
+    last <- min(length(batch$results) + 1L, length(batch$indices))
+    conditions[[batch$indices[[last]]]] <<- batch$conditions
     for (k in seq_along(batch$results)) {
       index <- batch$indices[[k]]
-      write_shard(store, index, batch$results[[k]])
+      if (!batch$is_saved) write_shard(store, index, batch$results[[k]])
       if (is.null(store)) waiting[index] <<- batch$results[k]
       is_in[[index]] <<- TRUE
-      progress$step(NULL, computed = TRUE)
+      progress$step(NULL, computed = !batch$is_saved)
     }
     advance()
   }
@@ -123,13 +136,15 @@ process_on_host <- function(worker, host) {
 }
 
 # Evaluates a call to BiocParallel, which on its way out of an error or an interrupt waits for every
-# worker. So the shards under way on this machine are ended first; after a lost worker, so are the
-# other workers, which bpstop() would not reach. The first cause is raised, as tidying up fails too.
-end_shards_on_failure <- function(processes, code) {
+# worker, or leaves a scheduler's jobs running. So those jobs and the shards on this machine are
+# ended first; after a lost worker, so are the other `processes`, which bpstop() would not reach.
+# The first cause is raised, as tidying up fails too.
+end_shards_on_failure <- function(backend, processes, code) {
   cause <- NULL
   end_shards <- function(condition) {
     signal <- if (inherits(condition, "interrupt")) tools::SIGINT else tools::SIGTERM
     if (is.null(cause)) tools::pskill(setdiff(as.integer(processes), Sys.getpid()), signal)
+    if (is.null(cause) && is_scheduler(backend)) cancel_jobs(backend$registry)
     cause <<- cause %||% condition
   }
   failure <- rlang::catch_cnd(classes = c("error", "interrupt"), {
@@ -137,4 +152,10 @@ end_shards_on_failure <- function(processes, code) {
   })
   if (inherits(cause, "interrupt")) rlang::interrupt()
   if (is.null(failure)) value else explain_failure(stop(cause))
+}
+
+cancel_jobs <- function(registry) {
+  rlang::local_options(batchtools.verbose = FALSE)
+  # Some of batchtools' local clusters cannot cancel, and that must not hide why the job ended.
+  try(batchtools::killJobs(reg = registry), silent = TRUE)
 }
