@@ -9,9 +9,9 @@ arrange_nodes <- function(figure, cell) {
   n <- length(figure$names)
   ring <- figure$layout == "ring"
   radial <- ring && n > most_level_labels
-  links <- vapply(figure$edges[c("regulator", "target")], match, figure$edges$panel, figure$names)
-  dim(links) <- c(nrow(figure$edges), 2L)
-  shape <- if (ring) ring_places(n) else free_places(n, links, 0.9 * cell[[1L]] / cell[[2L]])
+  ends <- match(rbind(figure$edges$regulator, figure$edges$target), figure$names)
+  graph <- igraph::simplify(igraph::make_graph(ends, n = n, directed = FALSE))
+  shape <- if (ring) ring_places(n) else free_places(graph, 0.9 * cell[[1L]] / cell[[2L]])
   spacing <- neighbour_distance(stretched(shape, cell * if (ring) 0.28 else 0.44, ring))
   radius <- min(0.085, min(cell) / 30, spacing / if (ring) 4 else 7)
   box <- if (radial) c(0.24 * min(cell), spacing) else c(0.28 * cell[[1L]], 0.6 * spacing)
@@ -23,14 +23,16 @@ arrange_nodes <- function(figure, cell) {
   names <- fit_names(figure$labels, 72 * box[[1L]], 72 * box[[2L]], largest)
   label <- names$wrap(figure$labels)
   extent <- text_extent(label, names$size)
-  beside <- if (ring && n > 4L) 1 else 0.6
-  margin <- 2 * radius + c(beside * max(extent[, 1L]), max(extent[, 2L - radial]))
+  # ggrepel can move a long name above its node, so only a large ring leaves room for all of it.
+  widest <- max(extent[, 1L])
+  beside <- if (ring && n > 4L) widest else max(0.6 * widest, min(widest, 0.075 * cell[[1L]]))
+  margin <- 2 * radius + c(beside, max(extent[, 2L - radial]))
   at <- stretched(shape, pmax(cell / 2 - margin, 0.1 * cell), ring)
   crowding <- sqrt(max(sum(!figure$edges$faint) / length(figure$panels) / 30, 1))
+  # A small ring has no margin at its sides, so its names stand above and below.
+  faces <- if (!ring) widest_gaps(at, graph) else Arg(if (n > 4L) shape else 1i * Im(shape))
   list(
-    nodes = data.frame(
-      x = Re(at), y = Im(at), label, faces = if (ring) Arg(shape) else widest_gaps(at, links)
-    ),
+    nodes = data.frame(x = Re(at), y = Im(at), label, faces),
     radius = radius, text_size = names$size, radial = radial,
     line_width = max(min(1.3, 0.45 * min(cell), if (!ring) 2.5 * spacing) / crowding, 0.5)
   )
@@ -61,14 +63,12 @@ ring_places <- function(n) {
   1i * exp(-2i * pi * (seq_len(n) - if (n %% 4L == 0L) 1.5 else 1) / n)
 }
 
-# Each connected part gets igraph's Kamada-Kawai layout, and the parts are set in rows, largest
-# first. igraph's own layout_components() leaves half of the page empty.
-free_places <- function(n, links, aspect) {
-  graph <- igraph::simplify(igraph::make_graph(c(t(links)), n = n, directed = FALSE))
-  parts <- split(seq_len(n), igraph::components(graph)$membership)
+# The connected parts in rows, largest first. igraph's layout_components() leaves half of the page
+# empty, and one layout of all the parts runs their names together.
+free_places <- function(graph, aspect) {
+  parts <- igraph::groups(igraph::components(graph))
   parts <- parts[order(-lengths(parts))]
-  graphs <- lapply(parts, igraph::induced_subgraph, graph = graph)
-  places <- lapply(graphs, part_places, upright = aspect < 0.7)
+  places <- lapply(parts, function(part) part_places(igraph::induced_subgraph(graph, part), aspect))
   sizes <- vapply(places, extent_of, 0i) + (1.5 + 0.85i)
   widths <- max(Re(sizes)) + seq(0, 1, by = 0.02)^2 * sum(Re(sizes))
   packings <- lapply(widths, pack_rows, sizes = sizes)
@@ -78,43 +78,33 @@ free_places <- function(n, links, aspect) {
 }
 
 # With edges about one long, and the longer side along the page's. A chain is level, with longer
-# edges to fit its names. A hub's edges are longer too, to make room for a fan of its leaves.
-part_places <- function(graph, upright) {
+# edges to fit its names.
+part_places <- function(graph, aspect) {
   degree <- igraph::degree(graph)
-  if (length(degree) <= 2L) {
-    return(centred(1.3 * seq_along(degree) + 0i))
-  }
-  ends <- igraph::as_edgelist(graph, names = FALSE)
-  ends <- rbind(ends, ends[, 2:1])
-  to_leaf <- degree[ends[, 2L]] == 1L
-  is_hub <- tabulate(ends[to_leaf, 1L], length(degree)) >= 3L
-  inner <- !to_leaf & degree[ends[, 1L]] > 1L
-  lengths <- 1 + 0.8 * inner * (is_hub[ends[, 1L]] + is_hub[ends[, 2L]])
-  xy <- stats::prcomp(igraph::layout_with_kk(
-    graph,
-    coords = igraph::layout_with_fr(graph), weights = utils::head(lengths, igraph::ecount(graph))
-  ))$x
+  is_star <- sum(degree > 1L) <= 1L
+  xy <- if (is_star) igraph::layout_as_star(graph, which.max(degree)) else spring_layout(graph)
   at <- complex(real = xy[, 1L], imaginary = xy[, 2L])
-  at <- at / stats::median(Mod(at[ends[, 1L]] - at[ends[, 2L]]) / lengths)
-  # Genes with the same partners get the same place, and are pushed apart.
+  # Genes with the same partners get almost the same place, and are pushed apart.
   for (step in seq_len(30L)) {
     apart <- outer(at, at, `-`)
-    at <- at + rowSums(apart / pmax(Mod(apart), 1e-9) * pmax(0.85 - Mod(apart), 0)) / 4
+    at <- at + rowSums(apart / pmax(Mod(apart), 1e-9) * pmax(0.75 - Mod(apart), 0)) / 4
   }
-  for (hub in which(is_hub)) {
-    leaves <- ends[ends[, 1L] == hub & to_leaf, 2L]
-    open <- which(clearances(at[ends[ends[, 1L] == hub & !to_leaf, 2L]] - at[[hub]]) > 0.6)
-    spokes <- compass[open[ceiling((seq_along(leaves) - 0.5) * length(open) / length(leaves))]]
-    if (length(open) >= length(leaves)) at[leaves] <- at[[hub]] + spokes
-  }
-  centred(at * if (max(degree) == 2L && any(to_leaf)) 1.3 else if (upright) 1i else 1)
+  # A star is turned by half a spoke, to keep its names from those of the rows above and below.
+  turn <- if (is_star) 1i * exp(1i * pi / max(degree)) else if (aspect < 0.7) 1i else 1
+  centred(at * if (max(degree) <= 2L) 1.3 else turn)
 }
 
-compass <- exp(2i * pi * (30:149) / 120)
-
-# For each point of the compass, the angle to the nearest of these directions.
-clearances <- function(directions) {
-  apply(cbind(abs(Arg(outer(compass, directions, `/`))), pi), 1L, min)
+# Kamada and Kawai's. Edges are longer between busy nodes, which need the room, and distances are
+# capped, or one long tail would squeeze all the rest.
+spring_layout <- function(graph) {
+  degree <- igraph::degree(graph)
+  ends <- igraph::as_edgelist(graph)
+  lengths <- outer(degree, degree)[ends]^0.2
+  apart <- igraph::distances(graph, weights = lengths)
+  apart <- pmin(apart, (1 + 0.4 * sqrt(length(degree))) * mean(lengths))
+  springs <- igraph::graph_from_adjacency_matrix(apart, "upper", weighted = TRUE)
+  xy <- stats::prcomp(igraph::layout_with_kk(springs, igraph::layout_with_fr(graph)))$x
+  xy / stats::median(as.matrix(stats::dist(xy))[ends])
 }
 
 extent_of <- function(at) {
@@ -135,42 +125,36 @@ pack_rows <- function(width, sizes) {
   c(across, pack_rows(width, sizes[-seq_along(row)]) - 0.5i * max(Im(row))) - 0.5i * max(Im(row))
 }
 
-# For each node, the direction that is furthest from its edges. Above or below is best for a
-# level name, except in a hub's fan, where outwards is.
-widest_gaps <- function(at, links) {
+# ggrepel does not see edges, so each name starts in the widest gap between its node's, or above.
+widest_gaps <- function(at, graph) {
   vapply(seq_along(at), function(node) {
-    partners <- c(links[links[, 1L] == node, 2L], links[links[, 2L] == node, 1L])
-    clear <- clearances(at[partners] - at[[node]])
-    in_fan <- sum(links %in% partners) > 2L * length(partners)
-    Arg(compass[[which.max(pmin(clear, 1.3) + 0.1 * (abs(Im(compass)) + in_fan * clear))]])
+    angles <- sort(Arg(at[as.integer(igraph::neighbors(graph, node))] - at[[node]]))
+    gaps <- diff(c(angles, angles[1L] + 2 * pi))
+    middles <- angles + gaps / 2
+    if (all(abs(sin(angles)) < 0.1)) pi / 2 else middles[[which.max(gaps + 0.1 * sin(middles)^2)]]
   }, 0)
 }
 
-# Around a ring the names stand outside it. Elsewhere ggrepel moves them apart.
-name_layer <- function(figure, nodes, scene, zoom) {
-  facing <- exp(1i * nodes$faces)
+# ggrepel moves level names apart. Those of a crowded ring are spokes, which cannot meet.
+name_layer <- function(nodes, scene, zoom) {
   nodes$face <- node_styles[nodes$role, "face"]
   if (mean(nodes$face == "bold") > 0.4) nodes$face <- "plain"
+  text <- mapping(label = "label", fontface = "face")
   size <- scene$text_size / ggplot2::.pt
-  if (figure$layout == "free") {
-    half <- text_extent(nodes$label, scene$text_size) / 2
-    return(repelled_names(
-      mapping(label = "label", fontface = "face"), nodes,
-      size = size, point.size = 50 * zoom * nodes$radius,
-      nudge_x = Re(facing) * (nodes$radius + 0.04 + half[, 1L]),
-      nudge_y = Im(facing) * (nodes$radius + 0.05 + half[, 2L])
+  reach <- nodes$radius + 0.05 + text_extent(nodes$label, scene$text_size) / 2 * !scene$radial
+  # Further along a diagonal, where a level name has its corner.
+  lean <- cbind(cos(nodes$faces), sin(nodes$faces)) * if (scene$radial) 1 else 1.25
+  nudge <- pmin(pmax(lean, -1), 1) * reach
+  if (scene$radial) {
+    return(ggplot2::geom_text(
+      text, nodes,
+      size = size, nudge_x = nudge[, 1L], nudge_y = nudge[, 2L], lineheight = 0.9,
+      angle = (nodes$faces * 180 / pi + 90) %% 180 - 90, hjust = 1 * (lean[, 1L] < 1e-9),
+      colour = ink[["text"]]
     ))
   }
-  nodes$x <- nodes$x + Re(facing) * (1.6 * scene$radius + 0.04)
-  nodes$y <- nodes$y + Im(facing) * (1.6 * scene$radius + 0.04)
-  level <- function(lean) (1 - pmin(pmax(lean, -1), 1)) / 2
-  setting <- if (scene$radial) {
-    list(angle = (nodes$faces * 180 / pi + 90) %% 180 - 90, hjust = 1 * (Re(facing) < 1e-9))
-  } else {
-    list(hjust = level(3 * Re(facing) * (length(figure$names) > 4L)), vjust = level(2 * Im(facing)))
-  }
-  rlang::inject(ggplot2::geom_text(
-    mapping(label = "label", fontface = "face"), nodes,
-    size = size, lineheight = 0.9, colour = ink[["text"]], !!!setting
-  ))
+  repelled_names(
+    text, nodes,
+    size = size, nudge_x = nudge[, 1L], nudge_y = nudge[, 2L], point.size = 50 * zoom * nodes$radius
+  )
 }

@@ -94,7 +94,8 @@ repelled_names <- function(...) {
     box.padding = 0.08, min.segment.length = 0.8, segment.colour = ink[["guide"]],
     segment.size = 0.25, max.overlaps = Inf, max.time = Inf, max.iter = 2000L, show.legend = FALSE
   )
-  # ggrepel takes random numbers when the grob is drawn, and its own `seed` would reset the user's.
+  # ggrepel takes random numbers when the grob is drawn. Its own `seed` depends on RNGkind(), and
+  # leaves a random state in a session that had none.
   geom <- layer$geom
   layer$geom <- ggplot2::ggproto(NULL, geom, draw_layer = function(...) {
     lapply(geom$draw_layer(...), function(names) {

@@ -31,6 +31,7 @@ test_that("plots leave par() and the random state alone", {
 
   set_random_state(NULL)
   plot(plot_examples$net)
+  plot(plot_examples$fit)
   expect_null(random_state())
 })
 
@@ -49,6 +50,7 @@ test_that("one object draws one picture, whatever the seed", {
     grep("Date", readLines(path, warn = FALSE), value = TRUE, invert = TRUE, useBytes = TRUE)
   }
   expect_identical(page(1, plot_examples$net), page(2, plot_examples$net))
+  expect_identical(page(1, plot_examples$fit), page(2, plot_examples$fit))
   expect_identical(page(1, plot_examples$fit, "markers"), page(2, plot_examples$fit, "markers"))
   expect_false(identical(page(1, plot_examples$net), page(1, plot_examples$net, top = 5)))
 })
