@@ -87,3 +87,8 @@ check_installed <- function(package, purpose) {
     ))
   }
 }
+
+# data.frame() and write.csv() pass `stringsAsFactors` to every as.data.frame() method.
+check_frame_dots <- function(..., stringsAsFactors = FALSE) { # nolint: object_name_linter.
+  do.call(check_dots_empty, list(...), quote = TRUE, envir = parent.frame())
+}

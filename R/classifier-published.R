@@ -3,9 +3,9 @@
 # `transform_work` is the share of a shard that it takes to form one input of a regression.
 published_classifier <- function(transform_work) {
   list(
-    is_published = TRUE, has_probabilities = FALSE, can_adapt = FALSE, takes_bias = TRUE,
+    is_published = TRUE, has_probabilities = FALSE, takes_bias = TRUE,
     tunes_beta = TRUE, smallest_panel = 2L, caption = NULL,
-    fit = fit_published, energies = published_energies,
+    selector = function(model) NULL, fit = fit_published, energies = published_energies,
     coefficients = function(panel, classes) lapply(panel$fitted, `[`, c("A", "B")),
     gaussian = function(panel) NULL,
     to_record = unname, from_record = published_from_record,
@@ -21,7 +21,7 @@ published_beta <- function(model) {
 
 # For each class, `A` (`A[i, j]` is the effect of marker j on marker i), `B`, and the `centre` and
 # `scale` of its z-scores: 0 and 1 for the linear method, and a scale of 0 for a constant marker.
-fit_published <- function(values, y, model) {
+fit_published <- function(values, y, model, wired = FALSE) {
   markers <- colnames(values)
   size <- ncol(values)
   lapply(split(seq_along(y), y), function(rows) {

@@ -2,7 +2,7 @@
 
 shrunk_classifier <- function() {
   list(
-    is_published = FALSE, has_probabilities = TRUE, can_adapt = TRUE, takes_bias = FALSE,
+    is_published = FALSE, has_probabilities = TRUE, takes_bias = FALSE,
     has_beta = TRUE, default_beta = 1, tunes_beta = FALSE, smallest_panel = 1L,
     label = "Shrunk networks",
     describe = function(beta) "shrunk networks",
@@ -11,7 +11,11 @@ shrunk_classifier <- function() {
       "its covariance shrunk towards the other classes'."
     ),
     caption = "The fit shrinks the networks towards each other.",
-    fit = fit_shrunk,
+    selector = function(model) if (model$adaptive) shrunk_selector(model),
+    fit = function(values, y, model, wired) {
+      is_apart <- model$adaptive && stand_apart(values, y, model$beta, wired)
+      if (is_apart) fit_in_two_blocks(values, y, model, wired) else fit_shrunk(values, y, model)
+    },
     energies = function(fitted, values, model) {
       .Call(ffi_shrunk_energies, fitted, values, model$beta, engine())
     },
@@ -97,4 +101,46 @@ shrunk_search_work <- function(job) {
   replicates <- max(tabulate(job$groups))
   slowdown <- if (replicates > 64L) 20 else 1 + (replicates - 1) / 10
   2.5e-10 * (length(job$classes) + 8) * job$n_classes * slowdown * length(job$model$beta)
+}
+
+# Alignment pools the classes' covariances halfway if they give this share of the separation.
+half_pooled_share <- 0.3
+
+# Markers that owe more than this share of their separation to wiring are fitted apart.
+block_wiring_share <- 0.75
+
+# The shrinkage that other markers need would erase a few pairs' wiring. Pairs that also differ in
+# level do better among the others.
+stand_apart <- function(values, y, beta, wired) {
+  any(wired) && !all(wired) &&
+    .Call(ffi_wiring_share, values[, wired, drop = FALSE], y, beta, engine()) > block_wiring_share
+}
+
+# One network a class, with no edge between the markers `in_first` and the rest.
+fit_in_two_blocks <- function(values, y, model, in_first) {
+  p <- ncol(values)
+  fitted <- list(
+    scaling = matrix(0, 3L, p), mean = matrix(0, p, nlevels(y)),
+    precision = matrix(0, p, p * nlevels(y)), log_det = 0
+  )
+  for (block in list(in_first, !in_first)) {
+    part <- fit_shrunk(values[, block, drop = FALSE], y, model)
+    fitted$scaling[, block] <- part$scaling
+    fitted$mean[block, ] <- part$mean
+    fitted$precision[block, rep(block, nlevels(y))] <- part$precision
+    fitted$log_det <- fitted$log_det + part$log_det
+  }
+  fitted
+}
+
+shrunk_selector <- function(model) {
+  list(
+    moments = function(values, y) .Call(ffi_learn_moments, values, y, model$beta, engine()),
+    forward = function(moments, n_included, n) {
+      .Call(ffi_select_forward, moments, n_included, n, engine())
+    },
+    overlaps = function(moments, partners, panels) {
+      .Call(ffi_panel_overlaps, moments, partners, unlist(panels), lengths(panels), engine())
+    }
+  )
 }

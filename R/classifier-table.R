@@ -1,14 +1,15 @@
 # The classifiers, and all that the rest of the package knows of them. Each is a list of:
 #   is_published       whether it must give a paper's numbers, and so takes values as they are
 #   has_probabilities  whether exp(-energy) is a likelihood, which can be calibrated
-#   can_adapt          whether it can set its own shrinkage, and choose markers by their overlap
+#   selector           function(model): see selector_of()
 #   takes_bias         whether the bias is the user's choice
 #   has_beta, default_beta, tunes_beta  its slope, and whether a fit takes the best of several
 #   smallest_panel     the fewest markers that it works on
 #   label, summary     its name on a plot's axis, and a sentence for a methods paragraph
 #   describe           function(beta): a few words for print()
 #   caption            NULL, or a caution for plots of its networks
-#   fit                function(values, y, model): its arrays, as plain data
+#   fit                function(values, y, model, wired): its arrays, as plain data; `wired` flags
+#                      the markers that were chosen for their wiring or spread
 #   energies           function(fitted, values, model): samples by classes, lowest wins
 #   offset             function(fitted, offsets): see offset_panel(); only with probabilities
 #   pool               function(fitted): see pool_panels(); only with probabilities
@@ -69,16 +70,29 @@ network_model <- function(method, beta = NULL, bias = FALSE, adaptive = FALSE,
       unique(check_number(beta, min = 0, max = 100, open = TRUE, several = TRUE))
     },
     bias = bias,
-    adaptive = check_flag(adaptive) && classifier$can_adapt,
+    adaptive = check_flag(adaptive) && !classifier$is_published,
     diagonal_weight = check_number(diagonal_weight, min = 0, open = TRUE),
     pooled_weight = check_number(pooled_weight, min = 0, open = TRUE)
   )
 }
 
 # A fitted panel is plain data: `markers`, `beta`, and `fitted`, the classifier's own arrays.
-fit_panel <- function(values, y, model, beta) {
+fit_panel <- function(values, y, model, beta, wired = FALSE) {
   model$beta <- beta
-  list(markers = colnames(values), beta = beta, fitted = classifier_of(model)$fit(values, y, model))
+  fitted <- classifier_of(model)$fit(values, y, model, wired)
+  list(markers = colnames(values), beta = beta, fitted = fitted)
+}
+
+# NULL if panels are chosen as the paper does, by rank and an exhaustive search. Otherwise:
+#   moments(values, y)                        what it needs to know of a pool of markers
+#   forward(moments, n_included, n)           the first `n` markers, each for what it adds
+#   overlaps(moments, partners, panels)       how much the classes overlap on each panel
+selector_of <- function(model) {
+  classifier_of(model)$selector(model)
+}
+
+has_selector <- function(model) {
+  !is.null(selector_of(model))
 }
 
 # The mean over `panels` of each sample's energy under each class.

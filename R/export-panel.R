@@ -6,17 +6,19 @@
 #' code.
 #'
 #' The file holds no patient's name or values. A fit that would give some away is refused: one that
-#' was adjusted for patients' ids, or for a site with fewer than three patients.
+#' was adjusted for patients' ids or for a site with fewer than three patients, or that has a marker
+#' which only a patient or two carry.
 #'
 #' A checksum covers all that the file says, so a damaged or edited file is refused. It guards
-#' against accidents, and is no signature. The file's `format_version` is 2; all earlier formats are
+#' against accidents, and is no signature. The file's `format_version` is 3; all earlier formats are
 #' read.
 #'
 #' @param fit A fit from [regulanet()] or [fit_class_networks()].
 #' @param path String: the file. `write_panel()` replaces it if it exists.
 #' @inheritParams regulanet-arguments
 #' @return `write_panel()` returns `fit`, invisibly. `read_panel()` returns a `class_networks`
-#'   object, for [predict()][predict.regulanet], [validate_panel()], [coef()] and `plot()`.
+#'   object, for [predict()][predict.regulanet], [validate_panel()], [coef()] and `plot()`. Its
+#'   `panel` and `markers` are those of a [regulanet()] fit: the markers' names, and their table.
 #' @examples
 #' path <- tempfile(fileext = ".json")
 #' write_panel(fit_class_networks(iris, "Species"), path)
@@ -28,6 +30,7 @@ write_panel <- function(fit, path, ...) {
   networks <- networks_of(fit)
   check_shareable(networks$preparation)
   record <- panel_record(networks)
+  record$choice <- if (is.data.frame(fit$markers)) plain_record(fit$markers[choice_columns])
   record$checksum <- jsonlite::unbox(record_checksum(jsonlite::parse_json(record_json(record))))
   json <- record_json(record)
   write_whole_file(path, function(file) write_utf8(json, file))
@@ -47,6 +50,7 @@ check_shareable <- function(steps) {
 }
 
 panel_file_format <- "regulanet panel"
+choice_columns <- c("reason", "partner", "frequency")
 
 panel_record <- function(networks) {
   one <- function(value) if (!is.null(value)) jsonlite::unbox(value)
@@ -101,10 +105,6 @@ networks_from_record <- function(record) {
   )
   counts <- as.integer(record_numbers(record, "counts", length(classes)))
   steps <- steps_from_record(record$steps)
-  # A file of format 1 may hold what must not be passed on.
-  if (record$format_version == 1L && !is.null(steps$adjust)) {
-    steps$adjust$rare <- rare_levels(steps$adjust, sum(counts))
-  }
   by_class <- function(values) stats::setNames(values, classes)
   networks <- new_class_networks(
     panels = lapply(record$panels, panel_from_record, model, classes, step_markers(steps)),
@@ -119,11 +119,22 @@ networks_from_record <- function(record) {
       by_class(check_number(prior, min = 0, max = 1, open = TRUE, several = TRUE))
     }
   )
-  restore_use(networks, record$use)
+  networks <- restore_use(networks, record$use)
+  if (record$format_version < fit_format_version) {
+    networks <- migrate_file(networks, record$format_version)
+  }
+  replace(networks, "markers", list(described_markers(networks, from_plain_record(record$choice))))
+}
+
+# As a fit's `$markers`, as far as the file knows.
+described_markers <- function(networks, choice) {
+  choice <- choice %||% list(reason = NA_character_, partner = NA_character_, frequency = NA_real_)
+  markers <- data.frame(marker = networks$panel, choice[choice_columns])
+  if (is.null(networks$training$mean)) markers else cbind(markers, marker_effects(networks))
 }
 
 steps_from_record <- function(record) {
-  for (name in names(record)) check_choice(name, classifier_steps(), name = "steps")
+  for (name in names(record)) check_choice(name, names(steps_for("panel")), name = "steps")
   restore <- function(step, kind) (kind[["restore"]] %||% from_plain_record)(step)
   Map(restore, record, step_kinds()[names(record)])
 }
@@ -136,4 +147,18 @@ panel_from_record <- function(record, model, classes, inputs) {
     beta = if (has_beta) check_number(record$beta, min = 0, open = TRUE) else NA_real_,
     fitted = fitted_from_record(record$fitted, model, markers, classes)
   )
+}
+
+# The part of a panel file that says how the classifier is used: the class to detect, the cut-off,
+# and the summaries that new samples are checked against. Any of them may be absent.
+use_fields <- c("positive", "assay", "genes_of", "training", "threshold")
+
+use_record <- function(networks) {
+  plain_record(unclass(networks)[intersect(use_fields, names(networks))])
+}
+
+restore_use <- function(networks, record) {
+  fields <- from_plain_record(record)
+  for (name in intersect(use_fields, names(fields))) networks[[name]] <- fields[[name]]
+  networks
 }

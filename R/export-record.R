@@ -23,24 +23,6 @@ record_checksum <- function(record) {
   md5_of(charToRaw(enc2utf8(text)))
 }
 
-record_names <- function(values, field) {
-  names <- unlist(values)
-  if (!is.character(names) || anyDuplicated(names) > 0L) {
-    abort("{.field {field}} must hold distinct names.")
-  }
-  names
-}
-
-# A vector, or a matrix that the file holds row by row.
-record_numbers <- function(record, field, shape) {
-  numbers <- unlist(record[[field]], use.names = FALSE)
-  if (!is.numeric(numbers) || length(numbers) != prod(shape) || !all(is.finite(numbers))) {
-    abort("{.field {field}} must hold {prod(shape)} number{?s}.")
-  }
-  numbers <- as.double(numbers)
-  if (length(shape) == 1L) numbers else matrix(numbers, shape[[1L]], byrow = TRUE)
-}
-
 # For nested lists of vectors and arrays that need no form of their own. Each vector says its type,
 # which a list's element never is, as it is an object.
 plain_record <- function(x) {

@@ -1,17 +1,17 @@
 # The report of a fit. A bare classifier has no samples, and so no study and no nested estimate.
 
-panel_report <- function(x, validation, sample_names) {
-  fit <- current_fit(x)
+panel_report <- function(fit, validation, sample_names) {
   networks <- networks_of(fit)
   validation <- check_validations(validation, "panel_performance", "validate_panel()")
+  validation <- lapply(validation, current_result)
   for (result in validation) check_same_classes(result, networks$classes)
   outcomes <- vapply(validation, describe_outcome, "")
   list(
     title = paste("Marker panel:", title_classes(networks$classes, "classes")),
     summary = c(
       sprintf(
-        "A panel of %s, of %s measured: %s.", count_of(length(networks$markers), "marker"),
-        format_count(networks$n_features), list_markers(shown_names(fit, networks$markers))
+        "A panel of %s, of %s measured: %s.", count_of(length(networks$panel), "marker"),
+        format_count(networks$n_features), list_markers(shown_names(fit, networks$panel))
       ),
       if (inherits(fit, "regulanet")) {
         estimate_lines(fit)
@@ -66,11 +66,11 @@ panel_data_section <- function(fit, networks, sample_names) {
     },
     `Clinical columns` = if (length(study$clinical) > 0L) toString(names(study$clinical))
   )
-  html_data(facts, study$notes, sample_names, c(rownames(study$values), levels(study$subject)))
+  html_data(facts, fit[["notes"]], sample_names, c(rownames(study$values), levels(study$subject)))
 }
 
 marker_section <- function(fit, networks) {
-  markers <- networks$markers
+  markers <- networks$panel
   has_samples <- inherits(fit, "regulanet")
   references <- setdiff(networks$inputs, markers)
   n_classes <- length(networks$classes)
@@ -79,7 +79,7 @@ marker_section <- function(fit, networks) {
     html_table(marker_columns(fit, networks), "Markers", most = 100L),
     html_text(
       class = "note",
-      if (!is.null(networks$training)) "A class's mean is set against the other classes'.",
+      if (!is.null(networks$training$mean)) "A class's mean is set against the other classes'.",
       if (has_samples) "A marker is chosen for its level or spread, or its wiring with another."
     ),
     if (length(references) > 0L) {
@@ -96,15 +96,14 @@ marker_section <- function(fit, networks) {
   )
 }
 
-# Networks of format 1 kept no means, and only a whole fit knows how its markers were chosen.
 marker_columns <- function(fit, networks) {
-  chosen <- if (inherits(fit, "regulanet")) fit$markers
-  effects <- if (!is.null(networks$training)) marker_effects(networks)
+  chosen <- if (is.data.frame(fit$markers) && !anyNA(fit$markers$reason)) fit$markers
+  effects <- if (!is.null(networks$training$mean)) marker_effects(networks)
   columns <- if (!is.null(effects)) effect_columns(effects, networks)
   partner <- paste("wiring, with", shown_names(fit, as.character(chosen$partner)))
   c(
     list(
-      Marker = shown_names(fit, networks$markers),
+      Marker = shown_names(fit, networks$panel),
       `Chosen for` = ifelse(is.na(chosen$partner), chosen$reason, partner)
     ),
     stats::setNames(lapply(columns, `[`, -1L), vapply(columns, `[[`, "", 1L)),
@@ -200,7 +199,7 @@ panel_methods <- function(fit, networks, validated) {
           if (is.null(performance$cohorts)) describe_folds(fit) else "one cohort left out at a time"
         ),
         "in which every step was learnt again from each fold's training samples.",
-        if (!is.null(fit$study$subject)) "A subject's samples stayed in one fold.",
+        if (!is.null(fold_blocks(fit$study))) "A subject's samples stayed in one fold.",
         sprintf("Folds overlap, so the 95%% intervals are widened %g times.", fold_overlap_widening)
       )
     },

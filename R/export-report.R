@@ -36,7 +36,8 @@ write_report <- function(x, path, ..., title = NULL, validation = NULL, sample_n
     network_comparison = comparison_report
   )
   check_class(x, names(reports), "a fit, a gene network or a comparison of networks")
-  report <- reports[[intersect(class(x), names(reports))[[1L]]]](x, validation, sample_names)
+  write <- reports[[intersect(class(x), names(reports))[[1L]]]]
+  report <- write(current_result(x), validation, sample_names)
   page <- report_page(title %||% report$title, report)
   write_whole_file(path, function(file) write_utf8(page, file))
   invisible(x)

@@ -5,6 +5,9 @@
 #' `data / rowSums(data$values)` divides each sample by its total. Sparse values stay sparse if
 #' zeros stay zero, as under [log1p()].
 #'
+#' The `scale` follows: a logarithm sets it, `2^data` and scaled counts are `"linear"`, and a shift
+#' of logs keeps it. After any other operation it is `"unknown"`.
+#'
 #' @param x An `expression_data` object.
 #' @param e1,e2 An `expression_data` object, and numbers: one, one a sample, or a matrix of the same
 #'   shape.
@@ -26,7 +29,8 @@ utils::globalVariables(".Generic")
 Math.expression_data <- function(x, ...) {
   if (startsWith(.Generic, "cum")) abort("{.fn {(.Generic)}} would run across the features.")
   operation <- match.fun(.Generic)
-  transform_values(x, function(values, rows) suppressWarnings(operation(values, ...)))
+  scale <- scale_after(stated_scale(x), .Generic, c(...))
+  transform_values(x, scale, function(values, rows) suppressWarnings(operation(values, ...)))
 }
 
 #' @rdname expression_arithmetic
@@ -40,7 +44,8 @@ Ops.expression_data <- function(e1, e2) {
   }
   operation <- match.fun(.Generic)
   if (any(vapply(operands, is.matrix, TRUE))) data$values <- dense_values(data)
-  transform_values(data, function(values, rows) {
+  scale <- scale_after(stated_scale(data), .Generic, is_first = is_data[[1L]] && !missing(e2))
+  transform_values(data, scale, function(values, rows) {
     by_sample <- !is_data & lengths(operands) > 1L & !is.null(rows)
     operands[by_sample] <- lapply(operands[by_sample], `[`, rows)
     operands[is_data] <- list(values)
@@ -49,18 +54,18 @@ Ops.expression_data <- function(e1, e2) {
 }
 
 # `operation` takes the matrix, or some of its values with the row of each.
-transform_values <- function(data, operation) {
+transform_values <- function(data, scale, operation) {
   if (is_sparse(data$values)) {
     zeros <- operation(numeric(nrow(data)), NULL)
     if (isTRUE(all(zeros == 0))) {
       values <- sparse_matrix(data$values)
       values@x <- as.double(operation(values@x, values@i + 1L))
-      return(if (is.logical(zeros)) values != 0 else with_transformed(data, values))
+      return(if (is.logical(zeros)) values != 0 else with_transformed(data, values, scale))
     }
     data$values <- dense_values(data)
   }
   values <- operation(data$values, NULL)
-  if (is.logical(values)) values else with_transformed(data, values)
+  if (is.logical(values)) values else with_transformed(data, values, scale)
 }
 
 fits_values <- function(operand, data) {
@@ -76,7 +81,7 @@ count_missing <- function(values) {
 }
 
 # A NaN would later be filled in as a missing value, so a transform may not make one.
-with_transformed <- function(data, values) {
+with_transformed <- function(data, values, scale) {
   undefined <- if (anyNA(values)) count_missing(values) > count_missing(data$values)
   if (any(undefined)) {
     features <- colnames(data)[undefined]
@@ -86,7 +91,7 @@ with_transformed <- function(data, values) {
     ))
   }
   if (is_sparse(values)) data$values <- values else data$values[] <- values
-  data["unit"] <- list(NULL)
+  data$scale <- scale
   data
 }
 

@@ -51,6 +51,9 @@ find_container <- function(x) {
   containers[[Find(function(class) inherits(x, class), names(containers)) %||% "none"]]
 }
 
+# The assays whose meaning SingleCellExperiment lays down.
+assay_scales <- c(logcounts = "log2", normcounts = "linear", cpm = "linear", tpm = "linear")
+
 table_from_container <- function(x, container, assay, features, name, sparse) {
   assays <- container$assays(x)
   # An eSet lists its assays by the alphabet, so the first need not hold the measurements.
@@ -73,7 +76,10 @@ table_from_container <- function(x, container, assay, features, name, sparse) {
     by_feature = TRUE
   )
   assay <- assays[[chosen]]
-  c(table, list(assay = if (nzchar(assay)) assay else chosen, unit = if (assay == "counts") assay))
+  scale <- if (assay == "counts") scale_of_kind(assay, table$values) else assay_scales[assay]
+  c(table, list(
+    assay = if (nzchar(assay)) assay else chosen, scale = if (!is.na(scale)) unname(scale)
+  ))
 }
 
 choose_assay <- function(assay, assays) {

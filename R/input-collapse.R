@@ -39,7 +39,7 @@ collapse_features <- function(x, by = NULL, method = c("mean", "sum", "highest")
   dimnames(collapsed) <- list(complete_names(rownames(values), nrow(values), ""), distinct)
   new_expression_data(
     collapsed, table$samples, list(feature = distinct, n_collapsed = tabulate(group)),
-    table$reader_notes, table$unit
+    table$reader_notes, stated_scale(table)
   )
 }
 

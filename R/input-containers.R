@@ -3,7 +3,7 @@
 #   samples       data frame with a row a sample
 #   features      data frame with a row a feature, or NULL
 #   assay         the name of the assay that was used (its position if it has none), or NULL
-#   unit          "counts" if the values are known to be counts, though they may not be whole
+#   scale         what the source states of the values, or NULL
 #   notes         what the user should hear about the conversion
 #   reader_notes  what read_expression() has said already
 
@@ -41,7 +41,7 @@ as_table <- function(x, assay = NULL, reserved = NULL, features = NULL, name = "
   }
   if (inherits(x, "expression_data")) {
     table <- table_from_matrix(x$values, x$samples, x$features, features, name, sparse)
-    return(c(table, list(reader_notes = x$notes, unit = x$unit)))
+    return(c(table, list(reader_notes = x$notes, scale = stated_scale(x))))
   }
   table <- if (is.data.frame(x) || inherits(x, "DataFrame")) {
     table_from_frame(plain_frame(x), reserved, features)
@@ -199,4 +199,9 @@ pick_columns <- function(columns, features) {
   first <- which(!wanted & kinds == "whole")[1L]
   if (!is.na(first)) parts$annotation <- c(parts$annotation, columns[first])
   c(parts, list(measured = columns[wanted]))
+}
+
+check_not_empty <- function(values) {
+  if (nrow(values) == 0L) abort("The data have no samples.")
+  if (ncol(values) == 0L) abort("The data have no features: no column holds measurements.")
 }

@@ -1,19 +1,26 @@
 #' Measurements with their annotation
 #'
-#' [read_expression()] returns a list of class `expression_data`, which every function takes as
-#' `x`. Its `values` are a numeric matrix of samples by features, or a sparse `dgCMatrix`; `samples`
-#' and `features` are data frames with a row for each; and `notes` is a character vector that says
-#' what the reader changed or set aside. `unit` is `"counts"` for estimated counts, as salmon's,
-#' until they are transformed; else `NULL`.
-#' To transform the data, write `log2(x + 1)` (see
-#' [expression_arithmetic]), or assign to `values`.
+#' `expression_data()` and [read_expression()] give a list of class `expression_data`, which every
+#' function takes as `x`. Its `values` are a numeric matrix of samples by features, or a sparse
+#' `dgCMatrix`; `samples` and `features` are data frames with a row for each; `scale` says what the
+#' values are; and `notes` is a character vector that says what a reader changed or set aside.
 #'
+#' To transform the data, write `log2(x + 1)`, which updates `scale` (see [expression_arithmetic]).
+#' Assigning to `values` makes it `"unknown"`.
+#'
+#' @param values A numeric matrix, dense or sparse, or a data frame, with samples in rows.
+#' @param samples,features `NULL`, or data frames with a row for each sample, and for each feature.
+#'   Row names, if they have their own, are matched to the values' names.
+#' @param scale `NULL`, or a string: `"counts"`; `"linear"`, for intensities and concentrations;
+#'   `"log2"`, `"ln"` or `"log10"`; `"ct"`, for qPCR cycles, where lower means more and a gap is a
+#'   non-detect; or `"unknown"`, which leaves it to the rule in [regulanet-preparation].
 #' @param x,object An `expression_data` object.
 #' @param i,j The samples and the features to keep: names, positions or logical vectors.
 #' @param drop Ignored: the result is always `expression_data`.
 #' @inheritParams regulanet-arguments
-#' @return `x[i, j]` gives `expression_data`. `dim()`, `dimnames()` and `as.matrix()` give those of
-#'   the values. `as.data.frame()` has a row a sample, with the annotation and then the features.
+#' @return `expression_data()` and `x[i, j]` give `expression_data`. `dim()`, `dimnames()` and
+#'   `as.matrix()` give those of the values.
+#'   `as.data.frame()` has a row a sample, with the annotation and then the features.
 #'   `tidy()` has a row a value: `sample`, `feature`, `value` and the sample annotation. `summary()`
 #'   has a row a feature: `feature`, `n_missing`, and the `mean` and `sd` of the observed values.
 #' @examples
@@ -21,11 +28,48 @@
 #' tumours <- colon[colon$samples$tissue == "tumour", 1:3]
 #' summary(tumours)
 #' head(tidy(tumours))
-#' @name expression_data
-NULL
+#'
+#' expression_data(iris[1:4], samples = iris["Species"], scale = "linear")
+#' @export
+expression_data <- function(values, samples = NULL, features = NULL, scale = NULL) {
+  if (missing(values)) abort("{.arg values} is needed: the samples' measurements.")
+  table <- as_table(values, name = "values", sparse = TRUE)
+  report_notes(table$notes)
+  values <- table$values
+  check_not_empty(values)
+  dimnames(values) <- list(
+    complete_names(rownames(values), nrow(values), ""),
+    complete_names(colnames(values), ncol(values), "V")
+  )
+  new_expression_data(
+    values, annotation_for(samples, table$samples, rownames(values), "samples"),
+    annotation_for(features, table[["features"]], colnames(values), "features"),
+    c(table$reader_notes, table$notes),
+    if (is.null(scale)) stated_scale(table) else check_scale(scale, values)
+  )
+}
 
-# `samples` and `features` are lists of columns. `unit` is "counts" for counts that are not whole.
-new_expression_data <- function(values, samples, features, notes = NULL, unit = NULL) {
+# The columns of `given` in the order of `names`, and those of `held` that it does not replace.
+annotation_for <- function(given, held, names, name) {
+  if (is.null(given)) {
+    return(held)
+  }
+  given <- plain_frame(check_class(given, c("data.frame", "DataFrame"), "a data frame", name))
+  rows <- seq_len(nrow(given))
+  if (any(own_row_names(given) %in% names) && !identical(rownames(given), names)) {
+    rows <- match_names(rownames(given), names, name)
+  }
+  if (length(rows) != length(names)) {
+    abort(c(
+      "{.arg {name}} has {nrow(given)} row{?s}, but {.arg values} has {length(names)} {name}.",
+      i = "In {.arg values}, samples are the rows and features the columns."
+    ))
+  }
+  c(frame_rows(given, rows), as.list(held)[!names(held) %in% names(given)])
+}
+
+# `samples` and `features` are lists of columns.
+new_expression_data <- function(values, samples, features, notes = NULL, scale = "unknown") {
   frame <- function(columns, names) {
     table <- new_frame(lapply(columns, unname), length(names))
     if (anyDuplicated(names) == 0L) structure(table, row.names = names) else table
@@ -34,7 +78,7 @@ new_expression_data <- function(values, samples, features, notes = NULL, unit = 
     list(
       values = values, samples = frame(samples, rownames(values)),
       features = frame(features, colnames(values)), notes = c(character(), notes),
-      unit = unit, format_version = 2L
+      scale = scale, format_version = 3L
     ),
     class = "expression_data"
   )
@@ -59,8 +103,31 @@ dimnames.expression_data <- function(x) {
   if (!is.list(value) || !identical(unname(lengths(value)), dim(x))) {
     abort("There must be one name for each sample, and one for each feature.")
   }
-  dimnames(x$values) <- value
-  new_expression_data(x$values, x$samples, x$features, x$notes, x$unit)
+  values <- `dimnames<-`(x$values, value)
+  new_expression_data(values, x$samples, x$features, x$notes, stated_scale(x))
+}
+
+# A scale that outlived its values would have logs logged again. Opening a gap or renaming a column
+# changes few values, and no scale.
+#' @export
+`$<-.expression_data` <- function(x, name, value) {
+  x[[name]] <- value
+  x
+}
+
+#' @export
+`[[<-.expression_data` <- function(x, i, value) {
+  if (identical(i, "values") && !are_mostly_same(x$values, value)) x["scale"] <- "unknown"
+  NextMethod()
+}
+
+are_mostly_same <- function(old, new) {
+  if (!identical(dim(old), dim(new))) {
+    return(FALSE)
+  }
+  corner <- function(x) as.matrix(x[spread_over(seq_len(nrow(x)), 20L), , drop = FALSE])
+  old <- corner(old)
+  isTRUE(mean((old == corner(new))[old != 0], na.rm = TRUE) > 0.9)
 }
 
 #' @rdname expression_data
@@ -75,7 +142,7 @@ dimnames.expression_data <- function(x) {
   columns <- if (missing(j)) seq_len(ncol(x)) else locate(j, colnames(x), "feature")
   new_expression_data(
     x$values[rows, columns, drop = FALSE], frame_rows(x$samples, rows),
-    frame_rows(x$features, columns), x$notes, x$unit
+    frame_rows(x$features, columns), x$notes, stated_scale(x)
   )
 }
 
@@ -169,6 +236,7 @@ print.expression_data <- function(x, ...) {
       limits <- vapply(range(x$values, na.rm = TRUE), format, "", digits = 3)
       sprintf("Values: %s to %s; %s missing", limits[[1L]], limits[[2L]], format_count(n_missing))
     },
+    if (stated_scale(x) != "unknown") paste("Scale:", stated_scale(x)),
     paste("Features:", quote_some(colnames(x), 4L)),
     if (ncol(x$features) > 1L) paste("Feature columns:", quote_some(names(x$features))),
     if (length(described) > 0L) "Sample columns:",

@@ -107,7 +107,7 @@ stack_samples <- function(parts, paths) {
     list(sample = rownames(values)), data.table::rbindlist(about, fill = TRUE),
     if (any(n > 1L)) list(file = files)
   )
-  data <- new_expression_data(values, samples, parts[[1L]]$features)
+  data <- new_expression_data(values, samples, parts[[1L]]$features, scale = shared_scale(parts))
   data$aliases <- list(own, rep(unname(paths), n), files)
   data
 }
@@ -148,7 +148,12 @@ join_panels <- function(parts, paths) {
     sprintf("Joined %d files side by side, by their samples' names.", length(parts)),
     note_samples("Absent from some of them", samples[Reduce(`|`, lapply(rows, is.na))])
   )
-  new_expression_data(values, about, c(features, list(file = file)))
+  new_expression_data(values, about, c(features, list(file = file)), scale = shared_scale(parts))
+}
+
+shared_scale <- function(parts) {
+  scale <- unique(vapply(parts, stated_scale, ""))
+  if (length(scale) == 1L) scale else "unknown"
 }
 
 # A file of two columns is one sample's, whatever its headings.

@@ -26,6 +26,7 @@ read_adat <- function(source, options) {
   ids <- as_text(samples$SampleId %||% rownames(adat))
   ids[is_empty(ids)] <- rownames(adat)[is_empty(ids)]
   data <- new_expression_data(bind_measurements(columns[about$AptName], ids), samples, about)
+  data$scale <- scale_of_kind("rfu", data$values)
   data$aliases <- c(
     list(rownames(adat)), samples[names(samples) %in% c("SampleName", "Barcode", "Barcode2d")]
   )

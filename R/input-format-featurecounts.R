@@ -10,6 +10,8 @@ format_featurecounts <- list(
     options$features_in <- "rows"
     signal_notes(note_names("Read as featureCounts. Taken as annotation", source$titles[2:6]))
     options$annotation <- c(options$annotation, source$titles[1:6])
-    format_table$read(source, options)
+    data <- format_table$read(source, options)
+    data$scale <- scale_of_kind("counts", data$values)
+    data
   }
 )

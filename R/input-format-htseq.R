@@ -35,6 +35,7 @@ read_htseq <- function(source, options) {
     bind_measurements(stats::setNames(columns[is_sample], samples), genes, by_rows = TRUE),
     list(sample = samples), annotation_frame(about, length(genes), 1L)
   )
+  data$scale <- scale_of_kind("counts", data$values)
   drop_counters(data, options)
 }
 

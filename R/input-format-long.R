@@ -23,7 +23,7 @@ plain_long_table <- local({
     feature = with_endings(
       "feature", "gene", "protein", "metabolite", "analyte", "marker", "variable", "assay", "probe"
     ),
-    quantities = stats::setNames(values, values)
+    quantities = stats::setNames(values, values), is_plain = TRUE
   )
 })
 

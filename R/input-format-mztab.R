@@ -72,6 +72,7 @@ read_mztab <- function(source, options) {
     note_kind("mzTab", kind, names(kinds), nrow(values)), note_names("Columns not read", unread)
   )
   data <- new_expression_data(values, samples, annotation_frame(about, length(features)))
+  data$scale <- scale_of_kind(kind, values)
   data$aliases <- samples[names(samples) != "group"]
   is_decoy <- is_decoy_or_contaminant(features, about[grepl("decoy", names(about))])
   data <- add_described_genes(data, about$description)

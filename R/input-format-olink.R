@@ -76,7 +76,8 @@ read_olink_wide <- function(source, options) {
   note_qc_warnings(samples[Reduce(`|`, warned, FALSE)])
   new_expression_data(
     bind_measurements(columns[is_assay], samples),
-    annotation_frame(columns[!is_assay], length(samples), 1L), label_columns(about, is_assay)
+    annotation_frame(columns[!is_assay], length(samples), 1L), label_columns(about, is_assay),
+    scale = if (any(starts == "npxdata")) "log2" else "unknown"
   )
 }
 
@@ -87,7 +88,7 @@ name_olink_assays <- function(data) {
     ids <- about$olinkid %||% about$panel %||% seq_len(ncol(data))
     colnames(data$values) <- distinct_names(names_from(about[["assay"]]), ids)
   }
-  new_expression_data(data$values, data$samples, data$features)
+  new_expression_data(data$values, data$samples, data$features, scale = data$scale)
 }
 
 # Without a column of types, only names that no patient would have mark a control.

@@ -39,5 +39,7 @@ read_star <- function(source, options) {
   values <- values[kind, , drop = FALSE]
   rownames(values) <- name_files(source$file)
   about <- annotation_frame(columns[-at], length(genes), 1L, "gene_id")
-  drop_counters(new_expression_data(values, list(sample = rownames(values)), about), options)
+  data <- new_expression_data(values, list(sample = rownames(values)), about)
+  data$scale <- if (grepl("pk?m", kind)) "linear" else "counts"
+  drop_counters(data, options)
 }

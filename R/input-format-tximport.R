@@ -51,8 +51,7 @@ read_abundances <- function(paths, quantifier, options) {
     values, list(sample = rownames(values)), list(feature = colnames(values))
   )
   data$aliases <- list(paths)
-  # Estimated counts are not whole, so nothing in the values says that they are counts.
-  if (kind != "tpm") data$unit <- "counts"
+  data$scale <- if (kind == "tpm") "linear" else "counts"
   data
 }
 

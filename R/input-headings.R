@@ -71,3 +71,14 @@ names_feature_annotation <- function(names) {
     if (any(place)) "start|end|stop|width", if (any(mass)) "rt(m(in|ax|ed))?|mzm(in|ax)"
   )(names)
 }
+
+# Headings of a column that says whose sample a row is.
+names_id <- function(titles) {
+  who <- "(patient|subject|donor|participant|individual|person|volunteer|mouse|animal|rat|sample)"
+  id <- "(id|identifier|name|no[.]?|nr|num|number|code|barcode|#)"
+  pattern <- paste0(
+    "(?i)^((.*_)?", who, "s?_?", id, "|", who, "s?|(case|pt|pat|subj|specimen)_?", id,
+    "|p?t?id|usubjid|mrn)(_?:?ch1)?$"
+  )
+  grepl(gsub("_", "[ ._-]", pattern, fixed = TRUE), titles, perl = TRUE, useBytes = TRUE)
+}

@@ -6,7 +6,7 @@
 #   described            keys of the other columns to read; NULL for all
 #   limits               optional: the highest value that a row may have in each column, by key
 #   warnings             optional: keys of columns that flag a sample
-#   zero_is_missing, repeats_are_samples  optional flags
+#   zero_is_missing, repeats_are_samples, is_plain (of no known scale)  optional flags
 
 read_long <- function(source, options, spec) {
   titles <- source$titles
@@ -22,6 +22,8 @@ read_long <- function(source, options, spec) {
   columns <- read_grid(source, options, select)$columns
   columns <- keep_long_rows(columns, roles, spec, options)
   data <- cast_long(columns, roles, spec)
+  kind <- names(spec$quantities)[spec$quantities == as_keys(roles$value)]
+  if (length(kind) == 1L && !isTRUE(spec$is_plain)) data$scale <- scale_of_kind(kind, data$values)
   described <- c(unlist(roles), names(data$samples), names(data$features), "")
   signal_notes(
     sprintf("Read as %s, with the values of %s.", spec$label, quote_some(roles$value)),

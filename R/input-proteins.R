@@ -70,6 +70,7 @@ read_proteins <- function(source, options, label, quantities, id, described,
   data <- new_expression_data(
     values, list(sample = rownames(values)), annotation_frame(columns$text, ncol(values))
   )
+  data$scale <- scale_of_kind(kind, values)
   data$aliases <- list(titles[numbers])
   data
 }
@@ -89,7 +90,8 @@ are_samples <- function(columns, options) {
 name_by_leading <- function(data, title = "protein") {
   colnames(data$values) <- sub(";.*", "", colnames(data))
   named <- new_expression_data(
-    data$values, data$samples, c(stats::setNames(list(colnames(data)), title), data$features)
+    data$values, data$samples, c(stats::setNames(list(colnames(data)), title), data$features),
+    scale = data$scale
   )
   named$aliases <- data$aliases
   named

@@ -80,6 +80,7 @@
 #' @param format `NULL` to go by the file, or a string from the table below.
 #' @param intensity `NULL`, or a string: which of a format's kinds of value to read. The message
 #'   lists those that the file has.
+#' @param scale `NULL` for what the format states, or a string: see [expression_data()].
 #' @param keep_flagged Logical: keep controls, decoys, contaminants and counters?
 #' @param na `NULL`, or more words or numbers that mean a missing value, such as `"<LOD"` or `0`.
 #' @param decimal `NULL` to go by the file, `"."` or `","`. The other mark then separates thousands.
@@ -93,7 +94,8 @@
 #' @param encoding String: a text file's encoding, such as `"latin1"` or `"UTF-16"`.
 #' @inheritParams regulanet-arguments
 #' @return A list of class [expression_data]: `values`, a numeric matrix of samples by features;
-#'   `samples`, a data frame with a row a sample; `features`, one with a row a feature; and `notes`.
+#'   `samples`, a data frame with a row a sample; `features`, one with a row a feature; `scale`,
+#'   which is `"unknown"` for a plain table; and `notes`.
 #' @seealso [regulanet-preparation] for missing values, and [regulanet-data] for the example files.
 #' @examples
 #' colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))
@@ -112,9 +114,9 @@
 read_expression <- function(path, ..., features_in = NULL, samples = NULL, sample_key = NULL,
                             collapse = NULL, annotation = NULL, measurements = NULL,
                             sample_column = NULL, feature_column = NULL, value_column = NULL,
-                            format = NULL, intensity = NULL, keep_flagged = FALSE, na = NULL,
-                            decimal = NULL, header = NULL, skip = NULL, sheet = NULL, cls = NULL,
-                            tx2gene = NULL, encoding = "UTF-8",
+                            format = NULL, intensity = NULL, scale = NULL, keep_flagged = FALSE,
+                            na = NULL, decimal = NULL, header = NULL, skip = NULL, sheet = NULL,
+                            cls = NULL, tx2gene = NULL, encoding = "UTF-8",
                             threads = getOption("regulanet.threads", 2)) {
   check_dots_empty(...)
   if (missing(path)) abort("{.arg path} is needed: the file to read.")
@@ -139,10 +141,12 @@ read_expression <- function(path, ..., features_in = NULL, samples = NULL, sampl
   if (!is.null(optional(sample_key, check_string)) && is.null(samples)) {
     abort("{.arg sample_key} names a column of {.arg samples}, which is not given.")
   }
+  optional(scale, check_choice, scales)
   read <- with_notes(read_with_sheet(path, samples, sample_key, options))
   report_notes(read$notes)
   data <- read$value
-  data <- new_expression_data(data$values, data$samples, data$features, read$notes, data$unit)
+  scale <- if (is.null(scale)) data$scale else check_scale(scale, data$values)
+  data <- new_expression_data(data$values, data$samples, data$features, read$notes, scale)
   finish_names(data, collapse)
 }
 

@@ -127,7 +127,7 @@ join_sample_sheet <- function(data, sheet, sample_key) {
     ))
   }
   columns[complete_names(names(sheet), ncol(sheet), "V")] <- sheet[rows, , drop = FALSE]
-  new_expression_data(data$values, columns, data$features, unit = data$unit)
+  new_expression_data(data$values, columns, data$features, scale = data$scale)
 }
 
 # Among the columns that find most samples, all must give each the same row.

@@ -61,9 +61,10 @@ regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, n
   study <- as_study(
     x,
     subject = FALSE, assay = assay, normalise = if (is.null(reference)) normalise else "none",
-    sparse = TRUE, set_aside = set_aside
+    use = "activity", set_aside = set_aside
   )
-  scaled <- scale_genes(study, reference)
+  prepared <- prepare_and_tell(study)
+  scaled <- scale_genes(study, prepared, reference)
   genes <- scaled$reference
   regulons <- regulon_weights(edges, genes, min_targets)
   check_size(nrow(scaled$values), ncol(regulons$weights))
@@ -75,16 +76,17 @@ regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, n
   dimnames(activity) <- list(rownames(study$values), colnames(regulons$weights))
   report_notes(regulons$notes)
   features <- list(regulator = colnames(activity), n_targets = diff(regulons$weights@p))
-  result <- new_expression_data(activity, study$samples, features, c(study$notes, regulons$notes))
+  notes <- c(prepared$notes, regulons$notes)
+  result <- new_expression_data(activity, study$samples, features, notes)
   result$reference <- genes
   structure(result, class = c("regulator_activity", class(result)))
 }
 
 # The normalised `values`, and the `reference`: the `steps` that normalised them, and for each of
 # the `features` its gene's name (`symbols`, or NULL), `centre`, `scale` and `covariate`.
-scale_genes <- function(study, reference) {
+scale_genes <- function(study, prepared, reference) {
   if (is.null(reference)) {
-    return(learn_gene_scale(study))
+    return(learn_gene_scale(study, prepared))
   }
   if (isFALSE(reference)) {
     zeros <- numeric(ncol(study$values))
@@ -108,7 +110,7 @@ scale_genes <- function(study, reference) {
   list(values = values, reference = reference)
 }
 
-learn_gene_scale <- function(study) {
+learn_gene_scale <- function(study, prepared) {
   if (nrow(study$values) < 2L) {
     abort(c(
       "Activity is relative to other samples, but {.arg x} has only one.",
@@ -116,18 +118,13 @@ learn_gene_scale <- function(study) {
       i = "For log fold changes or t statistics, use {.code reference = FALSE}."
     ))
   }
-  if (!is.null(study$normalisation)) study$normalisation$n_references <- Inf
-  prepared <- prepare_study(study, kinds = "normalise")
   genes <- .Call(ffi_column_levels, prepared$values, engine())
   varies <- genes$spread > 0
   has_zeros <- isTRUE(mean(genes$n_zeros[varies]) / nrow(study$values) > depth_shows_in_zeros)
   # Standardising would let one count of a gene that is seldom seen outweigh the other targets.
   scale <- ifelse(varies, 1 / if (has_zeros) sqrt(genes$spread) else genes$spread, 0)
-  depth <- if (step_normalisation(prepared$steps) == "counts") {
-    study$depth
-  } else if (has_zeros) {
-    Matrix::rowSums(prepared$values != 0, na.rm = TRUE)
-  }
+  depth <- count_depths(prepared$steps, study) %||%
+    if (has_zeros) Matrix::rowSums(prepared$values != 0, na.rm = TRUE)
   list(values = prepared$values, reference = list(
     steps = prepared$steps, features = colnames(study$values), symbols = unname(study$genes),
     centre = genes$centre, scale = scale,

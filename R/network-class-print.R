@@ -2,9 +2,11 @@
 #' @export
 print.gene_network <- function(x, ..., n = 6) {
   n <- check_count(n)
+  given <- x
+  x <- current_network(x)
   writeLines(describe_network(x))
   arrows <- utils::head(x$direct, n)
-  title <- if (NROW(arrows) > 0L) "Best direct edges:" else "Best edges:"
+  title <- if (NROW(arrows) > 0L && is.null(x$kept_by)) "Best direct edges:" else "Best edges:"
   if (NROW(arrows) == 0L) arrows <- network_arrows(x, top = n)
   if (nrow(arrows) > 0L) {
     shown <- c("regulator", "target", "weight", "score", "stability", "known")
@@ -12,10 +14,11 @@ print.gene_network <- function(x, ..., n = 6) {
     writeLines(c("", title))
     print(arrows[intersect(names(arrows), shown)], digits = 3, row.names = FALSE)
   }
-  invisible(x)
+  invisible(given)
 }
 
 describe_network <- function(net) {
+  remarks <- network_method(net$method)$remarks
   restricted <- length(net$regulators) < length(net$genes)
   strwrap(exdent = 2, c(
     sprintf(
@@ -26,8 +29,10 @@ describe_network <- function(net) {
     sprintf("Method: %s. Direction: %s.", net$method, net$direction),
     if (net$n_pairs == 0) {
       "No edges: no regulator and target both vary."
+    } else if (is.null(remarks)) {
+      describe_tested_network(net)
     } else {
-      (network_method(net$method)$remarks %||% describe_tested_network)(net)
+      remarks(net, paste0(at_least(net), format_count(nrow(net$direct))))
     },
     describe_known(net$knowledge),
     if (net$direction == "naive_bayes") {
@@ -47,7 +52,7 @@ describe_tested_network <- function(net) {
     ),
     if (nrow(arrows) == 0L) {
       paste0(if (n_associated > 0) "None is clearly direct. ", "Even the best edges may be chance.")
-    } else if (is.null(net$direct)) {
+    } else if (!is.null(net$kept_by)) {
       "An association may be indirect, and a direction is only a hint."
     } else {
       sprintf(
@@ -58,7 +63,7 @@ describe_tested_network <- function(net) {
   )
 }
 
-# Format 1 could count only the edges that it kept.
+# Without `n_edges`, only the edges that were kept can be counted.
 at_least <- function(net) {
   if (is.null(net$n_edges) && is_cut_short(net)) "at least " else ""
 }
@@ -89,15 +94,10 @@ describe_inference <- function(net) {
     perturbed = "Each gene's response to a regulator's perturbation added to that edge's score.",
     time = "Changes over time were regressed on the regulators' earlier levels."
   )
-  is_old <- is.null(net$direct) && is_tested(net)
   unname(c(
-    if (is_old) {
-      sprintf("Edges were ranked by the \"%s\" method of an earlier version.", net$method)
-    } else {
-      network_method(net$method)$description
-    },
+    net[["description"]] %||% network_method(net$method)$description,
     sources[net$given], describe_known(net$knowledge), directions[[net$direction]],
-    if (is_old) {
+    if (!is.null(net$kept_by)) {
       "Pairs were kept if associated at a false discovery rate of 0.05."
     } else if (is_tested(net)) {
       paste0(
@@ -117,13 +117,13 @@ describe_inference <- function(net) {
 #' @export
 summary.gene_network <- function(object, ...) {
   check_dots_empty(...)
+  object <- current_network(object)
   structure(
     list(network = object, n_edges = threshold_counts(object), regulators = count_targets(object)),
     class = "gene_network_summary"
   )
 }
 
-# Format 1 and an empty network have only their table to count.
 threshold_counts <- function(net) {
   if (!is.null(net$n_edges)) {
     return(net$n_edges)

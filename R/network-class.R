@@ -96,13 +96,10 @@ network_edges <- function(net, theta = NULL, fdr = NULL) {
 }
 
 # One row for each pair that a graph draws, best first: the direct edges, unless others are asked
-# for. Format 1 has none stored, and draws what it always did.
+# for.
 network_arrows <- function(net, fdr = NULL, top = NULL, theta = NULL) {
   if (is.null(fdr) && is.null(top) && (is.null(theta) || identical(theta, net$theta))) {
-    if (!is.null(net$direct)) {
-      return(net$direct)
-    }
-    if (is.null(net$theta)) fdr <- 0.05
+    return(net$direct)
   }
   edges <- network_edges(net, theta, fdr)
   rows <- which(edges$stronger)
@@ -131,11 +128,6 @@ as.data.frame.gene_network <- function(x, row.names = NULL, # nolint: object_nam
   tidy(x, fdr = fdr, theta = theta)
 }
 
-# data.frame() and write.csv() pass `stringsAsFactors` to every as.data.frame() method.
-check_frame_dots <- function(..., stringsAsFactors = FALSE) { # nolint: object_name_linter.
-  do.call(check_dots_empty, list(...), quote = TRUE, envir = parent.frame())
-}
-
 #' @rdname gene_network
 #' @export
 tidy.gene_network <- function(x, ..., fdr = NULL, theta = NULL) {
@@ -149,11 +141,19 @@ tidy.gene_network <- function(x, ..., fdr = NULL, theta = NULL) {
 #' @export
 as.igraph.gene_network <- function(x, ..., fdr = NULL, top = NULL, theta = NULL) {
   check_dots_empty(...)
-  arrows <- network_arrows(x, fdr, top, theta)
+  arrows <- network_arrows(current_network(x), fdr, top, theta)
   if (is.null(top)) note_if_cut_short(x, fdr)
   signed <- signed_weights(arrows)
   others <- arrows[!names(arrows) %in% c(names(signed), "stronger")]
   graph <- edge_graph(c(signed, others), x$genes, x$directed)
   sources <- if (length(x$regulators) < length(x$genes)) x$regulators else arrows$regulator
   igraph::set_vertex_attr(graph, "regulator", value = x$directed & x$genes %in% sources)
+}
+
+# A graph on all `vertices`, from a table with `regulator`, `target` and the edges' attributes.
+edge_graph <- function(edges, vertices, directed = TRUE) {
+  graph <- igraph::make_empty_graph(length(vertices), directed = directed)
+  graph <- igraph::set_vertex_attr(graph, "name", value = vertices)
+  ends <- match(rbind(edges$regulator, edges$target), vertices)
+  igraph::add_edges(graph, ends, attr = as.list(edges)[!names(edges) %in% c("regulator", "target")])
 }

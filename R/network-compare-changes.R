@@ -2,9 +2,6 @@
 
 change_kinds <- c("gained", "lost", "reversed", "sign_flipped", "stronger", "weaker", "unchanged")
 
-# Picking the pairs that differ most exaggerates their gap, so 0.05 would call too many gained
-# edges flipped.
-edge_p_value <- 0.01
 # In few samples even a strong correlation misses that. One that keeps this share of its size in the
 # other condition has not been lost, or gained.
 lasting_share <- 0.45
@@ -84,16 +81,8 @@ changes_by_contrast <- function(x) {
   frame_rows(rows[names(table)], order(rows$row))
 }
 
-# Format 1 kept only the correlations, so there ties and gaps are not allowed for.
 change_profile <- function(x, rows) {
-  if (!is.null(x$profile)) {
-    return(lapply(x$profile, function(values) values[rows, , drop = FALSE]))
-  }
-  correlation <- unname(as.matrix(x$changes[rows, paste0("weight_", x$conditions)]))
-  with_edge_flags(list(
-    z = atanh(correlation_damping(x$n_samples) * correlation),
-    weight = (correlation != 0) * rep(unname(x$n_samples) - 3, each = length(rows))
-  ))
+  lapply(x$profile, function(values) values[rows, , drop = FALSE])
 }
 
 # A pair's own test guards against chance, so each of its contrasts needs no further correction.

@@ -106,7 +106,7 @@ leading_partners <- function(x, most = 3L) {
   unname(vapply(partners, function(names) toString(utils::head(names, most)), ""))
 }
 
-# Among all pairs, not only the table's. Format 1 did not count the others.
+# Among all pairs, not only the table's.
 count_changed_pairs <- function(x) {
   listed <- sum(x$changes$change != "unchanged")
   if (!is_table_full(x)) {
@@ -131,6 +131,7 @@ is_tested <- function(x) {
 
 # The comparison as it would be with another `fdr` or `theta`.
 cut_comparison <- function(x, fdr = NULL, theta = NULL) {
+  x <- current_network(x)
   if (!is.null(if (is_tested(x)) theta else fdr)) {
     names <- if (is_tested(x)) c("fdr", "theta") else c("theta", "fdr")
     abort("A {.val {x$method}} comparison is cut by {.arg {names[1]}}, not {.arg {names[2]}}.")
@@ -218,7 +219,7 @@ describe_comparison <- function(x) {
     if (length(found) > 0L && length(x$conditions) == 2L) {
       sprintf("Changes are from %s to %s.", x$conditions[[1L]], x$conditions[[2L]])
     },
-    if (is_tested(x)) describe_test(x) else untested_caution
+    if (is_tested(x)) describe_test(x) else untested_caution, x[["cautions"]]
   )
 }
 
@@ -281,7 +282,7 @@ print.network_comparison <- function(x, ...) {
       "regulator", "target", paste0("weight_", x$conditions), "change",
       if (several) c("from_condition", "to_condition"), if (is_tested(x)) "q_value"
     )
-    table <- changes_by_contrast(x)
+    table <- changes_by_contrast(current_network(x))
     writeLines("")
     print(utils::head(table[columns], 10L), digits = 2, row.names = FALSE)
     if (nrow(table) > 10L) {

@@ -44,19 +44,17 @@
 #' normalising. Unless `normalise = "none"`, the tests, and the correlations in the table of
 #' changes, are of data in which the conditions are alike in this.
 #'
-#' * If depth differs between the conditions, in level or in spread, counts are thinned at random
-#'   until each condition has the depths of the shallowest, quantile by quantile. Sparse counts that
-#'   were only scaled by sample, and perhaps logged, are first turned back into counts.
-#' * Where the counts cannot be had, as from residuals, each gene is ranked only among samples of
-#'   like depth, and zeros that removing batches has parted are tied again. That removes the links
-#'   that depth makes, but cannot restore those that it weakens, so give counts if you have them.
+#' If depth differs between the conditions, in level or in spread, counts are thinned at random
+#' until each condition has the depths of the shallowest, quantile by quantile. Nothing else can be
+#' mended so. The call therefore asks for the counts where the conditions differ in their zeros,
+#' or where residuals or a batch correction have parted the zeros.
 #' @name comparison_tests
 NULL
 
 # Enough for a gene's p-value, since genes pool their shuffles.
 max_gene_shuffles <- 1000L
 
-# `samples` is from prepare_conditions(). Returns:
+# `samples` is from condition_samples(). Returns:
 #   pairs      those that differ most, as column numbers, with their statistics, p- and q-values
 #   profile    those pairs in each condition
 #   genes      the test of each gene, and its `n_changes` at `fdr`, in the order of the columns

@@ -76,7 +76,7 @@
 #' * `n_samples`: the number of subjects in each condition.
 #' * `paired`: whether any subject has samples in several conditions.
 #' * `conditions`, `genes`, `method`, `fdr`, `theta`, `permutations`: what was compared, and how.
-#' * `notes`: what was set aside or changed in the data.
+#' * `notes`: what was set aside or changed in the data; `cautions`: what else may explain changes.
 #' * `format_version`: the version of this layout.
 #' @seealso [infer_network()]; [screen_markers()] for a quick screen of rewired pairs.
 #' @examples
@@ -105,20 +105,25 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(
     x, y, subject, adjust, assay,
-    min_class_size = min_samples_to_correlate, normalise = normalise, averaged = TRUE,
-    set_aside = set_aside
+    min_class_size = min_samples_to_correlate, normalise = normalise, use = "comparison",
+    averaged = TRUE, set_aside = set_aside
   )
-  samples <- prepare_conditions(study, run$threads)
+  ask_for_counts(study)
+  samples <- condition_samples(prepare_and_tell(study, threads = run$threads), study)
   is_regulator <- match_regulators(regulators, colnames(samples$values))
   if (is.null(rewiring)) {
     networks <- condition_networks(samples, is_regulator, settings, run, study$genes)
     return(new_network_comparison(networks, NULL, samples, is_regulator, fdr, study, run))
   }
   plan_rewiring_test(samples, is_regulator, permutations, rewiring(), run)
-  even <- if (normalise != "none") even_out_depth(study)
-  report_notes(even$note)
-  study <- add_notes(study, even$note)
-  tested <- if (is.null(even)) samples else prepare_conditions(even$study, run$threads)
+  tested <- samples
+  if (needs_thinning(samples$depth, study$y)) {
+    thinned <- prepare_study(study, use = "test", threads = run$threads)
+    tested <- condition_samples(thinned, study)
+    note <- describe_steps(thinned$steps["thin"])
+    report_notes(note)
+    samples$notes <- c(samples$notes, note)
+  }
   shuffles <- draw_shuffles(samples, permutations, fdr)
   brief <- brief_settings(settings, is_regulator, is.null(max_edges))
   networks <- condition_networks(samples, is_regulator, brief, run, study$genes)
@@ -126,11 +131,12 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "re
   new_network_comparison(networks, test, samples, is_regulator, fdr, study, run)
 }
 
-# Normalised, adjusted `values` with a row for each subject in each condition; their `y` and
-# `subject`; and the `design` of the covariates, or NULL.
-prepare_conditions <- function(study, threads) {
-  prepared <- prepare_genes(study, threads)
+# The `prepared` `values` with a row for each subject in each condition; their `y` and `subject`;
+# the `design` of the covariates, or NULL; the `notes`; and the `depth` of each sample of counts.
+condition_samples <- function(prepared, study) {
   values <- prepared$values
+  depth <- count_depths(prepared$steps, study)
+  design <- network_design(study, values, depth)
   if (!is.null(study$covariates)) {
     # Adjusting may not give a gene a spread that it did not have in a condition.
     for (rows in split(seq_along(study$y), study$y)) {
@@ -138,11 +144,9 @@ prepare_conditions <- function(study, threads) {
     }
   }
   samples <- average_replicates(values, study$y, study$subject)
-  if (!is.null(prepared$design)) {
-    samples$design <- average_replicates(prepared$design, study$y, study$subject)$values
-  }
+  if (!is.null(design)) samples$design <- average_replicates(design, study$y, study$subject)$values
   check_comparable(samples)
-  samples
+  c(samples, list(notes = prepared$notes, depth = depth))
 }
 
 check_comparable <- function(samples) {
@@ -181,8 +185,7 @@ condition_networks <- function(samples, is_regulator, settings, run, genes_of) {
   })
 }
 
-# `test` is from test_rewiring(), or NULL for the published comparison. Format 1 has none of
-# `gene_tests`, `profile`, `n_reached`, `notes`, `n_missing` and `genes_of`.
+# `test` is from test_rewiring(), or NULL for the published comparison.
 new_network_comparison <- function(networks, test, samples, is_regulator, fdr, study, run) {
   genes <- colnames(samples$values)
   theta <- networks[[1L]]$theta
@@ -201,7 +204,7 @@ new_network_comparison <- function(networks, test, samples, is_regulator, fdr, s
       paired = anyDuplicated(samples$subject) > 0L,
       conditions = names(networks), genes = genes, genes_of = study$genes,
       method = networks[[1L]]$method, fdr = fdr, theta = theta,
-      permutations = test$permutations %||% 0L, notes = study$notes,
+      permutations = test$permutations %||% 0L, notes = samples$notes, cautions = study$cautions,
       n_missing = if (anyNA(study$values)) sum(is.na(study$values)) else 0L, format_version = 2L
     ),
     class = "network_comparison"

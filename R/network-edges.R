@@ -19,23 +19,6 @@ find_pairs <- function(data, n_pairs, settings, run, whole_if_small = FALSE) {
   c(found, list(genes = genes))
 }
 
-# For a method without directions of its own. The stronger direction keeps the pair's score, and
-# the weaker gets the share that the regression gives it. A curved dependence shows its own
-# direction, which the regression cannot see.
-borrow_regression <- function(pairs, genes, run) {
-  scores <- regression_scores(fit_regression(genes, 0, run), pairs, run$threads)
-  lean <- (scores$forward - scores$backward) /
-    pmax(scores$forward + scores$backward, .Machine$double.xmin)
-  curved <- which(abs(pairs$asymmetry %||% 0) > 0.25)
-  lean[curved] <- pairs$asymmetry[curved]
-  lean[pairs$second > genes$n_regulators] <- 1
-  weaker <- pairs$score - abs(pairs$score) * 2 * abs(lean) / (1 + abs(lean))
-  pairs$forward <- ifelse(lean >= 0, pairs$score, weaker)
-  pairs$backward <- ifelse(lean >= 0, weaker, pairs$score)
-  pairs$support <- replace(scores$support, curved, 1)
-  pairs
-}
-
 # The best `limit` edges of some `rows` of the pairs, best first: `first` regulates `second`, `pair`
 # is the row, and `is_forward` says which of its directions this is.
 orient_pairs <- function(pairs, rows, genes, direction, limit, threads) {
@@ -67,12 +50,6 @@ orient_pairs <- function(pairs, rows, genes, direction, limit, threads) {
     is_forward = rep(c(TRUE, FALSE), c(length(ahead), length(back))),
     stronger = c(leads[ahead], !leads[back])
   ), limit = limit)
-}
-
-# For the published rules, which have no test and cannot take a gap.
-fill_with_means <- function(values) {
-  gaps <- which(is.na(values))
-  replace(values, gaps, colMeans(values, na.rm = TRUE)[(gaps - 1L) %/% nrow(values) + 1L])
 }
 
 # The tables of `edges`, `direct` ones and `neighbours`, and `n_edges`, the pairs by threshold.

@@ -45,7 +45,7 @@
 #' @inheritParams regulanet-preparation
 #' @param subject `NULL` to look for replicates, `FALSE` if the samples are independent, a vector
 #'   with each sample's subject, or the name of a sample column. The network is of the subjects'
-#'   means. Rows that are only found to be nearly alike are all ranked, and count once in tests.
+#'   means. Replicates that no column of ids joins are all ranked, and count once in tests.
 #' @param method String: `"regression"`; `"rbm"`, which also finds curved dependence; or
 #'   `"bridged_rbm"`, a published method that is kept to be examined.
 #' @param direction String: `"asymmetry"`, `"naive_bayes"` or `"none"`. `NULL` means
@@ -94,7 +94,7 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
   study <- as_study(
     x, NULL, subject, adjust, assay,
     normalise = normalise_for(normalise, published = isTRUE(method$published)),
-    columns = columns, sparse = TRUE,
+    columns = columns, use = "network",
     averaged = if (isTRUE(method$takes_knowledge)) "named" else TRUE, set_aside = set_aside
   )
   is_regulator <- match_regulators(regulators, colnames(study$values))
@@ -104,41 +104,16 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
   if (is_sparse(study$values) && is.null(study$subject)) {
     plan_network(study$values, sum(is_regulator), settings, run, announce = FALSE)
   }
-  if (isTRUE(method$needs_tied_zeros) && normalise != "none") study <- mend_untied_zeros(study)
-  if (normalise != "none" && !isTRUE(method$published)) study <- add_depth_from_zeros(study)
-  data <- prepare_genes(study, run$threads, break_ties = FALSE)
+  if (isTRUE(method$needs_tied_zeros)) ask_for_counts(study)
+  prepared <- prepare_and_tell(study, threads = run$threads)
+  data <- network_data(prepared, study)
+  notes <- c(prepared$notes, knowledge$notes, data$note)
   data <- average_subjects(c(data, list(knowledge = knowledge)), study$subject)
   net <- build_network(
     data$values, is_regulator, settings, run, data$design, data$knowledge, study$genes
   )
-  net[c("notes", "normalise")] <- list(c(study$notes, knowledge$notes), study$normalisation$method)
+  net[c("notes", "normalise")] <- list(notes, prepared$steps$normalise$method)
   net
-}
-
-# A subject's samples with one perturbed gene count once.
-average_subjects <- function(data, subject) {
-  group <- paste(as.integer(subject), data$knowledge$perturbed)
-  leads <- which(!duplicated(group))
-  if (is.null(subject) || length(leads) == length(group)) {
-    return(data)
-  }
-  group <- match(group, group[leads])
-  list(
-    values = measured_means(data$values, group),
-    design = if (!is.null(data$design)) measured_means(data$design, group),
-    knowledge = knowledge_rows(data$knowledge, leads)
-  )
-}
-
-measured_means <- function(values, group) {
-  if (is_sparse(values)) {
-    return(Matrix::sparseMatrix(group, seq_along(group), x = 1 / tabulate(group)[group]) %*% values)
-  }
-  if (!anyNA(values)) {
-    return(subject_means(values, group))
-  }
-  means <- rowsum(values, group, na.rm = TRUE) / rowsum(1 - is.na(values), group)
-  replace(means, is.na(means), NA)
 }
 
 # `values` may have gaps. `design` has the covariates, if any, `knowledge` is from read_knowledge(),

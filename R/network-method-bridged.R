@@ -66,12 +66,11 @@ bridged_columns <- function(by_direction, pairs) {
   list(regulator_weight = regulator, target_weight = target, gap = abs(regulator - target))
 }
 
-bridged_remarks <- function(net) {
+bridged_remarks <- function(net, n_drawn) {
   c(
     sprintf(
-      "Of %s trained, %s%s within theta = %g; %s did not converge, and %s shared no active unit.",
-      count_of(net$n_pairs, "pair"), at_least(net),
-      format_count(nrow(network_arrows(net))), net$theta,
+      "Of %s trained, %s within theta = %g; %s did not converge, and %s shared no active unit.",
+      count_of(net$n_pairs, "pair"), n_drawn, net$theta,
       format_count(net$details$n_unconverged), format_count(net$details$n_inactive)
     ),
     paste(

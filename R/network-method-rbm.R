@@ -36,33 +36,12 @@ find_rbm_pairs <- function(genes, n_pairs, settings, run) {
   c(found, list(details = list()))
 }
 
-# The study, without what an earlier normalisation has put between its zeros.
-mend_untied_zeros <- function(study) {
-  is_tiny <- min(dim(study$values)) < 2L
-  if (is_tiny || is_sparse(study$values) || !is.null(study_counts(study))) {
-    return(study)
-  }
-  even <- even_out_zeros(replace(study, "y", list(gl(1L, nrow(study$values)))))
-  if (is.null(even)) {
-    return(study)
-  }
-  note <- paste0(even$note, "; `normalise = \"none\"` keeps the values.")
-  report_notes(note)
-  values <- even$study$values
-  if (isTRUE(even$by_batch)) {
-    # The other low counts have a value for each batch too.
-    spread <- rep(summarise_columns(values, NULL)$sd, each = nrow(values))
-    values <- values + zeros_jitter * spread * stats::rnorm(length(values))
-  }
-  add_notes(renew_values(study, values), note)
-}
-
 # Projecting tied scores would order them by the covariates.
 untie_scores <- function(genes) {
   scores <- genes$scores
   values <- genes$values[, genes$columns, drop = FALSE]
   tied <- which(apply(values, 2L, is_heavily_tied))
-  untied <- fill_with_means(rbm_scores(values[, tied, drop = FALSE]))
+  untied <- fill_with_means(untied_scores(values[, tied, drop = FALSE]))
   scores[, tied] <- unit_columns(untied - genes$basis %*% crossprod(genes$basis, untied))
   scores
 }
@@ -71,7 +50,7 @@ untie_scores <- function(genes) {
 rbm_pairs <- function(values, n_regulators, limit, run) {
   n <- nrow(values)
   scan <- pair_scan(ncol(values), n_regulators, work = 1600 * (n + 30), by = "pair")
-  data <- list(values = rbm_scores(values), design = rbm_design(n))
+  data <- list(values = untied_scores(values), design = rbm_design(n))
   scan_best_pairs("Training RBMs", scan, data, rbm_shard, limit, run, merge_rest = `+`)
 }
 
@@ -100,25 +79,9 @@ rbm_test <- function(genes, found, run) {
 }
 
 # Pairs by 2: the gap with `first` as the source, then with `second`. `scores` is complete, and
-# comes from rbm_scores().
+# comes from untied_scores().
 rbm_gaps <- function(scores, first, second, threads, design = rbm_design(nrow(scores))) {
   .Call(ffi_rbm_gaps, scores, first, second, design, engine(threads))
-}
-
-# Each gene's normal scores. Ties are broken at random, so that every gene holds the same values
-# and one null serves all pairs. Missing values and constant genes stay as they are.
-rbm_scores <- function(values) {
-  rank <- integer(length(values))
-  rank[order(col(values), values, stats::runif(length(values)))] <- seq_len(nrow(values))
-  limits <- column_limits(values)
-  ranked <- !is.na(values) & rep(limits$low < limits$high, each = nrow(values))
-  n_known <- rep(colSums(ranked), each = nrow(values))
-  values[ranked] <- normal_score(rank[ranked], n_known[ranked])
-  values
-}
-
-normal_score <- function(rank, n) {
-  stats::qnorm((rank - 0.5) / n)
 }
 
 # The machine for `n` samples, in the order that the C code reads. Its two hidden units start on

@@ -4,8 +4,8 @@
 #' genes. The source's `docs/benchmarks.md` has its figures on real and simulated networks.
 #'
 #' @section Ranking:
-#' A table that is never negative and has values above 50 is logged. An isolated wild value is
-#' pulled in. Each gene is centred and scaled, with zeros in its gaps.
+#' The values are [prepared][regulanet-preparation], and an isolated outlier counts as the next
+#' most extreme value. Each gene is centred and scaled, with zeros in its gaps.
 #'
 #' 1. **Broad programmes are damped.** Each eigenvalue \eqn{e} of the genes' correlation matrix
 #'    becomes \eqn{e / (1 + e / d)}, with \eqn{d = 20 \max(p / n, \min(1, p / 500))}{
@@ -223,4 +223,21 @@ regression_scores <- function(fit, pairs, threads, rules = ranking_rules) {
     forward_sign = sign[ahead], backward_sign = back(sign),
     support = pmax(support[ahead], back(support))
   )
+}
+
+# For a method without directions of its own. The stronger direction keeps the pair's score, and
+# the weaker gets the share that the regression gives it. A curved dependence shows its own
+# direction, which the regression cannot see.
+borrow_regression <- function(pairs, genes, run) {
+  scores <- regression_scores(fit_regression(genes, 0, run), pairs, run$threads)
+  lean <- (scores$forward - scores$backward) /
+    pmax(scores$forward + scores$backward, .Machine$double.xmin)
+  curved <- which(abs(pairs$asymmetry %||% 0) > 0.25)
+  lean[curved] <- pairs$asymmetry[curved]
+  lean[pairs$second > genes$n_regulators] <- 1
+  weaker <- pairs$score - abs(pairs$score) * 2 * abs(lean) / (1 + abs(lean))
+  pairs$forward <- ifelse(lean >= 0, pairs$score, weaker)
+  pairs$backward <- ifelse(lean >= 0, weaker, pairs$score)
+  pairs$support <- replace(scores$support, curved, 1)
+  pairs
 }

@@ -48,7 +48,7 @@ gene_modules <- function(net, ..., resolution = 1) {
 
 network_links <- function(net, direct) {
   near <- net$neighbours
-  # The RBM methods and format 1 store none.
+  # The RBM methods store none.
   if (is.null(near)) {
     near <- net$edges[which(net$edges$q_value <= direct_rules$fdr), ]
     near <- near[data.table::rowid(near$target) <= shortlist_size, ]

@@ -26,7 +26,7 @@ regulons <- function(net, ...) {
   check_dots_empty(...)
   if (missing(net)) abort("{.arg net} is needed: the result of {.fn infer_network}.")
   check_class(net, "gene_network", "a gene network from infer_network()")
-  signed_weights(network_arrows(net))
+  signed_weights(network_arrows(current_network(net)))
 }
 
 # igraph's layouts refuse a weight of zero.
@@ -35,4 +35,12 @@ signed_weights <- function(arrows) {
     regulator = arrows$regulator, target = arrows$target,
     sign = 1L - 2L * (arrows$weight < 0), weight = pmax(abs(arrows$correlation), 1e-6)
   )
+}
+
+# The edges of a network's regulons, or of a table. An undirected edge runs both ways.
+regulon_edges <- function(net) {
+  if (!inherits(net, "gene_network")) {
+    return(both_ways(read_edges(net, "net")))
+  }
+  both_ways(c(regulons(net), directed = net$directed))
 }

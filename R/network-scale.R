@@ -30,18 +30,3 @@ scale_min_max <- function(x, ..., assay = NULL) {
   if (is.matrix(x) && identical(dim(x), dim(scaled))) dimnames(scaled) <- dimnames(x)
   scaled
 }
-
-min_max <- function(values, limits = column_limits(values)) {
-  span <- limits$high - limits$low
-  span[span == 0] <- 1
-  (values - rep(limits$low, each = nrow(values))) / rep(span, each = nrow(values))
-}
-
-# Each column's least and greatest value; Inf and -Inf for a column with none.
-column_limits <- function(values) {
-  limits <- vapply(seq_len(ncol(values)), function(j) {
-    column <- values[, j]
-    c(min(column, Inf, na.rm = TRUE), max(column, -Inf, na.rm = TRUE))
-  }, numeric(2))
-  list(low = limits[1L, ], high = limits[2L, ])
-}

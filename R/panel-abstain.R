@@ -5,13 +5,14 @@
 #'
 #' A classifier always has a nearest class, even for a sample that is like none of them.
 #' [predict()][predict.regulanet] and [validate_panel()] therefore check each sample, and give `NA`
-#' and the reason where it fails. `abstain = FALSE` turns all of this off.
+#' and the reason where it fails. `abstain = FALSE` turns all of this off. The nested estimate
+#' checks each held-out sample too, by itself.
 #'
 #' @section One sample:
 #' A sample is withheld if
 #' * no marker, or under a quarter of the reference features, has a value;
 #' * its values are all the same, as the zeros of a failed run are, and training had no such sample;
-#' * a value is -999 or a like code for a gap, or a count is negative;
+#' * a value is -999 or a like code for a gap that training did not use, or a count is negative;
 #' * its values are small fractions after training on whole counts, or too large for logs after
 #'   training on logged counts;
 #' * its values differ among themselves far less than in any training sample, as they do when
@@ -27,11 +28,11 @@
 #' @section A cohort:
 #' A shift that is too small to show in one sample can still turn most calls. So five or more
 #' samples are also judged together, and all are withheld if most of them fail alone, or if no mix
-#' of the classes has their mean. With \eqn{D^2} the squared Mahalanobis distance to the nearest
-#' mix, of shares \eqn{\pi_g}, that is when
+#' of the classes, at any severity, has their mean. With \eqn{D^2} the squared Mahalanobis distance
+#' to the nearest mix, whose shares \eqn{\pi_g} add up to one but may be negative, that is when
 #' \deqn{D^2 / (1 / n + \sum_g \pi_g^2 / n_g + 0.025)}
-#' passes the 99.99% point of \eqn{\chi^2_p}. A cohort of one class is such a mix, and passes. So
-#' does a shift that exactly mimics a change of prevalence, which only labelled samples can reveal.
+#' passes the 99.99% point of \eqn{\chi^2_p}. A cohort of one class passes, and so does one that
+#' is sicker than training's. A shift that mimics those can be seen only in labelled samples.
 #' [align_panel()] moves the classifier to a shifted cohort. A fit on ranks is meant to cross
 #' platforms, so its calls are withheld only if eight in ten also go to one class.
 #'
@@ -48,13 +49,26 @@
 #' @name panel_checks
 NULL
 
-# For each sample NA, or why it gets no call. `read` is from read_samples(). A later check's reason
-# replaces an earlier one's, so the plainest come last.
+# For each sample NA, or why it gets no call. `read` is from read_samples().
 withholding_reasons <- function(networks, read) {
-  training <- networks$training %||% implied_training(networks)
+  reasons <- sample_reasons(networks, read)
+  if (length(reasons) >= fewest_cohort_samples) {
+    flattened <- flattened_in_cohort(networks, read$given)
+    reasons[is.na(reasons) & flattened] <- far_reasons[["contrast"]]
+    passed <- is.na(reasons)
+    most_are_far <- sum(reasons %in% far_reasons) > sum(passed)
+    if (most_are_far || is_harmed_by_shift(networks, read, passed)) reasons[passed] <- shift_reason
+  }
+  reasons
+}
+
+# Of each sample by itself. A later check's reason replaces an earlier one's, so the plainest come
+# last.
+sample_reasons <- function(networks, read) {
+  training <- networks$training
   leeway <- leeway_of(networks)
   reasons <- rep(NA_character_, nrow(read$values))
-  n_markers <- length(networks$markers)
+  n_markers <- length(networks$panel)
   # With more markers than samples, new samples lie in directions that training never saw.
   too_far <- most_distance_a_marker * (n_markers + 2) * leeway^2 *
     max(n_markers / sum(networks$counts), 1)^2 * (training$site$excess %||% 1)
@@ -66,15 +80,7 @@ withholding_reasons <- function(networks, read) {
   reasons <- note_outlying(reasons, read$observed, training$range, leeway)
   reasons <- note_units(reasons, read$given, training, networks$preparation$normalise, leeway)
   reasons <- note_codes(reasons, read$given, training)
-  reasons <- note_empty(reasons, read, training, networks$preparation$normalise$references)
-  if (length(reasons) >= fewest_cohort_samples) {
-    passed <- is.na(reasons)
-    most_are_far <- sum(reasons %in% far_reasons) > sum(passed)
-    if (most_are_far || is_harmed_by_shift(networks, read, passed)) {
-      reasons[passed] <- shift_reason
-    }
-  }
-  reasons
+  note_empty(reasons, read, training, networks$preparation$normalise$references)
 }
 
 shift_reason <- "the samples as a whole are shifted from the training data"
@@ -181,7 +187,7 @@ describe_site <- function(networks, read) {
     level <- colMeans(gaussian$activate(read$observed), na.rm = TRUE)
     list(
       level = unname(ifelse(is.na(level), rowMeans(gaussian$mean), level)),
-      excess = max(mean(network_distances(networks, read)) / length(networks$markers), 1)
+      excess = max(mean(network_distances(networks, read)) / length(networks$panel), 1)
     )
   }
 }
@@ -198,7 +204,7 @@ is_harmed_by_shift <- function(networks, read, rows) {
   is_shifted(networks, read$observed[rows, , drop = FALSE])
 }
 
-# Whether no mix of the classes has the mean of these samples.
+# Whether no mix of the classes, at any severity, has the mean of these samples.
 is_shifted <- function(networks, observed) {
   gaussian <- cohort_model(networks)
   if (is.null(gaussian) || nrow(observed) < fewest_cohort_samples) {
@@ -256,18 +262,11 @@ pooled_covariance <- function(gaussian) {
   Reduce(`+`, covariances) / length(covariances)
 }
 
-# The `shares` that minimise the `distance` shares' gram shares, by moving weight between pairs.
+# The `shares` that add up to one and minimise the `distance` shares' gram shares. One above 1 is a
+# class beyond its training mean. The ridge bounds that where the classes hardly differ.
 nearest_mix <- function(gram) {
-  shares <- rep(1 / nrow(gram), nrow(gram))
-  for (step in seq_len(50L * nrow(gram))) {
-    slope <- c(gram %*% shares)
-    to <- which.min(slope)
-    from <- which.max(replace(slope, shares == 0, -Inf))
-    if (slope[[from]] - slope[[to]] < 1e-6) break
-    curvature <- gram[to, to] + gram[from, from] - 2 * gram[to, from]
-    moved <- min(shares[[from]], (slope[[from]] - slope[[to]]) / max(curvature, 1e-12))
-    shares[c(from, to)] <- shares[c(from, to)] + c(-moved, moved)
-  }
+  shares <- solve(gram + diag(severity_ridge, nrow(gram)), rep(1, nrow(gram)))
+  shares <- shares / sum(shares)
   list(shares = shares, distance = c(shares %*% gram %*% shares))
 }
 

@@ -37,7 +37,7 @@ align_panel <- function(fit, x, y = NULL, ..., unmeasured = NULL, adjust = NULL,
   check_dots_empty(...)
   fit <- unaligned(fit)
   networks <- networks_of(fit)
-  if (is.null(networks$training)) {
+  if (is.null(networks$training$levels)) {
     abort("These networks come from an earlier version, which kept too little: fit them again.")
   }
   site <- new_site(networks, labelled_samples_for(networks, x, y, NULL, adjust, assay, unmeasured))
@@ -65,6 +65,7 @@ unaligned <- function(fit) {
 # names their batch, and the `batch` of each.
 new_site <- function(networks, site) {
   steps <- networks$preparation
+  site$values[site$values %in% networks$training$codes] <- NA
   is_new <- new_levels(steps, site$covariates)
   keep <- Reduce(`|`, is_new, length(is_new) == 0L) & usable_rows(networks, site$values)
   if (!all(keep)) {
@@ -74,6 +75,7 @@ new_site <- function(networks, site) {
   check_site_size(site$y[keep])
   site <- list(
     values = site$values[keep, , drop = FALSE], y = site$y[keep],
+    scale = find_scale(site$values[keep, , drop = FALSE], site$scale),
     covariates = if (!is.null(site$covariates)) frame_rows(site$covariates, keep)
   )
   steps[c("cohort", "align")] <- NULL
@@ -81,7 +83,7 @@ new_site <- function(networks, site) {
   batches <- lapply(site$covariates[names(is_new)], as_text)
   coarsest <- which.min(lengths(lapply(batches, unique)))
   c(site, list(
-    steps = renormalise(steps, site$values), column = as.character(names(coarsest)),
+    steps = renormalise(steps, site), column = as.character(names(coarsest)),
     batch = unlist(batches[coarsest], use.names = FALSE)
   ))
 }
@@ -114,24 +116,25 @@ check_site_size <- function(y) {
 }
 
 # The same reference features, at their usual values in this site's kind of numbers.
-renormalise <- function(steps, values) {
+renormalise <- function(steps, site) {
   step <- steps$normalise
   if (is.null(step) || step$method == "ranks") {
     return(steps)
   }
-  cells <- some_cells(values)
-  unlogged <- mean(cells < 0) < 0.1 &&
-    any(is_raw_scale(cells), is_unlogged(cells), are_counts(cells))
-  kind <- level_normalisation(cells, unlogged)[c("method", "prior", "base", "offset", "text")]
-  if (!is_same_kind(step, kind, cells)) {
-    steps$normalise[c(names(kind), "by_total")] <- c(kind, step$by_total && unlogged)
+  logging <- list(base = 0, offset = 0, prior = 0)
+  if (is_linear_scale(site$scale)) logging$prior <- smallest_amount(some_cells(site$values))
+  if (!is_same_kind(step, logging, some_cells(site$values))) {
+    step[names(logging)] <- logging
+    step$method <- sub("counts", "median", step$method)
+    step[c("by_total", "text")] <- list(step$by_total && step$prior > 0, describe_normalising(step))
+    steps$normalise <- step
   }
-  rebase_steps(steps, values)
+  rebase_steps(steps, site$values)
 }
 
 is_same_kind <- function(step, kind, cells) {
   if (step$base > 0) {
-    return(isTRUE(all.equal(find_logged_counts(cells), step[c("base", "offset")])))
+    return(isTRUE(all.equal(find_whole_numbers(cells), step[c("base", "offset")])))
   }
   if (step$prior == 0 || kind$prior == 0) {
     return(step$prior == kind$prior)
@@ -145,7 +148,7 @@ is_same_kind <- function(step, kind, cells) {
 align_networks <- function(networks, site) {
   steps <- site$steps
   step <- learn_alignment(networks, site)
-  steps <- append(steps, list(align = step), after = sum(names(steps) == "normalise"))
+  steps <- append(steps, list(align = step), after = sum(names(steps) %in% scaling_steps))
   networks[c("preparation", "inputs", "covariates")] <-
     list(steps, step_inputs(steps), step_covariates(steps))
   # Networks that were aligned before are pooled already.
@@ -165,9 +168,9 @@ align_networks <- function(networks, site) {
 # The step of R/prepare-align.R.
 learn_alignment <- function(networks, site) {
   values <- normalised_values(site$steps, site$values)
-  cells <- some_cells(values)
-  needs_log <- networks$training$is_logged && is.null(site$steps$normalise) && is_unlogged(cells)
-  floor <- if (needs_log) smallest_amount(cells) else NA_real_
+  needs_log <- networks$training$scale != "linear" && is.null(site$steps$normalise) &&
+    is_linear_scale(site$scale) && any(column_sds(values) > 0, na.rm = TRUE)
+  floor <- if (needs_log) smallest_amount(some_cells(values)) else NA_real_
   values <- log_if_needed(values, floor)
   effects <- finish_steps(site$steps, array(0, dim(values), dimnames(values)), site$covariates)
 

@@ -37,9 +37,9 @@ alternative_panels <- function(fit, exclude = NULL, cost = NULL, ..., top = 20,
   }
   study <- fit$study
   exclude <- check_markers(exclude, colnames(study$values))
-  study <- as_prepared(study, prepare_study(study, NULL, recipe$include)$values)
+  prepared <- prepare_study(study, NULL, recipe$include)
   cost <- check_cost(cost, colnames(fit$study$values), fit$screen$marker)
-  cost <- cost[names(cost) %in% setdiff(colnames(study$values), exclude)]
+  cost <- cost[names(cost) %in% setdiff(colnames(prepared$values), exclude)]
   recipe$include <- intersect(recipe$include, names(cost))
   if (!is.numeric(recipe$candidates)) {
     recipe$candidates <- fit$screen$marker
@@ -50,8 +50,9 @@ alternative_panels <- function(fit, exclude = NULL, cost = NULL, ..., top = 20,
   recipe$size <- smallest:max(recipe$size)
 
   own <- list(size = length(fit$panel), candidates = fit$panel, include = fit$panel)
-  own <- search_among(fit$panel, study, utils::modifyList(recipe, own), run)
-  found <- lapply(affordable_sets(cost, recipe$include, smallest), search_among, study, recipe, run)
+  own <- search_among(fit$panel, study, prepared, utils::modifyList(recipe, own), run)
+  sets <- affordable_sets(cost, recipe$include, smallest)
+  found <- lapply(sets, search_among, study, prepared, recipe, run)
   found <- do.call(rbind, c(if (all(fit$panel %in% names(cost))) list(own), found))
   list_alternatives(found, own, cost, top)
 }
@@ -82,9 +83,9 @@ affordable_sets <- function(cost, include, smallest) {
   sets[lengths(sets) >= smallest]
 }
 
-search_among <- function(markers, study, recipe, run) {
-  study$values <- study$values[, colnames(study$values) %in% markers, drop = FALSE]
-  selection <- gather_candidates(study, seq_along(study$y), recipe, run$threads)
+search_among <- function(markers, study, prepared, recipe, run) {
+  prepared$values <- prepared$values[, colnames(prepared$values) %in% markers, drop = FALSE]
+  selection <- gather_candidates(study, seq_along(study$y), recipe, run$threads, prepared)
   selection$size <- unique(pmin(recipe$size, ncol(selection$values)))
   recipe$ensemble <- alternatives_searched
   found <- search_candidates(selection, recipe, run)

@@ -53,9 +53,9 @@ beta_stability <- function(x, y, beta = c(0.001, 0.01, 0.1, 0.5, 1), ..., bias =
   if (length(model$beta) < 2L) abort_argument(beta, "beta", "two or more different numbers")
   study <- as_study(
     x, y, subject, adjust, assay, 3L, classifier_normalise(normalise, model),
-    set_aside = set_aside
+    use = "screen", set_aside = set_aside
   )
-  values <- prepared_values(study)
+  values <- prepare_and_tell(study)$values
   check_stability_markers(ncol(values))
   coefficients <- coefficients_by_beta(values, study$y, model)
   effects <- lapply(coefficients, off_diagonal_effects)

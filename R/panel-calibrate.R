@@ -3,21 +3,23 @@
 
 # The whole pipeline on `rows`: select_panels(), with the `temperature` and the `offsets` of each
 # class's energy. The published methods have neither.
-train_panels <- function(study, rows, recipe, run, n_inner = calibration_folds) {
+train_panels <- function(study, rows, recipe, run, n_inner = calibration_folds,
+                         prepared = prepare_study(study, rows, recipe$include)) {
   if (!has_probabilities(recipe$model)) {
-    return(select_panels(study, rows, recipe, run))
+    return(select_panels(study, rows, recipe, run, prepared))
   }
   tests <- utils::head(inner_test_sets(study, rows), n_inner)
-  shares_ranks <- isTRUE(recipe$prepares_once) && length(rows) >= fewest_to_share_ranks
-  selection <- select_panels(study, rows, recipe, run, if (shares_ranks) tests)
-  c(selection, learn_calibration(study, selection, tests, recipe, run))
+  shared <- if (can_share_steps(prepared$steps)) prepared
+  shares_ranks <- !is.null(shared) && length(rows) >= fewest_to_share_ranks
+  selection <- select_panels(study, rows, recipe, run, prepared, if (shares_ranks) tests)
+  c(selection, learn_calibration(study, selection, tests, recipe, run, shared))
 }
 
 # The search needs two subjects of each class, so a fold that would leave fewer is not used.
 inner_test_sets <- function(study, rows) {
   y <- study$y[rows]
   subject <- study$subject[rows]
-  tests <- split(seq_along(y), assign_folds(y, subject, calibration_folds))
+  tests <- split(seq_along(y), assign_folds(y, fold_blocks(study)[rows], calibration_folds))
   usable <- vapply(tests, leaves_two_subjects, TRUE, y, subject)
   unname(tests[usable])
 }
@@ -26,17 +28,13 @@ leaves_two_subjects <- function(test, y, subject) {
   length(test) < length(y) && min(subjects_per_class(y[-test], subject[-test])) >= 2L
 }
 
-# On data without gaps.
-label_free_steps <- c("normalise", "gaps")
-
-learn_calibration <- function(study, selection, tests, recipe, run) {
+# `prepared` is NULL, unless the inner folds share it.
+learn_calibration <- function(study, selection, tests, recipe, run, prepared) {
   rows <- selection$rows
-  shared <- isTRUE(recipe$prepares_once) && all(names(selection$preparation) %in% label_free_steps)
   splits <- lapply(seq_along(tests), function(fold) {
     test <- tests[[fold]]
-    list(train = rows[-test], test = rows[test], pooled = if (shared) selection$inner_pools[[fold]])
+    list(train = rows[-test], test = rows[test], pooled = selection$inner_pools[[fold]])
   })
-  if (shared) study <- as_prepared(study, selection$prepared)
   markers <- selection$panels[[1L]]$markers
   # The costliest screen has no bearing on a panel that took nothing from it.
   if (all(is.na(selection$partner[match(markers, colnames(selection$values))]))) {
@@ -45,7 +43,8 @@ learn_calibration <- function(study, selection, tests, recipe, run) {
   # Only the panel is wanted here, and without a search it holds none of the later candidates.
   if (is.numeric(recipe$size) && !chooses_by_search(recipe)) recipe$most_picked <- max(recipe$size)
   held_out <- run_shards(
-    "Calibrating", splits, list(study = study, recipe = recipe), held_out_energies, run,
+    "Calibrating", splits, list(study = study, recipe = recipe, prepared = prepared), inner_fold,
+    run,
     random = is.function(recipe$candidates)
   )
   stacked <- function(field) do.call(rbind, lapply(held_out, `[[`, field))
@@ -57,22 +56,24 @@ learn_calibration <- function(study, selection, tests, recipe, run) {
   )
 }
 
-as_prepared <- function(study, values) {
-  study$values <- values
-  study$needs_preparing <- FALSE
-  study
-}
-
-held_out_energies <- function(split, data, threads, so_far) {
+inner_fold <- function(split, data, threads, so_far) {
   selection <- select_panels(
-    data$study, split$train, data$recipe, run_inside(threads),
+    data$study, split$train, data$recipe, run_inside(threads), data$prepared,
     pooled = split$pooled
   )
-  values <- selection$values[split$test, , drop = FALSE]
+  energies_of <- held_out_energies(data$study, selection, split$test, data$recipe$model)
   list(
-    energies = panel_energies(selection$panels, values, data$recipe$model),
+    energies = energies_of(selection$panels),
     clinical = held_out_clinical(data$study, selection, split$test)
   )
+}
+
+# A function of fitted panels, which gives the energies of the rows `test` as predict() would.
+held_out_energies <- function(study, selection, test, model) {
+  values <- selection$values[test, , drop = FALSE]
+  unknown <- is.na(study$values[test, colnames(values), drop = FALSE])
+  if (any(unknown)) unknown[, colnames(values) %in% filled_low(selection$preparation)] <- FALSE
+  function(panels) known_energies(panels, values, unknown & has_probabilities(model), model)
 }
 
 # The scores of the rows `test` from the clinical columns alone, or NULL.
@@ -98,18 +99,6 @@ fit_calibration <- function(energies, y, subject, class_sizes, n_markers, baseli
   )
   temperature <- unit / fitted$slope
   list(temperature = temperature, offsets = -temperature * fitted$intercepts)
-}
-
-# For each sample, so that the classes weigh the same, and together as much as they are worth.
-class_weights <- function(y, subject) {
-  subjects <- subjects_per_class(y, subject)
-  subjects <- subjects[subjects > 0L]
-  balanced_size(subjects) / (length(subjects) * tabulate(y)[y])
-}
-
-# The size of the study with equal classes that compares them as precisely.
-balanced_size <- function(class_sizes) {
-  length(class_sizes)^2 / sum(1 / class_sizes)
 }
 
 # A multinomial regression of `y` on baseline + slope * scores + intercepts, by damped Newton steps.
@@ -144,10 +133,6 @@ fit_slope_and_intercepts <- function(scores, y, weight, usual, scale, baseline =
   list(slope = slope, intercepts = scale * standard)
 }
 
-row_minima <- function(x) {
-  x[cbind(seq_len(nrow(x)), max.col(-x, "first"))]
-}
-
 # Each class's log odds up to a constant; the published methods have only their energies.
 class_scores <- function(energies, temperature, prior) {
   scores <- -energies / (temperature %||% 1)
@@ -160,9 +145,4 @@ best_class <- function(scores) {
     return(which.max(c(scores)))
   }
   max.col(scores, "first")
-}
-
-class_probabilities <- function(scores) {
-  odds <- exp(scores + row_minima(-scores))
-  odds / rowSums(odds)
 }

@@ -3,8 +3,8 @@
 # rewired pair. `values` is complete, and only `rows` of it are read. `pooled` is an element of
 # pool_markers(), or NULL where the candidates are given.
 #
-# For the adaptive classifier, `moments` are those of the wider pool that the candidates were picked
-# from, and `in_pool` is each one's place there.
+# For a classifier with a selector, `moments` are those of the wider pool that the candidates were
+# picked from, and `in_pool` is each one's place there.
 choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   included <- new_candidates(columns_named(values, recipe$include), "included")
   if (is.numeric(recipe$candidates)) {
@@ -23,12 +23,13 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   check_enough_candidates(length(pool$column), recipe$model)
   picked <- seq_len(min(length(included$column) + n_wanted, length(pool$column)))
   moments <- NULL
-  if (recipe$model$adaptive && (is.numeric(recipe$candidates) || is.numeric(recipe$size))) {
-    moments <- learn_moments(values[rows, pool$column, drop = FALSE], study$y[rows], recipe$model)
+  selector <- selector_of(recipe$model)
+  if (!is.null(selector) && (is.numeric(recipe$candidates) || is.numeric(recipe$size))) {
+    moments <- selector$moments(values[rows, pool$column, drop = FALSE], study$y[rows])
     if (!is.null(study[["cohort"]])) {
       moments <- discount_inconsistent(moments, study$y[rows], study$cohort[rows])
     }
-    picked <- .Call(ffi_select_forward, moments, length(included$column), length(picked), engine())
+    picked <- selector$forward(moments, length(included$column), length(picked))
   }
   candidates <- join_candidates(lapply(pool, `[`, picked), significant)
   found <- match(candidates$column, significant$column)
@@ -36,10 +37,6 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   renamed <- !is.na(found) & candidates$reason == "level"
   candidates$reason[renamed] <- significant$reason[found[renamed]]
   c(candidates, list(moments = moments, in_pool = match(candidates$column, pool$column)))
-}
-
-learn_moments <- function(values, y, model) {
-  .Call(ffi_learn_moments, values, y, model$beta, engine())
 }
 
 new_candidates <- function(column, reason, partner = NA_integer_) {
@@ -52,21 +49,12 @@ join_candidates <- function(...) {
   lapply(joined, `[`, !duplicated(joined$column))
 }
 
-# A fold may have dropped a marker that its samples mostly lack.
-columns_named <- function(values, markers) {
-  if (length(markers) == 0L) {
-    return(integer())
-  }
-  columns <- match(markers, colnames(values))
-  columns[!is.na(columns)]
-}
-
 # Screens `rows`, and then `rows` without each of the positions in `inner_tests`, from one ranking.
 # Each gets the best columns by `level`, and the columns whose `spread` differs significantly.
 pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
   y <- study$y[rows]
   # The paper ranks by its own statistic, which has no correction for ties. It has no inner folds.
-  if (!recipe$model$adaptive) {
+  if (!has_selector(recipe$model)) {
     ranked <- screen_by_rank(values, rows, as.integer(y), nlevels(y), threads)
     level <- take_turns(ranked$statistic, recipe$candidates)$column
     return(list(list(level = level, spread = integer())))

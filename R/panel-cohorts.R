@@ -23,7 +23,7 @@ cohort_test_sets <- function(cohort, subject) {
 }
 
 cohort_splits <- function(study) {
-  left_out <- cohort_test_sets(study$cohort, study$subject)
+  left_out <- cohort_test_sets(study$cohort, fold_blocks(study))
   needed <- names(left_out)[!vapply(left_out, leaves_two_subjects, TRUE, study$y, study$subject)]
   if (length(needed) > 0L) {
     abort(c(
@@ -66,14 +66,13 @@ discount_inconsistent <- function(moments, y, cohort) {
 }
 
 # A row for each cohort, from the folds that left it out.
-cohort_performance <- function(study, held_out, scores) {
+cohort_performance <- function(study, held_out, scores, called) {
   rows <- lapply(unname(split(seq_along(held_out$row), held_out$fold)), function(own) {
     truth <- study$y[held_out$row[own]]
-    own <- scores[own, , drop = FALSE]
     mixed <- any(truth != truth[[1L]])
     data.frame(
-      n = length(truth), balanced_accuracy = balanced_accuracy(truth, best_class(own)),
-      auc = if (mixed) roc_curves(own, truth, rep(1L, nrow(own)))$auc else NA_real_
+      n = length(truth), balanced_accuracy = balanced_accuracy(truth, called[own]),
+      auc = if (mixed) roc_curves(scores[own, ], truth, rep(1L, length(own)))$auc else NA_real_
     )
   })
   cbind(cohort = levels(study$cohort), do.call(rbind, rows))

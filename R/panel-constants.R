@@ -15,8 +15,6 @@ rewiring_markers <- 2000L
 max_rewired_pairs <- 3L
 max_spread_markers <- 6L
 screen_fdr <- 0.05
-# Markers that owe more than this share of their separation to wiring are fitted apart.
-block_wiring_share <- 0.75
 # The panels of each size that a search hands on.
 shortlist_length <- 100L
 alternatives_searched <- 500L
@@ -40,10 +38,6 @@ calibration_offset_scale <- 2.3
 # A smaller panel is about as good if it loses no more balanced accuracy than this.
 tolerable_loss <- 0.02
 
-# The prior sd of a class's log odds, for a category or one sd of a clinical number.
-clinical_prior_sd <- 1
-# The samples at which a feature's own scale in a cohort counts as much as the cohort's usual one.
-cohort_scale_weight <- 30
 # Cohorts are taken to agree on a marker up to this quantile of their chi-square. On real families,
 # discounting lesser disagreements cost accuracy.
 cohort_agreement <- 0.99

@@ -2,7 +2,7 @@
 describe_selection <- function(fit) {
   c(
     describe_screen(fit$recipe), describe_choice(fit),
-    if (!is.null(fit$study[["cohort"]]) && fit$recipe$model$adaptive) {
+    if (!is.null(fit$study[["cohort"]]) && has_selector(fit$recipe$model)) {
       "Where cohorts disagreed on a marker, it counted for what the worst of them showed."
     },
     if (has_probabilities(fit$recipe$model)) {
@@ -26,7 +26,7 @@ describe_screen <- function(recipe) {
         format_count(recipe$rewiring)
       )
     },
-    if (recipe$model$adaptive) {
+    if (has_selector(recipe$model)) {
       sprintf(". Up to %d candidates were then picked by forward selection", recipe$candidates)
     },
     "."
@@ -39,13 +39,12 @@ describe_choice <- function(fit) {
     return("All candidates were used.")
   }
   sizes <- paste(unique(range(recipe$size)), collapse = " to ")
-  # Fits of format 1, whose searches mark no panel, always searched.
-  searched <- chooses_by_search(recipe) || is.null(fit$search$panels$chosen)
+  searched <- chooses_by_search(recipe)
   c(
     if (searched) {
       sprintf("Every panel of %s candidates was scored by leave-one-out cross-validation.", sizes)
     },
-    if (!recipe$model$adaptive) {
+    if (!has_selector(recipe$model)) {
       "The panel with the best score was chosen."
     } else {
       sprintf(

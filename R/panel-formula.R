@@ -1,17 +1,17 @@
-# stats::terms() would build a features-by-features matrix, so the formula is walked here.
-formula_study <- function(formula, data, ..., keep = NULL) {
+# The `data`, the column `y`, the `named` variables, and the `limit` of as_study(). stats::terms()
+# would build a features-by-features matrix, so the formula is walked here.
+read_formula <- function(formula, data) {
   if (length(formula) != 3L || !is.name(formula[[2L]])) {
     abort("The formula needs a sample column on its left, as in {.code diagnosis ~ .}.")
   }
   if (is.null(data)) abort("A formula needs the samples in {.arg data}.")
-  keep <- c(as.character(keep), all.vars(formula))
-  study <- as_study(data, as.character(formula[[2L]]), ..., keep = keep)
-  markers <- formula_markers(formula[[3L]], colnames(study$values), names(study$samples))
-  if (length(markers) == 0L) abort("The formula leaves no marker.")
-  study <- limit_features(study, markers)
-  # What `. - a` removes is not wanted in new samples, even as a reference.
-  if ("." %in% all.vars(formula)) study$references <- NULL
-  study
+  limit <- function(features, annotations) {
+    markers <- formula_markers(formula[[3L]], features, annotations)
+    if (length(markers) == 0L) abort("The formula leaves no marker.")
+    # What `. - a` removes is not wanted in new samples, even as a reference.
+    list(used = markers, references = if (!"." %in% all.vars(formula)) setdiff(features, markers))
+  }
+  list(data = data, y = as.character(formula[[2L]]), named = all.vars(formula), limit = limit)
 }
 
 formula_markers <- function(terms, features, annotations) {

@@ -45,13 +45,16 @@ class_measures <- function(tested, prevalence, widening, has_probabilities) {
   z <- stats::qnorm(0.975) * widening
   case <- tested$is_case
   n <- c(effective_count(tested$unit[case]), effective_count(tested$unit[!case]))
-  rates <- c(mean(tested$called[case]), mean(!tested$called[!case]))
+  # A withheld call is NA, and neither positive nor negative.
+  shares <- function(is_call) c(mean(is_call[case]), mean(is_call[!case]))
+  positive <- shares(tested$called %in% TRUE)
+  negative <- shares(tested$called %in% FALSE)
   measures <- rbind(
     auc = auc_interval(tested, n, z),
-    sensitivity = share_interval(rates[[1L]], n[[1L]], z),
-    specificity = share_interval(rates[[2L]], n[[2L]], z),
-    ppv = predictive_value(rates, n, prevalence, z),
-    npv = predictive_value(rev(rates), rev(n), 1 - prevalence, z),
+    sensitivity = share_interval(positive[[1L]], n[[1L]], z),
+    specificity = share_interval(negative[[2L]], n[[2L]], z),
+    ppv = predictive_value(positive, n, prevalence, z),
+    npv = predictive_value(rev(negative), rev(n), 1 - prevalence, z),
     if (has_probabilities) probability_measures(tested, prevalence, z)
   )
   measures[is.nan(measures)] <- NA
@@ -70,11 +73,10 @@ share_interval <- function(share, n, z) {
   c(share, max(min(ends[[1L]], share), 0), min(max(ends[[2L]], share), 1))
 }
 
-# The share of right calls among the calls of a class, which is found at `rates[1]` while the rest
-# are cleared at `rates[2]`. The interval is that of the log likelihood ratio, with half a subject
+# The share of right calls among the calls of a class, which is `called` in these shares of its own
+# samples and of the rest. The interval is that of the log likelihood ratio, with half a subject
 # added to each cell.
-predictive_value <- function(rates, n, prevalence, z) {
-  called <- c(rates[[1L]], 1 - rates[[2L]])
+predictive_value <- function(called, n, prevalence, z) {
   estimate <- prevalence * called[[1L]] / sum(c(prevalence, 1 - prevalence) * called)
   adjusted <- (called * n + 0.5) / (n + 1)
   error <- sqrt(sum((1 - adjusted) / (adjusted * (n + 1))))

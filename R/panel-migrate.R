@@ -1,6 +1,19 @@
-fit_format_version <- 2L
+# Objects of earlier formats become today's here, as they enter. No other code knows of them.
 
-# A fit of either kind, in today's layout.
+fit_format_version <- 3L
+
+# Any result, in today's layout.
+current_result <- function(x) {
+  if (inherits(x, c("regulanet", "class_networks"))) {
+    return(current_fit(x))
+  }
+  if (inherits(x, "panel_performance")) {
+    x$n_samples <- x$n_samples %||% rowSums(x$confusion)
+    x$n_subjects <- x$n_subjects %||% x$n_samples
+  }
+  if (inherits(x, c("gene_network", "network_comparison"))) current_network(x) else x
+}
+
 current_fit <- function(fit) {
   check_class(
     fit, c("regulanet", "class_networks"), "the result of regulanet() or fit_class_networks()"
@@ -12,27 +25,66 @@ current_fit <- function(fit) {
   if (inherits(fit, "regulanet")) migrate_fit(fit) else migrate_networks(fit)
 }
 
-# A study of format 1 has no normalisation, and so gets none when its folds are run again.
 migrate_fit <- function(fit) {
-  study <- fit$study
-  fit$networks <- migrate_networks(fit$networks)
-  if (!is.null(study$covariates)) {
-    fit$networks$preparation$adjust$rare <- rare_covariates(study$covariates, study$subject)
+  fit$study <- study <- migrate_study(fit$study)
+  fit$notes <- study$notes
+  for (field in intersect(c("networks", "training_networks"), names(fit))) {
+    fit[[field]] <- migrate_networks(fit[[field]])
   }
-  fit$format_version <- fit_format_version
-  add_evidence(fit)
+  if (fit$format_version == 1L) fit <- add_evidence(fit)
+  fit["performance"] <- list(current_result(fit$performance))
+  replace(fit, "format_version", fit_format_version)
+}
+
+# When its folds are run again, an old study is normalised as it was then, or not at all.
+migrate_study <- function(study) {
+  old <- study$normalisation
+  name <- if (!isTRUE(old$prior > 0)) "unknown" else if (old$prior == 1) "counts" else "linear"
+  study[c("normalisation", "depth", "needs_preparing", "has_unequal_limits")] <- NULL
+  c(study, list(
+    use = "panel", normalise = old$method %||% "none", n_references = old$n_references,
+    scale = list(
+      name = name, may_be_counts = FALSE, base = old$base %||% 0, offset = old$offset %||% 0
+    )
+  ))
 }
 
 migrate_networks <- function(networks) {
+  if (networks$format_version == 1L) networks$preparation <- first_steps(networks)
+  migrate_training(networks)
+}
+
+migrate_file <- function(networks, version) {
+  if (version == 1L && !is.null(networks$preparation$adjust)) {
+    adjust <- networks$preparation$adjust
+    networks$preparation$adjust$rare <- rare_levels(adjust, sum(networks$counts))
+  }
+  migrate_training(networks)
+}
+
+migrate_training <- function(networks) {
+  training <- networks$training %||% implied_training(networks)
+  training$scale <- if (training$is_logged) "log2" else "linear"
+  training$is_logged <- NULL
+  networks[c("format_version", "panel", "training")] <-
+    list(fit_format_version, networks$panels[[1L]]$markers, training)
+  networks
+}
+
+# The guess of formats 1 and 2: logs are small, and do not keep between 0 and 1.
+were_taken_for_logs <- function(values) {
+  ends <- range(values, 0, na.rm = TRUE)
+  ends[[2L]] <= largest_log && (ends[[1L]] < 0 || ends[[2L]] > 1)
+}
+
+first_steps <- function(networks) {
   old <- networks$preparation
   steps <- list(gaps = c(old[c("features", "fill", "scale")], list(rare = character())))
   if (!is.null(old$adjustment)) {
     steps$adjust <- c(old["features"], old$adjustment)
     steps$adjust$rare <- rare_levels(old$adjustment, sum(networks$counts))
   }
-  networks$preparation <- steps
-  networks$format_version <- fit_format_version
-  networks
+  steps
 }
 
 # Without the samples, the size of a level is known from its share of them.
@@ -61,4 +113,42 @@ check_fit_format <- function(version) {
       i = "Update {.pkg regulanet} to use it."
     ))
   }
+}
+
+# Networks of format 1 kept only each marker's mean and spread. Samples with those stand in.
+implied_training <- function(networks) {
+  known <- step_ranges(networks$preparation)
+  shares <- stats::ppoints(50L)
+  values <- apply(known, 2L, function(marker) {
+    level <- marker[["mean"]]
+    spread <- marker[["sd"]]
+    if (level > 0 && spread > skewed_cv * level && marker[["low_mean"]] > 0) {
+      stats::qgamma(shares, shape = (level / spread)^2, scale = spread^2 / level)
+    } else {
+      stats::qnorm(shares, level, spread)
+    }
+  })
+  is_logged <- were_taken_for_logs(values)
+  list(
+    is_logged = is_logged, range = learn_range(values, gl(1L, nrow(values)), is_logged),
+    are_counts = FALSE, can_be_flat = TRUE, can_be_empty = FALSE
+  )
+}
+
+# A fit of format 1 kept its samples and held-out predictions, from which the rest follows. It fills
+# its gaps, as it always did.
+add_evidence <- function(fit) {
+  study <- fit$study
+  if (!is.null(study$covariates)) {
+    fit$networks$preparation$adjust$rare <- rare_covariates(study$covariates, study$subject)
+  }
+  is_logged <- were_taken_for_logs(replay_steps(fit$networks$preparation, study))
+  fit$study$scale$name <- if (is_logged) "log2" else "linear"
+  positive <- usual_positive(fit$networks$classes)
+  fit$networks <- add_training_summary(fit$networks, fit$study, positive)
+  fit$networks$training$integrated <- character()
+  fit$recipe$searches <- TRUE
+  fit$markers <- cbind(fit$markers, marker_effects(fit$networks))
+  if (!is.null(fit$performance)) fit$performance <- remeasure(fit)
+  fit
 }

@@ -8,7 +8,7 @@ outer_splits <- function(study, folds, repeats) {
   subject <- study$subject
   splits <- list()
   for (round in seq_len(repeats)) {
-    fold_of <- assign_folds(y, subject, folds)
+    fold_of <- assign_folds(y, fold_blocks(study), folds)
     splits <- c(splits, lapply(sort(unique(fold_of)), function(fold) {
       list(
         train = which(fold_of != fold), test = which(fold_of == fold), round = round, fold = fold
@@ -42,10 +42,12 @@ nested_performance <- function(study, splits, recipe, run) {
   )
   held_out <- held_out_samples(splits)
   scores <- do.call(rbind, lapply(results, `[[`, "scores"))
-  performance <- new_performance(
-    study, held_out, scores, recipe$model, nested = TRUE, recipe$positive, recipe$prior
-  )
   calls <- function(field) unlist(lapply(results, `[[`, field))
+  called <- replace(best_class(scores), calls("withheld"), NA)
+  performance <- new_performance(
+    study, held_out, scores, recipe$model, nested = TRUE, recipe$positive, recipe$prior, called
+  )
+  performance$n_withheld <- sum(is.na(called))
   performance$equal_prior_accuracy <- balanced_accuracy(study$y[held_out$row], calls("called"))
   performance$all_candidates <- balanced_accuracy(study$y[held_out$row], calls("all_candidates"))
   if (is.numeric(recipe$size)) {
@@ -59,7 +61,7 @@ nested_performance <- function(study, splits, recipe, run) {
     performance$added_value <- added_value(study, held_out, scores, alone)
   }
   if (!is.null(study[["cohort"]])) {
-    performance$cohorts <- cohort_performance(study, held_out, scores)
+    performance$cohorts <- cohort_performance(study, held_out, scores, called)
   }
   performance$candidates_given <- is.character(recipe$candidates)
   performance
@@ -84,25 +86,36 @@ evaluate_split <- function(split, data, threads, so_far) {
     model$beta <- whole[[1L]]$beta
     whole <- list(fit_all_candidates(selection, model, run))
   }
+  scores <- scores_of(selection$panels)
+  withheld <- !is.na(held_out_reasons(data$study, selection, split$test, recipe))
+  withhold <- function(calls) replace(calls, withheld, NA)
   list(
-    scores = with_prior(selection$panels),
-    called = best_class(scores_of(selection$panels)),
-    all_candidates = best_class(with_prior(whole)),
-    by_size = if (chosen) calls_by_size(selection, recipe, with_prior, compared_sizes(recipe)),
+    # A withheld sample is left with the prior.
+    scores = class_scores(-scores * !withheld, NULL, recipe$prior), withheld = withheld,
+    called = best_class(scores), all_candidates = withhold(best_class(with_prior(whole))),
+    by_size = if (chosen) {
+      withhold(calls_by_size(selection, recipe, with_prior, compared_sizes(recipe)))
+    },
     clinical = held_out_clinical(data$study, selection, split$test),
     markers = selection$panels[[1L]]$markers
   )
 }
 
+# For each of the rows `test`, NA or why predict() would give it no call if it came alone.
+held_out_reasons <- function(study, selection, test, recipe) {
+  networks <- train_class_networks(study, selection, recipe, selection$temperature)
+  read <- read_samples(networks, study_samples(study, networks$inputs, test), unmeasured = FALSE)
+  sample_reasons(networks, read)
+}
+
 # A function of fitted panels, which gives the scores of the rows `test` under equal priors.
 held_out_scorer <- function(study, selection, test, model) {
   clinical <- held_out_clinical(study, selection, test) %||% 0
-  values <- selection$values[test, , drop = FALSE]
+  energies_of <- held_out_energies(study, selection, test, model)
   function(panels) {
     # The offsets were learnt for the chosen panel, and fewer markers lean less.
     share <- min(length(panels[[1L]]$markers) / length(selection$panels[[1L]]$markers), 1)
-    energies <- panel_energies(panels, values, model) +
-      rep(share * selection$offsets %||% 0, each = length(test))
+    energies <- energies_of(panels) + rep(share * selection$offsets %||% 0, each = length(test))
     clinical + class_scores(energies, selection$temperature, NULL)
   }
 }

@@ -53,8 +53,9 @@
 #'   and [set_threshold()] refer to. Of two classes, `NULL` takes the second, unless that is named
 #'   like "control" or "healthy", or denies the first, as "no TB" does.
 #' @return An object of class `class_networks`, for [predict()][predict.regulanet], [coef()] and
-#'   `plot()`. It holds no sample's values. Its fields include `markers`, `classes`, `counts`,
-#'   `method`, `beta`, `temperature` and `prior`. At most 2,000 markers are taken.
+#'   `plot()`. It holds no sample's values. Its fields include the markers' names in `panel`
+#'   (and in `markers`), `classes`, `counts`, `method`,
+#'   `beta`, `temperature` and `prior`. At most 2,000 markers are taken.
 #' @examples
 #' networks <- fit_class_networks(iris, "Species")
 #' coef(networks)$setosa
@@ -70,28 +71,24 @@ fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias =
   study <- as_study(
     x, y, subject, adjust, assay,
     min_class_size = 3L, normalise = classifier_normalise(normalise, model),
-    tame = !classifier_of(model)$is_published, set_aside = set_aside
+    set_aside = set_aside
   )
   recipe <- new_recipe(
     study, model, "all", colnames(study$values), prior = prior, positive = positive
   )
-  selection <- select_panels(study, seq_along(study$y), recipe, run)
+  selection <- select_panels(study, seq_along(study$y), recipe, run, prepare_and_tell(study))
   train_class_networks(study, selection, recipe, temperature = if (has_probabilities(model)) 1)
 }
 
 train_class_networks <- function(study, selection, recipe, temperature) {
   inputs <- unique(unlist(lapply(selection$panels, `[[`, "markers")))
-  preparation <- if (is.null(selection$preparation)) {
-    learn_steps(replace(study, "values", list(study$values[, inputs, drop = FALSE])))
-  } else {
-    subset_steps(selection$preparation, inputs)
-  }
-  counts <- stats::setNames(tabulate(study$y, nlevels(study$y)), levels(study$y))
+  prepared <- list(steps = selection$preparation, values = selection$prepared)
   networks <- new_class_networks(
-    selection$panels, counts, recipe$model, preparation, ncol(study$values), temperature,
+    selection$panels, c(table(selection$y)), recipe$model,
+    subset_steps(prepared, inputs, study, selection$rows), ncol(study$values), temperature,
     recipe$prior
   )
-  add_training_summary(networks, study, recipe$positive)
+  add_training_summary(networks, study, recipe$positive, selection$rows)
 }
 
 # `panels[[1]]` is the panel; any others complete an ensemble. `inputs` are the markers of them all.
@@ -99,7 +96,8 @@ new_class_networks <- function(panels, counts, model, preparation, n_features, t
   structure(
     list(
       format_version = fit_format_version,
-      markers = panels[[1L]]$markers, classes = names(counts), counts = counts,
+      panel = panels[[1L]]$markers, markers = panels[[1L]]$markers,
+      classes = names(counts), counts = counts,
       method = model$method, beta = panels[[1L]]$beta, bias = model$bias,
       temperature = temperature, prior = prior,
       inputs = step_inputs(preparation), n_features = n_features,

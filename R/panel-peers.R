@@ -40,8 +40,10 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(
     x, y, subject, adjust, assay, class_size_for(folds), normalise,
-    tame = TRUE, keep = named_markers(NULL, candidates), set_aside = set_aside
+    keep = named_markers(NULL, candidates), among = named_markers(NULL, candidates),
+    set_aside = set_aside
   )
+  prepare_and_tell(study)
   recipe <- new_recipe(study, network_model("shrunk"), size, candidates, rewiring = rewiring)
   splits <- outer_splits(study, folds, repeats)
   plan_selections(study, recipe, length(splits) * length(methods), run)
@@ -75,13 +77,13 @@ compare_on_split <- function(split, data, threads, so_far) {
     # Only the default method has its own way to pick candidates; the rest take them by rank.
     is_peer <- !method %in% classifier_methods
     recipe$model <- if (is_peer) recipe$model else network_model(method, adaptive = TRUE)
-    if (!recipe$model$adaptive) recipe$rewiring <- 0L
+    if (!has_selector(recipe$model)) recipe$rewiring <- 0L
     if (is_peer) {
       return(peer_calls(method, split, data$study, recipe, threads))
     }
     selection <- select_panels(data$study, split$train, recipe, run_inside(threads))
-    test <- selection$values[split$test, , drop = FALSE]
-    calls_by_size(selection, recipe, function(panels) -panel_energies(panels, test, recipe$model))
+    energies_of <- held_out_energies(data$study, selection, split$test, recipe$model)
+    calls_by_size(selection, recipe, function(panels) -energies_of(panels))
   }))
 }
 

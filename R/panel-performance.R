@@ -20,20 +20,22 @@
 #' * `auc`, `sensitivity`, `specificity`: the mean AUC, and the two rates of each class. `roc` holds
 #'   the curves.
 #' * `confusion`: true classes in rows and called ones in columns, averaged over repeats.
-#' * `n_subjects`: for each class, the effective number that the intervals count.
+#' * `n_samples`, `n_subjects`: for each class, its samples, and the effective number that the
+#'   intervals count.
 #' * `brier`: the class-balanced mean of \eqn{\sum_g (p_g - [g = y])^2}, which runs from 0 to 2.
 #'   The published methods have no probabilities, so neither Brier score nor calibration.
 #' * `predictions`: a row for each held-out sample and repeat: `sample`, `repetition`, `fold`,
 #'   `truth`, `predicted`, and a `prob_<class>` (or `energy_<class>`) column a class.
-#' * `n_withheld`, `withheld`: from [validate_panel()], the `sample` and `reason` of those that got
-#'   no call, and are in no measure.
+#' * `n_withheld`: how many of those were [withheld][panel_checks]. The nested estimate counts them
+#'   as wrong calls, with the prior as their probabilities. [validate_panel()] leaves them out of
+#'   every measure, and lists each `sample` and `reason` in `withheld`.
 #'
 #' The nested estimate also has:
 #' * `by_size`: balanced accuracy and interval of the best panel of each size.
 #' * `selection_frequency`: the share of folds whose panel held each marker.
 #' * `all_candidates`: balanced accuracy of the networks on all candidates, with no search. The
 #'   gap to `balanced_accuracy` is what a small panel costs.
-#' * `equal_prior_accuracy`: balanced accuracy had `prior` not been given.
+#' * `equal_prior_accuracy`: balanced accuracy had `prior` not been given, and no call withheld.
 #' * `candidates_given`: `TRUE` if `candidates` was a list of names. The estimate then holds only
 #'   if that list was chosen without these labels.
 #'
@@ -136,6 +138,7 @@ held_out_of <- function(fit) {
 remeasure <- function(fit, called = as.integer(fit$performance$predictions$predicted)) {
   held_out <- held_out_of(fit)
   networks <- fit$networks
+  called[is.na(fit$performance$predictions$predicted)] <- NA
   measured <- new_performance(
     fit$study, held_out, held_out$scores, networks, TRUE, networks$positive, networks$prior, called
   )
@@ -162,8 +165,9 @@ class_balanced_mean <- function(values, truth) {
   mean(rowsum(as.double(values), as.integer(truth)) / tabulate(truth)[tabulate(truth) > 0L])
 }
 
+# A call that was withheld is not right.
 balanced_accuracy <- function(truth, called) {
-  class_balanced_mean(called == as.integer(truth), truth)
+  class_balanced_mean((called == as.integer(truth)) %in% TRUE, truth)
 }
 
 brier_score <- function(probabilities, truth) {
@@ -175,7 +179,8 @@ accuracy_estimate <- function(study, rows, called, nested) {
   truth <- study$y[rows]
   confusion <- table(truth = truth, predicted = as_class(called, levels(truth))) /
     (length(rows) / length(study$y))
-  n <- rowSums(confusion)
+  n <- c(table(study$y))
+  n_called <- rowSums(confusion)
   false_calls <- colSums(confusion) - diag(confusion)
   sensitivity <- ifelse(n > 0, diag(confusion) / n, NA_real_)
   subjects <- effective_subjects(study$y, study$subject)
@@ -183,8 +188,8 @@ accuracy_estimate <- function(study, rows, called, nested) {
     balanced_accuracy = balanced_accuracy(truth, called),
     interval = accuracy_interval(sensitivity[n > 0], subjects[n > 0], interval_widening(nested)),
     sensitivity = sensitivity,
-    specificity = 1 - false_calls / (sum(n) - n),
-    confusion = confusion, n_subjects = stats::setNames(subjects, levels(truth))
+    specificity = (sum(n_called) - n_called - false_calls) / (sum(n) - n),
+    confusion = confusion, n_samples = n, n_subjects = stats::setNames(subjects, levels(truth))
   )
 }
 

@@ -4,7 +4,7 @@
 #' exchange their labels whole; a subject with samples in several classes has them shuffled among
 #' its own. Labels stay within their `cohort`.
 #' With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
-#' Accuracies are taken under equal priors.
+#' Accuracies are taken under equal priors, with no call withheld.
 #'
 #' @param fit A fit from [regulanet()], with `folds` above 0.
 #' @param times Whole number of shuffles.
@@ -19,7 +19,7 @@
 permutation_test <- function(fit, times = 200, ..., threads = getOption("regulanet.threads", 2),
                              BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
-  networks_of(check_class(fit, "regulanet", "the result of regulanet()"))
+  fit <- current_fit(check_class(fit, "regulanet", "the result of regulanet()"))
   times <- check_count(times, min = 1, max = 1e6)
   run <- run_settings(threads, BPPARAM, checkpoint)
   if (is.null(fit$performance)) {

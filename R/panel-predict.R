@@ -9,8 +9,9 @@
 #' @section Missing values:
 #' Where the training samples showed that a marker's gaps stand for low values, a gap is filled with
 #' one. Any other gap is integrated out of the networks, so the call rests on the markers that were
-#' measured. A marker that is `NA` in every sample given, even if that is one patient, is taken as
-#' not assayed and never as low. A reference feature without a value is skipped.
+#' measured. That holds for one patient as for many. Name a marker that was not assayed in
+#' `unmeasured`; the call stops if a gap would be low, and more samples all lack the marker than
+#' training makes likely. A reference feature without a value is skipped.
 #'
 #' @param object A fit from [regulanet()], [fit_class_networks()] or [read_panel()].
 #' @param newdata The samples, in any form that `x` takes; or one sample as a named vector. After
@@ -22,7 +23,7 @@
 #'   these patients.
 #' @param adjust `NULL`, or a data frame of the fit's covariates, where `newdata` lacks them.
 #' @param unmeasured `NULL`, or names of required features that were not assayed, whose columns may
-#'   then be absent. `FALSE` declares that all were, so that a column of `NA` is like any other gap.
+#'   then be absent. `FALSE` declares that all were, even one that is `NA` in every sample.
 #' @param abstain Flag: `FALSE` forces a call for every sample.
 #' @inheritParams regulanet-arguments
 #' @return A factor with the most probable class (the first on a tie), or the class that the cut-off
@@ -118,12 +119,11 @@ prepare_samples <- function(steps, given, covariates) {
 
 # As prepare_samples(), with the values that are `unknown`, and the markers' `energies`.
 read_samples <- function(networks, samples, unmeasured = NULL) {
-  read <- prepare_samples(networks$preparation, as.matrix(samples$values), samples$covariates)
+  given <- as.matrix(samples$values)
+  if (length(networks$training$codes) > 0L) given[given %in% networks$training$codes] <- NA
+  read <- prepare_samples(networks$preparation, given, samples$covariates)
   read$unknown <- unknown_values(networks, is.na(read$observed), unmeasured)
-  read$energies <- panel_energies(networks$panels, read$values, networks)
-  if (any(read$unknown)) {
-    read$energies <- read$energies + integration_terms(networks, read$values, read$unknown)
-  }
+  read$energies <- known_energies(networks$panels, read$values, read$unknown, networks)
   read
 }
 
@@ -152,4 +152,23 @@ judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) 
 # Of samples that need no checking, such as those of training.
 sample_energies <- function(networks, samples) {
   judge_samples(networks, samples, unmeasured = FALSE, abstain = FALSE)$energies
+}
+
+#' The features that new samples must have
+#'
+#' A classifier reads its markers and, if it normalises, a few reference features from which each
+#' sample's depth or level is found. Nothing else need be measured.
+#'
+#' @param fit A fit from [regulanet()], [fit_class_networks()] or [read_panel()].
+#' @return A character vector: the markers, and then any reference features.
+#' @seealso [regulanet-preparation]
+#' @examples
+#' set.seed(1)
+#' counts <- matrix(rpois(20 * 300, runif(20, 50, 150)), 20)
+#' fit <- regulanet(counts, rep(c("healthy", "ill"), 10), size = 2, folds = 0)
+#' required_features(fit)
+#' @export
+required_features <- function(fit) {
+  steps <- networks_of(fit)$preparation
+  setdiff(step_inputs(steps), steps$align$unmeasured)
 }

@@ -75,7 +75,7 @@ text_table <- function(columns) {
 #' @export
 print.class_networks <- function(x, ...) {
   networks <- networks_of(x)
-  markers <- with_gene_names(networks$markers, networks$genes_of)
+  markers <- with_gene_names(networks$panel, networks$genes_of)
   writeLines(c(
     paste("One network a class:", method_description(networks)),
     paste("Classes:", describe_classes(x)),
@@ -124,7 +124,7 @@ describe_frequency <- function(frequency, fit) {
   sprintf("%.0f of %d folds", frequency * nrow(cohorts), nrow(cohorts))
 }
 
-# The base of a logarithm is not known, so logs are shown by their difference.
+# Logs, and values of no known scale, are shown by their difference.
 effect_columns <- function(markers, networks) {
   direction <- ifelse(is.na(markers$direction), "absent from a class", markers$direction)
   list(
@@ -133,7 +133,7 @@ effect_columns <- function(markers, networks) {
     } else {
       c(paste("In", networks$positive), direction)
     },
-    if (networks$training$is_logged) {
+    if (networks$training$scale != "linear") {
       c("Difference", sprintf("%+.2f", markers$difference))
     } else {
       c("Fold change", sprintf("%.3g", markers$fold_change))
@@ -144,7 +144,7 @@ effect_columns <- function(markers, networks) {
 estimate_lines <- function(fit) {
   performance <- fit$performance
   if (is.null(performance)) {
-    return("Accuracy on new patients was not estimated (folds = 0).")
+    return(c("Accuracy on new patients was not estimated (folds = 0).", fit$study$cautions))
   }
   chance <- 1 / length(fit$networks$classes)
   across <- !is.null(performance$cohorts)
@@ -162,7 +162,7 @@ estimate_lines <- function(fit) {
       "AUC %.2f; nested cross-validation, %s; chance is %s.", performance$auc, folds,
       percent(chance)
     ),
-    describe_rates(performance),
+    describe_rates(performance), describe_withheld(performance),
     describe_added_value(performance),
     if (performance$interval[[1L]] <= chance) {
       "These data do not show that the panel beats chance."
@@ -171,7 +171,8 @@ estimate_lines <- function(fit) {
     },
     if (performance$candidates_given) {
       "This estimate is valid only if the candidates were chosen without these labels."
-    }
+    },
+    fit$study$cautions
   )
 }
 
@@ -253,7 +254,17 @@ describe_prevalence <- function(performance) {
   }
 }
 
+describe_withheld <- function(performance) {
+  sprintf(
+    "%d of %d held-out calls were withheld, and count as wrong.", performance$n_withheld,
+    nrow(performance$predictions)
+  )[isTRUE(performance$n_withheld > 0L)]
+}
+
 withheld_lines <- function(performance) {
+  if (!isTRUE(performance$n_withheld > 0L)) {
+    return(character())
+  }
   reasons <- sort(table(performance$withheld$reason), decreasing = TRUE)
   c(
     sprintf(
@@ -272,7 +283,7 @@ withheld_lines <- function(performance) {
 
 #' @export
 print.panel_performance <- function(x, ...) {
-  if (isTRUE(x$n_withheld > 0L)) writeLines(withheld_lines(x))
+  writeLines(if (x$nested) describe_withheld(x) else withheld_lines(x))
   if (is.na(x$balanced_accuracy)) {
     return(invisible(x))
   }

@@ -60,24 +60,27 @@ range_scores <- function(values, range) {
 }
 
 column_sds <- function(values) {
-  n <- colSums(!is.na(values))
-  squares <- colSums(centre_columns(values, colMeans(values, na.rm = TRUE))^2, na.rm = TRUE)
-  sqrt(squares / replace(n - 1, n < 2L, NA))
+  summary <- summarise_columns(values, NULL)
+  replace(summary$sd, nrow(values) - summary$n_missing < 2L, NA)
 }
 
 # Classes-by-features `mean`, `sd` and share `missing`. The moments of too few values would give
-# those values away, and are NA.
+# those values away, and are NA. Those of a floor and a value or two above it are rounded.
 class_moments <- function(values, y) {
-  by_class <- function(summarise) {
-    summaries <- lapply(split(seq_along(y), y), function(rows) {
-      summarise(values[rows, , drop = FALSE])
-    })
-    do.call(rbind, summaries)
-  }
-  n <- by_class(function(x) colSums(!is.na(x)))
-  too_few <- n < fewest_shared_patients
-  list(
-    mean = replace(by_class(function(x) colMeans(x, na.rm = TRUE)), too_few, NA),
-    sd = replace(by_class(column_sds), too_few, NA), missing = 1 - n / tabulate(y, nlevels(y))
-  )
+  by_class <- lapply(split(seq_along(y), y), function(rows) {
+    own <- values[rows, , drop = FALSE]
+    summary <- summarise_columns(own, NULL)
+    n <- length(rows) - summary$n_missing
+    n_above <- n - 1 - floor_shares(own) * length(rows)
+    is_telling <- n_above > 0.5 & n_above < pmin(fewest_shared_patients, n / 2) - 0.5
+    hide <- function(moment) {
+      moment[is_telling] <- signif(moment[is_telling], 2L)
+      stats::setNames(replace(moment, n < fewest_shared_patients, NA), colnames(values))
+    }
+    missing <- stats::setNames(1 - n / length(rows), colnames(values))
+    list(mean = hide(summary$mean), sd = hide(summary$sd), missing = missing)
+  })
+  lapply(c(mean = "mean", sd = "sd", missing = "missing"), function(field) {
+    do.call(rbind, lapply(by_class, `[[`, field))
+  })
 }

@@ -17,9 +17,6 @@ new_recipe <- function(study, model, size, candidates, include = NULL, ensemble 
     include = include,
     ensemble = ensemble,
     rewiring = min(check_rewiring(rewiring), length(features)),
-    # Inner folds can share their parent's preparation, if labels had no part in it.
-    prepares_once = is.null(sample_frame(study)) && !anyNA(study$values) &&
-      !identical(study$normalisation$method, "ranks"),
     prior = check_prior(prior, levels(study$y), model),
     positive = check_positive(positive, levels(study$y))
   )
@@ -61,7 +58,8 @@ check_candidates <- function(candidates, features) {
 # where no screen has looked for wiring, or where many good panels are wanted.
 chooses_by_search <- function(recipe) {
   is.numeric(recipe$size) &&
-    (!recipe$model$adaptive || !is.numeric(recipe$candidates) || recipe$ensemble > 1L)
+    (!has_selector(recipe$model) || !is.numeric(recipe$candidates) || recipe$ensemble > 1L ||
+      isTRUE(recipe$searches))
 }
 
 # The sizes whose accuracy is estimated. Without a search, those below `size` come almost free.

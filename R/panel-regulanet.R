@@ -67,6 +67,7 @@
 #' * `smallest`: the `size`, `markers` and nested `balanced_accuracy` of the smallest panel that
 #'   comes within 2 points of the fit's; `NULL` if there is no smaller one.
 #' * `performance`: the nested [estimates][panel_performance], or `NULL` for `folds = 0`.
+#' * `notes`: what was set aside or changed.
 #'
 #' The fit keeps the training data, for plots and [permutation_test()]. To share the classifier
 #' without them, use [write_panel()].
@@ -91,18 +92,20 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   run <- run_settings(threads, BPPARAM, checkpoint)
   if (missing(y)) y <- NULL
   if (!is.null(clinical)) check_takes_clinical(model)
-  is_formula <- !missing(x) && inherits(x, "formula")
+  if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
+  is_formula <- inherits(x, "formula")
   if (!is_formula && !is.null(data)) {
     abort("{.arg data} goes with a formula; give the samples as {.arg x}.")
   }
-  study <- (if (is_formula) formula_study else as_study)(
-    x, data %||% y, subject, adjust, assay, class_size_for(if (is.null(cohort)) folds else 0L),
-    classifier_normalise(normalise, model),
-    clinical = clinical, cohort = cohort, tame = !classifier_of(model)$is_published,
-    keep = named_markers(include, candidates), set_aside = set_aside
+  form <- if (is_formula) read_formula(x, data %||% y)
+  study <- as_study(
+    if (is_formula) form$data else x, form$y %||% y, subject, adjust, assay,
+    class_size_for(if (is.null(cohort)) folds else 0L), classifier_normalise(normalise, model),
+    clinical = clinical, cohort = cohort, keep = c(named_markers(include, candidates), form$named),
+    limit = form$limit, among = named_markers(NULL, candidates), set_aside = set_aside
   )
   check_cohorts(study)
-  rewiring <- rewiring %||% if (model$adaptive) rewiring_markers else FALSE
+  rewiring <- rewiring %||% if (has_selector(model)) rewiring_markers else FALSE
   recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
   fit_and_estimate(study, recipe, folds, repeats, run)
 }
@@ -125,8 +128,12 @@ fit_and_estimate <- function(study, recipe, folds, repeats, run) {
   n_selections <- 1 + length(splits) + n_inner * has_probabilities(recipe$model)
   plan_selections(study, recipe, n_selections, run, n_reported = 1)
 
-  selection <- with_seed(seeds[[1L]], train_panels(study, seq_along(study$y), recipe, run))
+  prepared <- prepare_and_tell(study, recipe$include)
+  selection <- with_seed(
+    seeds[[1L]], train_panels(study, seq_along(study$y), recipe, run, prepared = prepared)
+  )
   fit <- with_seed(seeds[[1L]], new_regulanet(study, selection, recipe, run))
+  fit$notes <- prepared$notes
   fit$folds <- folds
   fit$repeats <- repeats
   if (folds > 0L) {
@@ -156,14 +163,14 @@ new_regulanet <- function(study, selection, recipe, run) {
   }
   networks <- train_class_networks(study, selection, recipe, selection$temperature)
   screen <- describe_candidates(study, selection, run$threads)
-  markers <- screen[match(networks$markers, screen$marker), c("marker", "reason", "partner")]
+  markers <- screen[match(networks$panel, screen$marker), c("marker", "reason", "partner")]
   rownames(markers) <- NULL
   markers$frequency <- NA_real_
   markers <- cbind(markers, marker_effects(networks))
   structure(
     list(
       format_version = fit_format_version,
-      panel = networks$markers, markers = markers, networks = networks, screen = screen,
+      panel = networks$panel, markers = markers, networks = networks, screen = screen,
       search = if (is.numeric(recipe$size)) reported_search(selection, recipe, run),
       performance = NULL, recipe = recipe, study = study
     ),

@@ -44,12 +44,10 @@ screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = N
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(
     x, y, subject, adjust, assay,
-    min_class_size = 3L, normalise = normalise, set_aside = set_aside
+    min_class_size = 3L, normalise = normalise, use = "screen", set_aside = set_aside,
+    limit = if (!is.null(gene_set)) function(features, ...) features_in_set(features, gene_set)
   )
-  if (!is.null(gene_set)) {
-    study <- limit_features(study, features_in_set(colnames(study$values), gene_set))
-  }
-  values <- prepared_values(study)
+  values <- prepare_and_tell(study)$values
   switch(method,
     rpm = screen_table(rpm_tests(values, study$y, study$subject, permutations, run$threads)),
     wilcoxon = screen_table(wilcoxon_tests(values, study$y, study$subject, run$threads)),
@@ -73,7 +71,7 @@ features_in_set <- function(features, gene_set) {
     ))
   }
   inform("{sum(kept)} of the {length(wanted)} name{?s} in {.arg gene_set} matched a feature.")
-  features[kept]
+  list(used = features[kept], references = features[!kept])
 }
 
 # `labellings` is the class codes of `rows`, or a matrix of them followed by their permutations.

@@ -71,10 +71,10 @@ search_panels <- function(x, y, size = 2:6, method = "shrunk", beta = NULL, top 
   study <- as_study(
     x, y, subject, adjust, assay,
     min_class_size = 3L, normalise = classifier_normalise(normalise, model),
-    tame = !classifier_of(model)$is_published, keep = include, set_aside = set_aside
+    use = "screen", keep = include, set_aside = set_aside
   )
   include <- check_markers(include, colnames(study$values))
-  values <- prepared_values(study, keep = include)
+  values <- prepare_and_tell(study, keep = include)$values
   include <- match(include, colnames(values))
   found <- find_panels(values, study$y, study$subject, model, size, top, include, run)
   new_panel_search(found, colnames(values), model)

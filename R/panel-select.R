@@ -79,8 +79,9 @@ NULL
 #
 # The selection is what gather_candidates() returns, with any search's result `found`, the
 # `shortlist` of panels, best first, and the fitted `panels` in use.
-select_panels <- function(study, rows, recipe, run, inner_tests = NULL, pooled = NULL) {
-  selection <- gather_candidates(study, rows, recipe, run$threads, inner_tests, pooled)
+select_panels <- function(study, rows, recipe, run, prepared = NULL, inner_tests = NULL,
+                          pooled = NULL) {
+  selection <- gather_candidates(study, rows, recipe, run$threads, prepared, inner_tests, pooled)
   if (identical(recipe$size, "all")) {
     selection$panels <- list(fit_all_candidates(selection, recipe$model, run))
     return(selection)
@@ -104,9 +105,10 @@ search_candidates <- function(selection, recipe, run) {
 # `values` holds every sample's prepared candidates, so that held-out rows can be scored, and
 # `prepared` all of their features. `pooled` stands in for the screen of levels, if that was done
 # with another; `inner_pools` are those for `inner_tests`.
-gather_candidates <- function(study, rows, recipe, threads, inner_tests = NULL, pooled = NULL) {
-  prepared <- prepare_study(study, rows, recipe$include)
-  values <- blur_ranks(prepared$values, study, rows, recipe)
+gather_candidates <- function(study, rows, recipe, threads, prepared = NULL, inner_tests = NULL,
+                              pooled = NULL) {
+  prepared <- prepared %||% prepare_study(study, rows, recipe$include)
+  values <- blur_ranks(prepared, study, rows, recipe)
   pools <- list(pooled)
   if (is.null(pooled) && is.numeric(recipe$candidates)) {
     pools <- pool_markers(values, study, rows, recipe, inner_tests, threads)
@@ -127,7 +129,7 @@ gather_candidates <- function(study, rows, recipe, threads, inner_tests = NULL, 
 rank_panels <- function(selection, recipe) {
   model <- recipe$model
   found <- selection$found
-  if (!model$adaptive) {
+  if (!has_selector(model)) {
     ranking <- order(found$score, found$size)
     return(list(panels = found$panels[ranking], beta = found$beta[ranking]))
   }
@@ -136,7 +138,7 @@ rank_panels <- function(selection, recipe) {
   partner[spread] <- spread
   included <- which(selection$reason == "included")
   panels <- unique(c(leading_panels(compared_sizes(recipe), included, partner), found$panels))
-  overlap <- panel_overlaps(selection$moments, panels, partner, selection$in_pool)
+  overlap <- panel_overlaps(model, selection$moments, panels, partner, selection$in_pool)
   closeness <- -1 / overlap
   # Beside markers whose spread passed a test, the best levels among noise would only add noise.
   # One such marker is too often false to go by.
@@ -174,11 +176,11 @@ leading_panels <- function(sizes, included, partner) {
 
 # Panels are of candidates, whose places in `moments` are `in_pool`. `partner` has for each the
 # candidate with which it is rewired, itself if its spread differs, or NA.
-panel_overlaps <- function(moments, panels, partner, in_pool = seq_along(partner)) {
+panel_overlaps <- function(model, moments, panels, partner, in_pool = seq_along(partner)) {
   n_pooled <- length(moments$variance)
   partners <- rep(n_pooled + 1L, n_pooled)
   partners[in_pool[!is.na(partner)]] <- in_pool[partner[!is.na(partner)]]
-  .Call(ffi_panel_overlaps, moments, partners, in_pool[unlist(panels)], lengths(panels), engine())
+  selector_of(model)$overlaps(moments, partners, lapply(panels, function(panel) in_pool[panel]))
 }
 
 fit_listed <- function(position, selection, model) {
@@ -193,4 +195,13 @@ fit_all_candidates <- function(selection, model, run) {
     beta <- refit_published_panel(values, selection$y, selection$subject, model, run$threads)$beta
   }
   fit_candidates(selection, seq_len(ncol(values)), model, beta)
+}
+
+# Fits some `columns` of a selection's candidates, on its training rows.
+fit_candidates <- function(selection, columns, model, beta) {
+  values <- selection$values[selection$rows, columns, drop = FALSE]
+  partner <- selection$partner[columns]
+  paired <- partner %in% colnames(values)
+  wired <- paired | colnames(values) %in% partner[paired] | selection$reason[columns] == "spread"
+  fit_panel(values, selection$y, model, beta, wired)
 }

@@ -49,7 +49,7 @@ glance.regulanet <- function(x, ...) {
   performance <- x[["performance"]]
   data.frame(
     method = networks$method, n_samples = sum(networks$counts),
-    n_classes = length(networks$classes), n_markers = length(networks$markers),
+    n_classes = length(networks$classes), n_markers = length(networks$panel),
     beta = networks$beta, temperature = networks$temperature %||% NA_real_,
     balanced_accuracy = performance$balanced_accuracy %||% NA_real_,
     lower = performance$interval[["lower"]] %||% NA_real_,
@@ -114,7 +114,7 @@ as.igraph.regulanet <- function(x, class, ...) {
     abort("{.arg class} must name one of the classes: {.val {networks$classes}}.")
   }
   edges <- tidy(x)
-  edge_graph(edges[edges$class == as.character(class) & edges$weight != 0, -1L], networks$markers)
+  edge_graph(edges[edges$class == as.character(class) & edges$weight != 0, -1L], networks$panel)
 }
 
 #' @rdname tidy.regulanet
@@ -124,8 +124,9 @@ as.igraph.class_networks <- as.igraph.regulanet
 #' @export
 tidy.panel_performance <- function(x, ...) {
   check_dots_empty(...)
+  x <- current_result(x)
   data.frame(
-    class = names(x$sensitivity), n = unname(rowSums(x$confusion)),
+    class = names(x$sensitivity), n = as.double(x$n_samples),
     sensitivity = unname(x$sensitivity), specificity = unname(x$specificity)
   )
 }

@@ -1,7 +1,8 @@
 # What a classifier keeps of its training samples. It is shared in panel files, so it holds only
 # means over several samples, never a patient's value. `training` has:
 #   mean, sd, missing  classes by markers, of the values as the networks took them
-#   is_logged          FALSE for raw intensities, counts and proportions
+#   scale              that of those values: "linear", a log or "unknown"
+#   codes              the numbers that stood for gaps
 #   range              of the markers: see learn_range()
 #   references         NULL, or the `mean` and `sd` of each normalised reference feature
 #   levels             what alignment needs: see learn_levels()
@@ -12,21 +13,25 @@
 #   can_be_flat        whether a sample may have the same value throughout
 #   can_be_empty       whether one may have no marker at all, being below every limit of detection
 #   integrated         the markers whose gaps say nothing of their level, and so are not filled
-add_training_summary <- function(networks, study, positive) {
+add_training_summary <- function(networks, study, positive, rows = seq_along(study$y)) {
   steps <- networks$preparation
-  given <- as.matrix(take_columns(study_inputs(study), networks$inputs))
-  read <- prepare_samples(steps, given, sample_frame(study))
-  is_logged <- step_normalisation(steps) != "none" || !is_raw_scale(read$observed)
-  networks$positive <- positive
-  networks$assay <- study$assay
-  networks$genes_of <- study$genes[intersect(networks$inputs, names(study$genes))]
-  networks$training <- c(class_moments(read$observed, study$y), list(
-    is_logged = is_logged, range = learn_range(read$observed, study$y, is_logged),
-    levels = learn_levels(read$observed, study$y),
+  y <- study$y[rows]
+  samples <- study_samples(study, networks$inputs, rows)
+  given <- samples$values
+  read <- prepare_samples(steps, given, samples$covariates)
+  scale <- prepared_scale(steps, study$scale)
+  fenced <- read$observed
+  for (own in split(seq_along(y), y)) fenced[own, ] <- within_fences(fenced, own)
+  networks$training <- list(
+    scale = scale, codes = study$codes, range = learn_range(fenced, y, scale != "linear"),
     are_counts = step_normalisation(steps) == "counts" && !any(given < 0, na.rm = TRUE),
     can_be_flat = can_be_flat(given), can_be_empty = sum(rowSums(!is.na(read$observed)) == 0L) > 1L,
     integrated = setdiff(step_markers(steps), filled_low(steps))
-  ))
+  )
+  # A fold only checks its held-out samples.
+  if (length(rows) == length(study$y)) {
+    networks <- add_marker_summary(networks, study, positive, fenced, given)
+  }
   networks$training$references <- reference_range(read$references)
   networks$training$are_whole <- networks$training$are_counts && are_whole(given)
   networks$training$contrast <- learn_contrast(steps, given)
@@ -35,10 +40,40 @@ add_training_summary <- function(networks, study, positive) {
   networks
 }
 
-# Logs are small, and do not keep between 0 and 1.
-is_raw_scale <- function(values) {
-  ends <- range(values, 0, na.rm = TRUE)
-  ends[[2L]] > largest_log || (ends[[1L]] == 0 && ends[[2L]] <= 1)
+add_marker_summary <- function(networks, study, positive, values, given) {
+  networks$positive <- positive
+  networks$assay <- study$assay
+  networks$genes_of <- study$genes[intersect(networks$inputs, names(study$genes))]
+  moments <- class_moments(values, study$y)
+  networks$training <- c(moments, networks$training, list(levels = learn_levels(values, study$y)))
+  # A mean that rests on a patient or two would give their values back.
+  rare <- has_few_carriers(given[, colnames(values), drop = FALSE], study)
+  networks$preparation$gaps$rare <- union(networks$preparation$gaps$rare, colnames(values)[rare])
+  networks
+}
+
+# For each marker, whether all but a patient or two have one value.
+has_few_carriers <- function(values, study) {
+  units <- subject_codes(study$y, study$subject)
+  apply(values, 2L, function(column) {
+    codes <- match(column, column, incomparables = NA)
+    carriers <- which(codes != which.max(tabulate(codes)))
+    length(unique(units[carriers])) %in% seq_len(fewest_shared_patients - 1L)
+  })
+}
+
+prepared_scale <- function(steps, scale) {
+  step <- steps$normalise
+  if (identical(step$method, "ranks")) {
+    return("unknown")
+  }
+  if (isTRUE(step$prior > 0) || scale$name == "ct") {
+    return("log2")
+  }
+  if (is_linear_scale(scale)) {
+    return("linear")
+  }
+  c(names(log_bases)[log_bases == scale$base], scale$name)[[1L]]
 }
 
 # Coarse or sparse values can all be alike by chance.
@@ -51,6 +86,7 @@ can_be_flat <- function(values) {
 
 reference_range <- function(references) {
   if (!is.null(references)) {
+    references <- within_fences(references)
     moments <- lapply(class_moments(references, gl(1L, nrow(references))), c)
     known <- which(moments$sd > 0)
     list(
@@ -58,32 +94,4 @@ reference_range <- function(references) {
       sd = replace(rep(Inf, ncol(references)), known, pmax(moments$sd[known], least_reference_sd))
     )
   }
-}
-
-# Networks of format 1 kept only each marker's mean and spread. Samples with those stand in.
-implied_training <- function(networks) {
-  known <- step_ranges(networks$preparation)
-  shares <- stats::ppoints(50L)
-  values <- apply(known, 2L, function(marker) {
-    level <- marker[["mean"]]
-    spread <- marker[["sd"]]
-    if (level > 0 && spread > skewed_cv * level && marker[["low_mean"]] > 0) {
-      stats::qgamma(shares, shape = (level / spread)^2, scale = spread^2 / level)
-    } else {
-      stats::qnorm(shares, level, spread)
-    }
-  })
-  range <- learn_range(values, gl(1L, nrow(values)), !is_raw_scale(values))
-  list(range = range, are_counts = FALSE, can_be_flat = TRUE, can_be_empty = FALSE)
-}
-
-# A fit of format 1 kept its samples and held-out predictions, from which the rest follows. It fills
-# its gaps, as it always did.
-add_evidence <- function(fit) {
-  positive <- usual_positive(fit$networks$classes)
-  fit$networks <- add_training_summary(fit$networks, fit$study, positive)
-  fit$networks$training$integrated <- character()
-  fit$markers <- cbind(fit$markers, marker_effects(fit$networks))
-  if (!is.null(fit$performance)) fit$performance <- remeasure(fit)
-  fit
 }

@@ -17,7 +17,8 @@ log_contrasts <- function(given) {
 # are too few: two can be close by chance.
 learn_contrast <- function(steps, given, least_sd = NULL) {
   step <- steps$normalise
-  is_unit_free <- !is.null(step) && (step$method == "ranks" || (step$prior > 0 && step$base == 0))
+  is_unit_free <- !is.null(step) &&
+    (step$method == "ranks" || step$method != "log" && step$prior > 0 && step$base == 0)
   logs <- log_contrasts(given)
   logs <- logs[!is.na(logs)]
   if (!is_unit_free && ncol(given) > 2L && length(logs) >= fewest_cohort_samples) {
@@ -28,16 +29,9 @@ learn_contrast <- function(steps, given, least_sd = NULL) {
 note_units <- function(reasons, given, training, step, leeway) {
   usual <- training$contrast
   if (!is.null(usual)) {
-    logs <- log_contrasts(given)
-    below <- function(limit) which(usual$mean - logs > max(limit, log(harmless_flattening)))
     by_chance <- -log(contrast_chance) / (ncol(given) - 1)
-    far <- below(max(most_marker_z * leeway * usual$sd, by_chance))
-    # What would be rare in one sample is a fault in most of a cohort.
-    if (length(logs) >= fewest_cohort_samples) {
-      rare <- below(most_typical_z * leeway * usual$sd)
-      if (length(rare) > length(logs) / 2) far <- rare
-    }
-    reasons[far[is.na(reasons[far])]] <- far_reasons[["contrast"]]
+    far <- is_flattened(given, usual, max(most_marker_z * leeway * usual$sd, by_chance))
+    reasons[far & is.na(reasons)] <- far_reasons[["contrast"]]
   }
   if (isTRUE(training$are_whole)) {
     are_small <- rowSums(given > largest_log_count, na.rm = TRUE) == 0L
@@ -47,4 +41,16 @@ note_units <- function(reasons, given, training, step, leeway) {
     reasons[rowSums(given > largest_log, na.rm = TRUE) > 0L] <- far_reasons[["unlogged"]]
   }
   reasons
+}
+
+is_flattened <- function(given, usual, limit) {
+  (usual$mean - log_contrasts(given) > max(limit, log(harmless_flattening))) %in% TRUE
+}
+
+# What would be rare in one sample is a fault in most of a cohort.
+flattened_in_cohort <- function(networks, given) {
+  usual <- networks$training$contrast
+  limit <- most_typical_z * leeway_of(networks) * usual$sd
+  rare <- if (!is.null(usual)) is_flattened(given, usual, limit)
+  if (sum(rare) > nrow(given) / 2) rare else FALSE
 }

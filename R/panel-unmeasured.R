@@ -33,20 +33,33 @@ unknown_values <- function(networks, gaps, unmeasured) {
   }
   markers <- colnames(gaps)
   named <- intersect(markers, c(networks$preparation$align$unmeasured, as.character(unmeasured)))
-  blank <- if (!isFALSE(unmeasured)) setdiff(markers[colSums(!gaps) == 0L], named)
-  if (is.null(gaussian_networks(networks$panels[[1L]], networks))) {
-    check_fillable(networks, union(named, intersect(blank, filled_low(networks$preparation))))
+  if (!isFALSE(unmeasured)) check_assayed(networks, gaps[, !markers %in% named, drop = FALSE])
+  if (!has_probabilities(networks)) {
+    check_fillable(networks, named)
     return(gaps & FALSE)
   }
-  if (length(blank) > 0L && length(c(blank, named)) < length(markers)) {
-    inform(c(
-      "Left out of the networks, as not assayed in any sample: {quote_some(blank)}.",
-      i = if (any(blank %in% filled_low(networks$preparation))) {
-        "If the values were too low to detect, set {.code unmeasured = FALSE}."
-      }
+  gaps & rep(markers %in% c(named, networks$training$integrated), each = nrow(gaps))
+}
+
+# A marker that was not assayed must not be read as low. The chance that all samples lack it is
+# beta-binomial, in the class that lacked it most.
+check_assayed <- function(networks, gaps) {
+  n <- nrow(gaps)
+  blank <- intersect(colnames(gaps)[colSums(gaps) == n], filled_low(networks$preparation))
+  is_unlikely <- function(marker) {
+    lacking <- networks$counts * (networks$training$missing[, marker] %||% 0) + 0.5
+    having <- networks$counts + 1 - lacking
+    max(lbeta(lacking + n, having) - lbeta(lacking, having)) < log(unassayed_chance)
+  }
+  blank <- if (n >= fewest_cohort_samples) Filter(is_unlikely, blank)
+  if (length(blank) > 0L) {
+    ask(c(
+      "None of the {n} samples has {quote_some(blank)}, and a gap there stands for a low value.",
+      i = "If {cli::qty(blank)}{?it was/they were} not assayed, name {?it/them} in
+           {.arg unmeasured}.",
+      i = "If the values were too low to detect, set {.code unmeasured = FALSE}."
     ))
   }
-  gaps & rep(markers %in% c(named, blank, networks$training$integrated), each = nrow(gaps))
 }
 
 check_fillable <- function(networks, markers) {
@@ -60,11 +73,15 @@ check_fillable <- function(networks, markers) {
   }
 }
 
-# What to add to the energies of the filled `values`, so that the `unknown` ones have no say.
-integration_terms <- function(networks, values, unknown) {
-  terms <- matrix(0, nrow(values), length(networks$classes))
-  for (panel in networks$panels) {
-    gaussian <- gaussian_networks(panel, networks)
+# The energies of the filled `values`, in which the `unknown` ones have no say.
+known_energies <- function(panels, values, unknown, model) {
+  energies <- panel_energies(panels, values, model)
+  if (!any(unknown)) {
+    return(energies)
+  }
+  terms <- 0 * energies
+  for (panel in panels) {
+    gaussian <- gaussian_networks(panel, model)
     v <- gaussian$activate(values)
     absent <- unknown[, panel$markers, drop = FALSE]
     for (rows in rows_by_pattern(absent)) {
@@ -79,7 +96,7 @@ integration_terms <- function(networks, values, unknown) {
       }
     }
   }
-  terms / length(networks$panels)
+  energies + terms / length(panels)
 }
 
 # The rows of a logical matrix, in groups that are alike and share a `label`.

@@ -32,7 +32,8 @@ harmless_flattening <- 8
 contrast_chance <- 1e-5
 
 least_references_share <- 0.25
-gap_codes <- c(-999, -9999, -99999)
+# Below this chance, a marker that every sample lacks may not have been assayed.
+unassayed_chance <- 0.01
 # Values that are all alike mark a failed sample, unless they would be by this chance.
 flat_chance <- 1e-4
 
@@ -48,6 +49,8 @@ replicate_spread <- 0.25
 most_judged_gaps <- 0.2
 most_judged_markers <- 8L
 shift_ridge <- 0.05
+# The squared distance that a share of 1 costs when a cohort is read as a mix of the classes.
+severity_ridge <- 0.1
 
 # Samples to align to, of which a labelled one counts twice towards enough.
 fewest_to_align <- 5L
@@ -59,8 +62,6 @@ class_strengths <- seq(0.15, 1.05, by = 0.15)
 labelled_strength_power <- 6
 # In samples, the weight of the prior that the classes are equally common.
 share_prior <- 4
-# Alignment pools the classes' covariances halfway if they give this share of the separation.
-half_pooled_share <- 0.3
 # Bounds that keep a marker on its floor, or classes with no overlap, from deciding everything.
 least_squashed_sd <- 0.03
 most_rescaling <- 5

@@ -77,7 +77,10 @@ cohort_for <- function(networks, x, y, subject, adjust, assay, unmeasured = NULL
   cohort$y <- factor(cohort$y, networks$classes)
   check_complete(cohort$subject, rownames(cohort$values), "subject")
   if (length(unique(cohort$y)) < 2L) abort("The cohort needs samples of at least two classes.")
-  cohort
+  if (!is.null(subject)) {
+    return(cohort)
+  }
+  add_cohort_subjects(cohort, c(named_columns(y), networks$covariates))
 }
 
 # Samples whose `y` has the classifier's classes as its levels, and NA where there is no label.

@@ -109,7 +109,7 @@ autoplot_result <- function(object, type = NULL, ...) {
 
 # A fit's plots are of its training samples, which an alignment to another site must not move.
 as_trained <- function(x) {
-  if (inherits(x, c("regulanet", "class_networks"))) unaligned(x) else x
+  if (inherits(x, c("regulanet", "class_networks"))) unaligned(x) else current_result(x)
 }
 
 as_ggplot <- function(picture, inches = c(7, 6)) {

@@ -10,7 +10,7 @@ class_network_figure <- function(x, ..., top = 21) {
   check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_drawn_edges)
   networks <- networks_of(x)
-  markers <- networks$markers
+  markers <- networks$panel
   effects <- coef(x)
   wiring <- wiring_findings(x)
   differing <- wiring$pairs[wiring$pairs$in_panel, ]
@@ -116,8 +116,8 @@ describe_links <- function(n_drawn, n_links, n_shown, n_markers, any_differ) {
 }
 
 describe_wiring <- function(networks, wiring) {
-  links <- index_pairs(length(networks$markers))
-  n_differing <- sum(is_listed_link(links, networks$markers, wiring$pairs))
+  links <- index_pairs(length(networks$panel))
+  n_differing <- sum(is_listed_link(links, networks$panel, wiring$pairs))
   untested <- is.na(wiring$tests$q_value)
   sentences(
     "Arrows are regression coefficients, not causes.",

@@ -59,15 +59,14 @@ plotted_samples <- function(x, y, normalise, most = most_colour_classes) {
 # normalised unasked.
 plotted_values <- function(table, normalise) {
   choice <- check_choice(normalise %||% "auto", normalise_choices, name = "normalise")
-  study <- add_normalisation(table[c("values", "features")], choice, table[["unit"]])
-  chosen <- study$normalisation
-  if (is.null(chosen) || is.null(normalise) && chosen$prior == 0) {
+  scale <- find_scale(table$values, stated_scale(table), choice)
+  study <- list(values = table$values, scale = scale, normalise = choice, use = "plot")
+  prepared <- prepare_study(study)
+  step <- prepared$steps$normalise
+  if (is.null(step) || is.null(normalise) && step$prior == 0) {
     return(list(values = table$values))
   }
-  list(
-    values = prepared_values(study, kinds = "normalise"),
-    note = paste0(chosen$text, ".")
-  )
+  list(values = prepared$values, note = paste0(step$text, "."))
 }
 
 # A column with few classes is likelier to be the one of interest than an earlier one with many.

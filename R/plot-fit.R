@@ -57,7 +57,7 @@ autoplot.class_networks <- autoplot_result
 
 fit_level_plot <- function(x, ..., markers = NULL) {
   check_dots_empty(...)
-  panel <- networks_of(x)$markers
+  panel <- networks_of(x)$panel
   shown <- check_plotted(markers %||% utils::head(panel, most_named), colnames(x$study$values))
   level_plot(training_levels(x, shown), x$study$y, shown_names(x, shown), sentences(
     if (is.null(markers) && length(panel) > most_named) {
@@ -180,4 +180,11 @@ energy_plot <- function(x, ...) {
       "These are the training samples, which separate better than new ones will.",
       describe_filled(x)
     ))
+}
+
+# Any `markers` of a fit's study as its model saw them, or would have, with their gaps left open.
+fit_levels <- function(fit, markers) {
+  study <- fit$study
+  levels <- prepare_study(study, keep = markers)$values[, markers, drop = FALSE]
+  replace(levels, is.na(study$values[, markers, drop = FALSE]), NA)
 }

@@ -65,7 +65,6 @@ gene_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NUL
     drawn <- utils::head(arrows, view$top)
     summary <- describe_drawn(nrow(drawn), nrow(arrows), cut)
   }
-  # Networks of format 1 hold ridge coefficients, which are too small to read.
   weight <- sign(drawn$weight) * abs(drawn$correlation)
   edges <- figure_edges(1L, drawn$regulator, drawn$target, weight, x$directed)
   view_figure(x, view, "", edges, sentences(summary, describe_cautions(x, drawn, fdr)),
@@ -161,9 +160,8 @@ view_figure <- function(x, view, panels, edges, caption, regulators = NULL, ...)
   )
 }
 
-# Networks of format 1 have no direct edges, and fall back on an FDR of 0.05.
 is_direct_cut <- function(net, fdr) {
-  is.null(fdr) && !is.null(net$direct) && is_tested(net)
+  is.null(fdr) && is.null(net$kept_by) && is_tested(net)
 }
 
 describe_cut <- function(net, fdr, theta) {

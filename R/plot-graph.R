@@ -77,7 +77,7 @@ network_plot <- function(figure, inches = c(6.5, 6.5), zoom = 1) {
       mapping(shape = "role", fill = "role"),
       size = 65 * nodes$radius, colour = ink[["text"]], stroke = 0.4 * zoom
     ) +
-    name_layer(figure, nodes, scene, zoom) +
+    name_layer(nodes, scene, zoom) +
     keys$scales +
     ggplot2::facet_wrap(
       "panel",

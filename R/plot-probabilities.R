@@ -21,7 +21,7 @@ weighted_calls <- function(performance, classes, prevalence, move_to = NULL) {
     data.frame(
       class = in_order(class, classes), probability = probabilities[called, match(class, all)],
       is_case = truth == class, weight = weight / sum(weight),
-      subjects = unname(subject_counts(performance) / tabulate(truth, length(all)))[truth],
+      subjects = unname(performance$n_subjects / tabulate(truth, length(all)))[truth],
       row.names = NULL
     )
   })

@@ -98,7 +98,7 @@ measure_of <- function(performance, measure, class) {
 roc_band <- function(class, performance) {
   steps <- roc_steps(class, performance)
   curve <- function(rate) steps$sensitivity[findInterval(rate, steps$false_positive_rate)]
-  n <- subject_counts(performance)
+  n <- performance$n_subjects
   cases <- names(n) == class
   rate <- seq(0, 1, by = 0.005)
   found <- curve(rate)
@@ -110,11 +110,6 @@ roc_band <- function(class, performance) {
     lower = rev(cummin(rev(pmax(found - reach[, 1L], 0)))),
     upper = cummax(pmin(found + reach[, 2L], 1))
   )
-}
-
-# A performance of format 1 did not count subjects.
-subject_counts <- function(performance) {
-  performance$n_subjects %||% rowSums(performance$confusion)
 }
 
 # The lower and upper ends of each share's 95% interval, as two columns.

@@ -9,7 +9,7 @@
 #   n_samples, n_labelled, shares  what it was learnt from, and the classes' shares there
 align_step <- function() {
   list(
-    learn = function(study, rows, keep) NULL,
+    uses = "panel", learn = function(study, rows, keep) NULL,
     apply = function(step, values, covariates) {
       values <- log_if_needed(take_columns(values, step$features), step$floor)
       group <- aligned_groups(step, covariates, nrow(values))

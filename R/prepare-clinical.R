@@ -6,6 +6,7 @@
 clinical_step <- function() {
   adjust <- adjust_step()
   list(
+    uses = marker_uses,
     learn = function(study, rows, keep) if (!is.null(study$clinical)) learn_clinical(study, rows),
     apply = function(step, values, covariates) {
       adjust$apply(step, values, filled_clinical(step, covariates))

@@ -3,6 +3,7 @@
 # are left as they are, and so are gaps.
 cohort_step <- function() {
   list(
+    uses = marker_uses,
     learn = function(study, rows, keep) if (!is.null(study[["cohort"]])) learn_cohorts(study, rows),
     apply = function(step, values, covariates) {
       values <- take_columns(values, step$features)
@@ -16,7 +17,7 @@ cohort_step <- function() {
       columns <- match(features, step$features)
       step$stretch <- step$stretch[, columns, drop = FALSE]
       step$shift <- step$shift[, columns, drop = FALSE]
-      replace(step, "features", list(features))
+      step
     },
     describe = function(step) {
       sprintf(

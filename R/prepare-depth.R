@@ -2,69 +2,48 @@
 # Where the classes differ in depth, low counts would tell them apart by that alone. This step
 # leaves such features out, unless their scaled means differ too, which depth cannot cause.
 depth_step <- function() {
-  list(
-    learn = function(study, rows, keep) {
-      features <- colnames(study$values)
-      shallow <- if (has_counts_by_class(study)) {
-        level <- sample_levels(study$learnt$normalise, study$given)
-        features[find_depth_bound(study, study$given, level, rows)]
-      } else if (isTRUE(study$has_unequal_limits)) {
-        features[find_limit_bound(study, study$values, study$given, rows)]
+  leaving_step(
+    function(study, rows) {
+      if (study$normalise %in% c("none", "ranks")) {
+        return(NULL)
       }
-      shallow <- setdiff(shallow, keep)
-      if (length(shallow) > 0L) list(features = setdiff(features, shallow))
+      step <- study$learnt$normalise
+      find <- if (identical(step$method, "counts")) find_depth_bound else find_limit_bound
+      colnames(study$values)[find(study, rows)]
     },
-    apply = function(step, values, covariates) take_columns(values, step$features),
-    subset = function(step, features) list(features = features),
-    describe = function(step) {
-      "As depth differed between the classes, low values were used only if their means differed."
-    }
+    "Too low to use, as the classes differ in depth (`normalise = \"none\"` keeps them)",
+    "As depth differed between the classes, low values were used only if their means differed."
   )
 }
 
-has_counts_by_class <- function(study) {
-  step <- study$normalisation
-  identical(step$method, "counts") && step$prior == 1 && !is.null(study$y) &&
-    !is_sparse(study$values)
-}
-
-# The columns of `study$values` to leave out. `given` begins with their counts.
-find_depth_bound <- function(study, given, level, rows) {
+# The columns of `study$values` to leave out. The test of depth need not be sure: little is lost if
+# it is wrong.
+find_depth_bound <- function(study, rows) {
+  level <- sample_levels(study$learnt$normalise, study$given)
   rows <- rows[!is.na(level[rows])]
   y <- droplevels(study$y[rows])
   n_units <- count_units(study$y, study$subject, rows)
-  if (ncol(study$values) <= fewest_deep_features || !depth_follows_class(level[rows], y, n_units)) {
+  if (ncol(study$values) <= fewest_deep_features || class_p_value(level[rows], y, n_units) > 0.1) {
     return(integer())
   }
   factors <- 2^-level[rows]
   columns <- seq_len(ncol(study$values))
-  scaled <- amounts_of(given[rows, columns, drop = FALSE], study$normalisation) * factors
+  scaled <- amounts_of(study$given[rows, columns, drop = FALSE], study$scale) * factors
   means <- colMeans(scaled, na.rm = TRUE)
-  if (anyNA(scaled)) scaled <- prepare_columns(scaled, colnames(scaled), means)
-  fit <- project_on_classes(scaled, y)
+  fit <- class_fit(scaled, NULL, y)
   # Counting adds its mean, times the sample's factor, to the variance of a scaled count.
-  share <- means * diff(range(tapply(factors, y, mean))) / (fit$squares / (length(rows) - 1L))
-  share[differs_by_class(fit, rep(TRUE, nlevels(y) - 1L), n_units, fdr = 0.01)] <- 0
+  variance <- (fit$explained + fit$residual) / (length(rows) * fit$measured - 1)
+  share <- means * diff(range(tapply(factors, y, mean))) / variance
+  share[differs_by_class(fit, n_units, fdr = 0.01)] <- 0
   beyond_share(share, most_depth_share)
 }
 
-# By the F test, which need not be sure: little is lost if it is wrong.
-depth_follows_class <- function(level, y, n_units, confidence = 0.9) {
-  df <- c(nlevels(y) - 1L, n_units - nlevels(y))
-  within <- sum((level - stats::ave(level, y))^2)
-  between <- sum((level - mean(level))^2) - within
-  all(df > 0L) && between > 0 &&
-    between / df[[1L]] > stats::qf(confidence, df[[1L]], df[[2L]]) * within / df[[2L]]
-}
-
 # Values that are no longer counts, such as CPM or intensities, show depth in what was too low to be
-# seen. A sample's limit of detection is about the least of its normalised values. Gives the values
-# with NA for the unseen, and each sample's `limit`.
-detection_limits <- function(normalised, given) {
-  given <- given[, seq_len(ncol(normalised)), drop = FALSE]
-  normalised[which(given == min(given, Inf, na.rm = TRUE))] <- NA
-  some <- normalised[, spread_over(seq_len(ncol(normalised)), level_pool_size), drop = FALSE]
-  list(values = normalised, limit = row_quantiles(some, 0.01))
+# seen. Gives the normalised values with NA for those.
+seen_values <- function(study, rows, columns) {
+  given <- study$given[rows, columns, drop = FALSE]
+  is_least <- given == min(given, Inf, na.rm = TRUE)
+  replace(study$values[rows, columns, drop = FALSE], which(is_least), NA)
 }
 
 # As quantile() of each row's measured values, but from one sort.
@@ -75,59 +54,31 @@ row_quantiles <- function(values, probability) {
   unname(at(floor(place)) + (place %% 1) * (at(ceiling(place)) - at(floor(place))))
 }
 
-# A class whose limit is higher also has fewer values seen. Biology may do either, but not both.
-has_unequal_limits <- function(study) {
-  if (is.null(study$y) || is_sparse(study$values) || ncol(study$values) < fewest_even_features) {
-    return(FALSE)
-  }
-  cells <- some_cells(study$values)
-  if (!anyNA(study$values) && mean(cells == min(cells)) < 0.01) {
-    return(FALSE)
-  }
-  seen <- detection_limits(normalised_study(study), study$values)
-  rows <- which(!is.na(seen$limit))
-  unseen <- rowMeans(is.na(seen$values))[rows]
+# A class whose limit of detection is higher also has fewer values seen. Biology may do either, but
+# not both. Gives the columns that come near the limits, unless they differ even with one limit.
+find_limit_bound <- function(study, rows) {
+  columns <- seq_len(ncol(study$values))
   y <- droplevels(study$y[rows])
   n_units <- count_units(study$y, study$subject, rows)
-  depth_follows_class(seen$limit[rows], y, n_units, 0.99) &&
-    depth_follows_class(unseen, y, n_units, 0.99) &&
-    stats::cov(stats::ave(unseen, y), seen$limit[rows]) > 0
-}
-
-# The columns that come near the limits, unless they differ even with one limit for all samples.
-find_limit_bound <- function(study, normalised, given, rows) {
-  seen <- detection_limits(normalised[rows, , drop = FALSE], given[rows, , drop = FALSE])
-  y <- droplevels(study$y[rows])
-  common <- stats::quantile(seen$limit, 0.9, na.rm = TRUE, names = FALSE)
-  share <- colMeans(is.na(seen$values) | seen$values < common)
-  censored <- pmax(seen$values, common, na.rm = TRUE)
-  differs <- differs_by_class(
-    project_on_classes(censored, y), rep(TRUE, nlevels(y) - 1L),
-    count_units(study$y, study$subject, rows),
-    fdr = 0.01
-  )
-  beyond_share(replace(share, differs, 0), most_hidden_share)
-}
-
-project_on_classes <- function(values, y) {
-  basis <- qr.Q(qr(cbind(1, class_indicators(y))))[, seq_len(nlevels(y))[-1L], drop = FALSE]
-  .Call(ffi_project_columns, values, seq_len(nrow(values)), seq_len(ncol(values)), basis)
-}
-
-beyond_share <- function(share, most) {
-  unname(which(share > max(most, sort(share, na.last = TRUE)[fewest_deep_features], na.rm = TRUE)))
-}
-
-add_depth_bound <- function(study, normalise) {
-  rows <- seq_along(study$y)
-  if (has_counts_by_class(study)) {
-    bound <- find_depth_bound(study, study$values, study$depth, rows)
-  } else if (normalise %in% c("auto", "median", "counts") && has_unequal_limits(study)) {
-    study$has_unequal_limits <- TRUE
-    bound <- find_limit_bound(study, normalised_study(study), study$values, rows)
-  } else {
-    return(study)
+  some <- if (is_wide(study$values)) {
+    seen_values(study, rows, spread_over(columns, fewest_wide_features))
   }
-  what <- "Too low to use, as the classes differ in depth (`normalise = \"none\"` keeps them)"
-  add_notes(study, note_names(what, colnames(study$values)[bound]))
+  if (sum(is.na(some)) <= length(some) / 1000) {
+    return(integer())
+  }
+  unseen <- rowMeans(is.na(some))
+  if (class_p_value(unseen, y, n_units) > 0.01) {
+    return(integer())
+  }
+  # A sample's limit is about the least of its normalised values.
+  limit <- row_quantiles(seen_values(study, rows, spread_over(columns, level_pool_size)), 0.01)
+  rise <- stats::cov(stats::ave(unseen, y), limit, use = "complete.obs")
+  if (!isTRUE(rise > 0 && class_p_value(limit, y, n_units) < 0.01)) {
+    return(integer())
+  }
+  seen <- seen_values(study, rows, columns)
+  common <- stats::quantile(limit, 0.9, na.rm = TRUE, names = FALSE)
+  share <- colMeans(is.na(seen) | seen < common)
+  censored <- class_fit(pmax(seen, common, na.rm = TRUE), NULL, y)
+  beyond_share(replace(share, differs_by_class(censored, n_units, 0.01), 0), most_hidden_share)
 }

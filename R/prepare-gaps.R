@@ -3,9 +3,12 @@
 # `rare` ones, whose summaries would show a patient's value.
 gaps_step <- function() {
   list(
+    uses = marker_uses,
     learn = function(study, rows, keep) {
-      batches <- Filter(is.factor, c(study$covariates, list(study[["cohort"]])))
-      if (!is_sparse(study$values)) learn_gaps(study$values, study$y, rows, keep, batches)
+      if (anyNA(study$values)) {
+        batches <- Filter(is.factor, c(study$covariates, list(study[["cohort"]])))
+        learn_gaps(study$values, study$y, rows, keep, batches, study$scale$name == "ct")
+      }
     },
     apply = function(step, values, covariates) apply_gaps(step, values),
     subset = function(step, features) take_features(step, match(features, step$features)),
@@ -25,18 +28,23 @@ gaps_step <- function() {
       scale <- do.call(rbind, numbers[-1L])
       list(features = features, fill = numbers$fill, scale = scale, rare = character())
     },
-    private = function(step) note_names("These markers were measured in too few samples", step$rare)
+    private = function(step) note_names("Too few samples have a value of", step$rare)
   )
 }
 
 learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NULL,
-                       batches = NULL) {
+                       batches = NULL, are_non_detects = FALSE) {
   summary <- summarise_columns(values, y, rows)
-  fill <- choose_fills(summary)
+  far <- which(is.finite(.Call(ffi_column_fences, values, rows, seq_len(ncol(values)))$low))
+  if (length(far) > 0L) {
+    fenced <- summarise_columns(within_fences(values[, far, drop = FALSE], rows), y[rows])
+    for (moment in c("mean", "sd")) summary[[moment]][far] <- fenced[[moment]]
+  }
+  fill <- if (are_non_detects) below_all(values[rows, , drop = FALSE]) else choose_fills(summary)
   for (batch in batches) {
     low <- which(fill < summary$mean)
-    unassayed <- low[is_absent_from_batch(values[, low, drop = FALSE], batch, rows)]
-    fill[unassayed] <- summary$mean[unassayed]
+    of_batch <- low[gaps_follow_batch(values[rows, low, drop = FALSE], batch[rows], y[rows])]
+    fill[of_batch] <- summary$mean[of_batch]
   }
   step <- list(
     features = colnames(values), fill = fill,
@@ -59,38 +67,12 @@ apply_gaps <- function(step, values) {
   prepare_columns(values, step$features, step$fill)
 }
 
-# `features` of the values, with `fill` for their gaps, less `design %*% effect`.
-prepare_columns <- function(values, features, fill, design = NULL, effect = NULL) {
-  columns <- column_numbers(values, features)
-  rows <- seq_len(nrow(values))
-  prepared <- .Call(ffi_prepare_columns, values, rows, columns, fill, design, effect)
-  dimnames(prepared) <- list(rownames(values), features)
-  prepared
-}
-
 take_features <- function(step, columns) {
   step$features <- step$features[columns]
   step$fill <- step$fill[columns]
   step$scale <- step$scale[, columns, drop = FALSE]
   step$rare <- intersect(step$rare, step$features)
   step
-}
-
-# The fields of rn_column_summaries, with `sizes` (samples a class) and `n_missing` (a feature).
-summarise_columns <- function(values, y, rows = seq_len(nrow(values))) {
-  classes <- if (is.null(y)) rep(1L, length(rows)) else match(y[rows], unique(y[rows]))
-  by_class <- order(classes)
-  sizes <- tabulate(classes)
-  summary <- .Call(
-    ffi_summarise_columns, values, rows[by_class], seq_len(ncol(values)), classes[by_class],
-    length(sizes)
-  )
-  dim(summary$observed) <- c(length(sizes), ncol(values))
-  c(summary, list(sizes = sizes, n_missing = length(rows) - colSums(summary$observed)))
-}
-
-is_mostly_missing <- function(summary) {
-  colSums(summary$observed >= summary$sizes / 2) == 0
 }
 
 choose_fills <- function(summary) {
@@ -103,11 +85,24 @@ choose_fills <- function(summary) {
   fill
 }
 
-# A feature that one whole batch lacks, and that the others mostly have, was not assayed there.
-is_absent_from_batch <- function(values, batch, rows) {
-  summary <- summarise_columns(values, batch, rows)
+# A whole number, which is no sample's own.
+below_all <- function(values) {
+  least <- column_limits(values)$low
+  floor(replace(least, !is.finite(least), min(least, 0))) - 1
+}
+
+# A feature that one whole batch lacks, and that the others mostly have, was not assayed there. Where
+# the batch goes with the classes, a gap is low only if gaps follow the class within the batches.
+gaps_follow_batch <- function(values, batch, y) {
+  summary <- summarise_columns(values, batch)
   absent <- summary$observed == 0L & summary$sizes >= 3L
-  colSums(absent) > 0 & colSums(summary$observed) > colSums(summary$sizes * !absent) / 2
+  elsewhere <- colSums(summary$observed) > colSums(summary$sizes * !absent) / 2
+  unassayed <- colSums(absent) > 0 & elsewhere
+  if (ncol(values) == 0L || !goes_with_class(batch, y)) {
+    return(unassayed)
+  }
+  within <- class_fit(is.na(values) + 0, class_indicators(batch), y)
+  unassayed | class_p_values(within, length(y)) > evidence_level
 }
 
 gaps_follow_level <- function(summary) {

@@ -1,18 +1,19 @@
-# Removes each sample's depth, loading or brightness. Beside the fields of its normalisation, the
-# step holds the `references` from which a sample's level comes, and their usual values in
-# `profile`. `by_total` says that the level is from their sum, and not from their typical ratio.
+# Takes logs, and removes each sample's depth, loading or brightness. The step holds:
+#   method        "counts", "median", "ranks", or "log" if no level is removed
+#   base, offset, prior  see logging_of(); with `keeps_zeros`, amounts are in units of the prior
+#   references    the features from which a sample's level comes, and their usual `profile`
+#   by_total      whether the level is from their sum, and not from their typical ratio
+#   text          what the user is told
 normalise_step <- function() {
   list(
-    learn = function(study, rows, keep) {
-      normalisation <- study$normalisation
-      if (is.null(normalisation)) {
-        return(NULL)
+    uses = c(marker_uses, network_uses, "activity", "plot"),
+    learn = learn_normalisation, apply = apply_normalisation,
+    is_shared = function(step) step$method != "ranks",
+    note = function(step, study) {
+      if (study$normalise == "auto") {
+        paste0(step$text, "; `normalise = \"none\"` keeps the values as they are.")
       }
-      step <- learn_references(study$given, rows, normalisation, normalisation$n_references)
-      c(list(features = colnames(study$values)), step)
     },
-    apply = apply_normalisation,
-    subset = function(step, features) replace(step, "features", list(features)),
     inputs = function(step) step$references,
     describe = function(step) {
       n <- length(step$references)
@@ -26,12 +27,69 @@ normalise_step <- function() {
   )
 }
 
+learn_normalisation <- function(study, rows, keep) {
+  if (study$normalise == "none") {
+    return(NULL)
+  }
+  values <- study_inputs(study)
+  if (study$normalise != "auto" && ncol(values) < 2L) {
+    abort("{.code normalise = \"{study$normalise}\"} compares features, but there is only one.")
+  }
+  logging <- logging_of(study$scale, values, rows)
+  method <- choose_normalisation(study, values, rows, logging)
+  if (method == "none") {
+    return(NULL)
+  }
+  if (method == "ranks" || method == "median" && logging$base > 0) logging[] <- 0
+  step <- c(list(features = colnames(study$values), method = method), logging)
+  step$text <- describe_normalising(step)
+  step$keeps_zeros <- if (!study$use %in% c(marker_uses, "plot")) TRUE
+  # Only a panel will meet samples that have few features.
+  n_references <- if (method == "ranks") n_rank_references else study$n_references
+  n_references <- if (study$use == "panel") n_references %||% n_level_references else Inf
+  c(step, learn_references(values, rows, step, n_references))
+}
+
+choose_normalisation <- function(study, values, rows, logging) {
+  if (study$normalise != "auto") {
+    return(study$normalise)
+  }
+  if (ncol(values) >= fewest_level_features && study$scale$name == "counts") {
+    return("counts")
+  }
+  rows <- spread_over(rows, n_judged_rows)
+  if (has_loading(study$scale, values, some_logs(values, logging, rows = rows), study$y[rows])) {
+    return("median")
+  }
+  # A panel's own scaling copes with a few skewed markers, which then keep their units.
+  needs_logs <- is_wide(values) || !is.null(study$covariates) ||
+    !study$use %in% c(marker_uses, "plot")
+  if (needs_logs && is_linear_scale(study$scale)) "log" else "none"
+}
+
+describe_normalising <- function(step) {
+  switch(step$method,
+    ranks = "Values were replaced by their ranks within each sample",
+    log = "The values were logged",
+    counts = if (step$base == 0) {
+      "Counts were scaled by each sample's size factor, and logged"
+    } else {
+      "The values are logs of counts, which were scaled by each sample's size factor"
+    },
+    if (step$prior == 0) {
+      "Each sample's overall level was removed"
+    } else {
+      "The values were scaled by each sample's overall level, and logged"
+    }
+  )
+}
+
 restore_normalisation <- function(record) {
   references <- as.character(unlist(record$references))
   number <- function(field, n = 1L) record_numbers(record, field, n)
   list(
     features = record_names(record$features, "features"),
-    method = check_choice(record$method, c("counts", "median", "ranks"), name = "method"),
+    method = check_choice(record$method, c("counts", "median", "ranks", "log"), name = "method"),
     prior = number("prior"), base = number("base"), offset = number("offset"),
     text = check_string(record$text), references = references,
     profile = if (length(record$profile) > 0L) number("profile", length(references)),
@@ -54,6 +112,10 @@ remove_levels <- function(values, columns, step, level) {
   if (step$prior == 0) {
     return(as.matrix(take_columns(values, features)) - level)
   }
+  if (isTRUE(step$keeps_zeros)) {
+    level <- level + log2(step$prior)
+    step$prior <- 1
+  }
   if (is_sparse(values) && step$prior == 1) {
     return(log_sparse(take_columns(values, features), step, level))
   }
@@ -61,27 +123,9 @@ remove_levels <- function(values, columns, step, level) {
   `dimnames<-`(logs, list(rownames(values), features))
 }
 
-# log2(amount / 2^level + prior), for the amounts behind `columns` of the values.
-log_amounts <- function(values, columns, step, level, prior = step$prior) {
-  .Call(ffi_log_amounts, values, columns, 2^-level, prior, step$base, step$offset)
-}
-
 # A prior of one leaves zeros as they are.
 log_sparse <- function(values, step, level) {
   values@x <- .Call(ffi_log_stored, values@x, values@i, 2^-level, step$base, step$offset)
-  values
-}
-
-# The counts behind values that may have come logged.
-amounts_of <- function(values, step) {
-  if (step$base == 0) {
-    return(values)
-  }
-  unlog <- function(logs) round(step$base^logs - step$offset)
-  if (!is_sparse(values)) {
-    return(unlog(values))
-  }
-  values@x <- unlog(values@x)
   values
 }
 
@@ -102,24 +146,16 @@ sample_levels <- function(step, values) {
   log2(total / replace(usual, usual <= 1e-9 * sum(step$profile), NA))
 }
 
-# With this part of a count added, the middle logs centre on the log of the mean at any depth.
-reference_logs <- function(references, step) {
-  references <- as.matrix(references)
-  if (step$prior == 0) {
-    return(references)
+# There are at most `n_references`, unless counts are very sparse.
+learn_references <- function(values, rows, step, n_references) {
+  if (step$method == "log") {
+    return(list(references = character(), profile = NULL, by_total = FALSE))
   }
-  level <- numeric(nrow(references))
-  log_amounts(references, seq_len(ncol(references)), step, level, step$prior * reference_offset)
-}
-
-# The step without its `features`. It has at most `n_references`, unless counts are very sparse.
-learn_references <- function(values, rows, normalisation, n_references) {
-  step <- normalisation[c("method", "prior", "base", "offset", "text")]
   usual <- column_presence(values, rows, step)
   eligible <- which(usual$share >= least_reference_presence)
   scarce <- length(eligible) < max(min(20, ncol(values) / 2), sum(usual$share > 0) / 20)
   if (scarce && step$prior > 0) {
-    return(c(step, references_by_total(values, rows, step, n_references), by_total = TRUE))
+    return(c(references_by_total(values, rows, step, n_references), by_total = TRUE))
   }
   if (scarce) eligible <- which(usual$share >= stats::median(usual$share[usual$share > 0]))
   means <- usual$mean[eligible] %||% margins(values[rows, eligible, drop = FALSE])$columns
@@ -130,13 +166,13 @@ learn_references <- function(values, rows, normalisation, n_references) {
     pool <- values[rows, spread_over(eligible, level_pool_size), drop = FALSE]
     steadiest_references(reference_logs(pool, step), colnames(pool), n_references)
   }
-  c(step, found, by_total = FALSE)
+  c(found, by_total = FALSE)
 }
 
 # The `share` of samples that have each feature, and its `mean` unless the values are sparse.
 column_presence <- function(values, rows, step) {
   if (is_sparse(values)) {
-    if (length(rows) < nrow(values)) values <- values[rows, , drop = FALSE]
+    values <- take_some_rows(values, rows)
     share <- if (step$prior > 0) diff(values@p) / length(rows) else rep(1, ncol(values))
     return(list(share = share))
   }
@@ -148,27 +184,14 @@ column_presence <- function(values, rows, step) {
 
 # The limit of detection, where it was written for all that lay below. It follows no level.
 shared_floor <- function(values, rows) {
-  some <- values[rows, spread_over(seq_len(ncol(values)), fewest_even_features)]
+  some <- values[rows, spread_over(seq_len(ncol(values)), fewest_wide_features)]
   least <- min(some, Inf, na.rm = TRUE)
   if (sum(some == least, na.rm = TRUE) > max(length(some) / 100, 1)) least else -Inf
 }
 
-# Features that differ between classes, or move with a programme, stray from the level. So it is
-# found again from the half that strays least, and the references are those that then follow it.
-steadiest_references <- function(logs, features, n_references) {
-  profile <- unname(colMeans(logs, na.rm = TRUE))
-  steady <- seq_along(features)
-  n_steady <- min(max(ceiling(length(features) / 2), 100L), length(features))
-  for (size in c(n_steady, min(n_references, n_steady))) {
-    level <- .Call(ffi_row_levels, logs[, steady, drop = FALSE], profile[steady])
-    steady <- sort(order(summarise_columns(logs - level, NULL)$sd)[seq_len(size)])
-  }
-  list(references = features[steady], profile = profile[steady])
-}
-
 # Where most values are zero there is no typical ratio. Shares of a whole need no reference at all.
 references_by_total <- function(values, rows, step, n_references) {
-  if (length(rows) < nrow(values)) values <- values[rows, , drop = FALSE]
+  values <- take_some_rows(values, rows)
   sums <- margins(amounts_of(values, step))
   totals <- sums$rows
   if (isTRUE(stats::mad(totals) <= 0.02 * stats::median(totals))) {
@@ -179,14 +202,6 @@ references_by_total <- function(values, rows, step, n_references) {
   needed <- sum(cumsum(means[ranking]) < least_reference_total * step$prior) + 1L
   chosen <- sort(utils::head(ranking, min(max(needed, n_references), length(ranking))))
   list(references = colnames(values)[chosen], profile = means[chosen])
-}
-
-margins <- function(values) {
-  if (is_sparse(values)) {
-    return(.Call(ffi_stored_margins, values@x, values@i, values@p, nrow(values)))
-  }
-  sums <- list(rows = rowSums(values, na.rm = TRUE), columns = colSums(values, na.rm = TRUE))
-  lapply(sums, unname)
 }
 
 step_normalisation <- function(steps) {
@@ -209,26 +224,9 @@ rebase_steps <- function(steps, values) {
   steps
 }
 
-# The whole counts behind a study, or NULL. Their size factors are `2^study$depth`.
-study_counts <- function(study) {
-  if (isTRUE(study$normalisation$whole)) amounts_of(study$values, study$normalisation)
-}
-
-#' The features that new samples must have
-#'
-#' A classifier reads its markers and, if it normalises, a few reference features from which each
-#' sample's depth or level is found. Nothing else need be measured.
-#'
-#' @param fit A fit from [regulanet()], [fit_class_networks()] or [read_panel()].
-#' @return A character vector: the markers, and then any reference features.
-#' @seealso [regulanet-preparation]
-#' @examples
-#' set.seed(1)
-#' counts <- matrix(rpois(20 * 300, runif(20, 50, 150)), 20)
-#' fit <- regulanet(counts, rep(c("healthy", "ill"), 10), size = 2, folds = 0)
-#' required_features(fit)
-#' @export
-required_features <- function(fit) {
-  steps <- networks_of(fit)$preparation
-  setdiff(step_inputs(steps), steps$align$unmeasured)
+# The depth of each sample of counts, as log2, or NULL.
+count_depths <- function(steps, study) {
+  if (step_normalisation(steps) == "counts") {
+    sample_levels(steps$normalise, study_inputs(study)) + log2(steps$thin$kept %||% 1)
+  }
 }

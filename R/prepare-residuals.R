@@ -2,23 +2,36 @@
 # the other samples by the covariates, alike in every such gene. So this fit is robust, and gaps
 # take no part in it. The conditions, if any, are fitted beside the covariates, and their shifts go
 # too. A network has no new samples, so the step serves only those that it was learnt from.
+#
+# Adjusting would rank a gene's tied values, such as its zeros, by the covariates alone. So a
+# comparison breaks the ties at random first. A network leaves such genes to the projection in
+# standardise_genes(), and only so can sparse values stay sparse.
 residuals_step <- function() {
   list(
+    uses = network_uses,
     learn = function(study, rows, keep) {
-      if (is.null(study$covariates)) {
+      breaks_ties <- study$use != "network"
+      if (is.null(study$covariates) || !breaks_ties && is_mostly_zero(study$values)) {
         return(NULL)
       }
-      design <- centre_columns(design_matrix(study$covariates, covariate_levels(study$covariates)))
+      design <- cbind(centre_columns(covariate_design(study)), class_indicators(study$y))
       list(
         features = colnames(study$values), covariates = names(study$covariates),
-        basis = design_basis(cbind(design, class_indicators(study$y)), nrow(design)),
-        threads = study$threads %||% 1L
+        basis = design_basis(design, nrow(design)), threads = study$threads,
+        breaks_ties = breaks_ties
       )
     },
     apply = function(step, values, covariates) {
-      robust_residuals(as.matrix(take_columns(values, step$features)), step$basis, step$threads)
+      values <- as.matrix(take_columns(values, step$features))
+      tied <- which(apply(values, 2L, is_heavily_tied))
+      if (step$breaks_ties && length(tied) > 0L) {
+        # The caller's own stream may be the one that made the data.
+        values[, tied] <- with_seed(draw_seeds(1L), untied_scores(values[, tied, drop = FALSE]))
+      }
+      adjusted <- robust_residuals(values, step$basis, step$threads)
+      if (!step$breaks_ties) adjusted[, tied] <- values[, tied]
+      adjusted
     },
-    subset = function(step, features) replace(step, "features", list(features)),
     describe = function(step) {
       paste0("The effects of ", toString(step$covariates), " were removed by Huber regression.")
     }

@@ -69,3 +69,19 @@ shuffle_labels <- function(y, subject, times) {
   }
   matrix(vapply(seq_len(times), shuffle, labels), length(labels))
 }
+
+count_units <- function(y, subject, rows = seq_along(y)) {
+  if (is.null(subject)) length(rows) else sum(!duplicated(cbind(subject, y)[rows, , drop = FALSE]))
+}
+
+# For each sample, so that the classes weigh the same, and together as much as they are worth.
+class_weights <- function(y, subject) {
+  subjects <- subjects_per_class(y, subject)
+  subjects <- subjects[subjects > 0L]
+  balanced_size(subjects) / (length(subjects) * tabulate(y)[y])
+}
+
+# The size of the study with equal classes that compares them as precisely.
+balanced_size <- function(class_sizes) {
+  length(class_sizes)^2 / sum(1 / class_sizes)
+}

@@ -14,7 +14,7 @@ oracles <- list(
     function(i, j) oracle_bridged(x[, i], x[, j])
   },
   rbm = function(x) {
-    x <- regulanet:::rbm_scores(x)
+    x <- regulanet:::untied_scores(x)
     design <- regulanet:::rbm_design(nrow(x))
     function(i, j) c(oracle_rbm_gap(x[, i], x[, j], design), oracle_rbm_gap(x[, j], x[, i], design))
   }

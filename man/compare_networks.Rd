@@ -105,7 +105,7 @@ genes means nothing.
 \item \code{n_samples}: the number of subjects in each condition.
 \item \code{paired}: whether any subject has samples in several conditions.
 \item \code{conditions}, \code{genes}, \code{method}, \code{fdr}, \code{theta}, \code{permutations}: what was compared, and how.
-\item \code{notes}: what was set aside or changed in the data.
+\item \code{notes}: what was set aside or changed in the data; \code{cautions}: what else may explain changes.
 \item \code{format_version}: the version of this layout.
 }
 }

@@ -56,13 +56,10 @@ other. The second keeps shifts in level from reading as rewiring.
 Shallow samples have noisier counts and more zeros, which changes correlations even after
 normalising. Unless \code{normalise = "none"}, the tests, and the correlations in the table of
 changes, are of data in which the conditions are alike in this.
-\itemize{
-\item If depth differs between the conditions, in level or in spread, counts are thinned at random
-until each condition has the depths of the shallowest, quantile by quantile. Sparse counts that
-were only scaled by sample, and perhaps logged, are first turned back into counts.
-\item Where the counts cannot be had, as from residuals, each gene is ranked only among samples of
-like depth, and zeros that removing batches has parted are tied again. That removes the links
-that depth makes, but cannot restore those that it weakens, so give counts if you have them.
-}
+
+If depth differs between the conditions, in level or in spread, counts are thinned at random
+until each condition has the depths of the shallowest, quantile by quantile. Nothing else can be
+mended so. The call therefore asks for the counts where the conditions differ in their zeros,
+or where residuals or a batch correction have parted the zeros.
 }
 

@@ -27,7 +27,7 @@ explain_prediction(
 these patients.}
 
 \item{unmeasured}{\code{NULL}, or names of required features that were not assayed, whose columns may
-then be absent. \code{FALSE} declares that all were, so that a column of \code{NA} is like any other gap.}
+then be absent. \code{FALSE} declares that all were, even one that is \code{NA} in every sample.}
 
 \item{abstain}{Flag: \code{FALSE} forces a call for every sample.}
 

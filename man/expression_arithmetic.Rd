@@ -31,6 +31,10 @@ annotation: \code{log2(data + 1)}. A vector operand has one number, or one for e
 \code{data / rowSums(data$values)} divides each sample by its total. Sparse values stay sparse if
 zeros stay zero, as under \code{\link[=log1p]{log1p()}}.
 }
+\details{
+The \code{scale} follows: a logarithm sets it, \code{2^data} and scaled counts are \code{"linear"}, and a shift
+of logs keeps it. After any other operation it is \code{"unknown"}.
+}
 \examples{
 colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))
 raw <- 2^colon

@@ -13,6 +13,8 @@
 \alias{print.expression_data}
 \title{Measurements with their annotation}
 \usage{
+expression_data(values, samples = NULL, features = NULL, scale = NULL)
+
 \method{dim}{expression_data}(x)
 
 \method{dimnames}{expression_data}(x)
@@ -32,6 +34,15 @@
 \method{print}{expression_data}(x, ...)
 }
 \arguments{
+\item{values}{A numeric matrix, dense or sparse, or a data frame, with samples in rows.}
+
+\item{samples, features}{\code{NULL}, or data frames with a row for each sample, and for each feature.
+Row names, if they have their own, are matched to the values' names.}
+
+\item{scale}{\code{NULL}, or a string: \code{"counts"}; \code{"linear"}, for intensities and concentrations;
+\code{"log2"}, \code{"ln"} or \code{"log10"}; \code{"ct"}, for qPCR cycles, where lower means more and a gap is a
+non-detect; or \code{"unknown"}, which leaves it to the rule in \link{regulanet-preparation}.}
+
 \item{x, object}{An \code{expression_data} object.}
 
 \item{value}{List of the samples' and the features' new names.}
@@ -45,23 +56,27 @@
 \item{row.names, optional}{Ignored; the generic has them.}
 }
 \value{
-\code{x[i, j]} gives \code{expression_data}. \code{dim()}, \code{dimnames()} and \code{as.matrix()} give those of
-the values. \code{as.data.frame()} has a row a sample, with the annotation and then the features.
+\code{expression_data()} and \code{x[i, j]} give \code{expression_data}. \code{dim()}, \code{dimnames()} and
+\code{as.matrix()} give those of the values.
+\code{as.data.frame()} has a row a sample, with the annotation and then the features.
 \code{tidy()} has a row a value: \code{sample}, \code{feature}, \code{value} and the sample annotation. \code{summary()}
 has a row a feature: \code{feature}, \code{n_missing}, and the \code{mean} and \code{sd} of the observed values.
 }
 \description{
-\code{\link[=read_expression]{read_expression()}} returns a list of class \code{expression_data}, which every function takes as
-\code{x}. Its \code{values} are a numeric matrix of samples by features, or a sparse \code{dgCMatrix}; \code{samples}
-and \code{features} are data frames with a row for each; and \code{notes} is a character vector that says
-what the reader changed or set aside. \code{unit} is \code{"counts"} for estimated counts, as salmon's,
-until they are transformed; else \code{NULL}.
-To transform the data, write \code{log2(x + 1)} (see
-\link{expression_arithmetic}), or assign to \code{values}.
+\code{expression_data()} and \code{\link[=read_expression]{read_expression()}} give a list of class \code{expression_data}, which every
+function takes as \code{x}. Its \code{values} are a numeric matrix of samples by features, or a sparse
+\code{dgCMatrix}; \code{samples} and \code{features} are data frames with a row for each; \code{scale} says what the
+values are; and \code{notes} is a character vector that says what a reader changed or set aside.
+}
+\details{
+To transform the data, write \code{log2(x + 1)}, which updates \code{scale} (see \link{expression_arithmetic}).
+Assigning to \code{values} makes it \code{"unknown"}.
 }
 \examples{
 colon <- read_expression(system.file("extdata", "colon.csv.gz", package = "regulanet"))
 tumours <- colon[colon$samples$tissue == "tumour", 1:3]
 summary(tumours)
 head(tidy(tumours))
+
+expression_data(iris[1:4], samples = iris["Species"], scale = "linear")
 }

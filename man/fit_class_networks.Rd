@@ -73,8 +73,9 @@ assay's name or number.}
 }
 \value{
 An object of class \code{class_networks}, for \link[=predict.regulanet]{predict()}, \code{\link[=coef]{coef()}} and
-\code{plot()}. It holds no sample's values. Its fields include \code{markers}, \code{classes}, \code{counts},
-\code{method}, \code{beta}, \code{temperature} and \code{prior}. At most 2,000 markers are taken.
+\code{plot()}. It holds no sample's values. Its fields include the markers' names in \code{panel}
+(and in \code{markers}), \code{classes}, \code{counts}, \code{method},
+\code{beta}, \code{temperature} and \code{prior}. At most 2,000 markers are taken.
 }
 \description{
 Fits on every column of \code{x}, with no selection. A sample is given the class under whose network

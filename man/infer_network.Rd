@@ -72,7 +72,7 @@ ids and follow-up, and samples that are blanks, pools or quality controls.}
 
 \item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
 with each sample's subject, or the name of a sample column. The network is of the subjects'
-means. Rows that are only found to be nearly alike are all ranked, and count once in tests.}
+means. Replicates that no column of ids joins are all ranked, and count once in tests.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}

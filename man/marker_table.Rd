@@ -4,13 +4,13 @@
 \alias{marker_table}
 \title{How each marker of a panel differs between the classes}
 \usage{
-marker_table(fit, log_base = 2)
+marker_table(fit, log_base = NULL)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=regulanet]{regulanet()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} or \code{\link[=read_panel]{read_panel()}}.}
 
-\item{log_base}{Number: the base of the logarithm, if the values are logs. Values are taken for
-logs unless they pass 50, or all lie between 0 and 1.}
+\item{log_base}{\code{NULL} to go by the \link[=expression_data]{scale}, or a number: the base of the
+logarithm, for values that are logs.}
 }
 \value{
 A data frame with a row for each marker:
@@ -18,7 +18,8 @@ A data frame with a row for each marker:
 \item \code{marker}, and \code{class}: the \code{positive} class, or else the one in which the marker stands out.
 \item \code{direction}: \code{"up"} or \code{"down"} in that class, against the mean of the other classes.
 \item \code{difference}: of those means. For logs this is the log fold change.
-\item \code{fold_change}: the ratio of the means; for logs, \code{log_base ^ difference}.
+\item \code{fold_change}: the ratio of the means; for logs, their base to the power \code{difference}. It is
+\code{NA} if the scale is unknown.
 \item \code{missing}: the share of training samples without a value.
 }
 }

@@ -9,7 +9,8 @@ Nothing: this page only describes the rules.
 \description{
 A classifier always has a nearest class, even for a sample that is like none of them.
 \link[=predict.regulanet]{predict()} and \code{\link[=validate_panel]{validate_panel()}} therefore check each sample, and give \code{NA}
-and the reason where it fails. \code{abstain = FALSE} turns all of this off.
+and the reason where it fails. \code{abstain = FALSE} turns all of this off. The nested estimate
+checks each held-out sample too, by itself.
 }
 \section{One sample}{
 
@@ -17,7 +18,7 @@ A sample is withheld if
 \itemize{
 \item no marker, or under a quarter of the reference features, has a value;
 \item its values are all the same, as the zeros of a failed run are, and training had no such sample;
-\item a value is -999 or a like code for a gap, or a count is negative;
+\item a value is -999 or a like code for a gap that training did not use, or a count is negative;
 \item its values are small fractions after training on whole counts, or too large for logs after
 training on logged counts;
 \item its values differ among themselves far less than in any training sample, as they do when
@@ -36,11 +37,11 @@ network passes \eqn{15 p + 30}, for \eqn{p} markers.
 
 A shift that is too small to show in one sample can still turn most calls. So five or more
 samples are also judged together, and all are withheld if most of them fail alone, or if no mix
-of the classes has their mean. With \eqn{D^2} the squared Mahalanobis distance to the nearest
-mix, of shares \eqn{\pi_g}, that is when
+of the classes, at any severity, has their mean. With \eqn{D^2} the squared Mahalanobis distance
+to the nearest mix, whose shares \eqn{\pi_g} add up to one but may be negative, that is when
 \deqn{D^2 / (1 / n + \sum_g \pi_g^2 / n_g + 0.025)}
-passes the 99.99\% point of \eqn{\chi^2_p}. A cohort of one class is such a mix, and passes. So
-does a shift that exactly mimics a change of prevalence, which only labelled samples can reveal.
+passes the 99.99\% point of \eqn{\chi^2_p}. A cohort of one class passes, and so does one that
+is sicker than training's. A shift that mimics those can be seen only in labelled samples.
 \code{\link[=align_panel]{align_panel()}} moves the classifier to a shifted cohort. A fit on ranks is meant to cross
 platforms, so its calls are withheld only if eight in ten also go to one class.
 

@@ -31,13 +31,15 @@ refer to. They are \code{prior} if that was given, and otherwise those of the sa
 \item \code{auc}, \code{sensitivity}, \code{specificity}: the mean AUC, and the two rates of each class. \code{roc} holds
 the curves.
 \item \code{confusion}: true classes in rows and called ones in columns, averaged over repeats.
-\item \code{n_subjects}: for each class, the effective number that the intervals count.
+\item \code{n_samples}, \code{n_subjects}: for each class, its samples, and the effective number that the
+intervals count.
 \item \code{brier}: the class-balanced mean of \eqn{\sum_g (p_g - [g = y])^2}, which runs from 0 to 2.
 The published methods have no probabilities, so neither Brier score nor calibration.
 \item \code{predictions}: a row for each held-out sample and repeat: \code{sample}, \code{repetition}, \code{fold},
 \code{truth}, \code{predicted}, and a \verb{prob_<class>} (or \verb{energy_<class>}) column a class.
-\item \code{n_withheld}, \code{withheld}: from \code{\link[=validate_panel]{validate_panel()}}, the \code{sample} and \code{reason} of those that got
-no call, and are in no measure.
+\item \code{n_withheld}: how many of those were \link[=panel_checks]{withheld}. The nested estimate counts them
+as wrong calls, with the prior as their probabilities. \code{\link[=validate_panel]{validate_panel()}} leaves them out of
+every measure, and lists each \code{sample} and \code{reason} in \code{withheld}.
 }
 
 The nested estimate also has:
@@ -46,7 +48,7 @@ The nested estimate also has:
 \item \code{selection_frequency}: the share of folds whose panel held each marker.
 \item \code{all_candidates}: balanced accuracy of the networks on all candidates, with no search. The
 gap to \code{balanced_accuracy} is what a small panel costs.
-\item \code{equal_prior_accuracy}: balanced accuracy had \code{prior} not been given.
+\item \code{equal_prior_accuracy}: balanced accuracy had \code{prior} not been given, and no call withheld.
 \item \code{candidates_given}: \code{TRUE} if \code{candidates} was a list of names. The estimate then holds only
 if that list was chosen without these labels.
 }

@@ -38,7 +38,7 @@ Shuffles the labels, draws new folds and redoes the nested estimate, \code{times
 exchange their labels whole; a subject with samples in several classes has them shuffled among
 its own. Labels stay within their \code{cohort}.
 With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
-Accuracies are taken under equal priors.
+Accuracies are taken under equal priors, with no call withheld.
 }
 \examples{
 set.seed(1)

@@ -45,7 +45,7 @@ none.}
 these patients.}
 
 \item{unmeasured}{\code{NULL}, or names of required features that were not assayed, whose columns may
-then be absent. \code{FALSE} declares that all were, so that a column of \code{NA} is like any other gap.}
+then be absent. \code{FALSE} declares that all were, even one that is \code{NA} in every sample.}
 
 \item{abstain}{Flag: \code{FALSE} forces a call for every sample.}
 
@@ -69,8 +69,9 @@ batch of them, and \code{\link[=align_panel]{align_panel()}}.
 
 Where the training samples showed that a marker's gaps stand for low values, a gap is filled with
 one. Any other gap is integrated out of the networks, so the call rests on the markers that were
-measured. A marker that is \code{NA} in every sample given, even if that is one patient, is taken as
-not assayed and never as low. A reference feature without a value is skipped.
+measured. That holds for one patient as for many. Name a marker that was not assayed in
+\code{unmeasured}; the call stops if a gap would be low, and more samples all lack the marker than
+training makes likely. A reference feature without a value is skipped.
 }
 
 \examples{

@@ -18,6 +18,7 @@ read_expression(
   value_column = NULL,
   format = NULL,
   intensity = NULL,
+  scale = NULL,
   keep_flagged = FALSE,
   na = NULL,
   decimal = NULL,
@@ -58,6 +59,8 @@ columns. Several columns may together name a sample, or a feature.}
 \item{intensity}{\code{NULL}, or a string: which of a format's kinds of value to read. The message
 lists those that the file has.}
 
+\item{scale}{\code{NULL} for what the format states, or a string: see \code{\link[=expression_data]{expression_data()}}.}
+
 \item{keep_flagged}{Logical: keep controls, decoys, contaminants and counters?}
 
 \item{na}{\code{NULL}, or more words or numbers that mean a missing value, such as \code{"<LOD"} or \code{0}.}
@@ -82,7 +85,8 @@ gene, to sum them by gene.}
 }
 \value{
 A list of class \link{expression_data}: \code{values}, a numeric matrix of samples by features;
-\code{samples}, a data frame with a row a sample; \code{features}, one with a row a feature; and \code{notes}.
+\code{samples}, a data frame with a row a sample; \code{features}, one with a row a feature; \code{scale},
+which is \code{"unknown"} for a plain table; and \code{notes}.
 }
 \description{
 Reads a table of expression or abundance values, with what it says about the samples and the

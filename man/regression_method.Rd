@@ -12,8 +12,8 @@ genes. The source's \code{docs/benchmarks.md} has its figures on real and simula
 }
 \section{Ranking}{
 
-A table that is never negative and has values above 50 is logged. An isolated wild value is
-pulled in. Each gene is centred and scaled, with zeros in its gaps.
+The values are \link[=regulanet-preparation]{prepared}, and an isolated outlier counts as the next
+most extreme value. Each gene is centred and scaled, with zeros in its gaps.
 \enumerate{
 \item \strong{Broad programmes are damped.} Each eigenvalue \eqn{e} of the genes' correlation matrix
 becomes \eqn{e / (1 + e / d)}, with \eqn{d = 20 \max(p / n, \min(1, p / 500))}{

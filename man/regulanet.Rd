@@ -127,6 +127,7 @@ See also \code{\link[=alternative_panels]{alternative_panels()}}.
 \item \code{smallest}: the \code{size}, \code{markers} and nested \code{balanced_accuracy} of the smallest panel that
 comes within 2 points of the fit's; \code{NULL} if there is no smaller one.
 \item \code{performance}: the nested \link[=panel_performance]{estimates}, or \code{NULL} for \code{folds = 0}.
+\item \code{notes}: what was set aside or changed.
 }
 
 The fit keeps the training data, for plots and \code{\link[=permutation_test]{permutation_test()}}. To share the classifier

@@ -18,7 +18,8 @@ read_panel(path, ...)
 }
 \value{
 \code{write_panel()} returns \code{fit}, invisibly. \code{read_panel()} returns a \code{class_networks}
-object, for \link[=predict.regulanet]{predict()}, \code{\link[=validate_panel]{validate_panel()}}, \code{\link[=coef]{coef()}} and \code{plot()}.
+object, for \link[=predict.regulanet]{predict()}, \code{\link[=validate_panel]{validate_panel()}}, \code{\link[=coef]{coef()}} and \code{plot()}. Its
+\code{panel} and \code{markers} are those of a \code{\link[=regulanet]{regulanet()}} fit: the markers' names, and their table.
 }
 \description{
 \code{write_panel()} saves a classifier as a small JSON file, and \code{read_panel()} gives it back, to
@@ -28,10 +29,11 @@ code.
 }
 \details{
 The file holds no patient's name or values. A fit that would give some away is refused: one that
-was adjusted for patients' ids, or for a site with fewer than three patients.
+was adjusted for patients' ids or for a site with fewer than three patients, or that has a marker
+which only a patient or two carry.
 
 A checksum covers all that the file says, so a damaged or edited file is refused. It guards
-against accidents, and is no signature. The file's \code{format_version} is 2; all earlier formats are
+against accidents, and is no signature. The file's \code{format_version} is 3; all earlier formats are
 read.
 }
 \examples{

@@ -71,6 +71,31 @@ SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP basis)
     return result;
 }
 
+SEXP ffi_column_fences(SEXP values, SEXP rows, SEXP columns)
+{
+    const rn_submatrix x = selection_from(values, rows, columns);
+    double *const scratch = (double *)R_alloc(x.n_rows + 1, sizeof(double));
+    const char *names[] = {"low", "high", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    double *const low = rn_new_doubles_in(result, 0, x.n_columns);
+    double *const high = rn_new_doubles_in(result, 1, x.n_columns);
+    rn_column_fences(&x, scratch, low, high);
+    UNPROTECT(1);
+    return result;
+}
+
+SEXP ffi_fill_by_fit(SEXP values, SEXP rows, SEXP columns, SEXP basis)
+{
+    const rn_submatrix x = selection_from(values, rows, columns);
+    const size_t n_terms = rn_matrix_from(basis, "basis").n_columns;
+    const double *const terms = rn_doubles_from(basis, x.n_rows * n_terms, "basis");
+    double *const scratch = (double *)R_alloc(n_terms + 1, sizeof(double));
+    SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)x.n_rows, (int)x.n_columns));
+    rn_fill_by_fit(&x, terms, n_terms, scratch, REAL(result));
+    UNPROTECT(1);
+    return result;
+}
+
 SEXP ffi_huber_residuals(SEXP values, SEXP basis, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);

@@ -2,17 +2,28 @@
 
 #include <string.h>
 
+#include "common/fences.h"
 #include "common/select.h"
 
-static void learn_moments(const double *const x, const size_t n, double *const scaling)
+/* The plain moments are a stated formula, which gives way only to a value as far out as a fault. */
+static const double fault_reach = 20;
+
+static void learn_moments(const double *const x, const size_t n, double *const scaling,
+                          double *const held)
 {
+    memcpy(held, x, n * sizeof *x);
+    rn_fences fences = rn_find_fences(held, n, fault_reach);
+    if (fences.high < INFINITY)
+        fences = rn_find_fences(held, n, RN_FENCE_REACH);
+    for (size_t i = 0; i < n; i++)
+        held[i] = rn_within(x[i], fences);
     /* Offsets from the first value make a constant marker's scale exactly zero. */
     double offset = 0, squares = 0;
     for (size_t i = 0; i < n; i++)
-        offset += x[i] - x[0];
-    const double centre = x[0] + offset / (double)n;
+        offset += held[i] - held[0];
+    const double centre = held[0] + offset / (double)n;
     for (size_t i = 0; i < n; i++)
-        squares += (x[i] - centre) * (x[i] - centre);
+        squares += (held[i] - centre) * (held[i] - centre);
     scaling[RN_CENTRE] = centre;
     scaling[RN_SCALE_BELOW] = scaling[RN_SCALE_ABOVE] = sqrt(squares / (double)(n - 1));
 }
@@ -23,6 +34,7 @@ static void learn_sides(const double *const x, const size_t n, double *const sca
     /* The middle two or three are averaged: a fit is shared, and must hold no patient's value. */
     const size_t first = n / 2 - 1, count = 2 + n % 2;
     memcpy(sorted, x, n * sizeof *x);
+    const rn_fences fences = rn_find_fences(sorted, n, RN_FENCE_REACH);
     rn_select(sorted, n, first);
     for (size_t i = first + 1; i < first + count; i++)
         rn_select(sorted + i, n - i, 0);
@@ -32,9 +44,9 @@ static void learn_sides(const double *const x, const size_t n, double *const sca
     const double median = sorted[first] + offset / (double)count;
     for (size_t i = 0; i < n; i++) {
         if (sorted[i] < median)
-            below += median - sorted[i];
+            below += median - rn_within(sorted[i], fences);
         else
-            above += sorted[i] - median;
+            above += rn_within(sorted[i], fences) - median;
     }
     /* sqrt(2 pi) makes each the standard deviation of normal values. Each side borrows an eighth
      * from the other, so that a marker at its floor in most samples still has both. */
@@ -50,7 +62,7 @@ void rn_activate_marker(const double *const x, const size_t n, const double beta
     if (robust)
         learn_sides(x, n, scaling, v);
     else
-        learn_moments(x, n, scaling);
+        learn_moments(x, n, scaling, v);
     for (size_t i = 0; i < n; i++)
         v[i] = rn_activation(x[i], scaling, beta);
 }

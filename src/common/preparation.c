@@ -4,9 +4,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "common/fences.h"
 #include "common/preparation.h"
 
-enum { FEWEST_TO_DESCRIBE = 3 };
+enum { FEWEST_TO_DESCRIBE = 3, MOST_SWEEPS = 200 };
 
 typedef struct {
     int count;
@@ -150,5 +151,60 @@ void rn_project_columns(const rn_submatrix *const x, const double *const basis,
         squares[j] = dot(scratch, scratch, n);
         for (size_t t = 0; t < n_terms; t++)
             products[j * n_terms + t] = dot(scratch, basis + t * n, n);
+    }
+}
+
+void rn_column_fences(const rn_submatrix *const x, double *const scratch, double *const low,
+                      double *const high)
+{
+    for (size_t j = 0; j < x->n_columns; j++) {
+        const double *const column = column_of(x, j);
+        size_t n = 0;
+        for (size_t i = 0; i < x->n_rows; i++) {
+            scratch[n] = column[x->rows[i]];
+            n += !isnan(scratch[n]);
+        }
+        const rn_fences fences = rn_find_fences(scratch, n, RN_FENCE_REACH);
+        low[j] = fences.low;
+        high[j] = fences.high;
+    }
+}
+
+/* Moves each gap in turn to its fitted value, keeping `along` the products with the basis. Gives
+ * the sum of the moves. */
+static double sweep_gaps(const rn_submatrix *const x, const size_t j, const double *const basis,
+                         const size_t n_terms, double *const along, double *const filled)
+{
+    const size_t n = x->n_rows;
+    double moved = 0;
+    for (size_t i = 0; i < n; i++) {
+        if (!isnan(column_of(x, j)[x->rows[i]]))
+            continue;
+        double step = -filled[i];
+        for (size_t t = 0; t < n_terms; t++)
+            step += basis[t * n + i] * along[t];
+        for (size_t t = 0; t < n_terms; t++)
+            along[t] += basis[t * n + i] * step;
+        filled[i] += step;
+        moved += fabs(step);
+    }
+    return moved;
+}
+
+void rn_fill_by_fit(const rn_submatrix *const x, const double *const basis, const size_t n_terms,
+                    double *const scratch, double *const out)
+{
+    const size_t n = x->n_rows;
+    for (size_t j = 0; j < x->n_columns; j++) {
+        const moments seen = moments_of(column_of(x, j), x->rows, (int)n);
+        double *const filled = out + j * n;
+        fill_column(x, j, seen.mean, filled);
+        if ((size_t)seen.count == n || sd_of(seen) == 0)
+            continue;
+        for (size_t t = 0; t < n_terms; t++)
+            scratch[t] = dot(filled, basis + t * n, n);
+        for (int sweep = 0; sweep < MOST_SWEEPS; sweep++)
+            if (sweep_gaps(x, j, basis, n_terms, scratch, filled) < 1e-4 * sd_of(seen))
+                break;
     }
 }

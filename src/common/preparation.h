@@ -31,4 +31,13 @@ void rn_prepare_columns(const rn_submatrix *x, const double *fill, const double 
 void rn_project_columns(const rn_submatrix *x, const double *basis, size_t n_terms, double *scratch,
                         double *products, double *squares);
 
+/* The fences of each column's observed values. `scratch` holds n_rows values. */
+void rn_column_fences(const rn_submatrix *x, double *scratch, double *low, double *high);
+
+/* Writes the selection to `out`, with each gap at its value in the least-squares fit of the
+ * observed ones on `basis`. That is orthonormal, n_rows by n_terms, and spans the constant.
+ * `scratch` holds n_terms values. */
+void rn_fill_by_fit(const rn_submatrix *x, const double *basis, size_t n_terms, double *scratch,
+                    double *out);
+
 #endif

@@ -4,7 +4,7 @@ test_that("the kernel equals plain R, for full and partial blocks of pairs", {
   for (n in c(4, 17, 100)) {
     x <- random_genes(n, 7)
     x[, 2:3] <- cbind(x[, 1]^2, -x[, 1])
-    x <- rbm_scores(x)
+    x <- untied_scores(x)
     gap <- function(i, j) max(0, oracle_rbm_gap(x[, i], x[, j], rbm_design(n)))
     expected <- with(pairs, cbind(mapply(gap, first, second), mapply(gap, second, first)))
     error <- abs(rbm_gaps(x, pairs$first, pairs$second, 1) - expected)
@@ -15,7 +15,7 @@ test_that("the kernel equals plain R, for full and partial blocks of pairs", {
 test_that("the grid stands for every shuffled pairing", {
   withr::local_seed(1)
   x <- random_genes(60, 2)
-  x <- rbm_scores(cbind(x[, 1], x[, 1]^2 + x[, 2]))
+  x <- untied_scores(cbind(x[, 1], x[, 1]^2 + x[, 2]))
   design <- rbm_design(60)
   design$source <- design$target <- cbind(node = x[, 1], mass = 1 / 60)
   expect_equal(rbm_gaps(x, 1L, 2L, 1)[1] / oracle_rbm_gap(x[, 1], x[, 2], design), 1,
@@ -25,7 +25,7 @@ test_that("the grid stands for every shuffled pairing", {
 
 test_that("normal scores break ties, and leave missing values and constant genes", {
   withr::local_seed(1)
-  scores <- rbm_scores(cbind(c(5, 0, 0, 0), c(3, NA, 1, 2), 7))
+  scores <- untied_scores(cbind(c(5, 0, 0, 0), c(3, NA, 1, 2), 7))
   expect_equal(sort(scores[, 1]), qnorm(c(1, 3, 5, 7) / 8))
   expect_equal(scores[1, 1], qnorm(7 / 8))
   expect_equal(scores[, 2:3], cbind(qnorm(c(5, NA, 1, 3) / 6), 7))

@@ -129,3 +129,7 @@ rewiring_histograms_shard <- function(shard, data, threads, so_far) {
     statistic_bins_per_unit, count_statistic_bins(length(data$ranked$sizes)), engine(threads)
   )
 }
+
+# Picking the pairs that differ most exaggerates their gap, so 0.05 would call too many gained
+# edges flipped.
+edge_p_value <- 0.01

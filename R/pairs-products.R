@@ -118,7 +118,3 @@ add_cross_product <- function(start, a, b, threads, own = rep(1, ncol(b))) {
 cross_product <- function(a, b, threads) {
   add_cross_product(matrix(0, ncol(a), ncol(b)), a, b, threads)
 }
-
-unit_columns <- function(x) {
-  x * rep(1 / sqrt(pmax(colSums(x^2), 1e-20)), each = nrow(x))
-}

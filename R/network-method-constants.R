@@ -44,14 +44,9 @@ association_rules <- list(
   cell_share = c(with_depth = 0.9, without = 0.5), depth_knots = c(0.25, 0.5, 0.75, 0.9)
 )
 
-# Zeros were untied if the lower half of a `share` of the genes has this `correlation` with depth.
-untied_rules <- list(correlation = 0.8, share = 0.2)
-
 # A value is wild beyond `ratio` times the reach of the third most extreme, unless a `share` of the
 # genes have one or twice as many have this `skewness`. From `bench/network-null.R`.
 wild_rules <- list(ratio = 5, share = 0.1, skewness = 1.5)
-# No table of logs has values above this.
-largest_log <- 50
 
 # Limits of size and cost, which no benchmark chose.
 min_network_samples <- 4L

@@ -19,13 +19,14 @@ as_new_samples <- function(newdata, needs, assay = NULL, adjust = NULL) {
   take_markers(new_table(newdata, needs, named_columns(adjust, Inf), assay), needs, adjust)
 }
 
-# As as_new_samples(), with `y`, which may have gaps or be NULL, and `subject`.
+# As as_new_samples(), with `y`, which may have gaps or be NULL, `subject` and the stated `scale`.
 as_labelled_samples <- function(x, y, needs, subject = NULL, assay = NULL, adjust = NULL) {
   named <- c(named_columns(adjust, Inf), named_columns(y), named_columns(subject))
   table <- new_table(x, needs, named, assay, name = "x")
   study <- label_samples(table, y, subject, adjust = NULL)
   new <- take_markers(table, needs, adjust)
   study[names(new)] <- new
+  study$scale <- stated_scale(table)
   rownames(study$values) <- complete_names(rownames(new$values), nrow(new$values), "")
   study
 }
@@ -132,4 +133,19 @@ new_covariates <- function(table, needs, adjust) {
     check_complete(columns[[title]], samples, title)
   }
   if (length(columns) > 0L) new_frame(columns[intersect(titles, names(columns))], length(samples))
+}
+
+# Labelled samples with the subjects that a study would find. Columns in `taken` have another use.
+add_cohort_subjects <- function(cohort, taken) {
+  columns <- as.list(cohort$samples)[!names(cohort$samples) %in% taken]
+  # Other columns of a data frame may be features that the fit does not use.
+  kinds <- kinds_of(columns)
+  is_feature <- kinds == "fractional" | kinds == "whole" & sum(kinds == "whole") > most_id_columns
+  study <- list(
+    values = cohort$values, y = droplevels(cohort$y), samples = cohort$samples, use = "validation",
+    scale = find_scale(cohort$values, cohort$scale), given_names = rownames(cohort$values)
+  )
+  study <- add_groups(study, columns[!is_feature | names_id(names(columns))], 1L, TRUE)
+  report_notes(c(study$notes, describe_confounders(study$confounders)))
+  replace(cohort, "subject", list(study$subject))
 }

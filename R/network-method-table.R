@@ -13,7 +13,7 @@
 #   published                    TRUE if the values must stay as they are given
 #   theta                        the default cut; find_pairs() then counts its own `n_edges`
 #   columns(by_direction, pairs) more columns for the table of edges
-#   remarks(net)                 sentences for print()
+#   remarks(net, n_drawn)        sentences for print(), given the number of edges as text
 #
 # The `pairs` are distinct, have `first < second`, and hold at least the best `n_pairs` edges and
 # all that may be direct. Each has a `score`, and under "asymmetry" a `forward` and a `backward`.

@@ -17,9 +17,6 @@ fits_cells <- function(shape, n_regulators) {
 # `cells`, less the basis times its `fitted` coefficients, times its `scale`.
 standardise_cells <- function(values, is_regulator, basis, threads) {
   cells <- if (is_sparse(values)) values else methods::as(Matrix::drop0(values), "generalMatrix")
-  if (max(cells@x, 0) > largest_log && min(cells@x) >= 0) {
-    cells@x <- log_if_unlogged(c(0, cells@x))[-1L]
-  }
   sums <- .Call(ffi_cell_sums, cells, seq_len(ncol(cells)), basis, engine(threads))
   fitted <- sums[seq_len(ncol(basis)), , drop = FALSE]
   squares <- sums[ncol(basis) + 1L, ]

@@ -3,8 +3,9 @@
 # furthest, and trains on them with such noise added, so that it does not rely on their fine
 # structure. The noise has no mean in any class, is the same in every call, and never touches a
 # sample that is to be predicted.
-blur_ranks <- function(values, study, rows, recipe) {
-  if (!identical(study$normalisation$method, "ranks")) {
+blur_ranks <- function(prepared, study, rows, recipe) {
+  values <- prepared$values
+  if (step_normalisation(prepared$steps) != "ranks") {
     return(values)
   }
   y <- droplevels(study$y[rows])

@@ -163,14 +163,6 @@ edge_modes <- function(column, heading) {
   replace(mode, !is.finite(mode), 1)
 }
 
-# The edges of a network's regulons, or of a table. An undirected edge runs both ways.
-regulon_edges <- function(net) {
-  if (!inherits(net, "gene_network")) {
-    return(both_ways(read_edges(net, "net")))
-  }
-  both_ways(c(regulons(net), directed = net$directed))
-}
-
 both_ways <- function(edges) {
   directed <- edges$directed
   edges <- Filter(Negate(is.null), edges[names(edges) != "directed"])

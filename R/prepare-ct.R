@@ -1,0 +1,13 @@
+# Turns qPCR cycles into log2 amounts, so that higher means more as it does on every other scale.
+ct_step <- function() {
+  list(
+    uses = c(marker_uses, network_uses, "activity"),
+    learn = function(study, rows, keep) {
+      if (study$scale$name == "ct") list(features = colnames(study$values))
+    },
+    apply = function(step, values, covariates) 40 - as.matrix(take_columns(values, step$features)),
+    is_shared = function(step) TRUE,
+    note = function(step, study) "Cycles were taken from 40, so that higher means more.",
+    describe = function(step) "Cycles were taken from 40, and a gap was a non-detect."
+  )
+}

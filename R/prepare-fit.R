@@ -1,0 +1,48 @@
+# Least-squares fits of every feature at once, on which several steps rest.
+
+# Fits each column's measured values on a `design`, without and then with the classes:
+#   explained, residual  the sums of squares that the classes add, and that are left
+#   df                   the number of terms before the classes, and of theirs
+#   measured             the share of each column's values that are
+#   without, with        the `products` of each fit with its terms, and the `decomposition` of those
+class_fit <- function(values, design, y) {
+  n <- nrow(values)
+  decomposition <- qr(cbind(rep(1, n), design, class_indicators(y)))
+  terms <- seq_len(decomposition$rank)
+  n_before <- sum(decomposition$pivot[terms] <= 1L + length(design) / n)
+  basis <- qr.Q(decomposition)[, terms, drop = FALSE]
+  has_gaps <- anyNA(values)
+  project <- function(n_terms) {
+    basis <- basis[, seq_len(n_terms), drop = FALSE]
+    columns <- seq_len(ncol(values))
+    if (has_gaps) values <- .Call(ffi_fill_by_fit, values, seq_len(n), columns, basis)
+    fit <- .Call(ffi_project_columns, values, seq_len(n), columns, basis[, -1L, drop = FALSE])
+    c(fit, list(residual = pmax(fit$squares - colSums(fit$products^2), 0)))
+  }
+  with <- project(length(terms))
+  without <- project(n_before)
+  list(
+    explained = pmax(without$residual - with$residual, 0), residual = with$residual,
+    df = c(n_before, length(terms) - n_before),
+    measured = if (has_gaps) 1 - colMeans(is.na(values)) else rep(1, ncol(values)),
+    without = without$products, with = with$products, decomposition = decomposition
+  )
+}
+
+# The F test of a class_fit(), in which replicates count as one unit.
+class_p_values <- function(fit, n_units) {
+  df <- n_units * fit$measured - sum(fit$df)
+  share <- fit$explained / (fit$explained + fit$residual)
+  tested <- which(share > 1e-9 & df >= 1 & fit$df[[2L]] > 0L)
+  tail <- stats::pbeta(share[tested], fit$df[[2L]] / 2, df[tested] / 2, lower.tail = FALSE)
+  replace(rep(1, length(share)), tested, tail)
+}
+
+differs_by_class <- function(fit, n_units, fdr = 0.05) {
+  stats::p.adjust(class_p_values(fit, n_units), "BH") <= fdr
+}
+
+# The columns whose share is above `most`, but never so many that few would be left.
+beyond_share <- function(share, most) {
+  unname(which(share > max(most, sort(share, na.last = TRUE)[fewest_deep_features], na.rm = TRUE)))
+}

@@ -1,0 +1,72 @@
+# Zeros carry a sample's depth whatever was done to the values, and only counts can be mended for it.
+
+# Above this share of zeros, that matters.
+depth_shows_in_zeros <- 0.1
+
+# For tests that rank each gene, or that compare conditions.
+ask_for_counts <- function(study) {
+  is_large <- nrow(study$values) >= 20L && ncol(study$values) >= fewest_level_features
+  if (study$scale$name == "counts" || study$normalise == "none" || !is_large) {
+    return(invisible())
+  }
+  rows <- spread_over(seq_len(nrow(study$values)), 5000L)
+  columns <- spread_over(seq_len(ncol(study$values)), n_judged_features)
+  values <- as.matrix(study$values[rows, columns, drop = FALSE])
+  cause <- if (has_untied_zeros(values)) {
+    "The lowest values look like zeros that residuals or a batch correction have parted."
+  } else if (!is.null(study$y) && differs_in_zeros(values, study$y[rows])) {
+    "The conditions differ in how many of their values are zero, as they do in depth."
+  }
+  if (!is.null(cause)) {
+    ask(c(
+      cause,
+      x = "That would pass for wiring, and only the counts can tell the two apart.",
+      i = "Give the counts, with any batch in {.arg adjust}; or set {.code normalise = \"none\"} to
+           test these values as they are."
+    ))
+  }
+}
+
+# Counts that were scaled keep their zeros, and their ones tie at a value of each sample's own.
+differs_in_zeros <- function(values, y) {
+  is_zero <- values == min(values, Inf, na.rm = TRUE)
+  if (!isTRUE(mean(is_zero, na.rm = TRUE) > depth_shows_in_zeros)) {
+    return(FALSE)
+  }
+  seen <- t(replace(values, which(is_zero), NA))
+  ones <- column_limits(seen)$low
+  mean(floor_shares(seen) > 0) > 0.5 && length(unique(ones)) >= min(length(y) / 2, 20) &&
+    differs_in_depth(rowMeans(is_zero, na.rm = TRUE), y, 0.01)
+}
+
+# In level, or in spread.
+differs_in_depth <- function(depth, y, p_value) {
+  distance <- abs(depth - tapply(depth, y, stats::median, na.rm = TRUE)[y])
+  differs <- function(x) isTRUE(stats::kruskal.test(x, y)$p.value < p_value)
+  differs(depth) || differs(distance)
+}
+
+# Former zeros are a function of depth or batch, and so of each other, which high values are not.
+has_untied_zeros <- function(values) {
+  genes <- spread_over(seq_len(ncol(values) - 1L), 40L)
+  among <- function(side) {
+    vapply(genes, FUN.VALUE = 1, function(gene) {
+      pair <- side * values[, gene + 0:1]
+      ends <- apply(pair, 2L, stats::quantile, 0.4, na.rm = TRUE)
+      both <- which(pair[, 1L] <= ends[[1L]] & pair[, 2L] <= ends[[2L]])
+      chatterjee_xi(pair[both, 1L], pair[both, 2L])
+    })
+  }
+  mean(among(1) > 0.6) > 0.2 + mean(among(-1) > 0.3)
+}
+
+# Near 1 if `y` is a function of `x`, and near 0 if it is independent or constant.
+chatterjee_xi <- function(x, y) {
+  n <- length(y)
+  above <- as.double(rank(-y, ties.method = "max"))
+  spread <- 2 * sum(above * (n - above))
+  if (n < 8L || spread == 0) {
+    return(0)
+  }
+  1 - n * sum(abs(diff(rank(y, ties.method = "max")[order(x)]))) / spread
+}

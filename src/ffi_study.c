@@ -1,0 +1,41 @@
+#include "common/neighbours.h"
+#include "common/shapes.h"
+#include "ffi.h"
+
+SEXP ffi_column_shapes(SEXP values)
+{
+    const rn_matrix_argument x = rn_matrix_from(values, "values");
+    const char *names[] = {"n_distinct", "whole", "least", "most", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    int *const n_distinct = rn_new_integers_in(result, 0, x.n_columns);
+    int *const whole = rn_new_integers_in(result, 1, x.n_columns);
+    double *const least = rn_new_doubles_in(result, 2, x.n_columns);
+    double *const most = rn_new_doubles_in(result, 3, x.n_columns);
+    for (size_t j = 0; j < x.n_columns; j++) {
+        const rn_column_shape shape = rn_shape_of(x.values + j * x.n_rows, x.n_rows);
+        n_distinct[j] = shape.n_distinct;
+        whole[j] = shape.is_whole;
+        least[j] = shape.least;
+        most[j] = shape.most;
+    }
+    UNPROTECT(1);
+    return result;
+}
+
+SEXP ffi_nearest_points(SEXP points, SEXP probes, SEXP n_nearest, SEXP engine)
+{
+    const rn_context context = rn_context_from(engine);
+    const rn_matrix_argument x = rn_matrix_from(points, "points");
+    const size_t n_probes = (size_t)Rf_xlength(probes), k = rn_count_from(n_nearest, "n_nearest");
+    const int *const chosen = rn_indices_from(probes, n_probes, x.n_columns, "probes");
+    if (k >= x.n_columns)
+        Rf_error("`n_nearest` must be less than the number of points.");
+    const char *names[] = {"point", "distance", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    int *const nearest = rn_new_integers_in(result, 0, k * n_probes);
+    double *const distances = rn_new_matrix_in(result, 1, k, n_probes);
+    rn_nearest_points(&context, &(rn_points){x.values, x.n_rows, x.n_columns}, chosen, n_probes, k,
+                      nearest, distances);
+    UNPROTECT(1);
+    return result;
+}
