@@ -94,7 +94,7 @@ html_data <- function(facts, notes, sample_names, private = NULL) {
 # A plot of `x`, whose caption becomes text.
 html_figure <- function(x, type, title, ..., inches = c(7, 5)) {
   tags <- htmltools::tags
-  picture <- plots_of(x)[[type]](as_trained(x), ...)
+  picture <- make_picture(x, type, ...)
   is_network <- inherits(picture, "network_figure")
   caption <- if (is_network) picture$caption else picture$labels$caption
   if (is_network) picture$caption <- NULL

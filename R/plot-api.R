@@ -48,8 +48,8 @@
 #' @name regulanet-plots
 NULL
 
-# The functions that make each class's plots. Each takes the object and its own arguments, and
-# gives a ggplot or, for the `network_types`, a network_figure().
+# The functions that make each class's plots. Each takes the object, `...` (which is empty) and its
+# own arguments, and gives a ggplot or, for the `network_types`, a network_figure().
 plots_of <- function(x) {
   classifier <- list(network = class_network_figure, coefficients = coefficient_plot)
   estimate <- list(
@@ -83,10 +83,10 @@ plots_of <- function(x) {
 network_types <- c("network", "changes")
 
 plot_result <- function(x, type = NULL, ..., main = NULL) {
-  plots <- plots_of(x)
-  type <- check_choice(type %||% names(plots), names(plots), name = "type")
+  types <- names(plots_of(x))
+  type <- check_choice(type %||% types, types, name = "type")
   if (!is.null(main)) check_string(main)
-  picture <- plots[[type]](as_trained(x), ...)
+  picture <- make_picture(x, type, ...)
   is_network <- inherits(picture, "network_figure")
   region <- if (is_network) next_figure_region()
   inches <- if (is_network) graphics::par("fin") else grDevices::dev.size()
@@ -101,15 +101,20 @@ plot_result <- function(x, type = NULL, ..., main = NULL) {
 }
 
 autoplot_result <- function(object, type = NULL, ...) {
-  plots <- plots_of(object)
-  types <- union(setdiff(names(plots), network_types), names(plots))
+  types <- names(plots_of(object))
+  types <- union(setdiff(types, network_types), types)
   type <- check_choice(type %||% types, types, name = "type")
-  wrap_titles(as_ggplot(plots[[type]](as_trained(object), ...)))
+  wrap_titles(as_ggplot(make_picture(object, type, ...)))
 }
 
 # A fit's plots are of its training samples, which an alignment to another site must not move.
-as_trained <- function(x) {
-  if (inherits(x, c("regulanet", "class_networks"))) unaligned(x) else current_result(x)
+make_picture <- function(x, type, ...) {
+  x <- if (inherits(x, c("regulanet", "class_networks"))) unaligned(x) else current_result(x)
+  make <- plots_of(x)[[type]]
+  # The check has the plot's own arguments, so that its error can list them.
+  check_arguments <- rlang::new_function(formals(make), quote(check_dots_empty(...)))
+  check_arguments(x, ...)
+  make(x, ...)
 }
 
 as_ggplot <- function(picture, inches = c(7, 6)) {

@@ -7,7 +7,6 @@ wiring_fdr <- 0.05
 faint_link_share <- 0.4
 
 class_network_figure <- function(x, ..., top = 21) {
-  check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_drawn_edges)
   networks <- networks_of(x)
   markers <- networks$panel
@@ -140,7 +139,6 @@ describe_wiring <- function(networks, wiring) {
 }
 
 coefficient_plot <- function(x, ..., top = 20) {
-  check_dots_empty(...)
   top <- check_count(top, min = 2, max = most_named)
   effects <- coef(x)
   n_markers <- nrow(effects[[1L]])

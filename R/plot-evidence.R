@@ -18,7 +18,6 @@ plot.permutation_test <- plot_result
 autoplot.permutation_test <- autoplot_result
 
 permutation_plot <- function(x, ...) {
-  check_dots_empty(...)
   groups <- c(
     "Shuffled labels", sprintf("True labels: %s, p = %.2g", percent(x$observed), x$p_value)
   )
@@ -76,7 +75,6 @@ method_labels <- function(methods) {
 }
 
 classifier_size_plot <- function(x, ...) {
-  check_dots_empty(...)
   data <- x$accuracy
   data$method <- in_order(data$method)
   labels <- method_labels(levels(data$method))
@@ -88,7 +86,6 @@ classifier_size_plot <- function(x, ...) {
 }
 
 classifier_class_plot <- function(x, ..., size = NULL) {
-  check_dots_empty(...)
   sizes <- unique(x$by_class$size)
   size <- check_count(size %||% max(sizes))
   if (!size %in% sizes) abort_argument(size, "size", paste("one of", toString(sizes)))
@@ -132,7 +129,6 @@ plot.beta_stability <- plot_result
 autoplot.beta_stability <- autoplot_result
 
 beta_correlation_plot <- function(x, ...) {
-  check_dots_empty(...)
   data <- x$correlations
   data[c("beta", "other_beta")] <- lapply(data[c("beta", "other_beta")], as.character)
   data$label <- two_decimals(data$correlation)
@@ -154,7 +150,6 @@ beta_correlation_plot <- function(x, ...) {
 }
 
 beta_deviation_plot <- function(x, ...) {
-  check_dots_empty(...)
   data <- x$deviations
   data$share <- length(x$classes) / nrow(data)
   new_plot(data, x = "deviation", fill = "class", weight = "share") +

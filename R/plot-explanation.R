@@ -19,7 +19,6 @@ plot.prediction_explanation <- plot_result
 autoplot.prediction_explanation <- autoplot_result
 
 explanation_plot <- function(x, ..., sample = NULL, top = 15) {
-  check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
   rows <- explained_sample(x, sample)
   classes <- as.character(c(rows$class[[1L]], rows$against[[1L]]))

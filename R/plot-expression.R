@@ -83,7 +83,6 @@ most_variable <- function(values, n) {
 }
 
 pca_plot <- function(x, ..., y = NULL, normalise = NULL) {
-  check_dots_empty(...)
   samples <- plotted_samples(x, y, normalise)
   values <- scale(samples$values[, most_variable(samples$values, most_pca_features), drop = FALSE])
   if (nrow(values) < 3L || ncol(values) < 2L) {
@@ -110,7 +109,6 @@ pca_plot <- function(x, ..., y = NULL, normalise = NULL) {
 }
 
 sample_spread_plot <- function(x, ..., y = NULL, normalise = "none") {
-  check_dots_empty(...)
   samples <- plotted_samples(x, y, normalise)
   shares <- c(lowest = 0.05, lower = 0.25, median = 0.5, upper = 0.75, highest = 0.95)
   points <- t(apply(samples$values, 1L, stats::quantile, shares, na.rm = TRUE, names = FALSE))
@@ -140,7 +138,6 @@ sample_spread_plot <- function(x, ..., y = NULL, normalise = "none") {
 }
 
 feature_level_plot <- function(x, ..., y = NULL, markers = NULL, normalise = NULL) {
-  check_dots_empty(...)
   samples <- plotted_samples(x, y, normalise)
   features <- colnames(samples$values)
   shown <- check_plotted(markers %||% features[most_variable(samples$values, 6L)], features)

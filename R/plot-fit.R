@@ -56,7 +56,6 @@ plot.class_networks <- plot_result
 autoplot.class_networks <- autoplot_result
 
 fit_level_plot <- function(x, ..., markers = NULL) {
-  check_dots_empty(...)
   panel <- networks_of(x)$panel
   shown <- check_plotted(markers %||% utils::head(panel, most_named), colnames(x$study$values))
   level_plot(training_levels(x, shown), x$study$y, shown_names(x, shown), sentences(
@@ -99,7 +98,6 @@ describe_filled <- function(fit, markers = fit[["panel"]], drawn = TRUE) {
 }
 
 pair_plot <- function(x, ..., markers = NULL) {
-  check_dots_empty(...)
   rewired <- wiring_findings(x)$pairs
   if (is.null(markers) && nrow(rewired) == 0L) {
     abort(c(
@@ -156,7 +154,6 @@ rank_correlation <- function(data) {
 }
 
 energy_plot <- function(x, ...) {
-  check_dots_empty(...)
   networks <- networks_of(x)
   energies <- unname(sample_energies(networks, training_samples(x, "newdata")))
   axes <- wrap_text(paste("Energy under the network of", networks$classes), 50L)

@@ -59,7 +59,6 @@ condition_weights <- function(x, pairs) {
 }
 
 change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL) {
-  check_dots_empty(...)
   x <- cut_comparison(x, fdr, theta)
   view <- gene_view(x$genes, gene, genes, top, share = if (length(x$conditions) > 2L) 2 / 3 else 1)
   changed <- changed_pairs(x, view)
@@ -122,7 +121,6 @@ describe_evidence <- function(x, n_changed) {
 
 condition_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL,
                              genes = NULL) {
-  check_dots_empty(...)
   x <- cut_comparison(x, fdr, theta)
   view <- gene_view(x$genes, gene, genes, top, share = 2 / 3)
   tested <- is_tested(x)
@@ -174,7 +172,6 @@ describe_marks <- function(x, n_changed) {
 }
 
 rewired_gene_plot <- function(x, ..., fdr = NULL, top = 20) {
-  check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
   x <- cut_comparison(x, fdr)
   genes <- as.data.frame(x, by = "gene")

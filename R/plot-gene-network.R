@@ -46,7 +46,6 @@ most_leading_regulators <- 12L
 
 gene_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL,
                         regulators = NULL, targets = NULL) {
-  check_dots_empty(...)
   view <- gene_view(x$genes, gene, genes, top)
   by_regulator <- !is.null(c(regulators, targets))
   if (by_regulator && !is.null(c(top, gene, genes))) {
@@ -206,7 +205,6 @@ describe_missing <- function(x) {
 }
 
 edge_count_plot <- function(x, ..., thresholds = NULL) {
-  check_dots_empty(...)
   tested <- is_tested(x)
   if (!is.null(thresholds)) {
     check_number(thresholds, min = 0, max = if (tested) 1 else Inf, open = tested, several = TRUE)
@@ -249,7 +247,6 @@ describe_counts <- function(networks) {
 }
 
 hub_plot <- function(x, ..., fdr = NULL, theta = NULL, top = 20) {
-  check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
   arrows <- network_arrows(x, fdr = fdr, theta = theta)
   cut <- describe_cut(x, fdr, theta)

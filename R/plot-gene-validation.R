@@ -24,7 +24,6 @@ plot.network_validation <- plot_result
 autoplot.network_validation <- autoplot_result
 
 precision_recall_plot <- function(x, ...) {
-  check_dots_empty(...)
   data <- data.frame(
     recall = c(0, x$curve$recall), precision = c(x$curve$precision[[1L]], x$curve$precision)
   )
@@ -40,7 +39,6 @@ precision_recall_plot <- function(x, ...) {
 }
 
 edge_roc_plot <- function(x, ...) {
-  check_dots_empty(...)
   if (is.na(x$auroc)) abort("Every possible edge is a known one, so there is no ROC curve.")
   false <- (x$curve$rank - seq_along(x$curve$rank)) / (x$n_possible - x$n_known)
   data <- data.frame(false_positive_rate = c(0, false, 1), recall = c(0, x$curve$recall, 1))

@@ -6,7 +6,6 @@ most_heatmap_classes <- 4L
 
 heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = NULL,
                          normalise = NULL) {
-  check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
   samples <- plotted_samples(x, y, normalise, most = 40L)
   classes <- samples$y

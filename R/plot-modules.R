@@ -17,7 +17,6 @@ plot.gene_modules <- plot_result
 autoplot.gene_modules <- autoplot_result
 
 module_size_plot <- function(x, ..., top = 20) {
-  check_dots_empty(...)
   modules <- summary(x)
   if (!is.data.frame(modules) || nrow(modules) == 0L) {
     abort("There is no module to draw: give the whole result of {.fn gene_modules}.")

@@ -80,7 +80,6 @@ describe_source <- function(x) {
 }
 
 confusion_plot <- function(x, ...) {
-  check_dots_empty(...)
   performance <- calls_to_draw(x)
   confusion <- performance$confusion
   classes <- rownames(confusion)
@@ -107,7 +106,6 @@ confusion_plot <- function(x, ...) {
 }
 
 size_plot <- function(x, ...) {
-  check_dots_empty(...)
   is_fit <- inherits(x, "regulanet")
   performance <- if (is_fit) x$performance else x
   searched <- if (is_fit) size_table(x)
@@ -169,7 +167,6 @@ accuracy_plot <- function(data, group, n_classes, dodge, labels = levels(data[[g
 }
 
 frequency_plot <- function(x, ..., top = 25) {
-  check_dots_empty(...)
   top <- check_count(top, min = 1, max = most_named)
   performance <- estimate_to_draw(x)
   chosen <- performance$selection_frequency %||% abort_without_search(performance)

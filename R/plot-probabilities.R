@@ -42,7 +42,6 @@ of_class <- function(classes) {
 }
 
 calibration_plot <- function(x, ..., class = NULL, prior = NULL) {
-  check_dots_empty(...)
   performance <- calls_to_draw(x)
   classes <- plotted_classes(performance, class)
   prior <- check_prior(prior, rownames(performance$confusion))
@@ -110,7 +109,6 @@ describe_calibration <- function(performance, classes) {
 }
 
 decision_plot <- function(x, ..., class = NULL, prior = NULL) {
-  check_dots_empty(...)
   performance <- calls_to_draw(x)
   classes <- plotted_classes(performance, class)
   prior <- check_prior(prior, rownames(performance$confusion))

@@ -1,7 +1,6 @@
 # ROC curves: one for the class to detect, or one for each of several classes.
 
 roc_plot <- function(x, ..., class = NULL) {
-  check_dots_empty(...)
   performance <- estimate_to_draw(x)
   classes <- plotted_classes(performance, class)
   data <- do.call(rbind, lapply(classes, roc_steps, performance = performance))

@@ -29,7 +29,6 @@ best_panels <- function(search, top) {
 }
 
 search_score_plot <- function(x, ...) {
-  check_dots_empty(...)
   data <- best_panels(x, 500L)[c("size", "rank", "score")]
   data$place <- data$size + stats::ave(data$score, data$size, FUN = swarm_offsets) / 2
   best <- data[data$rank == 1L, ]
@@ -53,7 +52,6 @@ search_score_plot <- function(x, ...) {
 }
 
 search_panel_plot <- function(x, ..., top = 5) {
-  check_dots_empty(...)
   panels <- best_panels(x, check_count(top, min = 1, max = 20))
   rows <- rep(seq_len(nrow(panels)), panels$size)
   data <- data.frame(
