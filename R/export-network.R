@@ -109,10 +109,7 @@ xml_text <- function(values) {
     abort("GraphML cannot hold a control character, as in {quote_some(broken)}: write CSV.")
   }
   # A parser would turn a bare tab or line break in an attribute into a space.
-  for (special in c("&", "<", ">", "\"", "\t", "\r", "\n")) {
-    text <- gsub(special, sprintf("&#%d;", utf8ToInt(special)), text, fixed = TRUE)
-  }
-  text
+  gsub("\t", "&#9;", htmltools::htmlEscape(text, attribute = TRUE), fixed = TRUE)
 }
 
 edge_columns <- function(graph) {

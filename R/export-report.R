@@ -46,6 +46,8 @@ write_report <- function(x, path, ..., title = NULL, validation = NULL, sample_n
 # `report` has `summary` and `methods` (sentences), `sections`, and the DOIs of its `papers`.
 report_page <- function(title, report) {
   tags <- htmltools::tags
+  versions <- paste(describe_version("regulanet"), "in R", getRversion())
+  libraries <- paste(describe_version("ggplot2"), "and", describe_version("igraph"))
   style <- readLines(system.file("report.css", package = "regulanet", mustWork = TRUE))
   page <- tags$html(
     lang = "en",
@@ -60,12 +62,12 @@ report_page <- function(title, report) {
     ),
     tags$body(
       tags$h1(title),
-      tags$p(class = "byline", sprintf("Written on %s by %s.", Sys.Date(), describe_versions())),
+      tags$p(class = "byline", sprintf("Written on %s by %s.", Sys.Date(), versions)),
       tags$div(class = "summary", lapply(report$summary, tags$p)),
       report$sections,
       html_section(
         "Methods",
-        html_text(report$methods, sprintf("This report is by %s.", describe_versions(TRUE))),
+        html_text(report$methods, sprintf("This report is by %s, with %s.", versions, libraries)),
         tags$h3("References"), tags$ol(lapply(report_references(report$papers), tags$li))
       )
     )
@@ -73,12 +75,8 @@ report_page <- function(title, report) {
   c("<!DOCTYPE html>", htmltools::doRenderTags(page))
 }
 
-describe_versions <- function(in_full = FALSE) {
-  version <- function(package) paste(package, utils::packageVersion(package))
-  paste0(
-    version("regulanet"), " in R ", getRversion(),
-    if (in_full) sprintf(", with %s and %s", version("ggplot2"), version("igraph"))
-  )
+describe_version <- function(package) {
+  paste(package, utils::packageVersion(package))
 }
 
 paper_dois <- c(classifier = "10.1016/j.artmed.2009.07.011", rbm = "10.1049/syb2.12009")

@@ -19,6 +19,7 @@ class_network_figure <- function(x, ..., top = 21) {
   arrows <- rbind(links, links[, c(2:1, 3L)])
   edges <- lapply(seq_along(effects), class_edges, effects, arrows, differing)
   n_links <- sum(link_strengths(effects) > 0)
+  rule <- if (nrow(differing) > 0L) "those that differ, then the strongest" else "the strongest"
   network_figure(
     markers[shown],
     panels = sprintf("%s (n = %d)", networks$classes, networks$counts),
@@ -27,7 +28,8 @@ class_network_figure <- function(x, ..., top = 21) {
     labels = shown_names(x, markers[shown]),
     empty = if (length(markers) == 1L) "One marker has no links" else "No links",
     caption = sentences(
-      describe_links(nrow(links), n_links, length(shown), length(markers), nrow(differing) > 0L),
+      describe_shown("%s of %s links are drawn: %s.", nrow(links), n_links, rule),
+      describe_shown("They join %s of the %s markers.", length(shown), length(markers)),
       if (any(links[, "faint"] == 1L)) "Weak links are grey.",
       if (length(markers) > 1L) describe_wiring(networks, wiring), describe_filled(x)
     )
@@ -100,20 +102,6 @@ marker_roles <- function(effect) {
   c("minor", "plain", "dominant")[1L + (strength >= 0.75 * typical) + (strength > 1.25 * typical)]
 }
 
-describe_links <- function(n_drawn, n_links, n_shown, n_markers, any_differ) {
-  sentences(
-    if (n_drawn < n_links) {
-      sprintf(
-        "%d of %s links are drawn: %sthe strongest.", n_drawn, format_count(n_links),
-        if (any_differ) "those that differ, then " else ""
-      )
-    },
-    if (n_shown < n_markers) {
-      sprintf("They join %d of the %s markers.", n_shown, format_count(n_markers))
-    }
-  )
-}
-
 describe_wiring <- function(networks, wiring) {
   links <- index_pairs(length(networks$panel))
   n_differing <- sum(is_listed_link(links, networks$panel, wiring$pairs))
@@ -121,10 +109,8 @@ describe_wiring <- function(networks, wiring) {
   sentences(
     "Arrows are regression coefficients, not causes.",
     if (n_differing > 0L) {
-      sprintf(
-        "%s %s between classes at FDR %g (yellow).", count_of(n_differing, "link"),
-        if (n_differing == 1L) "differs" else "differ", wiring_fdr
-      )
+      differ <- cli::pluralize("{n_differing} link{?s} differ{?s/}")
+      sprintf("%s between classes at FDR %g (yellow).", differ, wiring_fdr)
     } else if (is.null(wiring$tests)) {
       "Differences between the classes are not tested here: see compare_coefficients()."
     } else if (all(untested)) {
@@ -165,9 +151,7 @@ coefficient_plot <- function(x, ..., top = 20) {
     name_axis("y", markers, along = sides[[2L]], across = 110) +
     sign_fill("Coefficient", max(abs(data$weight), 1e-3)) +
     ggplot2::labs(x = "Regulator", y = "Target", caption = sentences(
-      if (n_markers > top) {
-        sprintf("The %d strongest of %s markers are shown.", top, format_count(n_markers))
-      },
+      describe_shown("The %s strongest of %s markers are shown.", top, n_markers),
       "These are regression coefficients, not causes. The colours are no test of a difference",
       "between the classes.", describe_filled(x)
     ))

@@ -18,28 +18,20 @@ plot.permutation_test <- plot_result
 autoplot.permutation_test <- autoplot_result
 
 permutation_plot <- function(x, ...) {
-  groups <- c(
-    "Shuffled labels", sprintf("True labels: %s, p = %.2g", percent(x$observed), x$p_value)
-  )
-  colours <- c(ink[["guide"]], palette_colours[["vermilion"]])
-  observed <- data.frame(balanced_accuracy = x$observed, group = groups[[2L]])
-  data <- data.frame(balanced_accuracy = x$null, group = groups[[1L]])
-  new_plot(data, x = "balanced_accuracy") +
-    ggplot2::geom_histogram(
-      mapping(fill = "group"),
-      binwidth = max(diff(range(x$null)) / (2 * x$times^(1 / 3) + 4), 0.005),
-      colour = "white", linewidth = 0.2
-    ) +
+  width <- max(diff(range(x$null)) / (2 * x$times^(1 / 3) + 4), 0.005)
+  shuffles <- count_of(x$times, "shuffle")
+  new_plot(data.frame(balanced_accuracy = x$null), x = "balanced_accuracy") +
+    ggplot2::geom_histogram(binwidth = width, fill = ink[["guide"]], colour = "white") +
     ggplot2::geom_vline(
-      mapping(xintercept = "balanced_accuracy", colour = "group"), observed,
-      linewidth = 0.9
+      xintercept = x$observed, colour = palette_colours[["vermilion"]], linewidth = 0.9
     ) +
-    group_scales(groups, c("colour", "fill"), colours = colours) +
     ggplot2::scale_x_continuous(labels = percent_labels) +
     ggplot2::scale_y_continuous(breaks = whole_breaks, expand = c(0, 0, 0.05, 0)) +
-    ggplot2::labs(x = "Nested balanced accuracy", y = "Shuffles", caption = sprintf(
-      "The whole pipeline was redone for %s of the labels.", count_of(x$times, "shuffle")
-    ))
+    ggplot2::labs(
+      x = "Nested balanced accuracy", y = "Shuffles",
+      subtitle = sprintf("True labels (the line): %s, p = %.2g", percent(x$observed), x$p_value),
+      caption = sprintf("The whole pipeline was redone for %s of the labels.", shuffles)
+    )
 }
 
 #' Plot a comparison of classifiers
@@ -134,14 +126,13 @@ beta_correlation_plot <- function(x, ...) {
   data$label <- two_decimals(data$correlation)
   betas <- as.character(sort(x$beta))
   side <- 310 / length(x$classes)
-  titles <- fit_names(x$classes, side * 0.85, 30, largest = 9.5)
+  strip <- 0.85 * side
   new_plot(data, x = "beta", y = "other_beta", fill = "correlation") +
     heat_map(data, cell = side / length(betas)) +
-    ggplot2::facet_grid(other_class ~ class, labeller = ggplot2::as_labeller(titles$wrap)) +
+    titled_facets(ggplot2::facet_grid, other_class ~ class, titles = x$classes, width = strip) +
     name_axis("x", betas, along = side) +
     name_axis("y", betas, along = side) +
     sign_fill("Correlation", 1) +
-    strip_size(titles$size) +
     ggplot2::theme(panel.spacing = ggplot2::unit(3, "pt"), legend.position = "right") +
     ggplot2::labs(x = quote(beta), y = quote(beta), caption = sentences(
       "Pearson correlations between the networks' coefficients, on the same samples.",

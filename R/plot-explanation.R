@@ -26,7 +26,6 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
   data <- explanation_steps(rows, top, attr(x, "genes"), groups)
   names <- fit_names(data$step, 170, 330 / nrow(data))
   colours <- unname(c(palette_colours[c("vermilion", "blue")], ink[["note"]]))
-  n_missing <- sum(is_left_out(rows))
   new_plot(data, x = "end", y = "place") +
     guide_line(ggplot2::geom_vline, xintercept = 0) +
     ggplot2::geom_linerange(
@@ -40,18 +39,15 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
     group_scales(groups, "fill", colours = colours) +
     ggplot2::scale_y_continuous(breaks = data$place, labels = names$wrap(data$step)) +
     ggplot2::scale_x_continuous(expand = c(0.04, 0, 0.16, 0)) +
-    ggplot2::theme(
-      axis.text.y = axis_text(names$size), panel.grid.major.y = ggplot2::element_blank()
-    ) +
+    ggplot2::theme(axis.text.y = axis_text(names$size)) +
+    without("panel.grid.major.y") +
     ggplot2::labs(
       x = wrap_text(paste("Log odds of", classes[[1L]], "against", classes[[2L]]), 50L), y = NULL,
       subtitle = describe_odds(rows$sample[[1L]], rows$log_odds[[1L]], classes),
       caption = sentences(
         "The dashed line is even odds. A step is what the model makes of a marker beside the",
         "others, not a cause.",
-        if (n_missing > 0L) {
-          sprintf("Left out, with no value: %s.", count_of(n_missing, "marker"))
-        }
+        describe_any("Left out, with no value: %s.", sum(is_left_out(rows)), "marker")
       )
     )
 }

@@ -103,8 +103,7 @@ pca_plot <- function(x, ..., y = NULL, normalise = NULL) {
     group_scales(levels(data$class)) +
     ggplot2::labs(x = titles[[1L]], y = titles[[2L]], caption = sentences(
       "Principal components of the", ncol(values), "most variable features, each standardised.",
-      samples$note,
-      if (n_missing > 0L) sprintf("Means filled %s.", count_of(n_missing, "missing value"))
+      samples$note, describe_any("Means filled %s.", n_missing, "missing value")
     ))
 }
 
@@ -115,26 +114,18 @@ sample_spread_plot <- function(x, ..., y = NULL, normalise = "none") {
   dimnames(points) <- list(NULL, names(shares))
   data <- data.frame(sample = rownames(x), place = seq_len(nrow(x)), class = samples$y, points)
   named <- nrow(data) <= most_named
-  names <- fit_names(if (named) data$sample else "", 100, 400 / nrow(data))
+  if (named) data$place <- as.character(data$place)
   width <- min(110 / nrow(data), 5)
   new_plot(data[!is.na(data$median), ], x = "place", y = "median", colour = "class") +
     ggplot2::geom_linerange(mapping(ymin = "lowest", ymax = "highest"), linewidth = width / 6) +
     ggplot2::geom_linerange(mapping(ymin = "lower", ymax = "upper"), linewidth = width) +
     ggplot2::geom_point(colour = ink[["text"]], size = min(width * 0.6, 1.5)) +
     group_scales(levels(data$class), "colour") +
-    (if (named) {
-      list(
-        ggplot2::scale_x_continuous(breaks = data$place, labels = names$wrap(data$sample)),
-        ggplot2::theme(axis.text.x = upright_text(names$size))
-      )
-    }) +
-    ggplot2::theme(panel.grid.major.x = ggplot2::element_blank()) +
-    ggplot2::labs(
-      x = "Sample", y = "Level",
-      caption = sentences(
-        "Each sample's median, quartiles, and 5% and 95% points over the features.", samples$note
-      )
-    )
+    (if (named) name_axis("x", data$sample, along = 400, across = 100, keys = data$place)) +
+    without("panel.grid.major.x") +
+    ggplot2::labs(x = "Sample", y = "Level", caption = sentences(
+      "Each sample's median, quartiles, and 5% and 95% points over the features.", samples$note
+    ))
 }
 
 feature_level_plot <- function(x, ..., y = NULL, markers = NULL, normalise = NULL) {
@@ -144,6 +135,6 @@ feature_level_plot <- function(x, ..., y = NULL, markers = NULL, normalise = NUL
   values <- samples$values[, shown, drop = FALSE]
   level_plot(values, samples$y, shown_names(x, shown), sentences(
     if (is.null(markers)) "These are the most variable features.", samples$note,
-    if (anyNA(values)) sprintf("Not drawn: %s.", count_of(sum(is.na(values)), "missing value"))
+    describe_any("Not drawn: %s.", sum(is.na(values)), "missing value")
   ))
 }

@@ -59,8 +59,8 @@ fit_level_plot <- function(x, ..., markers = NULL) {
   panel <- networks_of(x)$panel
   shown <- check_plotted(markers %||% utils::head(panel, most_named), colnames(x$study$values))
   level_plot(training_levels(x, shown), x$study$y, shown_names(x, shown), sentences(
-    if (is.null(markers) && length(panel) > most_named) {
-      sprintf("The first %d of %s markers are shown.", most_named, format_count(length(panel)))
+    if (is.null(markers)) {
+      describe_shown("The first %s of %s markers are shown.", most_named, length(panel))
     },
     describe_adjustment(x), describe_filled(x, shown, drawn = FALSE)
   ))
@@ -71,7 +71,9 @@ fit_level_plot <- function(x, ..., markers = NULL) {
 training_levels <- function(fit, markers) {
   levels <- replay_steps(fit$networks$preparation, fit$study)
   others <- setdiff(markers, colnames(levels))
-  if (length(others) > 0L) levels <- cbind(levels, fit_levels(fit, others))
+  if (length(others) > 0L) {
+    levels <- cbind(levels, prepare_study(fit$study, keep = others)$values[, others, drop = FALSE])
+  }
   replace(levels[, markers, drop = FALSE], is.na(fit$study$values[, markers]), NA)
 }
 
@@ -123,11 +125,11 @@ pair_plot <- function(x, ..., markers = NULL) {
   found <- rewired[rewired$marker_1 %in% markers & rewired$marker_2 %in% markers, ]
   titles <- shown_names(x, markers)
   new_plot(data, x = "first", y = "second", colour = "class") +
-    sample_points(nrow(data)) +
+    sample_points(nrow(data), show.legend = FALSE) +
     ggplot2::geom_line(mapping(y = "fitted"), colour = ink[["text"]], linewidth = 0.5) +
     name_facets(data, "panel") +
     group_scales(classes, "colour") +
-    ggplot2::theme(legend.position = "none", aspect.ratio = 1) +
+    ggplot2::theme(aspect.ratio = 1) +
     ggplot2::labs(
       x = wrap_text(titles[[1L]], 60L), y = wrap_text(titles[[2L]], 30L),
       caption = sentences(
@@ -177,11 +179,4 @@ energy_plot <- function(x, ...) {
       "These are the training samples, which separate better than new ones will.",
       describe_filled(x)
     ))
-}
-
-# Any `markers` of a fit's study as its model saw them, or would have, with their gaps left open.
-fit_levels <- function(fit, markers) {
-  study <- fit$study
-  levels <- prepare_study(study, keep = markers)$values[, markers, drop = FALSE]
-  replace(levels, is.na(study$values[, markers, drop = FALSE]), NA)
 }

@@ -42,15 +42,11 @@ autoplot.network_comparison <- autoplot_result
 
 most_contrasts <- 6L
 
-# A row for each changed pair and each two conditions between which it changed.
-changed_pairs <- function(x, view) {
-  changes <- in_view(changes_by_contrast(x), view)
-  with_pair_keys(changes, x$genes)
-}
-
-with_pair_keys <- function(pairs, genes) {
-  ends <- lapply(pairs[c("regulator", "target")], match, genes)
-  cbind(pairs, key = pair_key(ends$regulator, ends$target, length(genes)))
+# The `pairs` that are in the view, each with a `key` that is the same in both directions.
+keyed_pairs <- function(x, pairs, view) {
+  pairs <- in_view(pairs, view)
+  ends <- lapply(pairs[c("regulator", "target")], match, x$genes)
+  cbind(pairs, key = pair_key(ends$regulator, ends$target, length(x$genes)))
 }
 
 # Pairs by conditions.
@@ -61,7 +57,7 @@ condition_weights <- function(x, pairs) {
 change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL) {
   x <- cut_comparison(x, fdr, theta)
   view <- gene_view(x$genes, gene, genes, top, share = if (length(x$conditions) > 2L) 2 / 3 else 1)
-  changed <- changed_pairs(x, view)
+  changed <- keyed_pairs(x, changes_by_contrast(x), view)
   from <- match(changed$from_condition, x$conditions)
   to <- match(changed$to_condition, x$conditions)
   contrast <- (from - 1L) * length(x$conditions) + to
@@ -111,12 +107,10 @@ describe_evidence <- function(x, n_changed) {
   if (n_changed > 0L) {
     return(describe_arrows(x$networks[[1L]]))
   }
-  n_rewired <- if (has_gene_tests(x)) sum(x$gene_tests$q_value <= x$fdr, na.rm = TRUE) else 0L
-  if (n_rewired > 0L) {
-    found <- count_of(n_rewired, "rewired gene")
-    return(sprintf("Pooling each gene's pairs does find %s: see the plot of genes.", found))
-  }
-  sprintf("This does not prove the wiring equal. Over all pairs, p = %.2g.", x$p_value)
+  n_rewired <- if (has_gene_tests(x)) sum(x$gene_tests$q_value <= x$fdr, na.rm = TRUE)
+  found <- "Pooling each gene's pairs does find %s: see the plot of genes."
+  describe_any(found, n_rewired, "rewired gene") %||%
+    sprintf("This does not prove the wiring equal. Over all pairs, p = %.2g.", x$p_value)
 }
 
 condition_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL,
@@ -125,9 +119,9 @@ condition_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene 
   view <- gene_view(x$genes, gene, genes, top, share = 2 / 3)
   tested <- is_tested(x)
   arrows <- lapply(unname(x$networks), function(net) {
-    with_pair_keys(in_view(network_arrows(net, if (tested) x$fdr, theta = x$theta), view), x$genes)
+    keyed_pairs(x, network_arrows(net, if (tested) x$fdr, theta = x$theta), view)
   })
-  changed <- utils::head(changed_pairs(x, view), if (tested) Inf else 0L)
+  changed <- utils::head(keyed_pairs(x, changes_by_contrast(x), view), if (tested) Inf else 0L)
   keys <- lapply(arrows, `[[`, "key")
   keys <- unique(c(changed$key, unlist(keys)[order(sequence(lengths(keys)))]))
   drawn <- utils::head(keys, view$top)
@@ -182,19 +176,17 @@ rewired_gene_plot <- function(x, ..., fdr = NULL, top = 20) {
   groups <- c(sprintf("Rewired at FDR %g", x$fdr), "Not shown to be rewired")
   data$group <- in_order(groups[1L + (data$q_value > x$fdr)], groups)
   data$label <- sprintf("q = %.2g", data$q_value)
-  new_plot(data, x = "statistic", y = "name", colour = "group", shape = "group") +
+  row_plot(data, x = "statistic", y = "name", colour = "group", shape = "group") +
     ggplot2::geom_linerange(mapping(xmax = "statistic"), xmin = 0, show.legend = FALSE) +
     ggplot2::geom_point(size = 2.4) +
     ggplot2::geom_text(
       mapping(label = "label"),
       hjust = -0.2, size = min(2.8, 90 / nrow(data)), colour = ink[["note"]]
     ) +
-    name_axis("y", data$name) +
     group_scales(groups, colours = c(palette_colours[["vermilion"]], ink[["guide"]])) +
     ggplot2::scale_x_continuous(expand = c(0, 0, 0.2, 0)) +
     ggplot2::expand_limits(x = 0) +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
-    ggplot2::labs(x = "Rewiring score (z, against shuffles)", y = NULL, caption = sprintf(
+    ggplot2::labs(x = "Rewiring score (z, against shuffles)", caption = sprintf(
       "%s of %s rewired at FDR %g. A gene's test pools the evidence of all its pairs.",
       format_count(sum(genes$q_value <= x$fdr)), count_of(nrow(genes), "gene"), x$fdr
     ))

@@ -199,9 +199,7 @@ describe_arrows <- function(net, direct = FALSE) {
 
 # Of a network or a comparison.
 describe_missing <- function(x) {
-  if (isTRUE(x[["n_missing"]] > 0)) {
-    sprintf("The analysis filled or skipped %s.", count_of(x$n_missing, "missing value"))
-  }
+  describe_any("The analysis filled or skipped %s.", x[["n_missing"]], "missing value")
 }
 
 edge_count_plot <- function(x, ..., thresholds = NULL) {
@@ -260,14 +258,12 @@ hub_plot <- function(x, ..., fdr = NULL, theta = NULL, top = 20) {
   genes <- utils::head(genes[order(-tabulate(match(source, genes)))], top)
   data <- as.data.frame(table(gene = in_order(source, genes), sign), responseName = "n_targets")
   levels(data$gene) <- shown_names(x, genes)
-  new_plot(data, x = "n_targets", y = "gene", fill = "sign") +
+  row_plot(data, x = "n_targets", y = "gene", fill = "sign") +
     ggplot2::geom_col(width = 0.7, position = ggplot2::position_stack(reverse = TRUE)) +
-    name_axis("y", levels(data$gene)) +
     group_scales(signs, "fill", colours = edge_styles()[signs, "colour"]) +
     ggplot2::scale_x_continuous(breaks = whole_breaks, expand = c(0, 0, 0.03, 0)) +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
     ggplot2::labs(
-      x = paste(if (x$directed) "Targets" else "Partners", cut), y = NULL,
+      x = paste(if (x$directed) "Targets" else "Partners", cut),
       caption = describe_cautions(x, arrows, fdr)
     )
 }

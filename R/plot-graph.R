@@ -62,7 +62,6 @@ network_plot <- function(figure, inches = c(6.5, 6.5), zoom = 1) {
   scene <- arrange_nodes(figure, grid$cell)
   nodes <- cbind(figure$nodes, frame_rows(scene$nodes, match(figure$nodes$name, figure$names)))
   nodes$radius <- scene$radius * node_styles[nodes$role, "size"]
-  titles <- fit_names(figure$panels, 72 * grid$cell[[1L]], 24, largest = 10.5)
   edges <- edge_layers(figure, nodes, scene$line_width, zoom)
   framed <- figure$layout == "free" && length(figure$panels) > 1L
   frame <- ggplot2::element_rect(fill = NA, colour = ink[["faint"]])
@@ -79,17 +78,15 @@ network_plot <- function(figure, inches = c(6.5, 6.5), zoom = 1) {
     ) +
     name_layer(nodes, scene, zoom) +
     keys$scales +
-    ggplot2::facet_wrap(
-      "panel",
-      ncol = grid$n_columns, drop = FALSE,
-      labeller = function(panel) list(titles$wrap(figure$panels[as.integer(panel[[1L]])]))
+    titled_facets(
+      ggplot2::facet_wrap, "panel", ncol = grid$n_columns, drop = FALSE,
+      titles = figure$panels, keys = levels(nodes$panel), width = 72 * grid$cell[[1L]], height = 24
     ) +
     ggplot2::coord_fixed(
       xlim = c(-0.5, 0.5) * grid$cell[[1L]], ylim = c(-0.5, 0.5) * grid$cell[[2L]],
       expand = FALSE, clip = "off"
     ) +
-    strip_size(titles$size) +
-    without_axes() +
+    without(axis_parts) +
     (if (framed) ggplot2::theme(panel.background = frame)) +
     ggplot2::labs(
       subtitle = if (nrow(figure$edges) == 0L) figure$empty, caption = figure$caption
@@ -160,26 +157,16 @@ network_keys <- function(figure, width, zoom) {
   roles <- intersect(rownames(node_styles)[!is.na(node_styles$key)], figure$nodes$role)
   labels <- c(change_label(kinds), node_styles[roles, "key"], figure$measure, "0.1", "0.5")
   one_row <- sum(0.056 * nchar(labels) + 0.42) < width
-  manual <- function(aesthetic, values, styles, breaks, labels, ...) {
-    ggplot2::scale_discrete_manual(
-      aesthetic,
-      name = NULL, values = stats::setNames(values, rownames(styles)), breaks = breaks,
-      labels = labels,
-      guide = if (length(breaks) > 0L) ggplot2::guide_legend(nrow = 1L, ...) else "none"
-    )
-  }
-  kind_scale <- function(aesthetic, values, ...) {
-    manual(aesthetic, values, edge_styles(), kinds, change_label(kinds), order = 1L, ...)
-  }
-  role_scale <- function(aesthetic, ...) {
-    keys <- node_styles[roles, "key"]
-    manual(aesthetic, node_styles[[aesthetic]], node_styles, roles, keys, order = 3L, ...)
-  }
+  kind_scales <- legend_scales(
+    list(colour = edge_styles()$colour, linetype = edge_styles()$line), rownames(edge_styles()),
+    kinds, change_label(kinds), nrow = 1L, order = 1L, override = list(linewidth = 0.7 * zoom)
+  )
+  role_scales <- legend_scales(
+    node_styles[c("shape", "fill")], rownames(node_styles), roles, node_styles[roles, "key"],
+    nrow = 1L, order = 3L, override = list(size = 2.6 * zoom * node_styles[roles, "size"])
+  )
   list(height = if (one_row) 0.3 else 0.65, scales = list(
-    kind_scale("colour", edge_styles()$colour, override.aes = list(linewidth = 0.7 * zoom)),
-    kind_scale("linetype", edge_styles()$line),
-    role_scale("shape", override.aes = list(size = 2.6 * zoom * node_styles[roles, "size"])),
-    role_scale("fill"),
+    kind_scales, role_scales,
     ggplot2::theme(
       legend.box = if (one_row) "horizontal" else "vertical",
       legend.margin = ggplot2::margin(0, 6 * zoom, 0, 6 * zoom),

@@ -9,8 +9,9 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
   top <- check_count(top, min = 1, max = most_named)
   samples <- plotted_samples(x, y, normalise, most = 40L)
   classes <- samples$y
-  crowded <- length(classes) > most_heatmap_samples || nlevels(classes) > most_heatmap_classes
-  average <- check_flag(average %||% (crowded && nlevels(classes) > 2L), name = "average")
+  n_classes <- nlevels(classes)
+  crowded <- length(classes) > most_heatmap_samples || n_classes > most_heatmap_classes
+  average <- check_flag(average %||% (crowded && n_classes > 2L), name = "average")
   features <- colnames(samples$values)
   shown <- markers %||% features[class_leaders(samples$values, classes, top)]
   shown <- check_plotted(shown, features)
@@ -26,40 +27,33 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
   limit <- max(min(max(abs(data$level), 0, na.rm = TRUE), 3), 0.1)
   data$colour <- pmin(pmax(data$level, -limit), limit)
   is_activity <- inherits(x, "regulator_activity")
+  leaders <- describe_shown(
+    "These are the %s of %s %s that %s.", length(shown), length(features),
+    if (is_activity) "regulators" else "features",
+    if (n_classes > 1L) "stand out most in a class, so the pattern is no test" else "vary most"
+  )
   new_plot(data, x = if (average) "class" else "place", y = "feature", fill = "colour") +
-    (if (average) class_columns_layout(levels(classes)) else sample_columns_layout(classes)) +
+    ggplot2::geom_tile(colour = if (average) "white" else NA) +
+    (if (average) name_axis("x", levels(classes), 330, 90) else sample_columns(classes)) +
     name_axis("y", names, along = if (average) 270 else 320) +
     sign_fill(paste0(if (is_activity) "Activity" else "Level", "\n(z-score)"), limit) +
     ggplot2::coord_cartesian(expand = FALSE) +
-    ggplot2::theme(
-      panel.grid.major = ggplot2::element_blank(), axis.ticks = ggplot2::element_blank(),
-      legend.position = "right"
-    ) +
+    without("panel.grid.major", "axis.ticks") +
+    ggplot2::theme(legend.position = "right") +
     ggplot2::labs(x = NULL, y = NULL, caption = sentences(
       if (average) "A column is a class's mean." else "A column is a sample.", samples$note,
-      if (is.null(markers)) {
-        describe_leaders(length(shown), length(features), nlevels(classes), is_activity)
-      },
+      if (is.null(markers)) leaders,
       if (anyNA(data$level)) sprintf("Grey is missing (%d), not filled.", sum(is.na(data$level)))
     ))
 }
 
-class_columns_layout <- function(classes) {
-  list(ggplot2::geom_tile(colour = "white"), name_axis("x", classes, along = 330, across = 90))
-}
-
-sample_columns_layout <- function(classes) {
-  narrowest <- 330 * min(table(classes)) / length(classes)
-  titles <- fit_names(levels(classes), narrowest, 40, largest = 9.5)
-  list(
-    ggplot2::geom_tile(),
-    ggplot2::facet_grid(
-      cols = ggplot2::vars(!!rlang::sym("class")), scales = "free_x", space = "free_x",
-      labeller = ggplot2::as_labeller(titles$wrap)
-    ),
-    strip_size(titles$size),
-    ggplot2::theme(axis.text.x = ggplot2::element_blank(), panel.spacing = grid::unit(3, "pt"))
+# A block of unnamed columns for each class.
+sample_columns <- function(classes) {
+  facets <- titled_facets(
+    ggplot2::facet_grid, ~class, scales = "free_x", space = "free_x",
+    titles = levels(classes), width = 330 * min(table(classes)) / length(classes), height = 40
   )
+  list(facets, without("axis.text.x"), ggplot2::theme(panel.spacing = grid::unit(3, "pt")))
 }
 
 # The classes take turns to name the feature that is highest in them. The result is by class.
@@ -75,14 +69,4 @@ class_leaders <- function(values, classes, top) {
   turn <- stats::ave(-height, highest, FUN = rank)
   chosen <- utils::head(order(turn, -height), top)
   varying[chosen[order(highest[chosen], turn[chosen])]]
-}
-
-describe_leaders <- function(n_shown, n, n_classes, is_activity) {
-  if (n_shown < n) {
-    sprintf(
-      "These are the %d of %s that %s.", n_shown,
-      count_of(n, if (is_activity) "regulator" else "feature"),
-      if (n_classes == 1L) "vary most" else "stand out most in a class, so the pattern is no test"
-    )
-  }
 }

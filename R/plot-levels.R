@@ -26,22 +26,15 @@ level_boxes <- function(data, note) {
   n_columns <- facet_columns(nlevels(data$marker))
   named <- (max(nchar(classes, "width")) + 1) * length(classes) * 5 <= 440 / n_columns - 35
   new_plot(data, x = "class", y = "level", colour = "class") +
-    ggplot2::geom_blank() +
-    sample_points(nrow(data), mapping(x = "place")) +
+    ggplot2::geom_blank(show.legend = FALSE) +
+    sample_points(nrow(data), mapping(x = "place"), show.legend = !named) +
     ggplot2::geom_boxplot(
       colour = ink[["text"]], fill = "white", alpha = 0.35, outlier.shape = NA, width = 0.7,
       linewidth = 0.35
     ) +
     name_facets(data, "marker", scales = "free_y") +
     group_scales(classes, "colour") +
-    ggplot2::theme(panel.grid.major.x = ggplot2::element_blank()) +
-    (if (named) {
-      ggplot2::theme(legend.position = "none")
-    } else {
-      ggplot2::theme(
-        axis.text.x = ggplot2::element_blank(), axis.ticks.x = ggplot2::element_blank()
-      )
-    }) +
+    without("panel.grid.major.x", if (!named) c("axis.text.x", "axis.ticks.x")) +
     ggplot2::labs(
       x = NULL, y = "Level", caption = sentences("Boxes are medians and quartiles.", note)
     )

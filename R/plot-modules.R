@@ -23,15 +23,10 @@ module_size_plot <- function(x, ..., top = 20) {
   }
   data <- utils::head(modules[order(-modules$n_genes), ], check_count(top, 1, most_named))
   data$name <- paste0(data$module, ifelse(nzchar(data$hubs), ": ", ""), data$hubs)
-  new_plot(data, x = "n_genes", y = "name") +
+  row_plot(data, x = "n_genes", y = "name") +
     ggplot2::geom_col(fill = palette_colours[["blue"]], width = 0.7) +
-    name_axis("y", data$name) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
-    ggplot2::labs(
-      x = "Genes", y = NULL,
-      caption = sprintf(
-        "The largest %d of %s, each with its hubs.", nrow(data), count_of(nrow(modules), "module")
-      )
-    )
+    ggplot2::labs(x = "Genes", caption = sprintf(
+      "The largest %d of %s, each with its hubs.", nrow(data), count_of(nrow(modules), "module")
+    ))
 }

@@ -72,9 +72,7 @@ describe_source <- function(x) {
     if (isTRUE(performance$candidates_given)) {
       "Valid only if the candidates were chosen without these labels."
     },
-    if (isTRUE(performance$n_withheld > 0L)) {
-      sprintf("No call was made for %s.", count_of(performance$n_withheld, "sample"))
-    },
+    describe_any("No call was made for %s.", performance$n_withheld, "sample"),
     describe_filled(x)
   )
 }
@@ -180,14 +178,12 @@ frequency_plot <- function(x, ..., top = 25) {
   data$marker <- shown_names(x, data$marker)
   colours <- c(palette_colours[["blue"]], ink[["guide"]])
   # The outline shows a marker that no fold chose.
-  new_plot(data, x = "frequency", y = "marker", fill = "group", colour = "group") +
+  row_plot(data, x = "frequency", y = "marker", fill = "group", colour = "group") +
     ggplot2::geom_col(width = 0.7, linewidth = 0.8, show.legend = !is.null(panel)) +
-    name_axis("y", data$marker) +
     group_scales(groups, c("fill", "colour"), colours = colours) +
     ggplot2::scale_x_continuous(labels = percent_labels, limits = 0:1, expand = c(0.015, 0)) +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
-    ggplot2::labs(x = "Outer folds that chose the marker", y = NULL, caption = sentences(
+    ggplot2::labs(x = "Outer folds that chose the marker", caption = sentences(
       "Each fold chose its panel afresh, from its own training samples.",
-      if (nrow(chosen) > top) sprintf("%d of %d markers are shown.", top, nrow(chosen))
+      describe_shown("%s of %s markers are shown.", top, nrow(chosen))
     ))
 }

@@ -2,53 +2,59 @@
 
 subjects_per_calibration_group <- 25L
 
-# A row for each held-out call and each of `classes`: its `probability`, whether it `is_case`, and
-# the `weight` that makes the samples stand for patients with these shares of the classes.
-weighted_calls <- function(performance, classes, prevalence, move_to = NULL) {
+# The `performance`, the `classes` to draw, the classes' `prevalence` with a `phrase` for it, and
+# for each drawn class its `calls`: their `probability`, whether each `is_case`, and the `weight`
+# that makes the samples stand for patients of that prevalence. The probabilities are set to it if
+# there is a `prior`, or if `always_move`.
+weighted_calls <- function(x, class, prior, always_move = FALSE) {
+  performance <- calls_to_draw(x)
+  classes <- plotted_classes(performance, class)
   predictions <- performance$predictions
   all <- levels(predictions$truth)
+  prevalence <- check_prior(prior, all) %||% performance$prevalence %||%
+    prop.table(rowSums(performance$confusion))
   if (!all(paste0("prob_", all) %in% names(predictions))) {
     abort("The published methods have no probabilities, so this cannot be drawn.")
   }
   probabilities <- as.matrix(predictions[paste0("prob_", all)])
-  if (!is.null(move_to)) {
-    probabilities <- prop.table(t(t(probabilities) * move_to / (performance$prior %||% 1)), 1L)
+  if (always_move || !is.null(prior)) {
+    probabilities <- prop.table(t(t(probabilities) * prevalence / (performance$prior %||% 1)), 1L)
   }
   called <- stats::complete.cases(probabilities)
   truth <- predictions$truth[called]
-  weight <- unname(prevalence / tabulate(truth, length(all)))[truth]
-  lapply(stats::setNames(nm = classes), function(class) {
+  per_call <- function(totals) unname(totals / tabulate(truth, length(all)))[truth]
+  calls <- lapply(classes, function(class) {
     data.frame(
       class = in_order(class, classes), probability = probabilities[called, match(class, all)],
-      is_case = truth == class, weight = weight / sum(weight),
-      subjects = unname(performance$n_subjects / tabulate(truth, length(all)))[truth],
-      row.names = NULL
+      is_case = truth == class, weight = prop.table(per_call(prevalence)),
+      subjects = per_call(performance$n_subjects), row.names = NULL
     )
   })
+  phrase <- if (length(classes) > 1L) "prevalences of" else "a prevalence of"
+  list(
+    performance = performance, classes = classes, prevalence = prevalence, calls = calls,
+    phrase = paste(phrase, toString(percent(prevalence[classes])))
+  )
 }
 
-usual_prevalence <- function(performance) {
-  performance$prevalence %||% prop.table(rowSums(performance$confusion))
-}
-
-prevalence_phrase <- function(prevalence, classes) {
-  paste(if (length(classes) > 1L) "prevalences of" else "a prevalence of", toString(
-    percent(prevalence[classes])
-  ))
-}
-
-of_class <- function(classes) {
-  if (length(classes) == 1L) paste("of", classes)
+# A plot against a probability, with a panel for each class if there are several.
+# `title` has a place for the name of a lone class.
+probability_plot <- function(data, title, ..., scales = "fixed") {
+  classes <- levels(data$class)
+  alone <- length(classes) == 1L
+  new_plot(data, ...) +
+    (if (!alone) name_facets(data, "class", scales)) +
+    ggplot2::scale_x_continuous(labels = percent_labels, breaks = share_breaks(classes)) +
+    ggplot2::theme(panel.spacing.x = grid::unit(14, "pt")) +
+    ggplot2::xlab(wrap_text(sprintf(title, if (alone) paste(" of", classes) else ""), 50L))
 }
 
 calibration_plot <- function(x, ..., class = NULL, prior = NULL) {
-  performance <- calls_to_draw(x)
-  classes <- plotted_classes(performance, class)
-  prior <- check_prior(prior, rownames(performance$confusion))
-  prevalence <- prior %||% usual_prevalence(performance)
-  calls <- weighted_calls(performance, classes, prevalence, prior)
-  data <- do.call(rbind, lapply(unname(calls), calibration_groups, performance))
-  calls <- do.call(rbind, unname(calls))
+  drawn <- weighted_calls(x, class, prior)
+  performance <- drawn$performance
+  classes <- drawn$classes
+  data <- do.call(rbind, lapply(drawn$calls, calibration_groups, performance))
+  calls <- do.call(rbind, drawn$calls)
   marks <- function(is_case, side) {
     ggplot2::geom_rug(
       mapping(x = "probability"), calls[calls$is_case == is_case, ],
@@ -56,25 +62,21 @@ calibration_plot <- function(x, ..., class = NULL, prior = NULL) {
     )
   }
   blue <- palette_colours[["blue"]]
-  unequal <- is.null(prior %||% performance$prior) && diff(range(prevalence)) > 0.1
-  new_plot(data, x = "probability", y = "observed") +
+  unequal <- is.null(prior %||% performance$prior) && diff(range(drawn$prevalence)) > 0.1
+  probability_plot(data, "Predicted probability%s", x = "probability", y = "observed") +
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
     list(marks(TRUE, "t"), marks(FALSE, "b")) +
     ggplot2::geom_linerange(mapping(ymin = "lower", ymax = "upper"), colour = blue) +
     ggplot2::geom_point(colour = blue, size = 2.4) +
-    (if (length(classes) > 1L) name_facets(data, "class")) +
-    ggplot2::scale_x_continuous(labels = percent_labels, breaks = share_breaks(classes)) +
     ggplot2::scale_y_continuous(labels = percent_labels, breaks = share_breaks(classes)) +
     (if (length(classes) > 3L) ggplot2::coord_cartesian(0:1, 0:1) else unit_square()) +
-    ggplot2::theme(panel.spacing.x = grid::unit(14, "pt")) +
     ggplot2::labs(
-      x = wrap_text(sentences("Predicted probability", of_class(classes)), 50L),
       y = "Observed share",
       subtitle = if (is.null(prior)) describe_calibration(performance, classes),
       caption = sentences(
         "Groups of like probability, with 95% intervals; the dashed line is perfect. Ticks are the",
         "class's samples (above) and the others (below).",
-        sprintf("Observed shares are for %s.", prevalence_phrase(prevalence, classes)),
+        sprintf("Observed shares are for %s.", drawn$phrase),
         if (unequal) "The probabilities assume equal classes, as no prior was given.",
         describe_source(x)
       )
@@ -100,42 +102,30 @@ calibration_groups <- function(calls, performance) {
 }
 
 describe_calibration <- function(performance, classes) {
-  terms <- vapply(c("calibration_slope", "calibration_intercept"), function(measure) {
-    measure_of(performance, measure, classes[[1L]])$estimate
-  }, 0)
-  if (length(classes) == 1L && !anyNA(terms)) {
-    sprintf("Slope %s, intercept %s", two_decimals(terms[[1L]]), two_decimals(terms[[2L]]))
+  slope <- measure_of(performance, "calibration_slope", classes[[1L]])$estimate
+  intercept <- measure_of(performance, "calibration_intercept", classes[[1L]])$estimate
+  if (length(classes) == 1L && length(c(slope, intercept)) == 2L) {
+    sprintf("Slope %s, intercept %s", two_decimals(slope), two_decimals(intercept))
   }
 }
 
 decision_plot <- function(x, ..., class = NULL, prior = NULL) {
-  performance <- calls_to_draw(x)
-  classes <- plotted_classes(performance, class)
-  prior <- check_prior(prior, rownames(performance$confusion))
-  prevalence <- prior %||% usual_prevalence(performance)
-  calls <- weighted_calls(performance, classes, prevalence, move_to = prevalence)
-  data <- do.call(rbind, lapply(unname(calls), net_benefits))
+  drawn <- weighted_calls(x, class, prior, always_move = TRUE)
+  data <- do.call(rbind, lapply(drawn$calls, net_benefits))
   # Harm grows without limit as the threshold rises, and would flatten all else.
   lowest <- -0.2 * stats::ave(data$net_benefit, data$class, FUN = max)
   data$net_benefit[data$net_benefit < lowest] <- NA
   colours <- c(palette_colours[c("blue", "orange")], ink[["note"]])
-  new_plot(data, x = "threshold", y = "net_benefit", colour = "strategy") +
-    ggplot2::geom_line(linewidth = 0.7, na.rm = TRUE) +
-    (if (length(classes) > 1L) name_facets(data, "class", scales = "free_y")) +
-    group_scales(levels(data$strategy), "colour", colours = unname(colours)) +
-    ggplot2::scale_x_continuous(labels = percent_labels, breaks = share_breaks(classes)) +
+  title <- "Probability%s at which to act"
+  probability_plot(data, title, x = "threshold", y = "net_benefit", scales = "free_y") +
+    ggplot2::geom_line(mapping(colour = "strategy"), linewidth = 0.7, na.rm = TRUE) +
+    group_scales(levels(data$strategy), "colour", colours = colours) +
     ggplot2::coord_cartesian(xlim = 0:1) +
-    ggplot2::theme(panel.spacing.x = grid::unit(14, "pt")) +
-    ggplot2::labs(
-      x = wrap_text(sentences("Probability", of_class(classes), "at which to act"), 50L),
-      y = "Net benefit",
-      caption = sentences(
-        "Net benefit is cases found, less false alarms times the odds of the threshold, for",
-        "each patient tested. The panel helps where its line is the highest.",
-        sprintf("Probabilities are set for %s.", prevalence_phrase(prevalence, classes)),
-        describe_source(x)
-      )
-    )
+    ggplot2::labs(y = "Net benefit", caption = sentences(
+      "Net benefit is cases found, less false alarms times the odds of the threshold, for",
+      "each patient tested. The panel helps where its line is the highest.",
+      sprintf("Probabilities are set for %s.", drawn$phrase), describe_source(x)
+    ))
 }
 
 net_benefits <- function(calls) {

@@ -4,29 +4,27 @@ roc_plot <- function(x, ..., class = NULL) {
   performance <- estimate_to_draw(x)
   classes <- plotted_classes(performance, class)
   data <- do.call(rbind, lapply(classes, roc_steps, performance = performance))
-  points <- do.call(rbind, lapply(classes, operating_point, performance = performance))
-  areas <- vapply(classes, describe_area, "", performance)
+  points <- data.frame(
+    class = classes, false_positive_rate = 1 - performance$specificity[classes],
+    sensitivity = performance$sensitivity[classes]
+  )
+  areas <- tapply(performance$roc$specificity, performance$roc$class, mean)
   alone <- length(classes) == 1L
   # One curve needs no colour of its own.
   keyed <- if (alone) classes else levels(data$class)
   new_plot(data, x = "false_positive_rate", y = "sensitivity", colour = "class") +
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
-    (if (alone) {
-      ggplot2::geom_ribbon(
-        mapping(ymin = "lower", ymax = "upper"), roc_band(classes, performance),
-        fill = palette_colours[["blue"]], alpha = 0.15, colour = NA
-      )
-    }) +
+    (if (alone) roc_band(data, classes, performance)) +
     ggplot2::geom_step(linewidth = 0.7, show.legend = !alone) +
     ggplot2::geom_point(
       data = points,
       shape = 21L, fill = "white", size = 2.6, stroke = 1, show.legend = FALSE, na.rm = TRUE
     ) +
-    group_scales(keyed, "colour", sprintf("%s (%s)", keyed, areas[keyed])) +
+    group_scales(keyed, "colour", sprintf("%s (AUC %.2f)", keyed, areas[keyed])) +
     unit_square() +
     ggplot2::labs(
       x = "1 - specificity", y = "Sensitivity",
-      subtitle = if (alone) sprintf("%s: %s", classes, describe_area(classes, performance, TRUE)),
+      subtitle = if (alone) describe_area(areas[[classes]], classes, performance),
       caption = sentences(
         if (length(performance$sensitivity) > 2L) "Each class is against the rest.",
         if (alone) "The band is a pointwise 95% interval.",
@@ -56,14 +54,6 @@ roc_steps <- function(class, performance) {
   )
 }
 
-operating_point <- function(class, performance) {
-  data.frame(
-    class = in_order(class, levels(performance$roc$class)),
-    false_positive_rate = 1 - performance$specificity[[class]],
-    sensitivity = performance$sensitivity[[class]]
-  )
-}
-
 describe_points <- function(points) {
   if (nrow(points) > 1L) {
     return("Circles are the test as it calls.")
@@ -74,28 +64,21 @@ describe_points <- function(points) {
   )
 }
 
-describe_area <- function(class, performance, with_interval = FALSE) {
-  area <- sprintf("AUC %.2f", mean(performance$roc$specificity[performance$roc$class == class]))
+describe_area <- function(area, class, performance) {
   auc <- measure_of(performance, "auc", class)
-  if (!with_interval || is.na(auc$lower)) {
-    return(area)
-  }
-  sprintf("%s (95%% interval %.2f to %.2f)", area, auc$lower, auc$upper)
+  interval <- sprintf("(95%% interval %.2f to %.2f)", auc$lower, auc$upper)
+  sentences(sprintf("%s: AUC %.2f", class, area), interval[!is.na(auc$lower)])
 }
 
-# One row, of NA where the measure is not given for this class.
+# The row of the `measure` for this class, or no row where it was not estimated.
 measure_of <- function(performance, measure, class) {
-  measures <- performance$measures
-  row <- which(measures$measure == measure & measures$class == class)[1L]
-  lapply(c(estimate = "estimate", lower = "lower", upper = "upper"), function(column) {
-    c(measures[[column]], NA_real_)[row]
-  })
+  all <- performance$measures
+  all[all$measure == measure & all$class == class & !is.na(all$estimate), ]
 }
 
 # The sensitivity at a specificity errs through the cases that were drawn, and through the others,
 # which place the cut. Each has Wilson's interval, and the two errors add in squares.
-roc_band <- function(class, performance) {
-  steps <- roc_steps(class, performance)
+roc_band <- function(steps, class, performance) {
   curve <- function(rate) steps$sensitivity[findInterval(rate, steps$false_positive_rate)]
   n <- performance$n_subjects
   cases <- names(n) == class
@@ -104,10 +87,14 @@ roc_band <- function(class, performance) {
   by_cases <- share_ends(found, sum(n[cases]), performance)
   by_cut <- matrix(curve(share_ends(rate, sum(n[!cases]), performance)), ncol = 2L)
   reach <- sqrt((by_cases - found)^2 + (by_cut - found)^2)
-  data.frame(
+  band <- data.frame(
     false_positive_rate = rate, sensitivity = found,
     lower = rev(cummin(rev(pmax(found - reach[, 1L], 0)))),
     upper = cummax(pmin(found + reach[, 2L], 1))
+  )
+  ggplot2::geom_ribbon(
+    mapping(ymin = "lower", ymax = "upper"), band,
+    fill = palette_colours[["blue"]], alpha = 0.15, colour = NA
   )
 }
 

@@ -65,7 +65,7 @@ search_panel_plot <- function(x, ..., top = 5) {
     name_facets(data, "size", n_columns = nlevels(data$size)) +
     name_axis("y", markers, across = 120) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
-    ggplot2::theme(panel.grid.major.x = ggplot2::element_blank()) +
+    without("panel.grid.major.x") +
     ggplot2::labs(
       x = "Rank among the panels of that size", y = NULL,
       caption = sentences("Each column is a panel.", ranking_caution)

@@ -32,11 +32,10 @@ mapping <- function(...) {
 new_plot <- function(data, ...) {
   ggplot2::ggplot(data, mapping(...)) +
     ggplot2::theme_bw(base_size = base_size) +
+    without("panel.grid.minor", "strip.background") +
     ggplot2::theme(
       axis.text = ggplot2::element_text(colour = ink[["text"]]),
       panel.grid.major = ggplot2::element_line(colour = ink[["fill"]], linewidth = 0.3),
-      panel.grid.minor = ggplot2::element_blank(),
-      strip.background = ggplot2::element_blank(),
       strip.text = ggplot2::element_text(face = "bold", colour = ink[["text"]]),
       strip.clip = "off", legend.position = "bottom",
       # Centred, since a square plot is narrower than the page that its titles are wrapped to.
@@ -48,6 +47,13 @@ new_plot <- function(data, ...) {
       plot.title.position = "plot", plot.caption.position = "plot",
       plot.margin = ggplot2::margin(6, 12, 6, 6)
     )
+}
+
+# A plot with a row for each name in `data[[y]]`, from the top down.
+row_plot <- function(data, y, ...) {
+  new_plot(data, y = y, ...) +
+    name_axis("y", unique(as.character(data[[y]]))) +
+    without("panel.grid.major.y", "axis.title.y")
 }
 
 # Names are fitted to a page of about 7 inches. On a much smaller or larger one, all is scaled.
@@ -74,16 +80,15 @@ zoom_to_device <- function(plot, inches) {
 empty_plot <- function(message) {
   new_plot(data.frame(x = 0, y = 0, label = message), x = "x", y = "y", label = "label") +
     ggplot2::geom_text(colour = ink[["note"]]) +
-    without_axes()
+    without(axis_parts)
 }
 
-without_axes <- function() {
-  blank <- ggplot2::element_blank()
-  ggplot2::theme(
-    axis.text = blank, axis.title = blank, axis.ticks = blank, panel.grid.major = blank,
-    panel.border = blank
-  )
+# Leaves these elements out of the theme.
+without <- function(...) {
+  do.call(ggplot2::theme, rlang::rep_named(c(...), list(ggplot2::element_blank())))
 }
+
+axis_parts <- c("axis.text", "axis.title", "axis.ticks", "panel.grid.major", "panel.border")
 
 # Names that ggrepel places as the plot is drawn. It stops after so many steps, not seconds, so the
 # picture is the same on a busy machine.
@@ -112,22 +117,28 @@ in_order <- function(values, levels = unique(values)) {
   factor(values, levels)
 }
 
+# Scales with one legend, made by `...`. `values` gives each aesthetic's for all the `groups`, and
+# the legend has the `labels` of those that are `shown`.
+legend_scales <- function(values, groups, shown, labels, ..., override = list()) {
+  lapply(names(values), function(aesthetic) {
+    # ggplot2 warns if two of the guides that it merges override the same thing.
+    guide <- ggplot2::guide_legend(..., override.aes = override[aesthetic == names(values)[[1L]]])
+    ggplot2::scale_discrete_manual(
+      aesthetic,
+      name = NULL, values = stats::setNames(rep_len(values[[aesthetic]], length(groups)), groups),
+      breaks = shown, labels = labels, guide = if (length(shown) > 0L) guide else "none"
+    )
+  })
+}
+
 # The scales of the aesthetics `by`, with one legend that fits the page. A group keeps its colour
 # when others are absent.
 group_scales <- function(groups, by = c("colour", "shape"), labels = groups,
                          colours = group_colours(length(groups))) {
   labels <- wrap_text(labels, if (length(groups) > 4L) 34L else 32L)
-  widest <- widest_line(labels)
-  n_rows <- ceiling(length(groups) / max(86L %/% (widest + 7L), 1L))
-  lapply(by, function(aesthetic) {
-    values <- if (aesthetic == "shape") c(16L, 17L, 15L, 18L, 1L, 2L, 0L, 8L) else colours
-    ggplot2::scale_discrete_manual(
-      aesthetic,
-      name = NULL, values = stats::setNames(rep_len(values, length(groups)), groups),
-      breaks = groups, labels = labels,
-      guide = ggplot2::guide_legend(nrow = n_rows, byrow = TRUE)
-    )
-  })
+  n_rows <- ceiling(length(groups) / max(86L %/% (widest_line(labels) + 7L), 1L))
+  values <- list(colour = colours, fill = colours, shape = c(16L, 17L, 15L, 18L, 1L, 2L, 0L, 8L))
+  legend_scales(values[by], groups, groups, labels, nrow = n_rows, byrow = TRUE)
 }
 
 sign_fill <- function(name, limit) {
@@ -146,42 +157,37 @@ heat_map <- function(data, cell, coord = ggplot2::coord_fixed) {
     ggplot2::geom_tile(colour = if (cell > 8) "white" else NA),
     if (size >= 6) ggplot2::geom_text(mapping(label = "label"), size = size / ggplot2::.pt),
     coord(expand = FALSE),
-    ggplot2::theme(
-      panel.grid.major = ggplot2::element_blank(), axis.ticks = ggplot2::element_blank()
-    )
+    without("panel.grid.major", "axis.ticks")
   )
 }
 
 # An axis of names, with `along` points for them all and `across` for each. On the x axis they
-# stand upright unless they fit level.
-name_axis <- function(axis, names, along = 350, across = 150) {
+# stand upright unless they fit level. `keys` stand for them in the data, where names can repeat.
+name_axis <- function(axis, names, along = 350, across = 150, keys = names) {
   fitted <- fit_names(names, across, along / length(names))
-  upright <- axis == "x" && max(nchar(names, "width")) * 5.8 > along / length(names)
-  text <- if (upright) upright_text(fitted$size) else axis_text(fitted$size)
-  if (axis == "x") {
-    list(
-      ggplot2::scale_x_discrete(labels = fitted$wrap, limits = names),
-      ggplot2::theme(axis.text.x = text)
-    )
-  } else {
-    list(
-      ggplot2::scale_y_discrete(labels = fitted$wrap, limits = rev(names)),
-      ggplot2::theme(axis.text.y = text)
-    )
+  labels <- fitted$wrap(names)
+  if (axis == "y") {
+    scale <- ggplot2::scale_y_discrete(labels = rev(labels), limits = rev(keys))
+    return(list(scale, ggplot2::theme(axis.text.y = axis_text(fitted$size))))
   }
+  upright <- max(nchar(names, "width")) * 5.8 > along / length(names)
+  guide <- ggplot2::guide_axis(angle = if (upright) 90)
+  scale <- ggplot2::scale_x_discrete(labels = labels, limits = keys, guide = guide)
+  list(scale, ggplot2::theme(axis.text.x = axis_text(fitted$size)))
 }
 
 # Sizes are given in points but kept relative to the theme's, so that they follow a zoom.
-axis_text <- function(size, ...) {
-  ggplot2::element_text(size = ggplot2::rel(size / (0.8 * base_size)), ...)
+axis_text <- function(size) {
+  ggplot2::element_text(size = ggplot2::rel(size / (0.8 * base_size)))
 }
 
-upright_text <- function(size) {
-  axis_text(size, angle = 90, hjust = 1, vjust = 0.5)
-}
-
-strip_size <- function(size) {
-  ggplot2::theme(strip.text = ggplot2::element_text(size = ggplot2::rel(size / base_size)))
+# `facet(...)`, whose panels `keys` have `titles` that fit a strip of so many points.
+titled_facets <- function(facet, ..., titles, width, height = 30, keys = titles) {
+  fitted <- fit_names(titles, width, height, largest = 9.5)
+  list(
+    facet(..., labeller = ggplot2::as_labeller(stats::setNames(fitted$wrap(titles), keys))),
+    ggplot2::theme(strip.text = ggplot2::element_text(size = ggplot2::rel(fitted$size / base_size)))
+  )
 }
 
 facet_columns <- function(n) {
@@ -190,15 +196,11 @@ facet_columns <- function(n) {
 
 # A panel for each level of the factor `data[[column]]`, titled with its name.
 name_facets <- function(data, column, scales = "fixed", n_columns = NULL) {
-  names <- levels(data[[column]])
-  n_columns <- n_columns %||% facet_columns(length(names))
-  fitted <- fit_names(names, 320 / n_columns - if (scales == "fixed") 0 else 12, 30, largest = 9.5)
-  list(
-    ggplot2::facet_wrap(
-      column,
-      ncol = n_columns, scales = scales, labeller = ggplot2::as_labeller(fitted$wrap)
-    ),
-    strip_size(fitted$size)
+  titles <- levels(data[[column]])
+  n_columns <- n_columns %||% facet_columns(length(titles))
+  titled_facets(
+    ggplot2::facet_wrap, column, ncol = n_columns, scales = scales,
+    titles = titles, width = 320 / n_columns - if (scales == "fixed") 0 else 12
   )
 }
 

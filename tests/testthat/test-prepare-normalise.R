@@ -103,7 +103,7 @@ test_that("a formula's few markers are normalised by the other features", {
   data <- data.frame(class = gl(2, 15), depth_counts(rep(c(1, 4), each = 15), 100, 7))
   fit <- suppressMessages(regulanet(class ~ m1 + m2, data, size = 2, folds = 0))
   expect_gte(length(required_features(fit)), 20)
-  expect_lt(max(abs(diff(rowsum(fit_levels(fit, fit$panel), data$class) / 15))), 0.4)
+  expect_lt(max(abs(diff(rowsum(training_levels(fit, fit$panel), data$class) / 15))), 0.4)
 })
 
 test_that("held-out rows teach no step anything", {
