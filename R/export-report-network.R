@@ -130,10 +130,7 @@ changed_pair_section <- function(x) {
       html_text(sprintf("No pair %s.", describe_change(x)), describe_evidence(x, 0L))
     ))
   }
-  weights <- condition_weights(x, changed)
-  weight_in <- function(condition) {
-    two_decimals(weights[cbind(seq_along(condition), match(condition, x$conditions))])
-  }
+  weight_in <- function(condition) two_decimals(weights_in(x, changed, condition))
   measure <- if (is_tested(x)) "Correlations" else "Weights"
   several <- length(x$conditions) > 2L
   sides <- stats::setNames(

@@ -82,18 +82,10 @@ describe_version <- function(package) {
 paper_dois <- c(classifier = "10.1016/j.artmed.2009.07.011", rbm = "10.1049/syb2.12009")
 
 report_references <- function(papers) {
-  entries <- c(unclass(utils::citation("regulanet")), unclass(utils::citation()))
-  cited <- Filter(function(entry) is.null(entry$journal) || entry$doi %in% papers, entries)
-  lapply(cited, function(entry) {
-    authors <- toString(format(entry$author, include = c("given", "family")))
-    source <- toString(c(
-      entry$journal, entry$volume, sub("--", "-", entry$pages), entry$note, entry$organization
-    ))
-    sentences(
-      sprintf("%s (%s). %s. %s.", authors, entry$year, gsub("[{}]", "", entry$title), source),
-      sprintf("doi:%s", entry$doi)
-    )
-  })
+  entries <- c(utils::citation("regulanet"), utils::citation())
+  cited <- vapply(unclass(entries), function(entry) is.null(entry$doi) || entry$doi %in% papers, NA)
+  # Without the marks for italics and bold, and the DOI's link, that R puts in plain text.
+  gsub("[_*]|\\s<https://doi[^>]*>", "", format(entries[cited], style = "text"))
 }
 
 # A note that names samples has its form without them as its name. `private` names are a second

@@ -88,13 +88,12 @@ plot_result <- function(x, type = NULL, ..., main = NULL) {
   if (!is.null(main)) check_string(main)
   picture <- make_picture(x, type, ...)
   is_network <- inherits(picture, "network_figure")
-  region <- if (is_network) next_figure_region()
+  if (!is_network) grid::grid.newpage()
+  region <- if (is_network) next_figure_region() else grid::viewport()
   inches <- if (is_network) graphics::par("fin") else grDevices::dev.size()
-  title <- if (!is.null(main)) ggplot2::labs(title = main)
-  plot <- as_ggplot(picture, inches) + title
-  with_one_font_warning(print(zoom_to_device(plot, inches), vp = region))
-  # ggsave() has a page of its own, so it must not get a zoomed copy.
-  if (page_zoom(inches) != 1) plot <- as_ggplot(picture) + title
+  zoom <- page_zoom(inches)
+  plot <- as_ggplot(picture, inches / zoom) + if (!is.null(main)) ggplot2::labs(title = main)
+  with_one_font_warning(draw_zoomed(wrap_titles(plot, inches[[1L]] / zoom), region, zoom))
   plot <- wrap_titles(plot)
   ggplot2::set_last_plot(plot)
   invisible(if (is_network) unclass(picture)[c("panels", "nodes", "edges", "caption")] else plot)
@@ -117,13 +116,24 @@ make_picture <- function(x, type, ...) {
   make(x, ...)
 }
 
+# igraph's layouts draw random numbers.
 as_ggplot <- function(picture, inches = c(7, 6)) {
-  if (!inherits(picture, "network_figure")) {
-    return(picture)
-  }
-  zoom <- page_zoom(inches)
-  # igraph's layouts draw random numbers.
-  with_seed(1L, network_plot(picture, inches / zoom, zoom))
+  if (inherits(picture, "network_figure")) with_seed(1L, network_plot(picture, inches)) else picture
+}
+
+# Names are fitted to a page of about 7 inches. On a much smaller or larger one, all is scaled.
+page_zoom <- function(inches) {
+  side <- sqrt(prod(inches))
+  least <- min(0.55, inches / 4)
+  if (side > 9) side / 9 else max(min(inches[[1L]] / 6.5, side / 5.5, 1), least)
+}
+
+# grid scales all text, points and lines. The plot is built inside, where its legend is measured.
+draw_zoomed <- function(plot, region, zoom) {
+  region$gp <- grid::gpar(cex = zoom, lex = zoom)
+  grid::pushViewport(region)
+  on.exit(grid::popViewport())
+  print(plot, newpage = FALSE)
 }
 
 # A network takes the next figure of a page that par(mfrow) or layout() has divided.

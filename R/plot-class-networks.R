@@ -143,12 +143,8 @@ coefficient_plot <- function(x, ..., top = 20) {
   margin <- min(5 * widest_line(markers), 80)
   sides <- c((440 - margin) / n_columns, (300 - margin) / n_rows - 22)
   if (n_rows == 1L) sides[] <- min(sides)
-  coord <- if (n_rows == 1L) ggplot2::coord_fixed else ggplot2::coord_cartesian
-  new_plot(data, x = "regulator", y = "target", fill = "weight") +
-    heat_map(data, cell = min(sides * c(1, 3)) / length(markers), coord) +
+  heat_map(data, markers, sides, x = "regulator", y = "target", fill = "weight") +
     name_facets(data, "class") +
-    name_axis("x", markers, along = sides[[1L]], across = 80) +
-    name_axis("y", markers, along = sides[[2L]], across = 110) +
     sign_fill("Coefficient", max(abs(data$weight), 1e-3)) +
     ggplot2::labs(x = "Regulator", y = "Target", caption = sentences(
       describe_shown("The %s strongest of %s markers are shown.", top, n_markers),

@@ -127,11 +127,8 @@ beta_correlation_plot <- function(x, ...) {
   betas <- as.character(sort(x$beta))
   side <- 310 / length(x$classes)
   strip <- 0.85 * side
-  new_plot(data, x = "beta", y = "other_beta", fill = "correlation") +
-    heat_map(data, cell = side / length(betas)) +
+  heat_map(data, betas, c(side, side), x = "beta", y = "other_beta", fill = "correlation") +
     titled_facets(ggplot2::facet_grid, other_class ~ class, titles = x$classes, width = strip) +
-    name_axis("x", betas, along = side) +
-    name_axis("y", betas, along = side) +
     sign_fill("Correlation", 1) +
     ggplot2::theme(panel.spacing = ggplot2::unit(3, "pt"), legend.position = "right") +
     ggplot2::labs(x = quote(beta), y = quote(beta), caption = sentences(

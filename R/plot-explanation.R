@@ -24,7 +24,6 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
   classes <- as.character(c(rows$class[[1L]], rows$against[[1L]]))
   groups <- c(paste("Towards", classes), "Sum")
   data <- explanation_steps(rows, top, attr(x, "genes"), groups)
-  names <- fit_names(data$step, 170, 330 / nrow(data))
   colours <- unname(c(palette_colours[c("vermilion", "blue")], ink[["note"]]))
   new_plot(data, x = "end", y = "place") +
     guide_line(ggplot2::geom_vline, xintercept = 0) +
@@ -37,9 +36,8 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
     ) +
     ggplot2::geom_text(mapping(x = "right", label = "label"), hjust = -0.15, size = 3) +
     group_scales(groups, "fill", colours = colours) +
-    ggplot2::scale_y_continuous(breaks = data$place, labels = names$wrap(data$step)) +
+    name_axis("y", data$step, along = 330, across = 170, keys = as.character(data$place)) +
     ggplot2::scale_x_continuous(expand = c(0.04, 0, 0.16, 0)) +
-    ggplot2::theme(axis.text.y = axis_text(names$size)) +
     without("panel.grid.major.y") +
     ggplot2::labs(
       x = wrap_text(paste("Log odds of", classes[[1L]], "against", classes[[2L]]), 50L), y = NULL,
@@ -62,7 +60,7 @@ explanation_steps <- function(rows, top, genes, groups) {
   values <- ifelse(is.na(shown$value), "", sprintf(" = %.3g", shown$value))
   start <- c(cumsum(steps) - steps, 0)
   end <- c(cumsum(steps), rows$log_odds[[1L]])
-  place <- -seq_along(end)
+  place <- rev(seq_along(end))
   data.frame(
     step = c(
       "Constant",
@@ -70,7 +68,7 @@ explanation_steps <- function(rows, top, genes, groups) {
       if (length(rest) > 0L) count_of(length(rest), "other marker"), "Sum"
     ),
     contribution = end - start, start, end, right = pmax(start, end), place,
-    low = place - 0.33, high = place + 0.33, next_place = pmax(place - 1L, min(place)),
+    low = place - 0.33, high = place + 0.33, next_place = pmax(place - 1L, 1L),
     group = in_order(groups[c(1L + (steps < 0), 3L)], groups),
     label = sub("^([^-])", "+\\1", two_decimals(end - start))
   )

@@ -119,7 +119,10 @@ pair_plot <- function(x, ..., markers = NULL) {
     line <- stats::.lm.fit(outer(data$first[rows], 0:1, `^`), data$second[rows])
     data$second[rows] - line$residuals
   })
-  correlations <- vapply(split(data, data$class), rank_correlation, 0)
+  # cor() warns where a marker is constant in a class, and gives NA.
+  correlations <- suppressWarnings(vapply(split(data, data$class), function(own) {
+    stats::cor(own$first, own$second, method = "spearman")
+  }, 0))
   classes <- levels(data$class)
   data$panel <- factor(data$class, classes, sprintf("%s\nr = %.2f", classes, correlations))
   found <- rewired[rewired$marker_1 %in% markers & rewired$marker_2 %in% markers, ]
@@ -148,11 +151,6 @@ describe_pair <- function(found) {
     if (found$in_panel[[1L]]) "" else ", which is not in the panel,", wiring_fdr,
     if (anyNA(found$class_1)) "" else ", given the panel's other markers"
   )
-}
-
-rank_correlation <- function(data) {
-  varies <- length(unique(data$first)) > 1L && length(unique(data$second)) > 1L
-  if (varies) stats::cor(data$first, data$second, method = "spearman") else NA_real_
 }
 
 energy_plot <- function(x, ...) {

@@ -49,9 +49,10 @@ keyed_pairs <- function(x, pairs, view) {
   cbind(pairs, key = pair_key(ends$regulator, ends$target, length(x$genes)))
 }
 
-# Pairs by conditions.
-condition_weights <- function(x, pairs) {
-  matrix(unlist(pairs[paste0("weight_", x$conditions)]), nrow(pairs), length(x$conditions))
+# Each pair's weight in `condition`: one name for all, or one for each.
+weights_in <- function(x, pairs, condition) {
+  weights <- matrix(unlist(pairs[paste0("weight_", x$conditions)]), nrow(pairs))
+  weights[cbind(seq_len(nrow(pairs)), rep_len(match(condition, x$conditions), nrow(pairs)))]
 }
 
 change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL) {
@@ -68,11 +69,10 @@ change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = N
   drawn <- utils::head(unique(changed$key[rows]), view$top)
   rows <- rows[changed$key[rows] %in% drawn]
   contrasts <- intersect(contrasts, contrast[rows])
-  weights <- condition_weights(x, changed)
+  change <- weights_in(x, changed, x$conditions[to]) - weights_in(x, changed, x$conditions[from])
   edges <- figure_edges(
     match(contrast[rows], contrasts), changed$regulator[rows], changed$target[rows],
-    weights[cbind(rows, to[rows])] - weights[cbind(rows, from[rows])], changed$directed[rows],
-    kind = changed$change[rows]
+    change[rows], changed$directed[rows], kind = changed$change[rows]
   )
   first <- match(contrasts, contrast)
   panels <- sprintf("From %s to %s", x$conditions[from[first]], x$conditions[to[first]])
@@ -150,7 +150,7 @@ condition_edges <- function(x, condition, own, changed) {
   changed <- changed[!duplicated(changed$key), ]
   rbind(
     figure_edges(
-      condition, changed$regulator, changed$target, condition_weights(x, changed)[, condition],
+      condition, changed$regulator, changed$target, weights_in(x, changed, name),
       changed$directed,
       marked = changed$key %in% differing
     ),

@@ -137,13 +137,10 @@ gene_view <- function(all, gene, genes, top, share = 1) {
 }
 
 in_view <- function(edges, view) {
-  if (!is.null(view$focus)) {
-    return(frame_rows(edges, edges$regulator == view$focus | edges$target == view$focus))
-  }
-  if (is.null(view$ring)) {
-    return(edges)
-  }
-  frame_rows(edges, edges$regulator %in% view$ring & edges$target %in% view$ring)
+  n_ends <- function(genes) (edges$regulator %in% genes) + (edges$target %in% genes)
+  if (!is.null(view$focus)) edges <- frame_rows(edges, n_ends(view$focus) > 0L)
+  if (!is.null(view$ring)) edges <- frame_rows(edges, n_ends(view$ring) == 2L)
+  edges
 }
 
 view_figure <- function(x, view, panels, edges, caption, regulators = NULL, ...) {
@@ -176,10 +173,8 @@ describe_cut <- function(net, fdr, theta) {
 }
 
 describe_drawn <- function(n_drawn, n, which) {
-  if (n == 0L) {
-    return(NULL)
-  }
-  paste0(if (n_drawn < n) sprintf("The top %d of ", n_drawn), count_of(n, "pair"), " ", which, ".")
+  top <- if (n_drawn < n) sprintf("The top %d of", n_drawn)
+  if (n > 0L) sentences(top, count_of(n, "pair"), paste0(which, "."))
 }
 
 describe_kept <- function(networks) {

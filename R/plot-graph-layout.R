@@ -136,7 +136,7 @@ widest_gaps <- function(at, graph) {
 }
 
 # ggrepel moves level names apart. Those of a crowded ring are spokes, which cannot meet.
-name_layer <- function(nodes, scene, zoom) {
+name_layer <- function(nodes, scene) {
   nodes$face <- node_styles[nodes$role, "face"]
   if (mean(nodes$face == "bold") > 0.4) nodes$face <- "plain"
   text <- mapping(label = "label", fontface = "face")
@@ -155,6 +155,6 @@ name_layer <- function(nodes, scene, zoom) {
   }
   repelled_names(
     text, nodes,
-    size = size, nudge_x = nudge[, 1L], nudge_y = nudge[, 2L], point.size = 50 * zoom * nodes$radius
+    size = size, nudge_x = nudge[, 1L], nudge_y = nudge[, 2L], point.size = 50 * nodes$radius
   )
 }

@@ -51,18 +51,18 @@ node_styles <- data.frame(
   key = c(NA, "dominant marker", "minor marker", NA, "regulator", "target")
 )
 
-# The ggplot of a figure, for a page of so many `inches` that zoom_to_device() enlarges by `zoom`.
-network_plot <- function(figure, inches = c(6.5, 6.5), zoom = 1) {
+# The ggplot of a figure, for a page of so many `inches`.
+network_plot <- function(figure, inches) {
   if (length(figure$names) == 0L) {
     return(empty_plot(figure$empty) + ggplot2::labs(caption = figure$caption))
   }
-  keys <- network_keys(figure, inches[[1L]], zoom)
+  keys <- network_keys(figure, inches[[1L]])
   footer <- 0.14 * ceiling(sum(nchar(figure$caption)) / (14 * inches[[1L]])) + keys$height
   grid <- panel_grid(figure, inches - c(0.25, footer + 0.3))
   scene <- arrange_nodes(figure, grid$cell)
   nodes <- cbind(figure$nodes, frame_rows(scene$nodes, match(figure$nodes$name, figure$names)))
   nodes$radius <- scene$radius * node_styles[nodes$role, "size"]
-  edges <- edge_layers(figure, nodes, scene$line_width, zoom)
+  edges <- edge_layers(figure, nodes, scene$line_width)
   framed <- figure$layout == "free" && length(figure$panels) > 1L
   frame <- ggplot2::element_rect(fill = NA, colour = ink[["faint"]])
   if (framed) {
@@ -74,13 +74,13 @@ network_plot <- function(figure, inches = c(6.5, 6.5), zoom = 1) {
     edges +
     ggplot2::geom_point(
       mapping(shape = "role", fill = "role"),
-      size = 65 * nodes$radius, colour = ink[["text"]], stroke = 0.4 * zoom
+      size = 65 * nodes$radius, colour = ink[["text"]], stroke = 0.4
     ) +
-    name_layer(nodes, scene, zoom) +
+    name_layer(nodes, scene) +
     keys$scales +
     titled_facets(
-      ggplot2::facet_wrap, "panel", ncol = grid$n_columns, drop = FALSE,
-      titles = figure$panels, keys = levels(nodes$panel), width = 72 * grid$cell[[1L]], height = 24
+      ggplot2::facet_wrap, "panel", ncol = grid$n_columns, drop = FALSE, keys = levels(nodes$panel),
+      titles = figure$panels, width = 72 * grid$cell[[1L]], height = 24, largest = 10.5
     ) +
     ggplot2::coord_fixed(
       xlim = c(-0.5, 0.5) * grid$cell[[1L]], ylim = c(-0.5, 0.5) * grid$cell[[2L]],
@@ -106,7 +106,7 @@ panel_grid <- function(figure, space) {
 }
 
 # Edges stop short of their nodes, and the two arrows of a pair run side by side.
-edge_layers <- function(figure, nodes, widest, zoom) {
+edge_layers <- function(figure, nodes, widest) {
   edges <- figure$edges[order(abs(figure$edges$weight)), ]
   ends <- lapply(edges[c("regulator", "target")], function(name) {
     match(name, figure$names) + (edges$panel - 1L) * length(figure$names)
@@ -139,11 +139,11 @@ edge_layers <- function(figure, nodes, widest, zoom) {
     lines(
       edges$directed & !edges$faint, end - span / Mod(span) * 0.01, end, styled,
       linejoin = "mitre", show.legend = FALSE,
-      arrow = grid::arrow(22, grid::unit(zoom * (2.5 + 1.8 * widest), "pt"), type = "closed")
+      arrow = grid::arrow(22, grid::unit(0.17 + 0.125 * widest, "lines"), type = "closed")
     ),
     ggplot2::scale_linewidth_continuous(
       paste0(figure$measure, ":"),
-      range = zoom * c(0.15, widest), limits = c(0, limit),
+      range = c(0.15, widest), limits = c(0, limit),
       breaks = signif(limit * c(0.25, 0.7), 1L),
       labels = as.character,
       guide = if (is.null(figure$measure)) "none" else ggplot2::guide_legend(order = 2L)
@@ -152,26 +152,26 @@ edge_layers <- function(figure, nodes, widest, zoom) {
 }
 
 # The legend's `scales`, for only what the picture holds, and its `height` in inches.
-network_keys <- function(figure, width, zoom) {
+network_keys <- function(figure, width) {
   kinds <- intersect(rownames(edge_styles()), figure$edges$kind[!figure$edges$faint])
   roles <- intersect(rownames(node_styles)[!is.na(node_styles$key)], figure$nodes$role)
   labels <- c(change_label(kinds), node_styles[roles, "key"], figure$measure, "0.1", "0.5")
   one_row <- sum(0.056 * nchar(labels) + 0.42) < width
   kind_scales <- legend_scales(
     list(colour = edge_styles()$colour, linetype = edge_styles()$line), rownames(edge_styles()),
-    kinds, change_label(kinds), nrow = 1L, order = 1L, override = list(linewidth = 0.7 * zoom)
+    kinds, change_label(kinds), nrow = 1L, order = 1L, override = list(linewidth = 0.7)
   )
   role_scales <- legend_scales(
     node_styles[c("shape", "fill")], rownames(node_styles), roles, node_styles[roles, "key"],
-    nrow = 1L, order = 3L, override = list(size = 2.6 * zoom * node_styles[roles, "size"])
+    nrow = 1L, order = 3L, override = list(size = 2.6 * node_styles[roles, "size"])
   )
   list(height = if (one_row) 0.3 else 0.65, scales = list(
     kind_scales, role_scales,
     ggplot2::theme(
       legend.box = if (one_row) "horizontal" else "vertical",
-      legend.margin = ggplot2::margin(0, 6 * zoom, 0, 6 * zoom),
-      legend.spacing.y = grid::unit(0, "pt"), legend.spacing.x = grid::unit(3 * zoom, "pt"),
-      legend.key.height = grid::unit(13 * zoom, "pt"), legend.box.spacing = grid::unit(4, "pt"),
+      legend.margin = ggplot2::margin(0, 0.4, 0, 0.4, "lines"),
+      legend.spacing.y = grid::unit(0, "pt"), legend.spacing.x = grid::unit(0.2, "lines"),
+      legend.key.height = grid::unit(0.9, "lines"), legend.box.spacing = grid::unit(4, "pt"),
       legend.title = ggplot2::element_text(size = ggplot2::rel(0.8))
     )
   ))

@@ -27,11 +27,6 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
   limit <- max(min(max(abs(data$level), 0, na.rm = TRUE), 3), 0.1)
   data$colour <- pmin(pmax(data$level, -limit), limit)
   is_activity <- inherits(x, "regulator_activity")
-  leaders <- describe_shown(
-    "These are the %s of %s %s that %s.", length(shown), length(features),
-    if (is_activity) "regulators" else "features",
-    if (n_classes > 1L) "stand out most in a class, so the pattern is no test" else "vary most"
-  )
   new_plot(data, x = if (average) "class" else "place", y = "feature", fill = "colour") +
     ggplot2::geom_tile(colour = if (average) "white" else NA) +
     (if (average) name_axis("x", levels(classes), 330, 90) else sample_columns(classes)) +
@@ -42,7 +37,7 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
     ggplot2::theme(legend.position = "right") +
     ggplot2::labs(x = NULL, y = NULL, caption = sentences(
       if (average) "A column is a class's mean." else "A column is a sample.", samples$note,
-      if (is.null(markers)) leaders,
+      if (is.null(markers)) describe_leaders(shown, features, n_classes, is_activity),
       if (anyNA(data$level)) sprintf("Grey is missing (%d), not filled.", sum(is.na(data$level)))
     ))
 }
@@ -69,4 +64,12 @@ class_leaders <- function(values, classes, top) {
   turn <- stats::ave(-height, highest, FUN = rank)
   chosen <- utils::head(order(turn, -height), top)
   varying[chosen[order(highest[chosen], turn[chosen])]]
+}
+
+describe_leaders <- function(shown, features, n_classes, is_activity) {
+  describe_shown(
+    "These are the %s of %s %s that %s.", length(shown), length(features),
+    if (is_activity) "regulators" else "features",
+    if (n_classes == 1L) "vary most" else "stand out most in a class, so the pattern is no test"
+  )
 }

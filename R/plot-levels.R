@@ -46,14 +46,12 @@ swarm_offsets <- function(values) {
 }
 
 level_ranges <- function(data, note) {
-  standard <- stats::ave(data$level, data$marker, FUN = function(level) {
+  data$level <- stats::ave(data$level, data$marker, FUN = function(level) {
     (level - mean(level)) / max(stats::sd(level), .Machine$double.xmin, na.rm = TRUE)
   })
-  codes <- lapply(data[c("class", "marker")], as.integer)
-  groups <- unname(split(seq_along(standard), codes, drop = TRUE))
-  quartiles <- vapply(groups, function(rows) stats::quantile(standard[rows], 1:3 / 4), double(3))
-  ranges <- frame_rows(data[c("marker", "class")], vapply(groups, `[[`, 1L, 1L))
-  ranges[c("lower", "median", "upper")] <- as.data.frame(t(quartiles))
+  ranges <- stats::aggregate(level ~ class + marker, data, stats::quantile, 1:3 / 4)
+  ranges[c("lower", "median", "upper")] <- as.data.frame(ranges$level)
+  ranges$level <- NULL
   dodge <- ggplot2::position_dodge(0.7)
   new_plot(ranges, x = "median", y = "marker", colour = "class", shape = "class") +
     ggplot2::geom_linerange(

@@ -86,10 +86,7 @@ confusion_plot <- function(x, ...) {
   data$share <- c(confusion / rowSums(confusion))
   data <- frame_rows(data, !is.na(data$share))
   data$label <- sprintf("%g\n%.0f%%", round(data$samples, 1L), 100 * data$share)
-  new_plot(data, x = "predicted", y = "truth", fill = "share") +
-    heat_map(data, cell = 200 / length(classes)) +
-    name_axis("x", classes, along = 300, across = 100) +
-    name_axis("y", classes, along = 300, across = 100) +
+  heat_map(data, classes, c(260, 260), x = "predicted", y = "truth", fill = "share") +
     ggplot2::scale_fill_gradient(
       low = "white", high = palette_colours[["sky"]], limits = 0:1, guide = "none"
     ) +

@@ -45,7 +45,8 @@ new_plot <- function(data, ...) {
         hjust = 0.5, colour = ink[["note"]], lineheight = 1, margin = ggplot2::margin(8)
       ),
       plot.title.position = "plot", plot.caption.position = "plot",
-      plot.margin = ggplot2::margin(6, 12, 6, 6)
+      # In units that follow a zoom.
+      plot.margin = ggplot2::margin(0.5, 1, 0.5, 0.5, "char")
     )
 }
 
@@ -54,27 +55,6 @@ row_plot <- function(data, y, ...) {
   new_plot(data, y = y, ...) +
     name_axis("y", unique(as.character(data[[y]]))) +
     without("panel.grid.major.y", "axis.title.y")
-}
-
-# Names are fitted to a page of about 7 inches. On a much smaller or larger one, all is scaled.
-page_zoom <- function(inches) {
-  side <- sqrt(prod(inches))
-  least <- min(0.55, inches / 4)
-  if (side > 9) side / 9 else max(min(inches[[1L]] / 6.5, side / 5.5, 1), least)
-}
-
-zoom_to_device <- function(plot, inches) {
-  zoom <- page_zoom(inches)
-  plot$layers <- lapply(plot$layers, function(layer) {
-    settings <- layer$aes_params
-    sizes <- names(settings) %in% c("size", "linewidth")
-    settings[sizes] <- lapply(settings[sizes], `*`, zoom)
-    ggplot2::ggproto(NULL, layer, aes_params = settings)
-  })
-  wrap_titles(plot, inches[[1L]] / zoom) + ggplot2::theme(
-    text = ggplot2::element_text(size = base_size * zoom),
-    legend.key.size = ggplot2::unit(1.2 * zoom, "lines")
-  )
 }
 
 empty_plot <- function(message) {
@@ -138,7 +118,8 @@ group_scales <- function(groups, by = c("colour", "shape"), labels = groups,
   labels <- wrap_text(labels, if (length(groups) > 4L) 34L else 32L)
   n_rows <- ceiling(length(groups) / max(86L %/% (widest_line(labels) + 7L), 1L))
   values <- list(colour = colours, fill = colours, shape = c(16L, 17L, 15L, 18L, 1L, 2L, 0L, 8L))
-  legend_scales(values[by], groups, groups, labels, nrow = n_rows, byrow = TRUE)
+  legible <- list(size = 2.4, alpha = 1)
+  legend_scales(values[by], groups, groups, labels, nrow = n_rows, byrow = TRUE, override = legible)
 }
 
 sign_fill <- function(name, limit) {
@@ -150,15 +131,20 @@ sign_fill <- function(name, limit) {
   )
 }
 
-# Tiles, which show `data$label` where a `cell` of so many points has room.
-heat_map <- function(data, cell, coord = ggplot2::coord_fixed) {
-  size <- min(cell / (0.64 * widest_line(data$label)), 11)
-  list(
-    ggplot2::geom_tile(colour = if (cell > 8) "white" else NA),
-    if (size >= 6) ggplot2::geom_text(mapping(label = "label"), size = size / ggplot2::.pt),
-    coord(expand = FALSE),
+# Tiles in a panel with `sides` of so many points, which show `data$label` where there is room.
+# The columns and the rows have the same `names`.
+heat_map <- function(data, names, sides, ...) {
+  cell <- sides / length(names)
+  label <- c(0.64 * widest_line(data$label), 1.3 * max(count_lines(data$label)))
+  size <- min(cell / label, 11)
+  new_plot(data, ..., label = "label") +
+    ggplot2::geom_tile(colour = if (cell[[1L]] > 8) "white" else NA) +
+    (if (size >= 6) ggplot2::geom_text(size = size / ggplot2::.pt)) +
+    name_axis("x", names, along = sides[[1L]], across = 80) +
+    name_axis("y", names, along = sides[[2L]], across = 110) +
+    ggplot2::coord_cartesian(expand = FALSE) +
+    ggplot2::theme(aspect.ratio = if (sides[[1L]] == sides[[2L]]) 1) +
     without("panel.grid.major", "axis.ticks")
-  )
 }
 
 # An axis of names, with `along` points for them all and `across` for each. On the x axis they
@@ -166,24 +152,20 @@ heat_map <- function(data, cell, coord = ggplot2::coord_fixed) {
 name_axis <- function(axis, names, along = 350, across = 150, keys = names) {
   fitted <- fit_names(names, across, along / length(names))
   labels <- fitted$wrap(names)
+  text <- ggplot2::element_text(size = ggplot2::rel(fitted$size / (0.8 * base_size)))
   if (axis == "y") {
     scale <- ggplot2::scale_y_discrete(labels = rev(labels), limits = rev(keys))
-    return(list(scale, ggplot2::theme(axis.text.y = axis_text(fitted$size))))
+    return(list(scale, ggplot2::theme(axis.text.y = text)))
   }
   upright <- max(nchar(names, "width")) * 5.8 > along / length(names)
   guide <- ggplot2::guide_axis(angle = if (upright) 90)
   scale <- ggplot2::scale_x_discrete(labels = labels, limits = keys, guide = guide)
-  list(scale, ggplot2::theme(axis.text.x = axis_text(fitted$size)))
-}
-
-# Sizes are given in points but kept relative to the theme's, so that they follow a zoom.
-axis_text <- function(size) {
-  ggplot2::element_text(size = ggplot2::rel(size / (0.8 * base_size)))
+  list(scale, ggplot2::theme(axis.text.x = text))
 }
 
 # `facet(...)`, whose panels `keys` have `titles` that fit a strip of so many points.
-titled_facets <- function(facet, ..., titles, width, height = 30, keys = titles) {
-  fitted <- fit_names(titles, width, height, largest = 9.5)
+titled_facets <- function(facet, ..., titles, width, height = 30, largest = 9.5, keys = titles) {
+  fitted <- fit_names(titles, width, height, largest)
   list(
     facet(..., labeller = ggplot2::as_labeller(stats::setNames(fitted$wrap(titles), keys))),
     ggplot2::theme(strip.text = ggplot2::element_text(size = ggplot2::rel(fitted$size / base_size)))
@@ -220,12 +202,6 @@ whole_breaks <- function(limits) {
 
 # Smaller and fainter as they crowd.
 sample_points <- function(n, ...) {
-  ggplot2::geom_point(
-    ...,
-    size = min(max(25 / sqrt(n), 0.6), 2), alpha = if (n > 200) 0.65 else 0.85,
-    key_glyph = function(data, params, size) {
-      legible <- list(size = max(data$size, 2.4), alpha = 1)
-      ggplot2::draw_key_point(replace(data, names(legible), legible), params, size)
-    }
-  )
+  size <- min(max(25 / sqrt(n), 0.6), 2)
+  ggplot2::geom_point(..., size = size, alpha = if (n > 200) 0.65 else 0.85)
 }

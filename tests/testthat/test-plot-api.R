@@ -56,11 +56,25 @@ test_that("one object draws one picture, whatever the seed", {
 })
 
 test_that("a ggplot is scaled to a large device, and the original is kept", {
-  plot <- autoplot(plot_examples$fit, "roc")
-  large <- zoom_to_device(plot, c(27, 27))
-  expect_equal(large$theme$text$size, 33)
-  expect_equal(geom_data(large, "GeomStep")$linewidth, 3 * geom_data(plot, "GeomStep")$linewidth)
-  expect_equal(zoom_to_device(plot, c(7, 7))$theme$text$size, 11)
+  on_page <- function(inches) {
+    path <- withr::local_tempfile()
+    plot <- withr::with_pdf(
+      path, plot(plot_examples$fit, "roc"),
+      width = inches, height = inches, compress = FALSE
+    )
+    page <- readLines(path, warn = FALSE)
+    title <- grep("Tm [[(]+1 - ", page, value = TRUE, useBytes = TRUE)
+    widths <- grep("^[0-9.]+ w$", page, value = TRUE, useBytes = TRUE)
+    list(
+      text = as.numeric(strsplit(title, " ")[[1L]][[4L]]),
+      line = max(as.numeric(sub(" w", "", widths))), kept = geom_data(plot, "GeomStep")
+    )
+  }
+  usual <- on_page(7)
+  large <- on_page(27)
+  expect_equal(c(usual$text, large$text), c(11, 33))
+  expect_equal(large$line, 3 * usual$line, tolerance = 0.01)
+  expect_identical(large$kept, usual$kept)
 })
 
 test_that("a device that lacks letters gives one warning", {
