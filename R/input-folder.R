@@ -12,8 +12,8 @@ read_paths <- function(paths, options) {
   }
   if (anyDuplicated(paths) > 0L) abort("{.arg path} repeats {.path {repeated_in(paths)}}.")
   data <- with_source(paths[[1L]], options, function(source) {
-    read_files <- find_format(source, options)$read_files
-    if (!is.null(read_files)) read_files(paths, source, options)
+    format <- find_format(source, options)
+    if (format$reads_many) format$read(source, options, paths)
   })
   data %||% read_each(paths, options)
 }
@@ -54,11 +54,11 @@ files_in <- function(folder, options) {
 # that cannot be unpacked is an error, since it may be a sample's.
 format_of_sample <- function(path, options) {
   label_of <- function(source) {
-    format <- Find(function(format) format$detect(source, options), file_formats())
-    if (isTRUE(format$is_one_of_many)) {
-      return(format$label)
+    format <- detect_format(source, options)
+    if (!format$is_one_of_many && is_list_of_counts(source$head$cells)) {
+      format <- file_formats()$htseq
     }
-    if (is_list_of_counts(source$head$cells)) format_htseq$label else ""
+    if (format$is_one_of_many) format$label else ""
   }
   with_plain_text(path, options$encoding, function(text) {
     tryCatch(label_of(text_source(path, text, options)), regulanet_error = function(error) "")
@@ -84,7 +84,7 @@ read_each <- function(paths, options) {
   parts <- vector("list", length(paths))
   for (k in seq_along(paths)) {
     name_file <- function(error) abort("{.path {paths[[k]]}} cannot be read.", parent = error)
-    parts[[k]] <- tryCatch(read_part(paths[[k]], options), regulanet_error = name_file)
+    parts[[k]] <- tryCatch(read_file(paths[[k]], options, TRUE), regulanet_error = name_file)
     if (k == 1L && !is_sparse(parts[[1L]]$values)) {
       check_size(nrow(parts[[1L]]) * length(paths), ncol(parts[[1L]]))
     }
@@ -154,17 +154,6 @@ join_panels <- function(parts, paths) {
 shared_scale <- function(parts) {
   scale <- unique(vapply(parts, stated_scale, ""))
   if (length(scale) == 1L) scale else "unknown"
-}
-
-# A file of two columns is one sample's, whatever its headings.
-read_part <- function(path, options) {
-  with_source(path, options, function(source) {
-    format <- find_format(source, options)
-    if (identical(format$label, format_table$label) && length(source$titles) == 2L) {
-      options$features_in <- options$features_in %||% "rows"
-    }
-    format$read(source, options)
-  })
 }
 
 match_features <- function(data, features, paths) {

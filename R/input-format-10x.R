@@ -1,10 +1,8 @@
 # Cell Ranger's matrix.mtx, with the features (or genes) and barcodes beside it. It stays sparse.
 
-format_10x <- list(
-  label = "a 10x matrix", takes = "intensity", is_one_of_many = TRUE,
-  detect = function(source, options) grepl("^%%MatrixMarket", first_line(source), useBytes = TRUE),
-  read = function(source, options) read_10x(source, options)
-)
+detect_10x <- function(source, options) {
+  grepl("^%%MatrixMarket", first_line(source), useBytes = TRUE)
+}
 
 # The columns of the file that has `names` in place of "matrix.mtx". GEO adds a prefix to all three.
 read_beside_matrix <- function(file, names, options) {

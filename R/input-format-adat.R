@@ -1,12 +1,8 @@
 # SomaScan's ADAT, through its maker's package, and with the maker's choice of rows and analytes.
 
-format_adat <- list(
-  label = "SomaScan ADAT", takes = "features_in",
-  detect = function(source, options) {
-    any(grepl("^\\^HEADER", utils::head(source$top, 3L), useBytes = TRUE))
-  },
-  read = function(source, options) read_adat(source, options)
-)
+detect_adat <- function(source, options) {
+  any(grepl("^\\^HEADER", utils::head(source$top, 3L), useBytes = TRUE))
+}
 
 # Its lines are held in memory, as text.
 most_adat_bytes <- 2e9

@@ -1,18 +1,16 @@
 # DIA-NN: the matrices of protein groups, genes and precursors, and the main report.
 
-format_diann <- list(
-  label = "DIA-NN", takes = c("intensity", "long"),
-  detect = function(source, options) {
-    has <- function(...) all(c(...) %in% source$keys)
-    has("proteingroup", "proteinnames") || has("proteingroup", "firstproteindescription") ||
-      has("proteingroup", "pgmaxlfq") || has("genes", "nsequences") ||
-      has("proteingroup", "genes") && source$keys[[1L]] == "proteingroup"
-  },
-  read = function(source, options) {
-    is_report <- any(c("run", "filename") %in% source$keys)
-    drop_decoys((if (is_report) read_diann_report else read_diann_matrix)(source, options), options)
-  }
-)
+detect_diann <- function(source, options) {
+  has <- function(...) all(c(...) %in% source$keys)
+  has("proteingroup", "proteinnames") || has("proteingroup", "firstproteindescription") ||
+    has("proteingroup", "pgmaxlfq") || has("genes", "nsequences") ||
+    has("proteingroup", "genes") && source$keys[[1L]] == "proteingroup"
+}
+
+read_diann <- function(source, options) {
+  is_report <- any(c("run", "filename") %in% source$keys)
+  drop_decoys((if (is_report) read_diann_report else read_diann_matrix)(source, options), options)
+}
 
 diann_described <- c(
   "proteingroup", "proteinids", "proteinnames", "genes", "firstproteindescription"

@@ -1,14 +1,10 @@
 # Proteome Discoverer's table of proteins or peptide groups. A heading is
 # "Abundances (Normalized): F1: 126, Sample, treated", or the same without its punctuation.
 
-format_discoverer <- list(
-  label = "Proteome Discoverer", takes = "intensity",
-  detect = function(source, options) {
-    !is.na(find_column(source, c("accession", "masterproteinaccessions"))) &&
-      length(discoverer_quantities(source$titles)) > 0L
-  },
-  read = function(source, options) read_discoverer(source, options)
-)
+detect_discoverer <- function(source, options) {
+  !is.na(find_column(source, c("accession", "masterproteinaccessions"))) &&
+    length(discoverer_quantities(source$titles)) > 0L
+}
 
 discoverer_quantities <- function(titles) {
   find_quantities(titles, c(

@@ -1,15 +1,11 @@
 # FragPipe: the combined label-free tables, TMT-Integrator's abundances and ratios, and one plex's
 # protein.tsv.
 
-format_fragpipe <- list(
-  label = "FragPipe", takes = "intensity",
-  detect = function(source, options) {
-    has <- function(...) all(c(...) %in% source$keys)
-    has("index", "referenceintensity") || has("protein", "proteinid") &&
-      any(has("proteinprobability"), has("entryname"), grepl("maxlfqintensity$", source$keys))
-  },
-  read = function(source, options) read_fragpipe(source, options)
-)
+detect_fragpipe <- function(source, options) {
+  has <- function(...) all(c(...) %in% source$keys)
+  has("index", "referenceintensity") || has("protein", "proteinid") &&
+    any(has("proteinprobability"), has("entryname"), grepl("maxlfqintensity$", source$keys))
+}
 
 read_fragpipe <- function(source, options) {
   if ("spectrum" %in% source$keys) {

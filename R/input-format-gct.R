@@ -1,12 +1,8 @@
 # GCT 1.2 and 1.3, with the labels of a CLS file.
 
-format_gct <- list(
-  label = "GCT", takes = "cls",
-  detect = function(source, options) {
-    grepl("^#1[.][23][\t, ]*$", first_line(source), useBytes = TRUE)
-  },
-  read = function(source, options) read_gct(source, options)
-)
+detect_gct <- function(source, options) {
+  grepl("^#1[.][23][\t, ]*$", first_line(source), useBytes = TRUE)
+}
 
 read_gct <- function(source, options) {
   lines <- which(!is_blank_line(source$top))

@@ -1,14 +1,10 @@
 # GEO's series matrices and DataSet SOFT files: lines of metadata, then one table.
 
-format_geo <- list(
-  label = "a file from GEO",
-  detect = function(source, options) {
-    grepl(
-      "^(\\^[A-Z]+ = |\\^Annotation|\"?!Series_|\"?!Sample_)", first_line(source), useBytes = TRUE
-    )
-  },
-  read = function(source, options) read_geo(source, options)
-)
+detect_geo <- function(source, options) {
+  grepl(
+    "^(\\^[A-Z]+ = |\\^Annotation|\"?!Series_|\"?!Sample_)", first_line(source), useBytes = TRUE
+  )
+}
 
 read_geo <- function(source, options) {
   lines <- geo_metadata(source$path)

@@ -1,19 +1,15 @@
 # htseq-count: a gene, any further attributes, and its counts in each BAM file, with no header.
 # Counters of unassigned reads come last.
 
-format_htseq <- list(
-  label = "HTSeq counts", is_one_of_many = TRUE,
-  detect = function(source, options) {
-    if (source$kind != "text" || !is_numeral(source$titles[[length(source$titles)]])) {
-      return(FALSE)
-    }
-    last <- as_lines(read_bytes(source$path, 1e4, from = file.size(source$path) - 1e4))
-    corner <- source$titles[[1L]]
-    any(is_counter(sub("[\t, ].*", "", last, useBytes = TRUE))) && is.null(options[["header"]]) &&
-      !names_feature(corner) && !names_identifier(corner)
-  },
-  read = function(source, options) read_htseq(source, options)
-)
+detect_htseq <- function(source, options) {
+  if (source$kind != "text" || !is_numeral(source$titles[[length(source$titles)]])) {
+    return(FALSE)
+  }
+  last <- as_lines(read_bytes(source$path, 1e4, from = file.size(source$path) - 1e4))
+  corner <- source$titles[[1L]]
+  any(is_counter(sub("[\t, ].*", "", last, useBytes = TRUE))) && is.null(options[["header"]]) &&
+    !names_feature(corner) && !names_identifier(corner)
+}
 
 read_htseq <- function(source, options) {
   options[c("header", "n_label_rows")] <- list(FALSE, 0L)

@@ -1,13 +1,9 @@
 # Illumina's arrays, from GenomeStudio or from GEO's supplementary files: beside each sample's
 # signal stands its detection p-value, and perhaps its number of beads and their spread.
 
-format_illumina <- list(
-  label = "an Illumina table", takes = "intensity",
-  detect = function(source, options) {
-    sum(is_detection(source$keys)) > 1L || any(grepl("avgsignal|avgbeta", source$keys))
-  },
-  read = function(source, options) read_illumina(source, options)
-)
+detect_illumina <- function(source, options) {
+  sum(is_detection(source$keys)) > 1L || any(grepl("avgsignal|avgbeta", source$keys))
+}
 
 is_detection <- function(keys) {
   grepl("detection(p|\\d*$)", keys)

@@ -1,17 +1,17 @@
 # Any table with a row for each sample and feature. Its columns are named by the user, or by
 # headings that leave no doubt.
 
-format_long <- list(
-  label = "a long table", takes = "long",
-  detect = function(source, options) {
-    spec <- plain_long_table
-    has_one <- function(keys) sum(source$keys %in% keys) == 1L
-    has_headings <- all(vapply(spec[c("sample", "feature", "quantities")], has_one, TRUE))
-    !all(vapply(options[long_arguments], is.null, TRUE)) ||
-      all(has_headings, is.null(options$features_in), length(source$keys) <= 20L)
-  },
-  read = function(source, options) read_long(source, options, plain_long_table)
-)
+detect_long <- function(source, options) {
+  spec <- plain_long_table
+  has_one <- function(keys) sum(source$keys %in% keys) == 1L
+  has_headings <- all(vapply(spec[c("sample", "feature", "quantities")], has_one, TRUE))
+  !all(vapply(options[long_arguments], is.null, TRUE)) ||
+    all(has_headings, is.null(options$features_in), length(source$keys) <= 20L)
+}
+
+read_plain_long <- function(source, options) {
+  read_long(source, options, plain_long_table)
+}
 
 plain_long_table <- local({
   with_endings <- function(...) c(outer(c(...), c("", "id", "name"), paste0))

@@ -1,15 +1,11 @@
 # MaxQuant's tables of protein groups, peptides and modified sites. read.table() turns the spaces
 # in their headings into dots, and people save the result.
 
-format_maxquant <- list(
-  label = "MaxQuant", takes = "intensity",
-  detect = function(source, options) {
-    is_evidence <- all(c("rawfile", "modifiedsequence") %in% source$keys)
-    is_evidence || !is.na(find_column(source, c(maxquant_ids, "leadingrazorprotein"))) &&
-      length(maxquant_quantities(source$titles)) > 0L
-  },
-  read = function(source, options) read_maxquant(source, options)
-)
+detect_maxquant <- function(source, options) {
+  is_evidence <- all(c("rawfile", "modifiedsequence") %in% source$keys)
+  is_evidence || !is.na(find_column(source, c(maxquant_ids, "leadingrazorprotein"))) &&
+    length(maxquant_quantities(source$titles)) > 0L
+}
 
 maxquant_ids <- c("proteinids", "majorityproteinids", "positionswithinproteins")
 

@@ -1,13 +1,9 @@
 # mzTab 1.0 and mzTab-M 2.0. Each line starts with the code of its section, and "null" is missing.
 
-format_mztab <- list(
-  label = "mzTab", takes = "intensity",
-  detect = function(source, options) {
-    any(grepl("^MTD\tmzTab-", source$top, useBytes = TRUE)) ||
-      grepl("^MTD\t", first_line(source), useBytes = TRUE)
-  },
-  read = function(source, options) read_mztab(source, options)
-)
+detect_mztab <- function(source, options) {
+  any(grepl("^MTD\tmzTab-", source$top, useBytes = TRUE)) ||
+    grepl("^MTD\t", first_line(source), useBytes = TRUE)
+}
 
 # The codes of each table's header and rows, and the columns that may name a feature.
 mztab_sections <- list(

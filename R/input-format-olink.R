@@ -1,17 +1,15 @@
 # Olink's exports: long, with a row for each sample and assay, or wide, with rows about the assays
 # above and below the samples.
 
-format_olink <- list(
-  label = "Olink", takes = c("intensity", "features_in", "long"),
-  detect = function(source, options) {
-    "sampleid" %in% source$keys && any(c("olinkid", "assay") %in% source$keys) &&
-      any(olink_quantities %in% source$keys) || is_olink_wide(source)
-  },
-  read = function(source, options) {
-    data <- (if (is_olink_wide(source)) read_olink_wide else read_olink_long)(source, options)
-    drop_olink_controls(name_olink_assays(data), options)
-  }
-)
+detect_olink <- function(source, options) {
+  "sampleid" %in% source$keys && any(c("olinkid", "assay") %in% source$keys) &&
+    any(olink_quantities %in% source$keys) || is_olink_wide(source)
+}
+
+read_olink <- function(source, options) {
+  data <- (if (is_olink_wide(source)) read_olink_wide else read_olink_long)(source, options)
+  drop_olink_controls(name_olink_assays(data), options)
+}
 
 olink_quantities <- c(
   npx = "npx", quantified = "quantifiedvalue", plate_control = "pcnormalizednpx", ct = "ct",

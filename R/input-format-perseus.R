@@ -1,14 +1,10 @@
 # Perseus matrices. Rows that start with "#!{" give each column's type ("E" for values) and annotate
 # the samples. Without them, the other columns' headings start with their type, as in "T: Genes".
 
-format_perseus <- list(
-  label = "Perseus",
-  detect = function(source, options) {
-    any(grepl("^\"?#!\\{Type\\}", source$top, useBytes = TRUE)) ||
-      source$kind == "text" && grepl("\tT: ", first_line(source), useBytes = TRUE)
-  },
-  read = function(source, options) read_perseus(source, options)
-)
+detect_perseus <- function(source, options) {
+  any(grepl("^\"?#!\\{Type\\}", source$top, useBytes = TRUE)) ||
+    source$kind == "text" && grepl("\tT: ", first_line(source), useBytes = TRUE)
+}
 
 read_perseus <- function(source, options) {
   # Rows of annotation may be mostly empty, so the header is not looked for.

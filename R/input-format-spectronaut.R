@@ -1,15 +1,15 @@
 # Spectronaut's reports: pivoted, with headings such as "[1] run.raw.PG.Quantity", or long.
 
-format_spectronaut <- list(
-  label = "Spectronaut", takes = c("intensity", "long"),
-  detect = function(source, options) any(spectronaut_ids %in% source$keys),
-  read = function(source, options) {
-    options$na <- c(options$na, "Filtered")
-    is_long <- any(c("rfilename", "rlabel") %in% source$keys)
-    read <- if (is_long) read_spectronaut_long else read_spectronaut_pivot
-    drop_decoys(read(source, options), options)
-  }
-)
+detect_spectronaut <- function(source, options) {
+  any(spectronaut_ids %in% source$keys)
+}
+
+read_spectronaut <- function(source, options) {
+  options$na <- c(options$na, "Filtered")
+  is_long <- any(c("rfilename", "rlabel") %in% source$keys)
+  read <- if (is_long) read_spectronaut_long else read_spectronaut_pivot
+  drop_decoys(read(source, options), options)
+}
 
 spectronaut_ids <- c("pgproteingroups", "pgproteinaccessions", "pguniprotids", "pggenes")
 spectronaut_described <- c(

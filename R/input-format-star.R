@@ -1,14 +1,10 @@
 # STAR's ReadsPerGene.out.tab: four counters, then each gene's counts for the three ways in which a
 # library may be stranded. The GDC's copies have a header, the genes' names, and TPM and FPKM.
 
-format_star <- list(
-  label = "STAR counts", takes = "intensity", is_one_of_many = TRUE,
-  detect = function(source, options) {
-    all(c("unstranded", "strandedfirst") %in% source$keys) ||
-      grepl("^N_unmapped(\t\\d+){3}$", first_line(source), useBytes = TRUE)
-  },
-  read = function(source, options) read_star(source, options)
-)
+detect_star <- function(source, options) {
+  all(c("unstranded", "strandedfirst") %in% source$keys) ||
+    grepl("^N_unmapped(\t\\d+){3}$", first_line(source), useBytes = TRUE)
+}
 
 star_kinds <- c(
   unstranded = "unstranded", forward = "strandedfirst", reverse = "strandedsecond",

@@ -1,13 +1,8 @@
 # A file a sample from salmon, kallisto or RSEM, through tximport.
 
-format_tximport <- list(
-  label = "transcript abundances", takes = c("intensity", "tx2gene"), is_one_of_many = TRUE,
-  detect = function(source, options) !is.null(quantifier_of(source)),
-  read = function(source, options) read_abundances(source$file, quantifier_of(source), options),
-  read_files = function(paths, source, options) {
-    read_abundances(paths, quantifier_of(source), options)
-  }
-)
+detect_tximport <- function(source, options) {
+  !is.null(quantifier_of(source))
+}
 
 quantifier_keys <- list(
   salmon = c("name", "effectivelength", "tpm", "numreads"),
@@ -19,8 +14,8 @@ quantifier_of <- function(source) {
   Find(function(name) all(quantifier_keys[[name]] %in% source$keys), names(quantifier_keys))
 }
 
-read_abundances <- function(paths, quantifier, options) {
-  if (is.null(quantifier)) abort("The file is not from salmon, kallisto or RSEM.")
+read_tximport <- function(source, options, paths = source$file) {
+  quantifier <- quantifier_of(source)
   check_installed("tximport", "to read transcript abundances")
   # Our own parser refuses a file that is cut short or too large.
   importer <- function(path, ...) {

@@ -1,39 +1,64 @@
-# The table of file formats, in the order in which they are tried. Each has a file of its own, and
-# is a list of:
-#   label        its name in messages
-#   detect       function of a source (see new_source()) and read_expression()'s options
-#   read         function of the same, giving expression data; these may have `aliases`,
-#                a list of other names by which a sheet may know the samples
-#   takes        which of `format_arguments` apply; "long" stands for `long_arguments`
-#   read_files   optional: reads several paths at once, in place of read_each()
-#   is_one_of_many  optional: TRUE if a folder of such files is a study
+# The table of file formats, in the order in which they are tried. Each has a file of its own, and:
+#   label           its name in messages
+#   detect          function of a source (see new_source()) and read_expression()'s options
+#   read            function of the same, giving expression data; these may have `aliases`,
+#                   a list of other names by which a sheet may know the samples
+#   takes           which of `format_arguments` apply; "long" stands for `long_arguments`
+#   is_one_of_many  TRUE if a folder of such files is a study
+#   reads_many      TRUE if `read` takes all the paths as a third argument, in place of read_each()
 file_formats <- function() {
+  entry <- function(label, detect, read, takes = NULL, is_one_of_many = FALSE, reads_many = FALSE) {
+    as.list(environment())
+  }
   list(
     # Known by their first lines.
-    `10x` = format_10x, geo = format_geo, gct = format_gct, adat = format_adat,
-    mztab = format_mztab, perseus = format_perseus,
+    `10x` = entry("a 10x matrix", detect_10x, read_10x, "intensity", is_one_of_many = TRUE),
+    geo = entry("a file from GEO", detect_geo, read_geo),
+    gct = entry("GCT", detect_gct, read_gct, "cls"),
+    adat = entry("SomaScan ADAT", detect_adat, read_adat, "features_in"),
+    mztab = entry("mzTab", detect_mztab, read_mztab, "intensity"),
+    perseus = entry("Perseus", detect_perseus, read_perseus),
     # Known by their headings.
-    olink = format_olink, maxquant = format_maxquant, fragpipe = format_fragpipe,
-    diann = format_diann, spectronaut = format_spectronaut, discoverer = format_discoverer,
-    tximport = format_tximport, star = format_star, featurecounts = format_featurecounts,
-    htseq = format_htseq, illumina = format_illumina,
-    long = format_long, table = format_table
+    olink = entry("Olink", detect_olink, read_olink, c("intensity", "features_in", "long")),
+    maxquant = entry("MaxQuant", detect_maxquant, read_maxquant, "intensity"),
+    fragpipe = entry("FragPipe", detect_fragpipe, read_fragpipe, "intensity"),
+    diann = entry("DIA-NN", detect_diann, read_diann, c("intensity", "long")),
+    spectronaut = entry(
+      "Spectronaut", detect_spectronaut, read_spectronaut, c("intensity", "long")
+    ),
+    discoverer = entry("Proteome Discoverer", detect_discoverer, read_discoverer, "intensity"),
+    tximport = entry(
+      "transcript abundances", detect_tximport, read_tximport, c("intensity", "tx2gene"),
+      is_one_of_many = TRUE, reads_many = TRUE
+    ),
+    star = entry("STAR counts", detect_star, read_star, "intensity", is_one_of_many = TRUE),
+    featurecounts = entry(
+      "featureCounts", detect_featurecounts, read_featurecounts, is_one_of_many = TRUE
+    ),
+    htseq = entry("HTSeq counts", detect_htseq, read_htseq, is_one_of_many = TRUE),
+    illumina = entry("an Illumina table", detect_illumina, read_illumina, "intensity"),
+    long = entry("a long table", detect_long, read_plain_long, "long"),
+    table = entry(
+      "a plain table", function(...) TRUE, read_table, c("features_in", "header", "intensity")
+    )
   )
 }
 
 long_arguments <- c("sample_column", "feature_column", "value_column")
 format_arguments <- c("cls", "intensity", "tx2gene", "header", long_arguments)
 
+detect_format <- function(source, options) {
+  Find(function(format) format$detect(source, options), file_formats())
+}
+
 find_format <- function(source, options) {
-  formats <- file_formats()
-  format <- if (!is.null(options$format)) {
-    chosen <- formats[[options$format]]
-    if (!options$format %in% c("long", "table") && !chosen$detect(source, options)) {
-      abort("The file cannot be read as {chosen$label}: it lacks that format's lines or headings.")
-    }
-    chosen
+  if (is.null(options$format)) {
+    format <- detect_format(source, options)
   } else {
-    Find(function(format) format$detect(source, options), formats)
+    format <- file_formats()[[options$format]]
+    if (options$format != "long" && !format$detect(source, options)) {
+      abort("The file cannot be read as {format$label}: it lacks that format's lines or headings.")
+    }
   }
   given <- format_arguments[!vapply(options[format_arguments], is.null, TRUE)]
   if (identical(options$features_in, "columns") && !"features_in" %in% format$takes) {
@@ -49,19 +74,16 @@ find_format <- function(source, options) {
   format
 }
 
-read_file <- function(path, options) {
-  with_source(path, options, function(source) find_format(source, options)$read(source, options))
+# As one of several files, a table of two columns is one sample's, whatever its headings.
+read_file <- function(path, options, is_part = FALSE) {
+  with_source(path, options, function(source) {
+    format <- find_format(source, options)
+    if (is_part && identical(format$read, read_table) && length(source$titles) == 2L) {
+      options$features_in <- options$features_in %||% "rows"
+    }
+    format$read(source, options)
+  })
 }
-
-format_table <- list(
-  label = "a plain table", takes = c("features_in", "header", "intensity"),
-  detect = function(source, options) TRUE,
-  read = function(source, options) {
-    grid <- read_grid(source, options)
-    if (is.null(options$features_in) && is.null(options$format)) refuse_long(grid$columns)
-    data_from_table(grid, options)
-  }
-)
 
 # Leaves out the `samples` and `features` that are TRUE, unless the user wants them.
 drop_flagged <- function(data, what, options, samples = FALSE, features = FALSE) {

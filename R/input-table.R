@@ -1,5 +1,11 @@
 # A grid becomes expression data, once it is known which way the table lies.
 
+read_table <- function(source, options) {
+  grid <- read_grid(source, options)
+  if (is.null(options$features_in) && is.null(options$format)) refuse_long(grid$columns)
+  data_from_table(grid, options)
+}
+
 data_from_table <- function(grid, options) {
   for (name in c("annotation", "measurements")) {
     rows <- if (name == "measurements") utils::head(grid$columns[[1L]], 10L)
