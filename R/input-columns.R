@@ -93,6 +93,16 @@ bind_measurements <- function(columns, rows, n = length(rows), by_rows = FALSE, 
   if (length(at) == 0L) values else fill_limits(values, at, gather("text"), strict)
 }
 
+# Expression data from a table with a row a feature. `numbers` has a column a sample, and `samples`
+# more about each. `about` has the other columns, of which `id` is the one that names the features.
+data_by_rows <- function(numbers, features, about, id = NA, samples = NULL) {
+  values <- bind_measurements(numbers, features, by_rows = TRUE)
+  new_expression_data(
+    values, c(list(sample = rownames(values)), samples),
+    annotation_frame(about, length(features), id, "feature")
+  )
+}
+
 # A column's `numbers`, with the positions (`at`) and `text` of values flagged as past a limit.
 # `refuse` is called with any other text, and its position.
 read_cells <- function(column, refuse) {

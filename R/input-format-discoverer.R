@@ -25,7 +25,7 @@ read_discoverer <- function(source, options) {
       "proteinfdrconfidencecombined"
     )
   )
-  about <- stats::setNames(data$features, as_keys(names(data$features)))
+  about <- by_key(data$features)
   if (source$keys[[id]] != "accession" && !is.null(about$modifications)) {
     modifications <- replace(about$modifications, is.na(about$modifications), "")
     colnames(data$values) <- trimws(paste(colnames(data), modifications))

@@ -43,6 +43,6 @@ read_fragpipe <- function(source, options) {
     with_zeros = c("counts", if (is_integrated) "channels"),
     is_rest = identical(names(quantities), "channels")
   )
-  proteins <- data$features[match(c("protein", "proteinid"), as_keys(names(data$features)), 0L)]
-  drop_decoys(data, options, if (length(proteins) > 0L) proteins[[1L]] else colnames(data))
+  about <- by_key(data$features)
+  drop_decoys(data, options, about[["protein"]] %||% about[["proteinid"]] %||% colnames(data))
 }

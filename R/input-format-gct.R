@@ -35,16 +35,14 @@ read_gct <- function(source, options) {
       i = "It may be cut short. If it was edited, correct its second line."
     ))
   }
-  values <- bind_measurements(
-    grid$columns[is_sample], names_from(grid$columns[[1L]]), by_rows = TRUE
-  )
-  samples <- c(list(sample = rownames(values)), label_columns(grid$labels, is_sample))
+  features <- names_from(grid$columns[[1L]])
+  samples <- as.list(label_columns(grid$labels, is_sample))
   cls <- options$cls %||% find_cls(source$file)
   if (is.character(cls)) {
-    labels <- read_cls(cls, nrow(values), options$encoding)
+    labels <- read_cls(cls, sum(is_sample), options$encoding)
     samples[names(labels)] <- labels
   }
-  new_expression_data(values, samples, annotation_frame(grid$columns[!is_sample], n, 1L, "feature"))
+  data_by_rows(grid$columns[is_sample], features, grid$columns[!is_sample], 1L, samples)
 }
 
 find_cls <- function(path) {

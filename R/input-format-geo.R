@@ -25,12 +25,8 @@ read_geo <- function(source, options) {
   is_sample <- if (is_dataset) grepl("^GSM", titles) else seq_along(titles) > 1L & nzchar(titles)
   source$header_row <- 1L
   columns <- read_columns(source, options, which(!is_sample & nzchar(titles)), which(is_sample))
-  values <- bind_measurements(columns$numbers, names_from(columns$text[[1L]]), by_rows = TRUE)
-  about <- (if (is_dataset) dataset_samples else series_samples)(lines, rownames(values))
-  data <- new_expression_data(
-    values, c(list(sample = rownames(values)), about),
-    annotation_frame(columns$text, ncol(values), 1L)
-  )
+  about <- (if (is_dataset) dataset_samples else series_samples)(lines, names(columns$numbers))
+  data <- data_by_rows(columns$numbers, names_from(columns$text[[1L]]), columns$text, 1L, about)
   data$aliases <- about[names(about) == "title"]
   data
 }

@@ -22,15 +22,12 @@ read_htseq <- function(source, options) {
   n <- sum(is_sample)
   if (n == 0L) abort("The file from HTSeq has no column of counts.")
   samples <- if (n == 1L) name_files(source$file) else as.character(seq_len(n))
-  about <- stats::setNames(columns[!is_sample], c("feature", character(sum(!is_sample) - 1L)))
+  about <- stats::setNames(columns[!is_sample], character(sum(!is_sample)))
   signal_notes(
     if (n > 1L) "The table has no header, so its samples are numbered.",
     note_names("Taken as attributes of the genes, columns", which(!is_sample)[-1L])
   )
-  data <- new_expression_data(
-    bind_measurements(stats::setNames(columns[is_sample], samples), genes, by_rows = TRUE),
-    list(sample = samples), annotation_frame(about, length(genes), 1L)
-  )
+  data <- data_by_rows(stats::setNames(columns[is_sample], samples), genes, about, 1L)
   data$scale <- scale_of_kind("counts", data$values)
   drop_counters(data, options)
 }

@@ -51,7 +51,7 @@ read_maxquant <- function(source, options) {
     maxquant_ids, "proteinnames", "genenames", "fastaheaders", "leadingrazorprotein",
     if (is_sites) c("aminoacid", "localizationprob", "position")
   ))
-  about <- stats::setNames(data$features, as_keys(names(data$features)))
+  about <- by_key(data$features)
   if (is_sites) {
     position <- about[["position"]] %||% sub(";.*", "", about$positionswithinproteins)
     colnames(data$values) <- paste0(sub(";.*", "", colnames(data)), "_", about$aminoacid, position)

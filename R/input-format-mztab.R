@@ -60,19 +60,15 @@ read_mztab <- function(source, options) {
   features <- distinct_names(features, about$SML_ID %||% seq_along(features))
 
   samples <- mztab_samples(names(kinds[[kind]]$columns), metadata)
-  values <- bind_measurements(
-    stats::setNames(kinds[[kind]]$columns, samples$sample), features,
-    by_rows = TRUE
-  )
+  numbers <- stats::setNames(kinds[[kind]]$columns, samples$sample)
+  data <- data_by_rows(numbers, features, about, samples = samples[-1L])
   signal_notes(
-    note_kind("mzTab", kind, names(kinds), nrow(values)), note_names("Columns not read", unread)
+    note_kind("mzTab", kind, names(kinds), nrow(data)), note_names("Columns not read", unread)
   )
-  data <- new_expression_data(values, samples, annotation_frame(about, length(features)))
-  data$scale <- scale_of_kind(kind, values)
+  data$scale <- scale_of_kind(kind, data$values)
   data$aliases <- samples[names(samples) != "group"]
-  is_decoy <- is_decoy_or_contaminant(features, about[grepl("decoy", names(about))])
   data <- add_described_genes(data, about$description)
-  drop_flagged(data, "Decoys and contaminants", options, features = is_decoy)
+  drop_decoys(data, options, flags = about[grepl("decoy", names(about))])
 }
 
 # Each kind of value that the file has, the best first: its `section`, `columns` and `titles`.

@@ -81,7 +81,7 @@ read_olink_wide <- function(source, options) {
 
 # Assays go by their names; one that is on several panels has its OlinkID too.
 name_olink_assays <- function(data) {
-  about <- stats::setNames(data$features, as_keys(names(data$features)))
+  about <- by_key(data$features)
   if (!is.null(about[["assay"]])) {
     ids <- about$olinkid %||% about$panel %||% seq_len(ncol(data))
     colnames(data$values) <- distinct_names(names_from(about[["assay"]]), ids)
@@ -91,19 +91,18 @@ name_olink_assays <- function(data) {
 
 # Without a column of types, only names that no patient would have mark a control.
 drop_olink_controls <- function(data, options) {
-  column <- function(frame, key) as.list(frame)[as_keys(names(frame)) == key][1L][[1L]]
   control <- paste0(
     "(?i)control.?sample|sample.?(control|ctrl)|(neg(ative)?|plate|pos(itive)?).?(control|ctrl)",
     "|^(IPC|NEG|calibrator)([^a-z]|$)"
   )
-  sample_type <- column(data$samples, "sampletype")
-  is_control <- if (any(toupper(sample_type) %in% "SAMPLE")) {
-    toupper(sample_type) != "SAMPLE"
+  sample_type <- toupper(by_key(data$samples)[["sampletype"]])
+  is_control <- if ("SAMPLE" %in% sample_type) {
+    sample_type != "SAMPLE"
   } else {
     grepl(control, rownames(data), perl = TRUE)
   }
   internal <- "(?i)^(inc(ubation)?|det(ection)?|ext(ension)?|amp(lification)?).(control|ctrl)"
   is_internal <- grepl(internal, colnames(data), perl = TRUE) |
-    grepl("ctrl", column(data$features, "assaytype") %||% "")
+    grepl("ctrl", by_key(data$features)[["assaytype"]] %||% "")
   drop_flagged(data, "Olink's controls", options, is_control, is_internal)
 }

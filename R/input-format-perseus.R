@@ -40,11 +40,8 @@ read_perseus <- function(source, options) {
     rows[row, is_value]
   })
   signal_notes(note_aside("Read as Perseus. Taken as annotation", names(about)[types == "N"]))
-  drop_decoys(options = options, new_expression_data(
-    bind_measurements(columns$numbers, features, by_rows = TRUE),
-    c(list(sample = titles[is_value]), annotation_frame(samples, sum(is_value))),
-    annotation_frame(about, n, id, "feature")
-  ))
+  samples <- annotation_frame(samples, sum(is_value))
+  drop_decoys(data_by_rows(columns$numbers, features, about, id, samples), options)
 }
 
 # An accession is shorter than a description.

@@ -1,23 +1,18 @@
 # What the formats with a row a protein, and several columns a sample, have in common.
 
-# Search engines mark decoys and contaminants in the accession, or in a column.
-is_decoy_or_contaminant <- function(ids, flags = list()) {
+decoy_flags <- c("reverse", "decoy", "potentialcontaminant", "contaminant", "onlyidentifiedbysite")
+
+# Search engines mark decoys and contaminants in the accession, or in columns of `flags`.
+drop_decoys <- function(data, options, ids = colnames(data), flags = NULL) {
+  flags <- flags %||% data$features[as_keys(names(data$features)) %in% decoy_flags]
   marked <- lapply(flags, function(flag) as.character(flag) %in% c("+", "True", "TRUE", "1"))
   prefix <- "(?i)^((sp|tr)\\|)?(REV_|DECOY_|CON__|cont(am(inant)?)?_|cRAP)"
-  Reduce(`|`, marked, grepl(prefix, ids, perl = TRUE, useBytes = TRUE))
-}
-
-decoy_flags <- c(
-  "reverse", "decoy", "potentialcontaminant", "contaminant", "onlyidentifiedbysite"
-)
-
-drop_decoys <- function(data, options, ids = colnames(data)) {
-  flags <- data$features[as_keys(names(data$features)) %in% decoy_flags]
+  is_decoy <- Reduce(`|`, marked, grepl(prefix, ids, perl = TRUE, useBytes = TRUE))
   what <- "Decoys and contaminants"
   if ("onlyidentifiedbysite" %in% as_keys(names(flags))) {
     what <- "Decoys, contaminants and proteins identified only by site"
   }
-  drop_flagged(data, what, options, features = is_decoy_or_contaminant(ids, flags))
+  drop_flagged(data, what, options, features = is_decoy)
 }
 
 # `patterns` has a regular expression for each kind of value, the best first, whose first group is

@@ -43,6 +43,11 @@ as_keys <- function(titles) {
   tolower(gsub("[^A-Za-z0-9]+", "", titles, perl = TRUE, useBytes = TRUE))
 }
 
+# Columns under the keys of their headings.
+by_key <- function(columns) {
+  stats::setNames(as.list(columns), as_keys(names(columns)))
+}
+
 # The position of the first of `keys` that the source has as a heading, or NA.
 find_column <- function(source, keys) {
   c(stats::na.omit(match(keys, source$keys)), NA)[[1L]]

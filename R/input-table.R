@@ -88,23 +88,20 @@ read_by_columns <- function(grid, options) {
 }
 
 read_by_rows <- function(grid, options) {
-  n <- length(grid$columns[[1L]])
   parts <- split_samples(grid$columns, options)
-  names(parts$measured) <- parts$samples
-  id <- find_feature_column(parts$annotation)
-  features <- complete_names(if (!is.na(id)) names_from(parts$annotation[[id]]), n, "V")
-  samples <- complete_names(names(parts$measured), length(parts$measured), "")
-  aside <- setdiff(parts$set_aside, c("", names(parts$annotation)[id]))
+  about <- parts$annotation
+  # The first column of names, unless that only numbers the rows.
+  id <- c(which(!vapply(about, numbers_rows, TRUE)), seq_along(about), NA)[[1L]]
+  n <- length(grid$columns[[1L]])
+  features <- complete_names(if (!is.na(id)) names_from(about[[id]]), n, "V")
+  aside <- setdiff(parts$set_aside, c("", names(about)[id]))
   label_rows <- grid$labels[!names_class(grid$labels[, 1L]), 1L]
   signal_notes(
     note_aside("Taken as annotation, not as samples", aside, note_samples),
     if (is.null(options$n_label_rows)) note_names("Taken as labels, not as features", label_rows)
   )
-  data <- new_expression_data(
-    bind_measurements(stats::setNames(parts$measured, samples), features, by_rows = TRUE),
-    c(list(sample = samples), label_columns(grid$labels, parts$is_measured)),
-    annotation_frame(parts$annotation, n, id, "feature")
-  )
+  labels <- label_columns(grid$labels, parts$is_measured)
+  data <- data_by_rows(parts$measured, features, about, id, labels)
   has_codes <- nrow(grid$labels) == 0L && has_class_row(grid)
   move_coded_rows(data, has_codes, options$measurements)
 }
@@ -131,19 +128,15 @@ split_samples <- function(columns, options) {
   check_has_values(parts)
   unlike <- find_unlike_columns(parts$measured, used)
   if (length(unlike) > 0L) parts <- split(c(described, unlike))
-  parts$samples <- names(parts$measured)
-  chosen <- parts$samples %in% names(kinds$samples)
-  parts$samples[chosen] <- kinds$samples[parts$samples[chosen]]
+  samples <- names(parts$measured)
+  chosen <- samples %in% names(kinds$samples)
+  samples[chosen] <- kinds$samples[samples[chosen]]
+  names(parts$measured) <- complete_names(samples, length(samples), "")
   parts
 }
 
 names_row_id <- function(names) {
   names_identifier(names) & !names_sample(names) & !names_subject(names)
-}
-
-# The first column of names, unless that only numbers the rows.
-find_feature_column <- function(annotation) {
-  c(which(!vapply(annotation, numbers_rows, TRUE)), seq_along(annotation), NA)[[1L]]
 }
 
 # Rows of labels, as a column each, named by their first cell.
