@@ -62,7 +62,8 @@ table_from_container <- function(x, container, assay, features, name, sparse) {
       abort("{.arg {name}} has several assays. Set {.arg assay} to one of {quote_some(assays)}.")
     }
   }
-  chosen <- choose_assay(assay, assays)
+  if (length(assays) == 0L) abort("The object has no assay.")
+  chosen <- choose_position(assay, assays, "assay")
   values <- container$values(x, chosen)
   if (is.data.frame(values)) values <- as.matrix(values)
   frame <- function(about) {
@@ -82,12 +83,12 @@ table_from_container <- function(x, container, assay, features, name, sparse) {
   ))
 }
 
-choose_assay <- function(assay, assays) {
-  if (length(assays) == 0L) abort("The object has no assay.")
-  if (is.character(assay)) {
-    return(match(check_choice(check_string(assay), assays, name = "assay"), assays))
+# The position among `names` of a user's `choice`, by name or by number. NULL is the first.
+choose_position <- function(choice, names, name) {
+  if (is.character(choice)) {
+    return(match(check_choice(check_string(choice, name), names, name), names))
   }
-  check_count(assay %||% 1L, min = 1, max = length(assays), name = "assay")
+  check_count(choice %||% 1L, min = 1, max = length(names), name = name)
 }
 
 # The `assay` to read from new data, for a fit that was made from the assay `fitted`.

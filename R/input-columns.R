@@ -1,9 +1,7 @@
 # Which columns of a table are measurements, and which describe its rows.
 
-column_kinds <- c("other", "fractional", "whole", "running")
-
 kinds_of <- function(columns) {
-  column_kinds[.Call(ffi_column_kinds, columns)]
+  c("other", "fractional", "whole", "running")[.Call(ffi_column_kinds, columns)]
 }
 
 # Whether text is a column of measurements, perhaps spoilt by words such as "<LOD", rather than
@@ -67,7 +65,7 @@ has_numbers <- function(column) {
   if (!is.character(column)) {
     return(is.numeric(column))
   }
-  cells <- column[evenly_spaced(length(column), 200L)]
+  cells <- spread_over(column, 200L)
   sum(is_numeral(cells)) > sum(!is_empty(cells)) / 5
 }
 

@@ -70,12 +70,11 @@ check_matrix <- function(x, name) {
 }
 
 is_sparse <- function(x) {
-  isS4(x) && (inherits(x, "sparseMatrix") || inherits(x, "DelayedArray") && is_sparse_array(x))
-}
-
-is_sparse_array <- function(x) {
-  check_installed("DelayedArray", "for a DelayedArray")
-  DelayedArray::is_sparse(x)
+  if (isS4(x) && inherits(x, "DelayedArray")) {
+    check_installed("DelayedArray", "for a DelayedArray")
+    return(DelayedArray::is_sparse(x))
+  }
+  isS4(x) && inherits(x, "sparseMatrix")
 }
 
 # `about` describes the features, of which only `wanted` are needed. `by_feature` says that `x` has
@@ -124,8 +123,7 @@ plain_matrix <- function(x, name) {
   if (is.double(x) && plain) {
     return(x)
   }
-  labels <- unname(dimnames(x))
-  structure(as.double(x), dim = dim(x), dimnames = labels)
+  structure(as.double(x), dim = dim(x), dimnames = unname(dimnames(x)))
 }
 
 numbers_from_text <- function(x) {
@@ -194,11 +192,9 @@ table_from_frame <- function(x, reserved, features) {
 # name the samples.
 pick_columns <- function(columns, features) {
   wanted <- names(columns) %in% features
-  kinds <- kinds_of(columns)
-  parts <- list(annotation = columns[!wanted & (kinds == "other" | kinds == "running")])
-  first <- which(!wanted & kinds == "whole")[1L]
-  if (!is.na(first)) parts$annotation <- c(parts$annotation, columns[first])
-  c(parts, list(measured = columns[wanted]))
+  kinds <- replace(kinds_of(columns), wanted, NA)
+  kept <- c(which(kinds %in% c("other", "running")), utils::head(which(kinds == "whole"), 1L))
+  list(measured = columns[wanted], annotation = columns[kept])
 }
 
 check_not_empty <- function(values) {

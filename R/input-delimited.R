@@ -6,13 +6,19 @@ top_bytes <- 4^(8:13)
 # A hundred lines after `skip`, or fewer if they are long and the data have begun.
 read_top_lines <- function(path, skip = 0L) {
   for (size in top_bytes) {
+    bytes <- read_bytes(path, size)
+    has <- function(byte) length(grepRaw(byte, bytes, fixed = TRUE)) > 0L
+    line_end <- if (has("\r") && !has("\n")) "\r" else "\n"
+    if (begins_with(bytes, "%ef%bb%bf")) bytes <- bytes[-(1:3)]
+    lines <- as_lines(bytes, line_end)
+    # Short of the end of the file, the last line may not be whole.
     is_all <- file.size(path) <= size
-    lines <- first_lines(read_bytes(path, size), skip + 100L, is_all)
+    lines <- utils::head(lines, min(skip + 100L, length(lines) - !is_all))
     is_data <- grepl("^[^#].*?[-0-9.\t;,| \"]{30}", lines, perl = TRUE, useBytes = TRUE)
     n_data <- cumsum(is_data & seq_along(lines) > skip)
     enough <- which(n_data >= 3L & cumsum(nchar(lines, "bytes")) > 5e4)
     if (any(is_all, length(lines) == skip + 100L, length(enough) > 0L)) {
-      return(structure(utils::head(lines, min(enough, Inf)), line_end = attr(lines, "line_end")))
+      return(structure(utils::head(lines, min(enough, Inf)), line_end = line_end))
     }
   }
   abort(c(
@@ -21,17 +27,8 @@ read_top_lines <- function(path, skip = 0L) {
   ))
 }
 
-# Up to `n` whole lines, from bytes that may be all of a file or only its start.
-first_lines <- function(bytes, n, is_all) {
-  has <- function(byte) length(grepRaw(byte, bytes, fixed = TRUE)) > 0L
-  line_end <- if (has("\r") && !has("\n")) "\r" else "\n"
-  if (begins_with(bytes, "%ef%bb%bf")) bytes <- bytes[-(1:3)]
-  lines <- as_lines(bytes, line_end)
-  structure(utils::head(lines, min(n, length(lines) - !is_all)), line_end = line_end)
-}
-
 # Calls scan() or count.fields(). A quote is an ordinary character unless a field starts with one.
-scan_lines <- function(scanner, lines, separator, ..., has_quotes = TRUE) {
+scan_lines <- function(scanner, lines, separator, ..., has_quotes) {
   opens <- grepl(sprintf("(^|[%s]) *\"", separator), lines, perl = TRUE, useBytes = TRUE)
   connection <- rawConnection(charToRaw(paste0(c(lines, ""), collapse = "\n")))
   on.exit(close(connection))
@@ -45,7 +42,7 @@ scan_lines <- function(scanner, lines, separator, ..., has_quotes = TRUE) {
 }
 
 # NA for a line that ends inside a quoted field.
-count_fields <- function(lines, separator, has_quotes = TRUE) {
+count_fields <- function(lines, separator, has_quotes) {
   scan_lines(utils::count.fields, lines, separator, has_quotes = has_quotes)[seq_along(lines)]
 }
 

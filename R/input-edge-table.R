@@ -42,21 +42,22 @@ read_edges <- function(x, name = "known", ranked = FALSE) {
   named <- !all(is.na(at[1:2]))
   at[1:2] <- find_edge_ends(table, at, name)
   other <- setdiff(seq_along(table), at)
-  if (ranked && is.na(at[["score"]]) && is.na(at[["weight"]])) {
+  has <- function(role) !is.na(at[[role]])
+  if (ranked && !has("score") && !has("weight")) {
     at[["score"]] <- find_edge_score(table, other, named, name)
   } else if (!ranked && ncol(table) == 3L) {
     table <- drop_flagged_edges(table, setdiff(1:3, at[1:2]), name)
   }
-  column <- function(role) if (!is.na(at[[role]])) table[[at[[role]]]]
-  numbers <- function(role) edge_numbers(column(role), names(table)[at[[role]]], name)
-  mode <- edge_modes(column("sign"), headings[at[["sign"]]])
-  weight <- numbers("weight")
+  column <- function(role) table[[at[[role]]]]
+  numbers <- function(role) edge_numbers(column(role), names(table)[[at[[role]]]], name)
+  mode <- if (has("sign")) edge_modes(column("sign"), headings[[at[["sign"]]]])
+  weight <- if (has("weight")) numbers("weight")
   signed <- mode %||% weight
   list(
     regulator = as_text(column("regulator")), target = as_text(column("target")),
     sign = if (!is.null(signed)) 1 - 2 * (signed < 0),
     weight = if (!is.null(signed)) abs((mode %||% 1) * (weight %||% 1)),
-    score = numbers("score"), directed = directed
+    score = if (has("score")) numbers("score"), directed = directed
   )
 }
 
@@ -135,9 +136,6 @@ drop_flagged_edges <- function(table, column, name) {
 }
 
 edge_numbers <- function(column, title, name) {
-  if (is.null(column)) {
-    return(NULL)
-  }
   numbers <- if (is.numeric(column)) as.double(column) else parse_numbers(trimws(column))
   if (!all(is.finite(numbers))) {
     row <- which(!is.finite(numbers))[[1L]]
@@ -151,16 +149,14 @@ edge_numbers <- function(column, title, name) {
 
 # Signed numbers. A mode between -1 and 1 also says how sure the sign is.
 edge_modes <- function(column, heading) {
-  if (is.null(column)) {
-    return(NULL)
-  }
-  text <- if (!is.numeric(column) || heading == "isinhibition") tolower(trimws(column))
   if (heading == "isinhibition") {
-    return(1 - 2 * (text %in% c("1", "true")))
+    return(1 - 2 * (tolower(trimws(column)) %in% c("1", "true")))
   }
-  mode <- if (is.null(text)) as.double(column) else parse_numbers(text)
-  mode[is.na(mode) & grepl("^(-$|repress|inhibit|neg|down)", text %||% "")] <- -1
-  replace(mode, !is.finite(mode), 1)
+  if (!is.numeric(column)) {
+    text <- tolower(trimws(column))
+    column <- replace(parse_numbers(text), grepl("^(-$|repress|inhibit|neg|down)", text), -1)
+  }
+  replace(as.double(column), !is.finite(column), 1)
 }
 
 both_ways <- function(edges) {

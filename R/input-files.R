@@ -125,6 +125,6 @@ check_utf8 <- function(text) {
   text
 }
 
-read_lines <- function(source, n = -1L) {
-  check_utf8(readLines(source, n, warn = FALSE, encoding = "UTF-8", skipNul = TRUE))
+read_lines <- function(path) {
+  check_utf8(readLines(path, warn = FALSE, encoding = "UTF-8", skipNul = TRUE))
 }

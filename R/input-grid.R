@@ -65,7 +65,10 @@ count_label_rows <- function(below, numeral, absent, named) {
 
 new_grid <- function(columns, cells, layout, style, options) {
   titles <- cells[layout$header_row, ]
-  check_width(titles, length(columns))
+  n_titles <- max(which(nzchar(titles)), 0L)
+  if (n_titles > length(columns)) {
+    abort("The header has {n_titles} names, but the rows below it have {length(columns)} fields.")
+  }
   used <- seq_along(columns)
   columns <- stats::setNames(columns[used], c(titles, character(length(columns)))[used])
   text <- which(kinds_of(columns) == "other")
@@ -97,21 +100,11 @@ clean_columns <- function(columns) {
   columns
 }
 
-check_width <- function(titles, n_columns) {
-  n_titles <- max(which(nzchar(titles)), 0L)
-  if (n_titles > n_columns) {
-    abort("The header has {n_titles} names, but the rows below it have {n_columns} fields.")
-  }
-}
-
 is_empty <- function(column) {
   if (is.character(column)) is.na(column) | !nzchar(column) else is.na(column)
 }
 
 drop_blank_rows <- function(columns) {
-  if (!anyNA(columns[[length(columns)]]) && is.numeric(columns[[length(columns)]])) {
-    return(columns)
-  }
   blank <- which(is_empty(columns[[1L]]))
   for (column in columns) {
     blank <- blank[is_empty(column[blank])]

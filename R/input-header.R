@@ -39,7 +39,7 @@ fewest_in_order <- 6L
 are_sample_numbers <- function(cells, below) {
   as_numbers <- function(text) stats::na.omit(parse_numbers(chartr(",", ".", text)))
   numbers <- as_numbers(cells)
-  values <- as_numbers(below[evenly_spaced(length(below), 5000L)])
+  values <- as_numbers(spread_over(below, 5000L))
   steps <- diff(numbers)
   is_ordered <- (all(steps > 0) || all(steps < 0)) &&
     (length(numbers) >= fewest_in_order || all(steps == 1))

@@ -2,10 +2,8 @@
 
 # The column names that such an argument holds, or NULL if it holds the values themselves.
 named_columns <- function(value, fewer_than = 2L) {
-  if (!is.character(value) || !is.null(dim(value))) {
-    return(NULL)
-  }
-  if (length(value) == 1L || (length(value) > 1L && length(value) < fewer_than)) value
+  is_short <- length(value) == 1L || (length(value) > 1L && length(value) < fewer_than)
+  if (is.character(value) && is.null(dim(value)) && is_short) value
 }
 
 # A sample column by name. It may be among the features, if it was coded in numbers.
@@ -174,7 +172,7 @@ as_covariates <- function(table, adjust, name = "adjust") {
   if (length(columns) > 0L) new_frame(Map(as_covariate, columns, names(columns), name), n)
 }
 
-as_covariate <- function(column, title, name = "adjust") {
+as_covariate <- function(column, title, name) {
   if (!is_plain_column(column)) {
     abort("Column {quote_some(title)} of {.arg {name}} must hold numbers or labels.")
   }

@@ -76,7 +76,7 @@ keep_long_rows <- function(columns, roles, spec, options) {
       paste("Left out", count_of(length(unique(unnamed)), "row"), "with no sample or feature.")
     }
   )
-  if (length(limited) > 0L) columns <- columns[-limited]
+  columns[limited] <- NULL
   dropped <- unique(c(failed, unnamed))
   if (length(dropped) == length(columns[[1L]])) abort("No row of the table is left to read.")
   if (length(dropped) > 0L) lapply(columns, `[`, -dropped) else columns
@@ -140,7 +140,7 @@ cast_long <- function(columns, roles, spec) {
 describe_long <- function(values, columns, roles, samples, features) {
   is_constant <- function(column, groups) {
     same <- function(rows) identical(column[rows], column[groups$first[groups$code[rows]]])
-    same(evenly_spaced(length(column), 1000L)) &&
+    same(spread_over(seq_along(column), 1000L)) &&
       identical(column, column[groups$first][groups$code])
   }
   others <- columns[!names(columns) %in% unlist(roles)]

@@ -48,7 +48,7 @@ standardise_numbers <- function(columns, text, style, options) {
     columns[text] <- lapply(columns[text], function(cells) replace(cells, cells %in% words, NA))
   }
   mostly_numerals <- function(cells) {
-    cells <- cells[evenly_spaced(length(cells), 5000L)]
+    cells <- spread_over(cells, 5000L)
     cells <- cells[!cells %in% c(missing_words, NA)]
     sum(is_numeral(cells)) > sum(limit_side(cells) == 0L) / 2
   }

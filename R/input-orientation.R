@@ -67,7 +67,7 @@ find_orientation <- function(grid, sample_sheet) {
 # Peptides' sequences, or a counter of reads, show that rows are not samples, whatever the heading.
 # A label such as "HEALTHY" and a sample's DNA barcode are spelt with the same letters.
 holds_features <- function(column) {
-  cells <- unique(column[evenly_spaced(length(column), 200L)])
+  cells <- unique(spread_over(column, 200L))
   residues <- gsub("\\[.*?\\]|\\(.*?\\)|[._]", "", cells, perl = TRUE, useBytes = TRUE)
   pattern <- "^(?![ACGTN]+$)[AC-IK-NP-TVWY][AC-IK-NP-TVWYcmsty]{5,}$"
   is_peptide <- grepl(pattern, residues, perl = TRUE, useBytes = TRUE)
@@ -93,7 +93,7 @@ has_class_row <- function(grid) {
 
 # The first rows of the numeric columns, as a list of vectors.
 first_rows <- function(columns) {
-  columns <- columns[evenly_spaced(length(columns), 500L)]
+  columns <- spread_over(columns, 500L)
   tops <- lapply(columns[kinds_of(columns) != "other"], utils::head, 20L)
   if (length(tops) > 0L) asplit(do.call(cbind, tops), 1L)
 }

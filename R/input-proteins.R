@@ -77,7 +77,7 @@ are_samples <- function(columns, options) {
     in_sheet(options$sample_sheet, titles)
   is_sample <- is_known | vapply(columns, looks_measured, TRUE) & !names_feature_annotation(titles)
   is_sample <- is_sample & !titles %in% find_unlike_columns(columns[is_sample], titles[is_known])
-  if (!any(is_sample)) abort("The file has no column of measurements, only {quote_some(titles)}.")
+  if (!any(is_sample)) abort_no_values(titles)
   is_sample
 }
 

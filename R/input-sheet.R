@@ -26,16 +26,12 @@ run_name <- function(paths) {
   sub("[._]?(ReadsPerGene|Aligned([.]sortedByCoord|[.]toTranscriptome)?)$", "", name)
 }
 
-folder_name <- function(paths) {
-  sub(".*[/\\\\]", "", sub("[/\\\\][^/\\\\]*$", "", paths))
-}
-
 # The spellings under which names are compared, the strictest first.
 spellings <- list(
   "as they are" = function(names) compose_accents(names),
-  "without folders and extensions" = function(names) run_name(names),
+  "without folders and extensions" = run_name,
   "as make.names() spells them" = function(names) make.names(run_name(names)),
-  "by their folders" = function(names) folder_name(names),
+  "by their folders" = function(names) sub(".*[/\\\\]", "", sub("[/\\\\][^/\\\\]*$", "", names)),
   "without leading zeros" = function(names) sub("^X?0*(\\d+)$", "\\1", names)
 )
 

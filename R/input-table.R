@@ -48,10 +48,8 @@ drop_totals <- function(columns) {
   lapply(columns, `[`, seq_len(n - n_last))
 }
 
-check_has_values <- function(parts) {
-  if (length(parts$measured) == 0L) {
-    abort("The file has no column of measurements, only {quote_some(names(parts$annotation))}.")
-  }
+abort_no_values <- function(titles) {
+  abort("The file has no column of measurements, only {quote_some(titles)}.")
 }
 
 # An id column may have read a name such as "NA" (sodium) as missing.
@@ -68,7 +66,7 @@ read_by_columns <- function(grid, options) {
   coded <- if (has_class_column) setdiff(names(columns)[[2L]], options$measurements)
   coded <- c(coded, setdiff(names(columns)[names_quality(names(columns))], options$measurements))
   parts <- split_columns(columns, c(options$annotation, coded), used = options$measurements)
-  check_has_values(parts)
+  if (length(parts$measured) == 0L) abort_no_values(names(parts$annotation))
   id <- find_name_column(parts$annotation)
   if (is.na(id)) id <- match(TRUE, names_sample(names(parts$annotation)))
   samples <- complete_names(if (!is.na(id)) names_from(parts$annotation[[id]]), n, "")
@@ -116,6 +114,7 @@ split_samples <- function(columns, options) {
   kinds <- choose_kind(setdiff(titles[kinds_of(columns) != "other"], options$annotation), options)
   used <- setdiff(used, setdiff(kinds$others, options$measurements))
   described <- union(titles[names_feature(titles) | names_feature_annotation(titles)], kinds$others)
+  names_row_id <- function(x) names_identifier(x) & !names_sample(x) & !names_subject(x)
   split <- function(aside) {
     parts <- split_columns(columns, c(options$annotation, aside), names_row_id, used)
     aside <- setdiff(aside, c(options$annotation, used))
@@ -125,7 +124,7 @@ split_samples <- function(columns, options) {
   parts <- split(described)
   # Names of features may be numbers, such as masses.
   if (length(parts$annotation) == 0L) parts <- split(described <- titles[[1L]])
-  check_has_values(parts)
+  if (length(parts$measured) == 0L) abort_no_values(names(parts$annotation))
   unlike <- find_unlike_columns(parts$measured, used)
   if (length(unlike) > 0L) parts <- split(c(described, unlike))
   samples <- names(parts$measured)
@@ -133,10 +132,6 @@ split_samples <- function(columns, options) {
   samples[chosen] <- kinds$samples[samples[chosen]]
   names(parts$measured) <- complete_names(samples, length(samples), "")
   parts
-}
-
-names_row_id <- function(names) {
-  names_identifier(names) & !names_sample(names) & !names_subject(names)
 }
 
 # Rows of labels, as a column each, named by their first cell.

@@ -21,11 +21,6 @@ by_distinct <- function(text, transform) {
   transform(distinct)[match(text, distinct)]
 }
 
-# At most `most` positions from 1 to `n`.
-evenly_spaced <- function(n, most) {
-  if (n <= most) seq_len(n) else round(seq(1, n, length.out = most))
-}
-
 # Until bit64 is loaded, R takes the bits of an integer64 for those of a tiny double.
 load_integer64 <- function(columns) {
   classed <- columns[kinds_of(columns) == "other"]
@@ -91,16 +86,13 @@ repeated_in <- function(names) {
   unique(names[duplicated(names)])
 }
 
-collapse_advice <- paste(
-  "Merge them with {.code collapse_features(x)} or {.code read_expression(collapse = )},",
-  "or rename them."
-)
-
 check_distinct_features <- function(names, signal = abort) {
   if (anyDuplicated(names) > 0L) {
     signal(c(
       "Feature names must be distinct.",
-      x = "Repeated: {quote_some(repeated_in(names))}.", i = collapse_advice
+      x = "Repeated: {quote_some(repeated_in(names))}.",
+      i = "Merge them with {.code collapse_features(x)} or {.code read_expression(collapse = )},
+           or rename them."
     ))
   }
 }

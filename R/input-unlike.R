@@ -21,7 +21,7 @@ find_unlike_columns <- function(columns, used) {
   share <- tabulate(shape)[shape] / length(shape)
   from_edge <- pmin(seq_along(shape), rev(seq_along(shape)))
   chosen <- sort(utils::head(order(share > 0.25, from_edge), unlike_sizes[["most_columns"]]))
-  rows <- evenly_spaced(n, unlike_sizes[["most_rows"]])
+  rows <- spread_over(seq_len(n), unlike_sizes[["most_rows"]])
   values <- vapply(columns[chosen], function(column) as.double(column[rows]), as.double(rows))
   values[!is.finite(values)] <- NA
 

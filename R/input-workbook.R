@@ -71,11 +71,8 @@ in_workbook <- function(code) {
 
 choose_sheet <- function(path, options) {
   sheets <- in_workbook(readxl::excel_sheets(path))
-  if (is.character(options$sheet)) {
-    return(check_choice(check_string(options$sheet, "sheet"), sheets, name = "sheet"))
-  }
   if (!is.null(options$sheet) || length(sheets) == 1L) {
-    return(check_count(options$sheet %||% 1L, min = 1, max = length(sheets), name = "sheet"))
+    return(choose_position(options$sheet, sheets, "sheet"))
   }
   # readxl lists chart sheets, but cannot read them.
   tops <- lapply(stats::setNames(nm = sheets), function(sheet) {
