@@ -124,13 +124,8 @@ find_name_column <- function(annotation) {
     which(is_text & !names_annotation(titles))
   ))
   last_resort <- !names_sample(titles[likely]) & vapply(annotation[likely], numbers_rows, TRUE)
-  for (j in likely[order(last_resort)]) {
-    column <- annotation[[j]]
-    if (is.atomic(column) && !anyNA(column) && anyDuplicated(column) == 0L) {
-      return(j)
-    }
-  }
-  NA_integer_
+  can_name <- function(column) is.atomic(column) && !anyNA(column) && anyDuplicated(column) == 0L
+  Find(function(j) can_name(annotation[[j]]), likely[order(last_resort)], nomatch = NA_integer_)
 }
 
 numbers_rows <- function(column) {

@@ -37,17 +37,13 @@ read_gct <- function(source, options) {
   }
   features <- names_from(grid$columns[[1L]])
   samples <- as.list(label_columns(grid$labels, is_sample))
-  cls <- options$cls %||% find_cls(source$file)
+  beside <- paste0(tools::file_path_sans_ext(source$file, compression = TRUE), c(".cls", ".CLS"))
+  cls <- options$cls %||% Find(file.exists, beside)
   if (is.character(cls)) {
     labels <- read_cls(cls, sum(is_sample), options$encoding)
     samples[names(labels)] <- labels
   }
   data_by_rows(grid$columns[is_sample], features, grid$columns[!is_sample], 1L, samples)
-}
-
-find_cls <- function(path) {
-  beside <- paste0(tools::file_path_sans_ext(path, compression = TRUE), c(".cls", ".CLS"))
-  if (any(file.exists(beside))) beside[file.exists(beside)][[1L]]
 }
 
 # A list of sample columns: `class`, or one for each profile of a numeric file.

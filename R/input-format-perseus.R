@@ -32,7 +32,9 @@ read_perseus <- function(source, options) {
 
   known <- match(c("proteinids", "majorityproteinids", "proteingroup"), as_keys(names(about)))
   is_complete <- vapply(about, function(ids) !any(is_empty(ids)) && !anyDuplicated(ids), TRUE)
-  text <- intersect(order(!is_complete, vapply(about, longest_name, 0)), which(types == "T"))
+  # An accession is shorter than a description.
+  longest <- vapply(about, function(ids) max(nchar(sub(";.*", "", ids)), 0, na.rm = TRUE), 0)
+  text <- intersect(order(!is_complete, longest), which(types == "T"))
   id <- c(stats::na.omit(known), text, NA)[[1L]]
   features <- complete_names(if (!is.na(id)) sub(";.*", "", about[[id]]), n, "V")
   annotating <- grep("^[CN]:", tags)
@@ -42,9 +44,4 @@ read_perseus <- function(source, options) {
   signal_notes(note_aside("Read as Perseus. Taken as annotation", names(about)[types == "N"]))
   samples <- annotation_frame(samples, sum(is_value))
   drop_decoys(data_by_rows(columns$numbers, features, about, id, samples), options)
-}
-
-# An accession is shorter than a description.
-longest_name <- function(ids) {
-  max(nchar(sub(";.*", "", ids)), 0, na.rm = TRUE)
 }
