@@ -35,7 +35,8 @@ read_10x <- function(source, options) {
   names(about) <- c("id", "symbol", "type")[seq_along(about)]
   dimnames(values) <- list(barcodes, about$symbol %||% about$id)
   data <- new_expression_data(values, list(barcode = barcodes), about)
-  data$scale <- scale_of_kind("counts", values)
+  # Cell Ranger's counts are whole. Normalised values are shared in the same form.
+  if (all(some_cells(values) %% 1 == 0)) data$scale <- scale_of_kind("counts", values)
   types <- unique(about$type)
   if (length(types) > 1L) {
     type <- choose_intensity(types[order(types != "Gene Expression")], options)

@@ -65,7 +65,7 @@ read_mztab <- function(source, options) {
   signal_notes(
     note_kind("mzTab", kind, names(kinds), nrow(data)), note_names("Columns not read", unread)
   )
-  data$scale <- scale_of_kind(kind, data$values)
+  data$scale <- scale_of_kind(sub("^[a-z]+_", "", kind), data$values)
   data$aliases <- samples[names(samples) != "group"]
   data <- add_described_genes(data, about$description)
   drop_decoys(data, options, flags = about[grepl("decoy", names(about))])

@@ -82,11 +82,10 @@ read_olink_wide <- function(source, options) {
 # Assays go by their names; one that is on several panels has its OlinkID too.
 name_olink_assays <- function(data) {
   about <- by_key(data$features)
-  if (!is.null(about[["assay"]])) {
-    ids <- about$olinkid %||% about$panel %||% seq_len(ncol(data))
-    colnames(data$values) <- distinct_names(names_from(about[["assay"]]), ids)
-  }
-  new_expression_data(data$values, data$samples, data$features, scale = data$scale)
+  ids <- about$olinkid %||% about$panel %||% seq_len(ncol(data))
+  assays <- about[["assay"]]
+  colnames(data) <- if (is.null(assays)) colnames(data) else distinct_names(names_from(assays), ids)
+  data
 }
 
 # Without a column of types, only names that no patient would have mark a control.

@@ -155,8 +155,9 @@ read_with_sheet <- function(path, samples, sample_key, options) {
   data <- read_paths(path, options)
   codes <- stats::na.omit(parse_numbers(as.character(options$na)))
   if (length(codes) > 0L) {
-    data$values <- dense_values(data)
-    data$values[data$values %in% codes] <- NA
+    values <- dense_values(data)
+    # Not through `$<-`, which may forget the scale.
+    data["values"] <- list(replace(values, values %in% codes, NA))
   }
   if (is.null(samples)) data else join_sample_sheet(data, options$sample_sheet, sample_key)
 }

@@ -113,9 +113,9 @@ join_sample_sheet <- function(data, sheet, sample_key) {
   columns <- as.list(data$samples)
   if (is_renamed) {
     columns$name_in_file <- samples
-    rownames(data$values) <- ifelse(is.na(rows), samples, keys[[key]][rows])
-    if (identical(columns[["sample"]], samples)) columns$sample <- rownames(data$values)
-    first <- match(TRUE, rownames(data$values) != samples)
+    rownames(data) <- ifelse(is.na(rows), samples, keys[[key]][rows])
+    if (identical(columns[["sample"]], samples)) columns$sample <- rownames(data)
+    first <- match(TRUE, rownames(data) != samples)
     what <- paste("Samples have the sheet's names, matched", found$spelling)
     signal_notes(stats::setNames(
       sprintf("%s: %s is %s.", what, quote_some(samples[first]), quote_some(rownames(data)[first])),

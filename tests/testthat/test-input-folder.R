@@ -25,6 +25,8 @@ test_that("HTSeq's files are a sample each, without their counters", {
   data <- read_quietly(folder, samples = file.path(folder, "sheet.csv"))
   expect_identical(data$values, expected)
   expect_identical(data$samples$arm, c("x", "y"))
+  expect_identical(data$scale, "counts")
+  expect_identical(read_quietly(folder, collapse = TRUE)$scale, "counts")
   paths <- c(u = file.path(folder, "a.counts.txt"), v = file.path(folder, "b.htseq.gz"))
   expect_identical(rownames(read_quietly(paths)), c("u", "v"))
   writeLines("TP53\t3\nALB\t1", paths[[1]])
@@ -41,6 +43,7 @@ test_that("STAR's files give the strand that is asked for", {
   data <- read_quietly(folder)
   expect_identical(data$values, expected)
   expect_match(data$notes, "looks stranded.*reverse", all = FALSE)
+  expect_identical(data$scale, "counts")
   expect_identical(c(read_quietly(folder, intensity = "reverse")$values), c(2, 5, 0, 7))
 })
 
@@ -57,6 +60,9 @@ test_that("featureCounts gives the same as one table or several", {
   expect_identical(read_text(one, samples = sheet)$values, expected)
   folder <- folder_of(a.txt = counts("x/out.bam", 3, 0), b.txt = counts("y/out.bam", 5, 8))
   expect_identical(read_quietly(folder)$values, expected)
+  expect_identical(read_quietly(folder)$scale, "counts")
+  logged <- folder_of(a.txt = counts("x/out.bam", 3, 0), b.txt = counts("y/out.bam", 2.6, 3.2))
+  expect_identical(read_quietly(logged)$scale, "unknown")
 })
 
 test_that("salmon's and kallisto's folders give tximport's counts", {
@@ -100,6 +106,9 @@ test_that("a 10x folder stays sparse", {
   both <- read_quietly(c(x = first, y = run(matrix)))
   expect_s4_class(both$values, "dgCMatrix")
   expect_identical(rownames(both), c("a_x", "b_x", "a_y", "b_y"))
+  expect_identical(both$scale, "counts")
+  normalised <- sub(" 8$", " 80.5", sub("integer", "real", matrix))
+  expect_identical(read_quietly(run(normalised))$scale, "unknown")
   expect_refusal(read_expression(run(matrix[-7])), "cut short")
   expect_refusal(read_expression(run(replace(matrix, 3, "3 2 2000000000"))), "too large")
   expect_refusal(read_expression(run(replace(matrix, 3, "4 2 4"))), "4 features.*name 3")
@@ -121,6 +130,7 @@ test_that("the GDC's files give counts or TPM, with the genes' names", {
   )
   expect_identical(read_text(gdc)$values[1, ], c(E1.1 = 7, E2.1 = 11))
   expect_identical(c(read_text(gdc, intensity = "tpm")$values), c(1.5, 2.5))
+  expect_identical(read_text(gdc, intensity = "tpm")$scale, "linear")
   expect_identical(unname(gene_names(read_text(gdc))), c("TP53", "MYC"))
 })
 
@@ -129,6 +139,8 @@ test_that("RSEM's genes and isoforms give their expected counts", {
   rest <- "length|effective_length|expected_count|TPM|FPKM"
   genes <- tabbed(paste0("gene_id|transcript_id(s)|", rest), "A|a,b|9|8|3.5|1|2", "B|c|9|8|7|4|5")
   expect_identical(read_text(genes)$values[1, ], c(A = 3.5, B = 7))
+  expect_identical(read_text(genes)$scale, "counts")
+  expect_identical(read_text(genes, intensity = "tpm")$scale, "linear")
   expect_refusal(read_text(genes, intensity = "length_scaled"), "only .counts., .tpm")
   isoforms <- tabbed(paste0("transcript_id|gene_id|", rest), "a|A|9|8|1.5|1|2", "b|A|9|8|2|4|5")
   expect_identical(read_text(isoforms)$values[1, ], c(a = 1.5, b = 2))

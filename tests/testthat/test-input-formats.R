@@ -131,3 +131,11 @@ test_that("a format refuses arguments, and files, that are not its own", {
     expect_true(is.null(result) || identical(dim(result), c(2L, 2L)), label = name)
   }
 })
+
+test_that("a format that may hold any values states no scale", {
+  tables <- list(
+    c("gene,a,b", "p1,900,70", "p2,0,3"), c("sample,gene,counts", "a,p1,900", "b,p1,70"),
+    tabbed("#1.2", "1|2", "Name|Description|a|b", "p1|x|900|70"), series
+  )
+  for (lines in tables) expect_identical(read_text(lines)$scale, "unknown")
+})

@@ -190,6 +190,7 @@ test_that("an ADAT gives its maker's values for samples and human proteins", {
     unname(data$values[, "seq.10001.7"]), adat$seq.10001.7[adat$SampleType == "Sample"]
   )
   expect_identical(gene_names(data)[["seq.10001.7"]], "RAF1")
+  expect_identical(data$scale, "linear")
   cut <- withr::local_tempfile(fileext = ".adat")
   writeBin(readBin(path, "raw", file.size(path) - 5000), cut)
   expect_refusal(read_expression(cut), "cut short")
@@ -220,4 +221,63 @@ test_that("a ratio to zero in mzTab is missing", {
     "MTD|mzTab-version|1.0.0", "PRH|accession|protein_abundance_assay[1]", "PRT|P1|INF", "PRT|P2|2"
   )
   expect_identical(c(read_text(lines)$values), c(NA, 2))
+})
+
+test_that("a search engine's scale follows the kind of value, and is unknown if it was logged", {
+  scale_of <- function(header, values, ...) {
+    read_text(tabbed(header, paste0("P1|", values), paste0("P2|", values)), ...)$scale
+  }
+  amounts <- c(
+    maxquant = "Protein IDs|LFQ intensity a|LFQ intensity b",
+    diann = "Protein.Group|Protein.Names|a.raw|b.raw",
+    fragpipe = "Index|ReferenceIntensity|a|b",
+    spectronaut = "PG.ProteinGroups|a.PG.Quantity|b.PG.Quantity",
+    discoverer = "Accession|Abundance: F1: Sample|Abundance: F2: Sample",
+    illumina = "ProbeID|a.AVG_Signal|b.AVG_Signal"
+  )
+  for (format in names(amounts)) {
+    about <- if (format %in% c("diann", "fragpipe")) "1|" else ""
+    header <- amounts[[format]]
+    expect_identical(scale_of(header, paste0(about, "900.5|70")), "linear", label = format)
+    expect_identical(scale_of(header, paste0(about, "9.8|6.1")), "unknown", label = format)
+  }
+  expect_identical(scale_of("Protein IDs|MS/MS count a|MS/MS count b", "3|0"), "counts")
+  expect_identical(scale_of("Protein IDs|Ratio H/L a|Ratio H/L b", "0.5|70"), "unknown")
+  expect_identical(scale_of("TargetID|a.AVG_Beta|b.AVG_Beta", "0|1"), "unknown")
+  logs <- "PG.ProteinGroups|a.PG.Log2Quantity|b.PG.Log2Quantity"
+  expect_identical(scale_of(logs, "9.8|6.1"), "log2")
+  report <- tabbed("Run|Protein.Group|PG.MaxLFQ", "a|P1|900.5", "b|P1|70")
+  expect_identical(read_text(report)$scale, "linear")
+  perseus <- tabbed("a|b|T: Name", "900.5|70|P1", "800|60|P2")
+  expect_identical(read_text(perseus)$scale, "unknown")
+})
+
+test_that("mzTab's abundances are linear, and its spectra are counts", {
+  top <- tabbed("MTD|mzTab-version|1.0.0", "MTD|ms_run[1]-location|file://x/a.mzML")
+  scale_of <- function(...) read_text(c(top, tabbed(...)))$scale
+  expect_identical(scale_of("PRH|accession|protein_abundance_assay[1]", "PRT|P1|900.5"), "linear")
+  expect_identical(scale_of("PRH|accession|num_psms_ms_run[1]", "PRT|P1|3"), "counts")
+  spectra <- c("PSH|accession|spectra_ref", "PSM|P1|ms_run[1]:scan=1")
+  expect_identical(scale_of("PRH|accession|taxid", "PRT|P1|1", spectra), "counts")
+})
+
+test_that("Olink's scale follows the kind of value, and outlasts new names and gaps", {
+  # A plate's control has an NPX of zero, which says nothing of whether values were changed.
+  lines <- c(
+    "SampleID,OlinkID,Assay,NPX,Quantified_value,PCNormalizedNPX,Ct,Count",
+    "a.raw,OID1,IL6,0,90.5,0,20.1,300", "b.raw,OID1,IL6,0,4.5,0,22.3,70"
+  )
+  kinds <- c(
+    npx = "log2", quantified = "linear", plate_control = "log2", ct = "ct", counts = "counts"
+  )
+  sheet <- data.frame(id = c("b", "a"))
+  for (kind in names(kinds)) {
+    data <- read_text(lines, intensity = kind, samples = sheet, na = -999, collapse = TRUE)
+    expect_identical(data$scale, kinds[[kind]], label = kind)
+  }
+  panels <- c(text_file(lines), text_file(sub("OID1,IL6", "OID2,TNF", lines)))
+  expect_identical(suppressMessages(read_expression(panels))$scale, "log2")
+  wide <- c("Assay,IL6,TNF", "OlinkID,OID1,OID2", "a,1.5,2", "b,0.5,3")
+  expect_identical(read_text(c("NPX data,,", wide))$scale, "log2")
+  expect_identical(read_text(wide)$scale, "unknown")
 })
