@@ -49,15 +49,15 @@ read_edges <- function(x, name = "known", ranked = FALSE) {
     table <- drop_flagged_edges(table, setdiff(1:3, at[1:2]), name)
   }
   column <- function(role) table[[at[[role]]]]
-  numbers <- function(role) edge_numbers(column(role), names(table)[[at[[role]]]], name)
+  numbers <- function(role) if (has(role)) edge_numbers(column(role), names(table)[at[role]], name)
   mode <- if (has("sign")) edge_modes(column("sign"), headings[[at[["sign"]]]])
-  weight <- if (has("weight")) numbers("weight")
+  weight <- numbers("weight")
   signed <- mode %||% weight
   list(
     regulator = as_text(column("regulator")), target = as_text(column("target")),
     sign = if (!is.null(signed)) 1 - 2 * (signed < 0),
     weight = if (!is.null(signed)) abs((mode %||% 1) * (weight %||% 1)),
-    score = if (has("score")) numbers("score"), directed = directed
+    score = numbers("score"), directed = directed
   )
 }
 

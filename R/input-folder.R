@@ -84,7 +84,10 @@ read_each <- function(paths, options) {
   parts <- vector("list", length(paths))
   for (k in seq_along(paths)) {
     name_file <- function(error) abort("{.path {paths[[k]]}} cannot be read.", parent = error)
-    parts[[k]] <- tryCatch(read_file(paths[[k]], options, TRUE), regulanet_error = name_file)
+    parts[[k]] <- tryCatch(
+      read_file(paths[[k]], options, is_part = TRUE),
+      regulanet_error = name_file
+    )
     if (k == 1L && !is_sparse(parts[[1L]]$values)) {
       check_size(nrow(parts[[1L]]) * length(paths), ncol(parts[[1L]]))
     }

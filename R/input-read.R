@@ -137,7 +137,7 @@ read_expression <- function(path, ..., features_in = NULL, samples = NULL, sampl
     cls = if (isFALSE(cls)) cls else optional(cls, check_file), tx2gene = tx2gene,
     encoding = check_string(encoding), threads = regulanet_info(threads)$threads
   )
-  if (!is.null(collapse) && !rlang::is_bool(collapse)) check_string(collapse)
+  if (!rlang::is_bool(collapse)) optional(collapse, check_string)
   if (!is.null(optional(sample_key, check_string)) && is.null(samples)) {
     abort("{.arg sample_key} names a column of {.arg samples}, which is not given.")
   }
