@@ -8,12 +8,9 @@ print.gene_network <- function(x, ..., n = 6) {
   arrows <- utils::head(x$direct, n)
   title <- if (NROW(arrows) > 0L && is.null(x$kept_by)) "Best direct edges:" else "Best edges:"
   if (NROW(arrows) == 0L) arrows <- network_arrows(x, top = n)
-  if (nrow(arrows) > 0L) {
-    shown <- c("regulator", "target", "weight", "score", "stability", "known")
-    shown <- c(shown, if (is_tested(x)) "q_value" else "gap")
-    writeLines(c("", title))
-    print(arrows[intersect(names(arrows), shown)], digits = 3, row.names = FALSE)
-  }
+  shown <- c("regulator", "target", "weight", "score", "stability", "known")
+  shown <- c(shown, if (is_tested(x)) "q_value" else "gap")
+  print_top_rows(title, arrows[intersect(names(arrows), shown)], n, digits = 3)
   invisible(given)
 }
 
@@ -129,8 +126,7 @@ threshold_counts <- function(net) {
     return(net$n_edges)
   }
   counts <- data.frame(if (is_tested(net)) list(fdr = fdr_levels) else bridged_thresholds)
-  measure <- (net$edges$gap %||% net$edges$q_value)[net$edges$stronger]
-  counts$pairs <- vapply(counts[[1L]], function(limit) sum(measure <= limit), 1L)
+  counts$pairs <- count_pairs_within(net, counts[[1L]])
   counts
 }
 
@@ -151,9 +147,13 @@ count_targets <- function(net) {
 print.gene_network_summary <- function(x, ...) {
   writeLines(c(describe_network(x$network), "", "Pairs by threshold:"))
   print(replace(x$n_edges, "pairs", list(format_count(x$n_edges$pairs))), row.names = FALSE)
-  if (nrow(x$regulators) > 0L) {
-    writeLines(c("", "Regulators with the most targets:"))
-    print(utils::head(x$regulators, 10L), row.names = FALSE)
-  }
+  print_top_rows("Regulators with the most targets:", x$regulators)
   invisible(x)
+}
+
+print_top_rows <- function(title, table, n = 10L, ...) {
+  if (nrow(table) > 0L) {
+    writeLines(c("", title))
+    print(utils::head(table, n), ..., row.names = FALSE)
+  }
 }

@@ -83,16 +83,13 @@ new_gene_network <- function(tables, found, data, settings) {
 
 network_edges <- function(net, theta = NULL, fdr = NULL) {
   theta <- check_theta(theta, net$method, default = net$theta)
-  if (is.null(theta) && is.null(fdr)) {
-    return(net$edges)
-  }
-  if (is.null(theta)) {
-    return(frame_rows(net$edges, net$edges$q_value <= check_number(fdr, min = 0, max = 1)))
-  }
-  if (!is.null(fdr)) {
+  if (!is.null(theta) && !is.null(fdr)) {
     abort("{.val {net$method}} has no test, so {.arg fdr} does not apply: use {.arg theta}.")
   }
-  frame_rows(net$edges, net$edges$gap <= theta)
+  edges <- net$edges
+  if (!is.null(theta)) edges <- frame_rows(edges, edges$gap <= theta)
+  if (!is.null(fdr)) edges <- frame_rows(edges, edges$q_value <= check_number(fdr, 0, 1))
+  edges
 }
 
 # One row for each pair that a graph draws, best first: the direct edges, unless others are asked

@@ -11,7 +11,7 @@ change_table <- function(pairs, weights, conditions) {
   untested <- rep(NA_real_, length(pairs$trend))
   list2DF(c(
     pairs[c("regulator", "target")],
-    condition_columns("weight", weights, conditions),
+    class_columns(weights, "weight_", conditions),
     list(
       change = pairs$trend,
       p_value = pairs$p_value %||% untested,
@@ -24,11 +24,6 @@ change_table <- function(pairs, weights, conditions) {
   ))
 }
 
-condition_columns <- function(prefix, values, conditions) {
-  columns <- lapply(seq_along(conditions), function(condition) values[, condition])
-  stats::setNames(columns, paste0(prefix, "_", conditions))
-}
-
 call_changes <- function(changes, fdr) {
   changes$change <- replace(changes$trend, changes$q_value > fdr, "unchanged")
   changes
@@ -38,11 +33,8 @@ tested_changes <- function(test, networks, genes, is_regulator, threads) {
   profile <- test$profile
   arrows <- orient_changes(test$pairs, profile$z, networks, genes, is_regulator)
   pairs <- c(test$pairs, describe_changes(profile, threads), arrows)
-  changes <- change_table(pairs, profile$correlation, names(networks))
-  if (!is.null(profile$gap)) {
-    changes <- list2DF(c(changes, condition_columns("score", profile$gap, names(networks))))
-  }
-  changes
+  scores <- if (!is.null(profile$gap)) class_columns(profile$gap, "score_", names(networks))
+  list2DF(c(change_table(pairs, profile$correlation, names(networks)), scores))
 }
 
 # For each pair: the first two conditions that lie most standard errors apart (`from` and `to`),
@@ -63,13 +55,8 @@ changes_by_contrast <- function(x) {
   if (length(x$conditions) == 2L || length(changed) == 0L) {
     return(table)
   }
-  profile <- if (is_tested(x)) change_profile(x, changed)
   contrasts <- lapply(utils::combn(length(x$conditions), 2L, simplify = FALSE), function(two) {
-    found <- if (is_tested(x)) {
-      tested_contrast(x, table, profile, two)
-    } else {
-      cut_contrast(x, table, two)
-    }
+    found <- if (is_tested(x)) tested_contrast(x, changed, two) else cut_contrast(x, table, two)
     rows <- table[found$row, ]
     rows[names(found)] <- found
     rows$trend <- rows$change
@@ -81,16 +68,12 @@ changes_by_contrast <- function(x) {
   frame_rows(rows[names(table)], order(rows$row))
 }
 
-change_profile <- function(x, rows) {
-  lapply(x$profile, function(values) values[rows, , drop = FALSE])
-}
-
 # A pair's own test guards against chance, so each of its contrasts needs no further correction.
-tested_contrast <- function(x, table, profile, two) {
-  found <- describe_changes(lapply(profile, function(values) values[, two, drop = FALSE]))
-  is_widest <- table$from_condition == x$conditions[[two[[1L]]]] &
-    table$to_condition == x$conditions[[two[[2L]]]]
-  change <- replace(found$trend, is_widest, table$change[is_widest])
+tested_contrast <- function(x, rows, two) {
+  found <- describe_changes(lapply(x$profile, function(values) values[rows, two, drop = FALSE]))
+  is_widest <- x$changes$from_condition[rows] == x$conditions[[two[[1L]]]] &
+    x$changes$to_condition[rows] == x$conditions[[two[[2L]]]]
+  change <- replace(found$trend, is_widest, x$changes$change[rows[is_widest]])
   holds <- which(is_widest | found$gap >= -stats::qnorm(edge_p_value / 2))
   list(row = holds, change = change[holds], statistic = found$gap[holds])
 }
@@ -139,7 +122,14 @@ orient_changes <- function(pairs, z, networks, genes, is_regulator) {
 
 # The published comparison: every pair that is an edge at `theta` in some condition, changes first.
 thresholded_changes <- function(networks, genes, theta) {
-  check_edges_reach(networks, theta)
+  # An edge that `max_edges` cut from one network would read as lost.
+  is_short <- function(net) is_cut_short(net) && max(net$edges$gap) <= theta
+  if (any(vapply(networks, is_short, TRUE))) {
+    abort(c(
+      "A network has more edges at {.code theta = {theta}} than {.arg max_edges} kept.",
+      i = "Raise {.arg max_edges}, or lower {.arg theta}."
+    ))
+  }
   arrows <- lapply(networks, function(net) keyed_arrows(network_edges(net, theta), genes))
   key <- sort(unique(unlist(lapply(arrows, `[[`, "key"), use.names = FALSE)))
   by_condition <- function(field) {
@@ -162,15 +152,4 @@ thresholded_changes <- function(networks, genes, theta) {
   )
   changes <- change_table(pairs, by_condition("weight"), names(networks))
   frame_rows(changes, order(match(changes$change, change_kinds)))
-}
-
-# An edge that `max_edges` cut from one network would read as lost.
-check_edges_reach <- function(networks, theta) {
-  is_short <- function(net) is_cut_short(net) && max(net$edges$gap) <= theta
-  if (any(vapply(networks, is_short, TRUE))) {
-    abort(c(
-      "A network has more edges at {.code theta = {theta}} than {.arg max_edges} kept.",
-      i = "Raise {.arg max_edges}, or lower {.arg theta}."
-    ))
-  }
 }

@@ -95,15 +95,16 @@ rewired_genes <- function(x) {
       }
     ))
   }
-  genes <- c(list(gene = x$genes), x$gene_tests, list(partners = leading_partners(x)))
+  pairs <- x$changes[x$changes$trend != "unchanged", c("regulator", "target")]
+  gene <- factor(rbind(pairs$regulator, pairs$target), x$genes)
+  partners <- leading_names(c(rbind(pairs$target, pairs$regulator)), gene, most = 3L)
+  genes <- c(list(gene = x$genes), x$gene_tests, list(partners = partners))
   new_frame(take_pairs(genes, order(genes$p_value, -genes$statistic)), length(x$genes))
 }
 
-leading_partners <- function(x, most = 3L) {
-  pairs <- x$changes[x$changes$trend != "unchanged", c("regulator", "target")]
-  gene <- factor(rbind(pairs$regulator, pairs$target), x$genes)
-  partners <- split(c(rbind(pairs$target, pairs$regulator)), gene)
-  unname(vapply(partners, function(names) toString(utils::head(names, most)), ""))
+# The first few `names` of each group, as text.
+leading_names <- function(names, group, most) {
+  unname(vapply(split(names, group), function(own) toString(utils::head(own, most)), ""))
 }
 
 # Among all pairs, not only the table's.
@@ -283,8 +284,7 @@ print.network_comparison <- function(x, ...) {
       if (several) c("from_condition", "to_condition"), if (is_tested(x)) "q_value"
     )
     table <- changes_by_contrast(current_network(x))
-    writeLines("")
-    print(utils::head(table[columns], 10L), digits = 2, row.names = FALSE)
+    print_top_rows(NULL, table[columns], digits = 2)
     if (nrow(table) > 10L) {
       writeLines(sprintf(
         "and %s more in as.data.frame(%s)", format_count(nrow(table) - 10L),
@@ -298,10 +298,7 @@ print.network_comparison <- function(x, ...) {
 #' @export
 print.network_comparison_summary <- function(x, ...) {
   writeLines(x$description)
-  if (nrow(x$genes) > 0L) {
-    writeLines(c("", "Genes with the most changes:"))
-    print(utils::head(x$genes, 10L), row.names = FALSE)
-  }
+  print_top_rows("Genes with the most changes:", x$genes)
   writeLines(c("", "Edges in each condition's network:"))
   labels <- list(
     threshold = x$edge_counts$threshold[x$edge_counts$condition == x$edge_counts$condition[[1L]]],

@@ -67,11 +67,13 @@ test_rewiring <- function(samples, is_regulator, shuffles, measure, max_pairs, f
   scan <- rewiring_scan(ranked, n_first, measure)
   pairs <- most_rewired_pairs(scan, max_pairs, 0, run)
   nulls <- shuffle_both_ways(scan, shuffles, run)
-  test <- stricter_test(lapply(nulls, function(null) pooled_test(null$counts)))
+  test <- Map(pmax, pooled_test(nulls$as_given$counts), pooled_test(nulls$standardised$counts))
   bin <- statistic_bin(pairs$score, length(test$q_value))
-  reaching <- upper_tail(nulls[[1L]]$counts[, 1L])
+  reaching <- upper_tail(nulls$as_given$counts[, 1L])
   steps <- which(!duplicated(test$q_value) & reaching > 0)
-  by_gene <- stricter_test(lapply(nulls, test_genes))
+  both <- lapply(nulls, test_genes)
+  by_gene <- Map(pmax, both$as_given, both$standardised)
+  by_gene$statistic <- pmin(both$as_given$statistic, both$standardised$statistic)
   by_gene$n_changes <- count_changed_partners(scan, pairs, test$q_value <= fdr, reaching, run)
   list(
     pairs = list(
@@ -97,15 +99,8 @@ shuffle_both_ways <- function(scan, shuffles, run) {
     rewiring_scan(rank_in_classes(scores, ranked$labels, run$threads), scan$n_first, scan$measure),
     shuffles, "Shuffling standardised conditions", run
   )
-  list(as_given, Map(function(true, null) cbind(true[, 1L], null), as_given, standardised))
-}
-
-stricter_test <- function(tests) {
-  stricter <- Map(pmax, tests[[1L]], tests[[2L]])
-  if (!is.null(stricter$statistic)) {
-    stricter$statistic <- pmin(tests[[1L]]$statistic, tests[[2L]]$statistic)
-  }
-  stricter
+  standardised <- Map(function(true, null) cbind(true[, 1L], null), as_given, standardised)
+  list(as_given = as_given, standardised = standardised)
 }
 
 # A gene's mean squared statistic, standardised among its own labellings, which lets the genes pool

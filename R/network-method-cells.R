@@ -26,12 +26,17 @@ standardise_cells <- function(values, is_regulator, basis, threads) {
   n <- nrow(cells)
   # A gene that a few large values dominate counts as seen in only those few cells.
   n_filled <- pmin(pmax(round(squares^2 / sums[ncol(basis) + 2L, ]), 1, na.rm = TRUE), n)[columns]
-  genes <- c(genes, list(
-    cells = cells, fitted = fitted[, columns, drop = FALSE], scale = 1 / sqrt(left_over[columns]),
+  fitted <- fitted[, columns, drop = FALSE]
+  scale <- 1 / sqrt(left_over[columns])
+  correlations <- .Call(
+    ffi_cell_correlations, cells, columns, genes$n_regulators, t(fitted), scale, engine(threads)
+  )
+  c(genes, list(
+    cells = cells, fitted = fitted, scale = scale,
+    correlations = new_products(NULL, correlations, seq_len(genes$n_regulators)),
     tie_correction = zero_tie_correction(n, n_filled), skewness = sqrt(n / n_filled - 1),
-    mean = fitted[1L, columns] * basis[[1L]], sd = sqrt(left_over[columns] / (n - 1))
+    mean = fitted[1L, ] * basis[[1L]], sd = sqrt(left_over[columns] / (n - 1))
   ))
-  c(genes, list(correlations = cell_correlations(genes, threads)))
 }
 
 # The standard deviation of normal scores in which all but `n_filled` values tie at the bottom.
@@ -41,15 +46,6 @@ zero_tie_correction <- function(n, n_filled) {
   at <- n - n_filled + 1
   lost <- c(0, cumsum(table^2) - cumsum(table)^2 / seq_len(n))[at]
   sqrt(pmax(1 - lost / (n - 1), 0))
-}
-
-cell_correlations <- function(genes, threads) {
-  rows <- seq_len(genes$n_regulators)
-  correlations <- .Call(
-    ffi_cell_correlations, genes$cells, genes$columns, length(rows), t(genes$fitted), genes$scale,
-    engine(threads)
-  )
-  new_products(NULL, correlations, rows)
 }
 
 # A matrix with a column a gene, whose cross product is the leading part of the genes' correlations
@@ -71,13 +67,4 @@ cell_components <- function(genes, threads, rounds = 2L) {
   }
   inner <- cross_product(t(start), t(vectors), threads)
   half_solve(inner, 1e-4 * max(inner, 1), vectors, threads)
-}
-
-cell_group_sums <- function(genes, groups, rows) {
-  members <- Matrix::sparseMatrix(
-    i = groups[rows], j = rows, x = 1, dims = c(max(groups[rows]), length(groups))
-  )
-  sums <- as.matrix(members %*% genes$cells)[, genes$columns, drop = FALSE] -
-    as.matrix(members %*% genes$basis) %*% genes$fitted
-  sums * rep(genes$scale, each = nrow(sums))
 }

@@ -13,7 +13,9 @@ coexpression <- function(genes, run, rules = ranking_rules) {
   products <- damped$products
   # About the greatest squared correlation that a gene has with unrelated ones.
   chance <- 2 * log(length(genes$columns)) / genes$df
-  precision <- modules * regulator_precision(neighbours, genes, chance, rules)
+  # How well the regulators are measured: how far their best partners exceed chance.
+  best <- stats::median(neighbours$values[1L, seq_len(genes$n_regulators)]^2)
+  precision <- if (is.null(genes$cells)) modules * ramp(best - chance, rules$precision) else 0
   if (precision > 0) {
     products <- separate_regulators(products, precision, genes, run$threads, rules)
     neighbours <- nearest("Refining neighbours", products$right)
@@ -79,15 +81,6 @@ module_weight <- function(partners, rules) {
     ramp(sum(best[best > 0]^2) / total, rules$positive_share),
     ramp(sum(abs(best * partners[10L, ])) / total, rules$crowding)
   )
-}
-
-# How well the regulators are measured: how far their best partners exceed chance.
-regulator_precision <- function(neighbours, genes, chance, rules) {
-  if (!is.null(genes$cells)) {
-    return(0)
-  }
-  best <- stats::median(neighbours$values[1L, seq_len(genes$n_regulators)]^2)
-  ramp(best - chance, rules$precision)
 }
 
 # Damps what the regulators share, as a ridge regression on them would, so that each is credited

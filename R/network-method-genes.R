@@ -73,7 +73,12 @@ group_sums <- function(genes, groups) {
   if (is.null(genes$cells)) {
     return(rowsum(genes$levels[rows, , drop = FALSE], groups[rows]))
   }
-  cell_group_sums(genes, groups, rows)
+  members <- Matrix::sparseMatrix(
+    i = groups[rows], j = rows, x = 1, dims = c(max(groups[rows]), length(groups))
+  )
+  sums <- as.matrix(members %*% genes$cells)[, genes$columns, drop = FALSE] -
+    as.matrix(members %*% genes$basis) %*% genes$fitted
+  sums * rep(genes$scale, each = nrow(sums))
 }
 
 pair_correlations <- function(genes, pairs, threads) {

@@ -32,8 +32,12 @@ extend_known <- function(known, fit, genes, run, rules = known_rules) {
   edges <- list(first = match(known$from, genes$columns), second = match(known$to, genes$columns))
   edges <- take_pairs(edges, which(!is.na(edges$first + edges$second)))
   targets <- sort(unique(edges$second))
+  held_out <- list(
+    n_known = length(edges$first), weight = 0, aupr = NA_real_, aupr_without = NA_real_,
+    chance = NA_real_
+  )
   if (length(targets) < 2L) {
-    return(list(held_out = held_out_figures(length(edges$first))))
+    return(list(held_out = held_out))
   }
   shape <- c(genes$n_regulators, length(genes$columns))
   is_known <- Matrix::sparseMatrix(edges$first, edges$second, x = 1, dims = shape)
@@ -45,7 +49,8 @@ extend_known <- function(known, fit, genes, run, rules = known_rules) {
     as.matrix(is_known[block$rows, , drop = FALSE] %*% shares)
   })
   chosen <- choose_known_weight(block, votes, degree[block$rows], rules)
-  held_out <- held_out_figures(length(edges$first), block, chosen)
+  held_out[c("weight", "aupr", "aupr_without")] <- chosen[c("weight", "aupr", "without")]
+  held_out$chance <- mean(block$truth[block$open])
   if (chosen$weight == 0) {
     return(list(held_out = held_out))
   }
@@ -114,14 +119,6 @@ beats_shuffled <- function(score, truth) {
 average_precision <- function(score, is_true) {
   ranks <- which(is_true[order(score, decreasing = TRUE, method = "radix")])
   mean(seq_along(ranks) / ranks)
-}
-
-held_out_figures <- function(n_known, block = NULL, chosen = NULL) {
-  list(
-    n_known = n_known, weight = chosen$weight %||% 0, aupr = chosen$aupr %||% NA_real_,
-    aupr_without = chosen$without %||% NA_real_,
-    chance = if (is.null(block)) NA_real_ else mean(block$truth[block$open])
-  )
 }
 
 # A known edge has one whole vote more, and at least enough to stand among the data's best.

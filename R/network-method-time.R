@@ -25,8 +25,7 @@ check_times <- function(time, series, samples) {
 # Each sample's `point` (NA for none), numbered in order of series and time; each point's `time`;
 # and the points that come `later` than another of their series.
 time_points <- function(time, series) {
-  rows <- order(series, time)
-  rows <- rows[!is.na(time[rows])]
+  rows <- order(series, time, na.last = NA)
   continues <- c(FALSE, diff(series[rows]) == 0)[seq_along(rows)]
   is_new <- !continues | c(TRUE, diff(time[rows]) != 0)[seq_along(rows)]
   list(
@@ -79,8 +78,7 @@ lagged_products <- function(genes, knowledge, run, rules = time_rules) {
 # Neighbouring times are not independent. By Bartlett's formula, a pair of genes has the share of
 # the samples that is the product of these two numbers, or more.
 time_independence <- function(scores, time, series) {
-  rows <- order(series, time)
-  rows <- rows[!is.na(time[rows])]
+  rows <- order(series, time, na.last = NA)
   n <- nrow(scores)
   longest <- max(tabulate(series[rows])) - 1L
   lags <- unique(floor(1.3^seq(0, log(max(longest, 1), 1.3))))

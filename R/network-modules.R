@@ -38,9 +38,7 @@ gene_modules <- function(net, ..., resolution = 1) {
   links <- take_pairs(links, which(links$regulator != links$target & links$weight > 0))
   # Sorting makes the modules independent of the order of the rows.
   genes <- sort(unique(c(links$regulator, links$target)), method = "radix")
-  ends <- rbind(match(links$regulator, genes), match(links$target, genes))
-  graph <- igraph::make_graph(c(ends), length(genes), directed = FALSE)
-  graph <- igraph::set_edge_attr(graph, "weight", value = links$weight)
+  graph <- edge_graph(links[c("regulator", "target", "weight")], genes, directed = FALSE)
   graph <- igraph::simplify(graph, edge.attr.comb = "max")
   found <- with_seed(1L, igraph::cluster_louvain(graph, resolution = resolution))
   new_gene_modules(genes, as.integer(igraph::membership(found)), graph, direct)
@@ -64,7 +62,7 @@ genes_shown_per_module <- 5L
 new_gene_modules <- function(genes, community, graph, direct) {
   n <- length(genes)
   module <- match(community, order(-tabulate(community)))
-  ends <- igraph::as_edgelist(graph)
+  ends <- igraph::as_edgelist(graph, names = FALSE)
   n_edges <- tabulate(ends[module[ends[, 1L]] == module[ends[, 2L]], ], n)
   from <- match(direct$regulator, genes)
   to <- match(direct$target, genes)
@@ -88,8 +86,7 @@ summary.gene_modules <- function(object, ...) {
   check_dots_empty(...)
   modules <- unique(object$module)
   leading <- function(rows) {
-    genes <- split(object$gene[rows], factor(object$module[rows], modules))
-    unname(vapply(genes, function(genes) toString(utils::head(genes, genes_shown_per_module)), ""))
+    leading_names(object$gene[rows], factor(object$module[rows], modules), genes_shown_per_module)
   }
   by_targets <- order(-object$n_targets)[seq_len(sum(object$n_targets > 0L))]
   data.frame(

@@ -27,16 +27,18 @@
 naive_bayes_direction <- function(a, b, ...) {
   check_dots_empty(...)
   if (missing(a) || missing(b)) abort("Both {.arg a} and {.arg b} are needed.")
-  logs <- naive_bayes_logs(check_gene_pair(a, b), 1L, 2L, threads = 1L)
+  values <- check_gene_pair(a, b)
+  logs <- naive_bayes_logs(values, 1L, 2L, threads = 1L)
   list(
     a_given_b = exp(logs[[1L]]), b_given_a = exp(logs[[2L]]),
-    regulator = if (first_regulates(logs)) "a" else "b"
+    regulator = if (naive_bayes_forward(values, 1L, 2L)) "a" else "b"
   )
 }
 
 # For each pair of columns, whether `first` regulates `second`. None may be constant.
 naive_bayes_forward <- function(values, first, second, threads = 1L) {
-  first_regulates(naive_bayes_logs(values, first, second, threads))
+  logs <- naive_bayes_logs(values, first, second, threads)
+  logs[, 1L] <= logs[, 2L]
 }
 
 # Pairs by 2: log p(first | second), then log p(second | first).
@@ -44,14 +46,11 @@ naive_bayes_logs <- function(values, first, second, threads) {
   .Call(ffi_naive_bayes, values, as.integer(first), as.integer(second), engine(threads))
 }
 
-first_regulates <- function(logs) {
-  logs[, 1L] <= logs[, 2L]
-}
-
 # The samples that have both genes, as a matrix of two columns.
 check_gene_pair <- function(a, b) {
-  check_gene(a, "a")
-  check_gene(b, "b")
+  is_gene <- function(x) is.numeric(x) && sum(dim(x) > 1L) <= 1L && !any(is.infinite(x))
+  if (!is_gene(a)) abort_argument(a, "a", "a numeric vector with no infinite value")
+  if (!is_gene(b)) abort_argument(b, "b", "a numeric vector with no infinite value")
   if (length(a) != length(b)) {
     abort(c(
       "{.arg a} and {.arg b} must have one value for each sample.",
@@ -68,10 +67,4 @@ check_gene_pair <- function(a, b) {
     ))
   }
   values
-}
-
-check_gene <- function(gene, name) {
-  if (!is.numeric(gene) || sum(dim(gene) > 1L) > 1L || any(is.infinite(gene))) {
-    abort_argument(gene, name, "a numeric vector with no infinite value")
-  }
 }

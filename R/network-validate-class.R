@@ -29,15 +29,12 @@ new_network_validation <- function(groups, k, direction, counts) {
 #' @export
 tidy.network_validation <- function(x, ...) {
   check_dots_empty(...)
-  n_k <- length(x$precision_at_k)
+  fields <- c("aupr", "auroc", "precision_at_k", "direction_accuracy")
+  at_k <- sprintf("precision_at_%s", names(x$precision_at_k))
   data.frame(
-    measure = c(
-      "aupr", "auroc", sprintf("precision_at_%s", names(x$precision_at_k)), "direction_accuracy"
-    ),
-    value = unname(c(x$aupr, x$auroc, x$precision_at_k, x$direction_accuracy)),
-    chance = c(
-      x$chance$aupr, x$chance$auroc, rep(x$chance$precision_at_k, n_k), x$chance$direction_accuracy
-    )
+    measure = c("aupr", "auroc", at_k, "direction_accuracy"),
+    value = unlist(x[fields], use.names = FALSE),
+    chance = rep(unlist(x$chance[fields], use.names = FALSE), lengths(x[fields]))
   )
 }
 

@@ -18,12 +18,17 @@ cumulative_normal_scores <- function(n) {
   (sums + rev(sums)) / 2
 }
 
-# The input of every kernel. `labels` has a class code for each of `rows`, and uses each code.
+# The input of every kernel. `labels` has a class code for each of `rows`, and uses each code. A
+# missing value has the rank 0.
 rank_in_classes <- function(values, labels, threads, rows = seq_len(nrow(values)),
                             columns = seq_len(ncol(values))) {
+  gaps <- if (anyNA(values)) is.na(values)
+  if (!is.null(gaps)) values[gaps] <- .Machine$double.xmax
+  ranks <- .Call(ffi_column_ranks, values, as.integer(rows), as.integer(columns), engine(threads))
+  if (!is.null(gaps)) ranks[gaps[rows, columns]] <- 0L
   sizes <- tabulate(labels)
   list(
-    ranks = column_ranks(values, as.integer(rows), as.integer(columns), threads),
+    ranks = ranks,
     labels = as.integer(labels),
     sizes = sizes,
     cumulative = unlist(lapply(sizes, cumulative_normal_scores)),
@@ -35,16 +40,6 @@ rank_in_classes <- function(values, labels, threads, rows = seq_len(nrow(values)
 # 1 / n!, deserves.
 correlation_damping <- function(sizes) {
   1 - 0.5 / min(sizes)
-}
-
-# A missing value has the rank 0.
-column_ranks <- function(values, rows, columns, threads) {
-  if (!anyNA(values)) {
-    return(.Call(ffi_column_ranks, values, rows, columns, engine(threads)))
-  }
-  gaps <- is.na(values)
-  ranks <- column_ranks(replace(values, gaps, .Machine$double.xmax), rows, columns, threads)
-  replace(ranks, gaps[rows, columns], 0L)
 }
 
 # Pairs by classes: each `correlation`, its Fisher transform `z`, and the `weight` of that.

@@ -57,11 +57,8 @@ listed_pairs <- function(scan, shard) {
 
 # As run_shards(). `work` finds the scan in `data$scan`.
 scan_pairs <- function(name, scan, data, work, run, merge = append_result) {
-  run_shards(name, scan$shards, with_scan(data, scan), work, run, merge)
-}
-
-with_scan <- function(data, scan) {
-  c(data, list(scan = scan[c("n_genes", "n_first")]))
+  data <- c(data, list(scan = scan[c("n_genes", "n_first")]))
+  run_shards(name, scan$shards, data, work, run, merge)
 }
 
 add_results <- function(so_far, result) {
@@ -89,17 +86,14 @@ scan_best_pairs <- function(name, scan, data, work, limit, run, merge_rest = NUL
 scan_labellings <- function(name, scan, data, work, labels, run) {
   per_shard <- min(ceiling(work_per_shard / (scan$n_pairs * scan$work)), max_labellings_per_shard)
   batches <- lapply(even_ranges(ncol(labels), per_shard), function(ends) ends[[1L]]:ends[[2L]])
-  shards <- Map(list, times = rep(batches, each = length(scan$shards)), range = scan$shards)
+  n_ranges <- length(scan$shards)
+  scan$shards <- Map(list, times = rep(batches, each = n_ranges), range = scan$shards)
   merge <- function(so_far, result) {
-    so_far$open <- if (is.null(so_far$open)) result else Map(`+`, so_far$open, result)
-    so_far$n_shards <- sum(so_far$n_shards, 1L)
-    if (so_far$n_shards %% length(scan$shards) == 0L) {
-      so_far$batches <- c(so_far$batches, list(so_far$open))
-      so_far$open <- NULL
-    }
-    so_far
+    n_merged <- so_far$n_merged %||% 0L
+    batch <- n_merged %/% n_ranges + 1L
+    if (n_merged %% n_ranges > 0L) result <- Map(`+`, so_far$sums[[batch]], result)
+    list(n_merged = n_merged + 1L, sums = replace(so_far$sums, batch, list(result)))
   }
-  data <- with_scan(c(data, list(labels = labels)), scan)
-  found <- run_shards(name, shards, data, work, run, merge)$batches
+  found <- scan_pairs(name, scan, c(data, list(labels = labels)), work, run, merge)$sums
   if (length(found) == 1L) found[[1L]] else do.call(Map, c(cbind, found))
 }

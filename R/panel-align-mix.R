@@ -6,8 +6,9 @@
 estimate_mix <- function(values, y, levels) {
   labelled <- tabulate(y, nlevels(y))
   n_unlabelled <- sum(is.na(y))
-  among_unlabelled <- spread_shares(nlevels(y), if (n_unlabelled > 0L) n_mixes(nlevels(y)) else 1L)
-  trials <- expand.grid(mix = seq_len(nrow(among_unlabelled)), strength = class_strengths)
+  n_mixes <- if (n_unlabelled > 0L) min(25L * (nlevels(y) - 1L)^2, 300L) else 1L
+  among_unlabelled <- spread_shares(nlevels(y), n_mixes)
+  trials <- expand.grid(mix = seq_len(n_mixes), strength = class_strengths)
   shares <- t((labelled + n_unlabelled * t(among_unlabelled)) / length(y))
   view <- discriminant_view(values, levels)
   unmoved <- squash(values, levels)
@@ -28,10 +29,6 @@ estimate_mix <- function(values, y, levels) {
     shares = shares, mean = c(weight %*% do.call(rbind, lapply(mixes, `[[`, "mean"))),
     sd = mix_moments(levels, shares)$sd
   )
-}
-
-n_mixes <- function(n_classes) {
-  min(25L * (n_classes - 1L)^2, 300L)
 }
 
 # Rows of shares, spread evenly over all that are possible.

@@ -56,9 +56,17 @@ beta_stability <- function(x, y, beta = c(0.001, 0.01, 0.1, 0.5, 1), ..., bias =
     use = "screen", set_aside = set_aside
   )
   values <- prepare_and_tell(study)$values
-  check_stability_markers(ncol(values))
+  if (ncol(values) < 2L || ncol(values) > max_stability_markers) {
+    abort(c(
+      "{.arg x} must have from 2 to {max_stability_markers} markers.",
+      x = "It has {format_count(ncol(values))}.",
+      i = "Give the columns of a panel, such as the one that {.fn regulanet} finds."
+    ))
+  }
   coefficients <- coefficients_by_beta(values, study$y, model)
-  effects <- lapply(coefficients, off_diagonal_effects)
+  # For each class, the coefficients off the diagonal, by betas.
+  is_edge <- c(diag(ncol(values))) == 0
+  effects <- lapply(coefficients, function(own) matrix(own, length(is_edge))[is_edge, ])
   structure(
     list(
       beta = model$beta, classes = levels(study$y), markers = colnames(values), bias = bias,
@@ -71,16 +79,6 @@ beta_stability <- function(x, y, beta = c(0.001, 0.01, 0.1, 0.5, 1), ..., bias =
   )
 }
 
-check_stability_markers <- function(n_markers) {
-  if (n_markers < 2L || n_markers > max_stability_markers) {
-    abort(c(
-      "{.arg x} must have from 2 to {max_stability_markers} markers.",
-      x = "It has {format_count(n_markers)}.",
-      i = "Give the columns of a panel, such as the one that {.fn regulanet} finds."
-    ))
-  }
-}
-
 coefficients_by_beta <- function(values, y, model) {
   fits <- lapply(model$beta, function(beta) fit_published(values, y, replace(model, "beta", beta)))
   markers <- colnames(values)
@@ -89,12 +87,6 @@ coefficients_by_beta <- function(values, y, model) {
     dimnames(effects) <- list(target = markers, regulator = markers, beta = model$beta)
     effects
   })
-}
-
-# Coefficients by betas.
-off_diagonal_effects <- function(coefficients) {
-  size <- nrow(coefficients)
-  matrix(coefficients, size^2)[c(diag(size)) == 0, , drop = FALSE]
 }
 
 correlate_effects <- function(effects, beta) {
@@ -116,13 +108,12 @@ correlate_effects <- function(effects, beta) {
 effect_deviations <- function(effects, markers) {
   edges <- which(diag(length(markers)) == 0, arr.ind = TRUE)
   all <- do.call(rbind, unname(effects))
-  by_beta <- lapply(seq_len(ncol(all)), function(b) all[, b])
   mean <- rowMeans(all)
   data.frame(
     class = factor(rep(names(effects), each = nrow(edges)), names(effects)),
     regulator = markers[edges[, "col"]], target = markers[edges[, "row"]],
     mean = mean, deviation = sqrt(rowSums((all - mean)^2) / (ncol(all) - 1)),
-    min = do.call(pmin, by_beta), max = do.call(pmax, by_beta)
+    min = row_minima(all), max = -row_minima(-all)
   )
 }
 

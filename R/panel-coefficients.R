@@ -56,15 +56,11 @@ compare_coefficients <- function(fit, x = NULL, y = NULL, ..., subject = NULL, a
     unlist(partial[contrasts[, 2L]], use.names = FALSE), error[second]
   )
   n_links <- if (is.null(x)) choosable_links(fit) else nrow(links)
-  table <- list2DF(c(
-    list(
-      marker_1 = rep(markers[links[, 1L]], nrow(contrasts)),
-      marker_2 = rep(markers[links[, 2L]], nrow(contrasts)),
-      class_1 = networks$classes[first], class_2 = networks$classes[second]
-    ),
-    tests,
-    list(q_value = stats::p.adjust(tests$p_value, "BH", n = n_links * nrow(contrasts)))
-  ))
+  table <- data.frame(
+    marker_1 = markers[links[, 1L]], marker_2 = markers[links[, 2L]],
+    class_1 = networks$classes[first], class_2 = networks$classes[second], tests,
+    q_value = stats::p.adjust(tests$p_value, "BH", n = n_links * nrow(contrasts)), row.names = NULL
+  )
   frame_rows(table, order(table$p_value))
 }
 

@@ -16,7 +16,7 @@ screen_rewiring <- function(values, y, rows, columns, top, threads, subject = NU
   highest_p <- if (fdr < 1) min(1.001 * fdr * top / screen$scan$n_pairs, 1) else 1
   least <- sqrt(stats::qchisq(highest_p, length(screen$classes) - 1L, lower.tail = FALSE))
   pairs <- most_rewired_pairs(screen$scan, top, max(least, 1e-6), run_inside(threads))
-  p_value <- rewiring_p_value(pairs$score, screen)
+  p_value <- screen$p_value_of(pairs$score)
   list(
     first = columns[pairs$first],
     second = columns[pairs$second],
@@ -52,20 +52,18 @@ rewiring_partners <- function(values, y, subject, run) {
   paired <- which(!is.na(best$partner))
   class <- rep(NA_integer_, n_markers)
   class[paired] <- outstanding_class(screen, paired, best$partner[paired])
-  p_value_of <- function(statistic) rewiring_p_value(statistic, screen)
+  p_value <- screen$p_value_of(best$statistic)
   all <- rewiring_histograms(scan, cbind(scan$data$ranked$labels), "Counting rewired pairs", run)
   # Two markers can be each other's partner, and their pair counts once.
   key <- pair_key(seq_len(n_markers), best$partner, n_markers)
   distinct <- !duplicated(key)
-  q_value <- pair_q_values(
-    p_value_of(best$statistic[distinct]), scan$n_pairs,
-    pair_histogram(drop(all$counts), statistic_bins_per_unit, p_value_of)
-  )
+  histogram <- pair_histogram(drop(all$counts), statistic_bins_per_unit, screen$p_value_of)
+  q_value <- pair_q_values(p_value[distinct], scan$n_pairs, histogram)
   list(
     partner = best$partner,
     class = class,
     statistic = best$statistic,
-    p_value = p_value_of(best$statistic),
+    p_value = p_value,
     q_value = q_value[match(key, key[distinct])]
   )
 }
@@ -83,8 +81,8 @@ merge_partners <- function(so_far, result) {
   Map(function(old, new) replace(old, better, new[better]), so_far, result)
 }
 
-# The scan and the codes of the classes that are large enough to take part, or NULL if
-# there is nothing to compare.
+# The `scan`, the codes of the `classes` that are large enough to take part, and `p_value_of()` a
+# statistic; or NULL if there is nothing to compare.
 rewiring_input <- function(values, y, rows, columns, subject, threads) {
   labels <- as.integer(y)[rows]
   if (!is.null(subject) && anyDuplicated(subject[rows])) {
@@ -101,11 +99,8 @@ rewiring_input <- function(values, y, rows, columns, subject, threads) {
   labels <- match(labels, classes)
   used <- !is.na(labels)
   ranked <- rank_in_classes(values, labels[used], threads, rows[used], columns)
-  list(scan = rewiring_scan(ranked), classes = classes)
-}
-
-rewiring_p_value <- function(statistic, screen) {
-  stats::pchisq(statistic^2, length(screen$classes) - 1L, lower.tail = FALSE)
+  p_value_of <- function(size) stats::pchisq(size^2, length(classes) - 1L, lower.tail = FALSE)
+  list(scan = rewiring_scan(ranked), classes = classes, p_value_of = p_value_of)
 }
 
 # The class whose correlation lies furthest from the others', in standard errors. Two classes are

@@ -128,9 +128,8 @@ print.panel_search <- function(x, ...) {
   columns$markers <- c("best panel", vapply(best$markers, toString, ""))
   writeLines(c(
     sprintf(
-      "Search of %s panel%s among %s marker%s (%s networks)", format_count(x$n_panels),
-      if (x$n_panels == 1) "" else "s", format_count(length(x$markers)),
-      if (length(x$markers) == 1L) "" else "s", x$model$method
+      "Search of %s among %s (%s networks)", count_of(x$n_panels, "panel"),
+      count_of(length(x$markers), "marker"), x$model$method
     ),
     "", do.call(paste, c(unname(columns), sep = "  ")), "",
     "The score (lower is better) is a ranking only, not an accuracy: the best of many",

@@ -20,7 +20,7 @@ is_scheduler <- function(backend) {
 
 # Computes the `pending` shards on the workers, and returns the merge of all the job's shards.
 run_on_backend <- function(job, pending, run, store, progress) {
-  job$version <- package_version_text()
+  job$version <- getNamespaceVersion("regulanet")
   # Workers started from here must find the packages that this session found.
   libraries <- c(dirname(getNamespaceInfo("regulanet", "path")), .libPaths())
   old_libraries <- Sys.getenv("R_LIBS")
@@ -38,18 +38,16 @@ run_on_backend <- function(job, pending, run, store, progress) {
 # Calls `use()` on the started back end. One that the user started stays up, unless a worker was
 # lost or interrupted: its unread answers would be taken for those of its next job.
 with_workers <- function(backend, use) {
-  if (BiocParallel::bpisup(backend)) {
-    is_broken <- FALSE
-    on.exit(if (is_broken) stop_workers(backend))
-    mark <- function(condition) is_broken <<- TRUE
-    return(withCallingHandlers(use(backend), interrupt = mark, regulanet_error_worker = mark))
+  must_stop <- !BiocParallel::bpisup(backend)
+  on.exit(if (must_stop) stop_workers(backend))
+  if (must_stop) {
+    # BiocParallel cannot stop a pool that has lost a worker, so a copy is started, and the user's
+    # own object can run the call again.
+    backend <- unserialize(serialize(backend, NULL))
+    explain_failure(BiocParallel::bpstart(backend))
   }
-  # BiocParallel cannot stop a pool that has lost a worker, so a copy is started, and the user's
-  # own object can run the call again.
-  workers <- unserialize(serialize(backend, NULL))
-  on.exit(stop_workers(workers))
-  explain_failure(BiocParallel::bpstart(workers))
-  use(workers)
+  mark <- function(condition) must_stop <<- TRUE
+  withCallingHandlers(use(backend), interrupt = mark, regulanet_error_worker = mark)
 }
 
 stop_workers <- function(backend) {
@@ -93,11 +91,12 @@ collect_conditions <- function(job, code) {
 }
 
 check_worker_version <- function(version) {
-  if (version != package_version_text()) {
+  installed <- getNamespaceVersion("regulanet")
+  if (version != installed) {
     abort(
       c(
         "The workers of {.arg BPPARAM} must have this session's regulanet, {version}.",
-        x = "{Sys.info()[['nodename']]} has {package_version_text()}."
+        x = "{Sys.info()[['nodename']]} has {installed}."
       ),
       class = "regulanet_error_worker"
     )
@@ -117,8 +116,4 @@ signal_conditions <- function(conditions) {
     }
     if (inherits(condition, "warning")) warning(condition) else rlang::cnd_signal(condition)
   }
-}
-
-package_version_text <- function() {
-  unname(getNamespaceVersion("regulanet"))
 }

@@ -1,16 +1,3 @@
-# Tells the user the size and expected time of a job, if it is long enough to be worth knowing.
-# `what` is plain text that gives the size, such as "Searching 1,331,334,000 panels". It is only
-# evaluated for a long job. `seconds` is the expected time on this machine.
-announce_job <- function(what, seconds) {
-  if (seconds >= 10) {
-    inform(
-      c(i = "{what}: about {format_duration(seconds)} on this machine."),
-      class = "regulanet_message_long_job"
-    )
-  }
-  invisible()
-}
-
 # A rough time in the largest unit of which it holds at least two.
 format_duration <- function(seconds) {
   units <- c(seconds = 1, minutes = 60, hours = 3600, days = 86400, years = 365.25 * 86400)
@@ -62,8 +49,9 @@ start_bar <- function(name, total) {
   )
 }
 
-# Refuses a job that could not finish, and announces a long one. `seconds` is the time on one
-# thread, `what` is as for announce_job(), and `advice` is a cli message.
+# Refuses a job that could not finish, and announces one that is long enough to be worth knowing.
+# `what` is plain text that gives the size, such as "Searching 1,331,334,000 panels", and is only
+# evaluated for a long job. `seconds` is the time on one thread, and `advice` is a cli message.
 plan_job <- function(what, seconds, run, advice) {
   threads <- if (is.null(run$backend)) {
     .Call(ffi_engine_in_use, engine(run$threads))$threads
@@ -80,5 +68,10 @@ plan_job <- function(what, seconds, run, advice) {
       i = "The limit is 12 hours, or 30 days with {.arg checkpoint} or {.arg BPPARAM}."
     ))
   }
-  if (!run$quiet) announce_job(what, seconds)
+  if (!run$quiet && seconds >= 10) {
+    inform(
+      c(i = "{what}: about {format_duration(seconds)} on this machine."),
+      class = "regulanet_message_long_job"
+    )
+  }
 }

@@ -24,9 +24,10 @@ test_that("with_seed() leaves the user's generator as it was", {
 })
 
 test_that("only a long job is announced", {
-  expect_silent(announce_job(stop("not needed"), 3))
+  run <- run_settings(1)
+  expect_silent(plan_job(stop("not needed"), 3, run))
   expect_message(
-    announce_job("Searching {a} panels", 7500), "Searching {a} panels: about 2 hours",
+    plan_job("Searching {a} panels", 7500, run), "Searching {a} panels: about 2 hours",
     fixed = TRUE, class = "regulanet_message_long_job"
   )
   expect_identical(
