@@ -55,8 +55,13 @@ changes_by_contrast <- function(x) {
   if (length(x$conditions) == 2L || length(changed) == 0L) {
     return(table)
   }
+  profile <- lapply(x$profile, function(values) values[changed, , drop = FALSE])
   contrasts <- lapply(utils::combn(length(x$conditions), 2L, simplify = FALSE), function(two) {
-    found <- if (is_tested(x)) tested_contrast(x, changed, two) else cut_contrast(x, table, two)
+    found <- if (is_tested(x)) {
+      tested_contrast(x, table, profile, two)
+    } else {
+      cut_contrast(x, table, two)
+    }
     rows <- table[found$row, ]
     rows[names(found)] <- found
     rows$trend <- rows$change
@@ -69,11 +74,11 @@ changes_by_contrast <- function(x) {
 }
 
 # A pair's own test guards against chance, so each of its contrasts needs no further correction.
-tested_contrast <- function(x, rows, two) {
-  found <- describe_changes(lapply(x$profile, function(values) values[rows, two, drop = FALSE]))
-  is_widest <- x$changes$from_condition[rows] == x$conditions[[two[[1L]]]] &
-    x$changes$to_condition[rows] == x$conditions[[two[[2L]]]]
-  change <- replace(found$trend, is_widest, x$changes$change[rows[is_widest]])
+tested_contrast <- function(x, table, profile, two) {
+  found <- describe_changes(lapply(profile, function(values) values[, two, drop = FALSE]))
+  is_widest <- table$from_condition == x$conditions[[two[[1L]]]] &
+    table$to_condition == x$conditions[[two[[2L]]]]
+  change <- replace(found$trend, is_widest, table$change[is_widest])
   holds <- which(is_widest | found$gap >= -stats::qnorm(edge_p_value / 2))
   list(row = holds, change = change[holds], statistic = found$gap[holds])
 }

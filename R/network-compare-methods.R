@@ -109,11 +109,8 @@ leading_names <- function(names, group, most) {
 
 # Among all pairs, not only the table's.
 count_changed_pairs <- function(x) {
-  listed <- sum(x$changes$change != "unchanged")
-  if (!is_table_full(x)) {
-    return(listed)
-  }
-  max(listed, x$n_reached$n_pairs[x$n_reached$q_value <= x$fdr])
+  reached <- if (is_table_full(x)) x$n_reached$n_pairs[x$n_reached$q_value <= x$fdr]
+  max(sum(x$changes$change != "unchanged"), reached)
 }
 
 is_table_full <- function(x) {

@@ -9,10 +9,6 @@ null_margin <- 1.1
 # Gaps this close are tied: they are sums in single precision.
 null_tolerance <- 1e-6
 
-rbm_p_values <- function(score, n_samples, n_pairs, threads) {
-  rbm_tail(max(score), n_samples, n_pairs, threads)(score)
-}
-
 # A function that gives the p-values of scores up to `top_score`.
 rbm_tail <- function(top_score, n_samples, n_pairs, threads) {
   # A larger job can afford a finer null, as far as memory allows.

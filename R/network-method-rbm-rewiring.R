@@ -82,8 +82,9 @@ rbm_profile <- function(data, first, second, threads) {
   profile <- rbm_differences(data, data$ranked$labels, first, second, threads)
   profile$is_edge <- correlation_profile(data, first, second, threads)$is_edge
   for (class in seq_along(data$ranked$sizes)) {
-    of_gap <- rbm_p_values(profile$gap[, class], data$ranked$sizes[[class]], 1, threads)
-    profile$is_edge[profile$by_gap, class] <- of_gap[profile$by_gap] <= edge_p_value
+    gap <- profile$gap[, class]
+    p_value_of <- rbm_tail(max(gap), data$ranked$sizes[[class]], 1, threads)
+    profile$is_edge[profile$by_gap, class] <- p_value_of(gap[profile$by_gap]) <= edge_p_value
   }
   profile
 }

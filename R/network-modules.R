@@ -38,7 +38,9 @@ gene_modules <- function(net, ..., resolution = 1) {
   links <- take_pairs(links, which(links$regulator != links$target & links$weight > 0))
   # Sorting makes the modules independent of the order of the rows.
   genes <- sort(unique(c(links$regulator, links$target)), method = "radix")
-  graph <- edge_graph(links[c("regulator", "target", "weight")], genes, directed = FALSE)
+  ends <- rbind(match(links$regulator, genes), match(links$target, genes))
+  graph <- igraph::make_graph(c(ends), length(genes), directed = FALSE)
+  graph <- igraph::set_edge_attr(graph, "weight", value = links$weight)
   graph <- igraph::simplify(graph, edge.attr.comb = "max")
   found <- with_seed(1L, igraph::cluster_louvain(graph, resolution = resolution))
   new_gene_modules(genes, as.integer(igraph::membership(found)), graph, direct)
@@ -62,7 +64,7 @@ genes_shown_per_module <- 5L
 new_gene_modules <- function(genes, community, graph, direct) {
   n <- length(genes)
   module <- match(community, order(-tabulate(community)))
-  ends <- igraph::as_edgelist(graph, names = FALSE)
+  ends <- igraph::as_edgelist(graph)
   n_edges <- tabulate(ends[module[ends[, 1L]] == module[ends[, 2L]], ], n)
   from <- match(direct$regulator, genes)
   to <- match(direct$target, genes)

@@ -27,23 +27,25 @@
 naive_bayes_direction <- function(a, b, ...) {
   check_dots_empty(...)
   if (missing(a) || missing(b)) abort("Both {.arg a} and {.arg b} are needed.")
-  values <- check_gene_pair(a, b)
-  logs <- naive_bayes_logs(values, 1L, 2L, threads = 1L)
+  logs <- naive_bayes_logs(check_gene_pair(a, b), 1L, 2L, threads = 1L)
   list(
     a_given_b = exp(logs[[1L]]), b_given_a = exp(logs[[2L]]),
-    regulator = if (naive_bayes_forward(values, 1L, 2L)) "a" else "b"
+    regulator = if (first_regulates(logs)) "a" else "b"
   )
 }
 
 # For each pair of columns, whether `first` regulates `second`. None may be constant.
 naive_bayes_forward <- function(values, first, second, threads = 1L) {
-  logs <- naive_bayes_logs(values, first, second, threads)
-  logs[, 1L] <= logs[, 2L]
+  first_regulates(naive_bayes_logs(values, first, second, threads))
 }
 
 # Pairs by 2: log p(first | second), then log p(second | first).
 naive_bayes_logs <- function(values, first, second, threads) {
   .Call(ffi_naive_bayes, values, as.integer(first), as.integer(second), engine(threads))
+}
+
+first_regulates <- function(logs) {
+  logs[, 1L] <= logs[, 2L]
 }
 
 # The samples that have both genes, as a matrix of two columns.

@@ -112,9 +112,8 @@ tidy.panel_search <- function(x, ...) {
 #' @export
 summary.panel_search <- function(object, ...) {
   check_dots_empty(...)
-  best <- object$panels[!duplicated(object$panels$size), ]
+  best <- frame_rows(object$panels, !duplicated(object$panels$size))
   best$n_tied <- unname(object$n_tied)
-  rownames(best) <- NULL
   best
 }
 

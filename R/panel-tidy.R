@@ -26,14 +26,12 @@ tidy.regulanet <- function(x, ...) {
   check_dots_empty(...)
   effects <- coef(x)
   markers <- colnames(effects[[1L]])
-  target <- row(effects[[1L]])
-  regulator <- col(effects[[1L]])
-  edge <- target != regulator
+  edges <- which(diag(length(markers)) == 0, arr.ind = TRUE)
   list2DF(list(
-    class = rep(names(effects), each = sum(edge)),
-    regulator = rep(markers[regulator[edge]], length(effects)),
-    target = rep(markers[target[edge]], length(effects)),
-    weight = as.double(unlist(lapply(effects, `[`, edge), use.names = FALSE))
+    class = rep(names(effects), each = nrow(edges)),
+    regulator = rep(markers[edges[, "col"]], length(effects)),
+    target = rep(markers[edges[, "row"]], length(effects)),
+    weight = as.double(unlist(lapply(effects, `[`, edges), use.names = FALSE))
   ))
 }
 

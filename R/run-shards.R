@@ -42,7 +42,8 @@ run_shards <- function(name, shards, data, work, run, merge = append_result, ran
   progress <- new_progress(name, length(shards), run$quiet)
   on.exit(progress$close())
   store <- if (!is.null(run$checkpoint)) next_job_store(run$checkpoint, job, format_1_data)
-  pending <- if (!is.null(run$backend)) pending_shards(store, length(shards))
+  is_pending <- function(index) is.null(read_shard(store, index))
+  pending <- if (!is.null(run$backend)) Filter(is_pending, seq_along(shards))
   # One shard is not worth starting a worker for.
   if (length(pending) > 1L) {
     return(run_on_backend(job, pending, run, store, progress))

@@ -62,7 +62,3 @@ read_shard <- function(store, index) {
 write_shard <- function(store, index, result) {
   if (!is.null(store)) write_record(record_path(store, index), result, store$version)
 }
-
-pending_shards <- function(store, n_shards) {
-  Filter(function(index) is.null(read_shard(store, index)), seq_len(n_shards))
-}

@@ -10,7 +10,7 @@ test_that("the null follows the tail that all 40,320 pairings of 8 samples have"
   scores <- sort(pmax(gaps[, 1], gaps[, 2]), decreasing = TRUE)
   probes <- scores[c(2, 20, 200, 2000, 20000)]
   exact <- vapply(probes, function(probe) mean(scores >= probe - 1e-6), 0)
-  ratio <- rbm_p_values(probes, 8, n_pairs = 1e5, threads = 1) / exact
+  ratio <- rbm_tail(max(probes), 8, n_pairs = 1e5, threads = 1)(probes) / exact
   expect_gt(min(ratio), 0.85)
   expect_lt(max(ratio), 2.5)
 })
@@ -32,7 +32,7 @@ test_that("no p-value is smaller than so few samples allow", {
   withr::local_seed(1)
   for (n in 3:5) {
     score <- rbm_pairs(cbind(1:n, 1:n) + 0, 2, 1, run_inside(1))$pairs$score
-    p_value <- rbm_p_values(score, n, 1, 1)
+    p_value <- rbm_tail(score, n, 1, 1)(score)
     # The same order and the reverse one score alike.
     expect_equal(p_value * factorial(n) / 2, 1, tolerance = 0.4)
   }

@@ -40,7 +40,8 @@ test_that("straight and U-shaped edges lead, and a U points to its target", {
   pairs <- rbm_pairs(x, 30, 3, run_inside(1))$pairs
   pairs <- take_pairs(pairs, order(pairs$first))
   expect_identical(paste(pairs$first, pairs$second), c("1 2", "3 4", "5 6"))
-  expect_lt(max(rbm_p_values(pairs$score, nrow(x), choose(30, 2), 1)), 0.01 / choose(30, 2))
+  p_value_of <- rbm_tail(max(pairs$score), nrow(x), choose(30, 2), 1)
+  expect_lt(max(p_value_of(pairs$score)), 0.01 / choose(30, 2))
   expect_identical(round(pairs$asymmetry), c(1, -1, 0))
 })
 
