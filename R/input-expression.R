@@ -110,7 +110,7 @@ dimnames.expression_data <- function(x) {
 # A scale that outlived its values would have logs logged again. Opening a gap or renaming a column
 # changes few values, and no scale.
 #' @export
-`$<-.expression_data` <- function(x, name, value) {
+`$<-.expression_data` <- function(x, name, value) { # nolint: object_name_linter.
   x[[name]] <- value
   x
 }
@@ -127,7 +127,7 @@ are_mostly_same <- function(old, new) {
   }
   corner <- function(x) as.matrix(x[spread_over(seq_len(nrow(x)), 20L), , drop = FALSE])
   old <- corner(old)
-  isTRUE(mean((old == corner(new))[old != 0], na.rm = TRUE) > 0.9)
+  !isTRUE(mean((old != corner(new))[old != 0], na.rm = TRUE) > 0.1)
 }
 
 #' @rdname expression_data

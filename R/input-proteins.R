@@ -65,7 +65,7 @@ read_proteins <- function(source, options, label, quantities, id, described,
   data <- new_expression_data(
     values, list(sample = rownames(values)), annotation_frame(columns$text, ncol(values))
   )
-  data$scale <- switch(kind, log2 = "log2", plain_ratio = "unknown", scale_of_kind(kind, values))
+  data$scale <- scale_of_kind(kind, values)
   data$aliases <- list(titles[numbers])
   data
 }

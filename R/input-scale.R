@@ -28,10 +28,12 @@ scale_of_kind <- function(kind, values) {
   cells <- some_cells(values)
   are_amounts <- all(cells >= 0) && (any(cells > largest_log) || all(cells == round(cells)))
   switch(kind,
+    log2 = ,
     npx = ,
     plate_control = "log2",
     ct = "ct",
     ratio = ,
+    plain_ratio = ,
     beta = "unknown",
     if (!are_amounts) "unknown" else if (kind == "counts") "counts" else "linear"
   )
@@ -43,16 +45,14 @@ scale_after <- function(scale, operation, by = NULL, is_first = TRUE) {
   if (!is.na(base)) {
     return(c(names(log_bases)[log_bases == base], "unknown")[[1L]])
   }
+  if (!is_first) operation <- paste("after", operation)
   is_amount <- scale %in% c("counts", "linear")
-  is_unlogging <- operation %in% c("exp", "expm1") || operation == "^" && !is_first
-  keeps <- c("round", "signif", "+", if (is_first) "-", if (is_amount) c("*", if (is_first) "/"))
-  if (is_unlogging && scale != "ct") {
-    "linear"
-  } else if (!operation %in% keeps || is_amount && operation == "-") {
+  switch(operation,
+    round = , signif = scale,
+    exp = , expm1 = , "after ^" = if (scale == "ct") "unknown" else "linear",
+    "+" = , "after +" = if (is_amount) "linear" else scale,
+    "-" = if (is_amount) "unknown" else scale,
+    "*" = , "after *" = , "/" = if (is_amount) "linear" else "unknown",
     "unknown"
-  } else if (is_amount && !operation %in% c("round", "signif")) {
-    "linear"
-  } else {
-    scale
-  }
+  )
 }

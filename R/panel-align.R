@@ -133,6 +133,9 @@ renormalise <- function(steps, site) {
 }
 
 is_same_kind <- function(step, kind, cells) {
+  if (all(cells == 0)) {
+    return(TRUE)
+  }
   if (step$base > 0) {
     return(isTRUE(all.equal(find_whole_numbers(cells), step[c("base", "offset")])))
   }
@@ -141,8 +144,7 @@ is_same_kind <- function(step, kind, cells) {
   }
   # The least amount that can be told from zero is poorly known from a few features, so training's
   # stands unless the unit is plainly another.
-  step$method == "counts" || all(cells == 0) ||
-    abs(log(kind$prior / step$prior)) < log(most_unit_change)
+  step$method == "counts" || abs(log(kind$prior / step$prior)) < log(most_unit_change)
 }
 
 align_networks <- function(networks, site) {

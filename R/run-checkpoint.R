@@ -4,7 +4,7 @@
 # The "start" record is the random state with which the call began.
 
 checkpoint_file_pattern <- "^regulanet[0-9]+-job[0-9]+-[0-9a-f]+-([0-9]+|start)[.]rds(.+[.]part)?$"
-checkpoint_format_version <- 2L
+checkpoint_format_version <- 3L
 
 abort_checkpoint <- function(message, .envir = parent.frame()) {
   abort(message, class = "regulanet_error_checkpoint", .envir = .envir)
@@ -72,10 +72,12 @@ next_job_store <- function(checkpoint, job, format_1_data) {
     prefix <- sprintf("regulanet%d-job%d-%s-", version, checkpoint$n_jobs, fingerprint(job))
     list(folder = checkpoint$folder, prefix = prefix, version = version)
   }
-  # Files of format 1 serve if they are of this very job. Others may only be out of date, so they
-  # are passed over, not refused.
-  if (length(released <- files_of(1L)) > 0L && !is.null(format_1_data)) {
-    store <- store_of(1L, replace(job, "data", list(format_1_data)))
+  # Files of an earlier format serve if they are of this very job. Others may only be out of date,
+  # so they are passed over, not refused.
+  for (version in rev(seq_len(checkpoint_format_version - 1L))) {
+    if (length(released <- files_of(version)) == 0L) next
+    data <- if (version == 1L) format_1_data else job$data
+    store <- store_of(version, replace(job, "data", list(data)))
     if (any(startsWith(released, store$prefix))) {
       return(store)
     }

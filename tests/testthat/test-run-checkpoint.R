@@ -12,7 +12,7 @@ test_that("a checkpoint changes no result, and a rerun computes nothing", {
   expect_identical(first, seeded(two_jobs()))
   expect_silent(again <- run(threads = 1))
   expect_identical(again, first)
-  expect_identical(readRDS(shard_files(folder)[[1L]])$format_version, 2L)
+  expect_identical(readRDS(shard_files(folder)[[1L]])$format_version, 3L)
 })
 
 test_that("shards that are missing, cut short, altered or misnamed are redone", {
@@ -116,7 +116,7 @@ test_that("anything but a folder of its own is refused", {
   expect_refused(run_settings(1, NULL, folder), folder, "notes.txt")
   expect_refused(run_settings(1, NULL, notes), folder, "is not one")
   expect_refused(run_settings(1, NULL, file.path(notes, "inner")), folder, "cannot be created")
-  file.rename(notes, file.path(folder, "regulanet3-job1-abc-1.rds"))
+  file.rename(notes, file.path(folder, "regulanet4-job1-abc-1.rds"))
   expect_refused(run_settings(1, NULL, folder), folder, "version")
   for (checkpoint in list(TRUE, "", NA_character_, c("a", "b"))) {
     expect_error(run_settings(1, NULL, checkpoint), "checkpoint", class = "regulanet_error")
@@ -132,7 +132,7 @@ test_that("work that cannot be saved is an error", {
   )
 })
 
-test_that("files of format 1 serve if they are this job's, and are otherwise left alone", {
+test_that("files of an earlier format serve if they are this job's, and are otherwise left alone", {
   folder <- withr::local_tempdir()
   job <- list(name = "sums", shards = list(1, 2), data = c(10, seconds = 3), seeds = NULL)
   prefix <- paste0("regulanet1-job1-", fingerprint(job), "-")
@@ -144,6 +144,7 @@ test_that("files of format 1 serve if they are this job's, and are otherwise lef
   }
   expect_identical(run(format_1_data = job$data), list("saved", 12))
   expect_identical(run(format_1_data = "another"), list(11, 12))
+  write_shard(list(folder = folder, prefix = "regulanet2-job1-abc-", version = 2L), 1L, "stale")
   expect_identical(run(), list(11, 12))
   expect_identical(tools::md5sum(names(released)), released)
 })
