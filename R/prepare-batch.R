@@ -9,11 +9,16 @@ batch_step <- function() {
         return(NULL)
       }
       values <- study$values[rows, , drop = FALSE]
-      distance <- abs(centre_columns(values, colMeans(values, na.rm = TRUE)))
-      p_values <- lapply(batches, function(batch) {
-        class_p_values(class_fit(distance, NULL, batch[rows]), length(rows))
-      })
-      evidence <- replace(-log(do.call(pmin, p_values)), study$learnt$adjust$protected, 0)
+      centred <- centre_columns(values, colMeans(values, na.rm = TRUE))
+      centred[is.na(centred)] <- 0
+      # Ranks show former ties, which the adjustment has ordered by batch.
+      columns <- seq_len(ncol(values))
+      ranks <- .Call(ffi_column_ranks, centred, seq_along(rows), columns, engine()) + 0
+      p_values <- unlist(recursive = FALSE, lapply(batches, function(batch) {
+        test <- function(x) class_p_values(class_fit(x, NULL, batch[rows]), length(rows))
+        lapply(list(abs(centred), ranks, abs(centre_columns(ranks))), test)
+      }))
+      evidence <- replace(-log(do.call(pmin, unname(p_values))), study$learnt$adjust$protected, 0)
       colnames(values)[beyond_share(evidence, -log(batch_spread_level))]
     },
     "Left out, as their spread follows a batch that goes with the classes",

@@ -14,10 +14,11 @@ least_reference_total <- 500
 # No file holds a summary of fewer patients than this.
 fewest_shared_patients <- 3L
 
-# A count is too low to use if the classes' unequal depths move this share of its variance. No step
-# leaves fewer than this many features.
+# A count is too low to use if the classes' unequal depths move this share of its variance.
 most_depth_share <- 0.1
-fewest_deep_features <- 20L
+
+# No step leaves fewer than a quarter of the features, held between these numbers.
+fewest_left <- c(6L, 20L)
 
 # A feature is too near the limit of detection if the classes' unequal limits would hide this share
 # of the samples' values.
@@ -35,5 +36,5 @@ clinical_prior_sd <- 1
 # The samples at which a feature's own scale in a cohort counts as much as the cohort's usual one.
 cohort_scale_weight <- 30
 
-# The p-value below which a feature's spread is taken to follow a batch.
-batch_spread_level <- 0.05
+# The p-value, in any of three tests, below which a feature is taken still to follow a batch.
+batch_spread_level <- 0.02

@@ -23,7 +23,7 @@ find_depth_bound <- function(study, rows) {
   rows <- rows[!is.na(level[rows])]
   y <- droplevels(study$y[rows])
   n_units <- count_units(study$y, study$subject, rows)
-  if (ncol(study$values) <= fewest_deep_features || class_p_value(level[rows], y, n_units) > 0.1) {
+  if (class_p_value(level[rows], y, n_units) > 0.1) {
     return(integer())
   }
   factors <- 2^-level[rows]

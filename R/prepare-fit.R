@@ -44,5 +44,6 @@ differs_by_class <- function(fit, n_units, fdr = 0.05) {
 
 # The columns whose share is above `most`, but never so many that few would be left.
 beyond_share <- function(share, most) {
-  unname(which(share > max(most, sort(share, na.last = TRUE)[fewest_deep_features], na.rm = TRUE)))
+  n_left <- min(max(length(share) %/% 4L, fewest_left[[1L]]), fewest_left[[2L]])
+  unname(which(share > max(most, sort(replace(share, is.na(share), 0))[n_left])))
 }

@@ -43,7 +43,8 @@ alike_sets <- function(links, n) {
   if (links$is_design && any(holds)) {
     usual <- stats::quantile(links$distance[holds], c(0.5, 0.95))
     is_alone <- !links$from %in% links$from[holds] & !duplicated(links$from)
-    holds <- holds | links$distance <= usual[1L + is_alone]
+    is_stray <- links$distance > 3 * usual[[1L]] & links$closeness > 0.5
+    holds <- (holds | links$distance <= usual[1L + is_alone]) & !is_stray
   }
   groups <- linked_groups(n, links$from[holds], links$to[holds])
   sizes <- tabulate(groups)

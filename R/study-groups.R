@@ -91,12 +91,12 @@ group_evidence <- function(grouping, rows, profile) {
   values <- values[rows, , drop = FALSE]
   df <- max(groups, 0L) - if (length(rows) > 0L) between(basis) else 0
   df <- c(df, length(rows) - sum(basis^2) - df)
-  if (min(df, ncol(values)) < 0.5) {
+  if (min(df[[1L]] * 10, df[[2L]], ncol(values)) < 0.5) {
     return(list(ratio = 1, share = 0, is_clear = FALSE))
   }
   ratio <- between(values) / df[[1L]] / (max(sum(values^2) - between(values), 1e-12) / df[[2L]])
   within <- values - (rowsum(values, groups) / tabulate(groups))[groups, , drop = FALSE]
-  df <- df * independent_features(within, df[[2L]])
+  df <- pmax(df, 1) * independent_features(within, df[[2L]])
   list(
     ratio = ratio, share = (ratio - 1) / (ratio - 1 + length(rows) / max(groups)),
     is_clear = stats::pf(ratio, df[[1L]], df[[2L]], lower.tail = FALSE) < evidence_level

@@ -80,7 +80,8 @@ are_counted <- function(values, whole) {
   }
   rows <- spread_over(seq_len(nrow(values)), n_judged_rows)
   counts <- amounts_of(as.matrix(values[rows, , drop = FALSE]), whole)
-  depth <- rowMeans(counts, na.rm = TRUE)
+  # The largest features must not make the depth, which would lower their own variation.
+  depth <- colMeans(t(counts) / (colMeans(counts, na.rm = TRUE) + 5), na.rm = TRUE)
   factors <- mean(depth[which(depth > 0)]) / depth[which(depth > 0)]
   moments <- summarise_columns(counts[which(depth > 0), , drop = FALSE] * factors, NULL)
   seen <- moments$mean > 0

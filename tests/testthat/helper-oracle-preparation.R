@@ -34,9 +34,14 @@ oracle_adjusted <- function(values, y, covariates, train) {
   values - design %*% slopes
 }
 
+# The steps of a panel, for a study with just these fields.
 steps_from <- function(values, y = NULL, covariates = NULL, rows = NULL, subject = NULL,
                        keep = NULL) {
-  learn_steps(list(values = values, y = y, covariates = covariates, subject = subject), rows, keep)
+  study <- list(
+    values = values, y = y, covariates = covariates, subject = subject, normalise = "none",
+    scale = find_scale(values, "log2")
+  )
+  prepare_study(study, rows, keep, "panel")$steps
 }
 
 oracle_levels <- function(logs, profile) {
@@ -63,5 +68,18 @@ depth_counts <- function(depth, p, log_mean = 5, log_sd = 1) {
 }
 
 study_notes <- function(...) {
-  paste(quiet_study(...)$notes, collapse = " ")
+  paste(suppressMessages(prepare_and_tell(as_study(...)))$notes, collapse = " ")
+}
+
+expect_question <- function(code, pattern) {
+  question <- testthat::expect_error(suppressMessages(code), class = "regulanet_error_question")
+  testthat::expect_match(gsub("\\s+", " ", conditionMessage(question)), pattern)
+}
+
+quiet_fit <- function(...) {
+  suppressMessages(regulanet(...))
+}
+
+nested_accuracy <- function(...) {
+  quiet_fit(..., repeats = 1, size = 3)$performance$balanced_accuracy
 }

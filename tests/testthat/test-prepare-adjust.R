@@ -27,11 +27,11 @@ test_that("the adjustment equals literal regressions", {
   )
 })
 
-test_that("without classes, what is left is the residual about the mean", {
+test_that("with one class, what is left is the residual about the mean", {
   withr::local_seed(2)
   covariates <- data.frame(batch = gl(3, 7), age = runif(21))
   values <- noise_matrix(21, 4)
-  adjusted <- apply_steps(steps_from(values, NULL, covariates), values, covariates)
+  adjusted <- apply_steps(steps_from(values, gl(1, 21), covariates), values, covariates)
   expected <- residuals(lm(values ~ batch + age, covariates)) + rep(colMeans(values), each = 21)
   expect_equal(adjusted, expected, ignore_attr = TRUE)
 })
@@ -59,7 +59,7 @@ test_that("replicates do not make noise count as a class difference", {
   covariates <- study$covariates[subject, , drop = FALSE]
   expect_equal(
     steps_from(values, study$y[subject], covariates, subject = subject)$adjust$effect,
-    steps_from(values, NULL, covariates)$adjust$effect
+    steps_from(values, gl(1, 200), covariates)$adjust$effect
   )
 })
 
@@ -93,4 +93,31 @@ test_that("numbered batches are levels, and other numbers are not", {
   study <- quiet_study(data, adjust = c("batch", "dose"))
   expect_identical(study$covariates, data.frame(batch = gl(3, 1, 12), dose = data$dose))
   expect_identical(colnames(study$values), c("m1", "m2"))
+})
+
+test_that("a batch that goes with the classes tells nothing, on any scale or by its gaps", {
+  withr::local_seed(8)
+  y <- gl(2, 50)
+  batch <- data.frame(batch = rep(c("A", "B", "A", "B"), c(45, 5, 5, 45)))
+  logs <- function(p) 0.7 * (noise_matrix(100, p) + outer(batch$batch == "B", rnorm(p)))
+  forms <- list(
+    unlogged = function() 2^(logs(40) + 6),
+    counts = function() apply(2^t(t(logs(120)) + runif(120, -1, 7)), 2, rpois, n = 100),
+    gaps = function() replace(noise_matrix(100, 40) + 9, batch$batch == "B" & runif(4000) < 0.3, NA)
+  )
+  for (form in names(forms)) {
+    expect_lt(mean(replicate(4, nested_accuracy(forms[[form]](), y, adjust = batch))), 0.58, form)
+  }
+  x <- forms$unlogged()
+  x[y == 2, 1:3] <- 4 * x[y == 2, 1:3]
+  expect_gt(nested_accuracy(x, y, adjust = batch), 0.9)
+})
+
+test_that("a column that goes with the classes and moves the values is named in the result", {
+  withr::local_seed(9)
+  y <- gl(2, 40)
+  run <- rep(c("u", "v", "u", "v"), c(35, 5, 5, 35))
+  x <- data.frame(noise_matrix(80, 30) + outer(run == "v", rnorm(30)), sex = c("f", "m"))
+  expect_output(print(quiet_fit(cbind(x, day = run), y, folds = 0)), "\"day\", which may explain")
+  expect_null(quiet_study(cbind(x, day = sample(run)), y)$cautions)
 })

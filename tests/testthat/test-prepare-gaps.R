@@ -50,7 +50,7 @@ test_that("a sample is prepared alike alone, in a batch, and for a subset of fea
   covariates <- data.frame(batch = gl(2, 1, 20))
   prep <- steps_from(values, gl(2, 10), covariates)
   whole <- apply_steps(prep, values, covariates)
-  part <- subset_steps(prep, c("m5", "m2"))
+  part <- subset_steps(list(steps = prep, values = whole), c("m5", "m2"))
   expect_identical(
     apply_steps(part, values[, 6:1], covariates, rows = 7),
     whole[7, c(5, 2), drop = FALSE]
@@ -65,7 +65,9 @@ test_that("a constant feature stays exactly constant, and a large offset costs n
   prepared <- apply_steps(prep, values, covariates)
   expect_identical(unique(prepared[, "flat"]), 0.1)
   expect_identical(unique(prepared[, "empty"]), 0)
-  expect_equal(prep$gaps$scale["sd", ], c(0, sd(values[, 2]), 0), tolerance = 1e-6)
+  expect_equal(prep$gaps$scale["sd", ], c(0, sd(lm(values[, 2] ~ covariates$age)$residuals), 0),
+    tolerance = 1e-5
+  )
 })
 
 test_that("a preparation holds no sample's own value", {

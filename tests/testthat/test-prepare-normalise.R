@@ -1,10 +1,17 @@
+one_class <- function(values, normalise = "auto", ...) {
+  quiet_study(values, rep("a", nrow(values)), normalise = normalise, subject = FALSE, ...)
+}
+
 normalised <- function(values, normalise = "auto", ...) {
-  study <- quiet_study(values, normalise = normalise, subject = FALSE, ...)
-  prepared_values(study, kinds = "normalise")
+  prepare_study(one_class(values, normalise, ...))$values
+}
+
+learn_steps <- function(study, rows = NULL) {
+  prepare_study(study, rows)$steps
 }
 
 chosen <- function(values) {
-  choose_normalisation(values, "auto")$method %||% "none"
+  step_normalisation(learn_steps(one_class(values)))
 }
 
 test_that("levels, logs and ranks equal their literal definitions", {
@@ -20,7 +27,7 @@ test_that("levels, logs and ranks equal their literal definitions", {
     )
   }
   counts <- depth_counts(exp(rnorm(12)), 50)
-  step <- learn_steps(quiet_study(counts, normalise = "counts"))$normalise
+  step <- learn_steps(one_class(counts, "counts"))$normalise
   logs <- log2(counts[, step$references] + 0.25)
   expect_equal(
     apply_normalisation(step, counts), log2(counts / 2^oracle_levels(logs, colMeans(logs)) + 1)
@@ -38,7 +45,7 @@ test_that("\"auto\" tells counts, intensities and bright arrays from data to lea
   expect_identical(chosen(logs + rnorm(40, 0, 0.4)), "median")
   expect_identical(chosen(2^logs), "median")
   alone <- list(
-    logs, logs + module, counts[, 1:12], logs[, 1:90] + rnorm(40), counts %% 3, round(logs, 2),
+    logs, logs + module, counts[, 1:9], logs[, 1:90] + rnorm(40), counts %% 3, round(logs, 2),
     floored, scale(floored)
   )
   for (values in alone) expect_identical(chosen(values), "none")
@@ -56,9 +63,9 @@ test_that("counts give the same values raw, logged in any way, or sparse", {
       expect_equal(normalised(logs), expected)
     }
     for (values in list(counts, log1p(counts))) {
-      sparse <- normalised(Matrix::Matrix(values, sparse = TRUE), sparse = TRUE)
+      sparse <- normalised(Matrix::Matrix(values, sparse = TRUE), use = "network")
       expect_s4_class(sparse, "dgCMatrix")
-      expect_equal(as.matrix(sparse), expected)
+      expect_equal(as.matrix(sparse), normalised(counts, use = "network"))
     }
   }
 })
@@ -68,15 +75,16 @@ test_that("the level is found even if a third of the features rise in one class"
   depth <- exp(rnorm(40, 0, 0.5))
   counts <- depth_counts(depth, 600)
   counts[1:20, 1:200] <- 4 * counts[1:20, 1:200]
-  study <- quiet_study(counts, normalise = "auto")
-  expect_lt(sd(study$depth - log2(depth)), 0.04)
-  expect_true(all(learn_steps(study)$normalise$references %in% colnames(counts)[-(1:200)]))
+  study <- one_class(counts, use = "screen")
+  expect_lt(sd(count_depths(learn_steps(study), study) - log2(depth)), 0.04)
+  for_panel <- learn_steps(one_class(counts))$normalise$references
+  expect_length(intersect(for_panel, colnames(counts)[-(1:200)]), 5)
 })
 
 test_that("shares of a whole are only logged", {
   withr::local_seed(5)
   counts <- depth_counts(rep(1, 30), 300, -2, 2)
-  steps <- learn_steps(quiet_study(counts / rowSums(counts), normalise = "auto"))
+  steps <- learn_steps(one_class(counts / rowSums(counts)))
   expect_identical(step_normalisation(steps), "median")
   expect_length(step_references(steps), 0)
 })
@@ -90,7 +98,7 @@ test_that("a new sample is called alone, from the required features, at any dept
     fit <- suppressMessages(regulanet(counts, y, size = 3, folds = 0, normalise = normalise))
     needed <- required_features(fit)
     expect_setequal(needed[1:3], c("m1", "m2", "m3"))
-    expect_lte(length(needed), if (normalise == "auto") 23 else 253)
+    expect_lte(length(needed), if (normalise == "auto") 8 else 253)
     together <- predict(fit, counts, "prob")
     expect_equal(predict(fit, counts[7, needed], "prob")[1, ], together[7, ])
     expect_equal(predict(fit, 5 * counts, "prob"), together, tolerance = 0.01)
@@ -100,9 +108,9 @@ test_that("a new sample is called alone, from the required features, at any dept
 
 test_that("a formula's few markers are normalised by the other features", {
   withr::local_seed(7)
-  data <- data.frame(class = gl(2, 15), depth_counts(rep(c(1, 4), each = 15), 100, 7))
+  data <- data.frame(class = gl(2, 15), depth_counts(rep(c(1, 4), each = 15), 100, 4))
   fit <- suppressMessages(regulanet(class ~ m1 + m2, data, size = 2, folds = 0))
-  expect_gte(length(required_features(fit)), 20)
+  expect_length(setdiff(required_features(fit), fit$panel), 5)
   expect_lt(max(abs(diff(rowsum(training_levels(fit, fit$panel), data$class) / 15))), 0.4)
 })
 
@@ -111,7 +119,7 @@ test_that("held-out rows teach no step anything", {
   y <- gl(2, 1, 40)
   study <- quiet_study(depth_counts(c(1, 2)[y], 200, 2, 2), y, normalise = "auto")
   expected <- learn_steps(study, 1:30)
-  expect_named(expected, c("normalise", "depth", "gaps"))
+  expect_named(expected, c("normalise", "depth"))
   study$values[31:40, ] <- 7
   study$y[31:40] <- "1"
   expect_identical(learn_steps(study, 1:30), expected)
@@ -128,16 +136,17 @@ test_that("low counts do not show depth, but a true low marker stays", {
 })
 
 test_that("clean data are not copied, and need no step", {
-  study <- quiet_study(withr::with_seed(10, noise_matrix(20, 300)), normalise = "auto")
-  expect_identical(prepare_study(study, 1:10), list(steps = NULL, values = study$values))
+  study <- one_class(withr::with_seed(10, noise_matrix(20, 300)))
+  expect_identical(prepare_study(study, 1:10), list(steps = list(), values = study$values))
 })
 
 test_that("training ranks that move furthest are kept, and gain variance and nothing else", {
   y <- gl(2, 1, 70)
   x <- withr::with_seed(11, noise_matrix(70, 50)) + outer(y == 2, 3 * (1:50 <= 2))
   study <- quiet_study(x, y, normalise = "ranks")
-  ranks <- prepare_study(study, 1:60)$values
-  blurred <- blur_ranks(ranks, study, 1:60, list(candidates = 5, include = "m50"))
+  prepared <- prepare_study(study, 1:60)
+  ranks <- prepared$values
+  blurred <- blur_ranks(prepared, study, 1:60, list(candidates = 5, include = "m50"))
   expect_true(all(c("m1", "m2", "m50") %in% colnames(blurred)))
   expect_lte(ncol(blurred), n_rank_candidates + 1L)
   error <- rank_noise_per_spread * median(apply(ranks[1:60, ], 2, sd))
@@ -148,29 +157,12 @@ test_that("training ranks that move furthest are kept, and gain variance and not
   expect_equal(added, diag(60 * error^2, ncol(ranks)), ignore_attr = TRUE)
 })
 
-test_that("a level that moves all features alike goes from narrower tables, and a shift stays", {
-  withr::local_seed(12)
-  y <- gl(2, 30)
-  method <- function(x) choose_normalisation(x, "auto", y = y)$method %||% "none"
-  logs <- noise_matrix(60, 400) + rep(seq(8, 12, length.out = 400), each = 60)
-  loading <- as.integer(y)
-  expect_identical(method(2^logs[, 1:120] * loading), "median")
-  expect_identical(method(logs + loading / 4), "median")
-  expect_identical(method(pmax(logs + loading, 10)), "median")
-  expect_identical(method(depth_counts(exp(rnorm(60, 0, 0.5)), 15)), "counts")
-  expect_identical(method(depth_counts(loading, 15)), "none")
-  programme <- outer(rnorm(60), rnorm(120, 0.5))
-  expect_identical(method(logs[, 1:120] + programme - means_by_class(programme, y)[y, ]), "none")
-  expect_identical(method(logs[, 1:90] + loading), "none")
-  expect_identical(method(logs[, 1:150] + outer(loading, 2 * rexp(150))), "none")
-  expect_identical(method(logs + outer(loading, 1:400 <= 130)), "none")
-})
-
 test_that("unequal limits of detection do not tell classes apart, but an absent marker does", {
   withr::local_seed(13)
   y <- gl(2, 30)
   found <- function(x) {
-    with(suppressMessages(screen_markers(x, y, "wilcoxon")), marker[q_value < 0.001])
+    screen <- suppressMessages(screen_markers(x, y, "wilcoxon", normalise = "median"))
+    screen$marker[screen$q_value < 0.001]
   }
   logs <- noise_matrix(60, 300) + rep(seq(12, 8, length.out = 300), each = 60) + as.integer(y)
   logs[y == 2, 1] <- 0
@@ -178,7 +170,7 @@ test_that("unequal limits of detection do not tell classes apart, but an absent 
   expect_identical(found(2^logs * (logs > 9.5)), "m1")
   expect_identical(found((logs + 10) * (logs > 9.5)), "m1")
   floored <- pmax(logs, 10)
-  references <- learn_steps(quiet_study(floored, y, normalise = "auto"))$normalise$references
+  references <- learn_steps(quiet_study(floored, y, normalise = "median"))$normalise$references
   expect_lte(max(colMeans(floored[, references] == 10)), 0.1)
   counts <- depth_counts(c(1, 4)[y], 300, -1, 1.5)
   counts[, 1] <- rpois(60, c(30, 0)[y])

@@ -3,6 +3,11 @@ counts <- withr::with_seed(1, matrix(
   dimnames = list(sprintf("P%02d", 1:12), c("IL-6", "14-3-3 {z}", "\u03b2 actin", "TP53"))
 ))
 labels <- rep(c("tumour", "normal"), 6)
+told_study <- function(...) {
+  study <- as_study(...)
+  prepare_and_tell(study)
+  study
+}
 core <- function(study) study[c("values", "y", "subject", "covariates")]
 
 test_that("every container gives the same study and the same new samples", {
@@ -17,7 +22,7 @@ test_that("every container gives the same study and the same new samples", {
     frame, tibble::as_tibble(frame), data.table::as.data.table(frame),
     Biobase::ExpressionSet(t(counts), Biobase::AnnotatedDataFrame(annotation)),
     SummarizedExperiment::SummarizedExperiment(list(t(counts)), colData = annotation),
-    new_expression_data(counts + 0, annotation, list(feature = colnames(counts)))
+    expression_data(counts, annotation)
   )
   bare <- list(
     counts, Matrix::Matrix(counts), Matrix::Matrix(counts, sparse = TRUE), as.data.frame(counts)
@@ -40,12 +45,12 @@ test_that("ids and annotation in a data frame are named, and never markers", {
     check.names = FALSE
   )
   expect_message(
-    study <- as_study(frame, labels, subject = "pairing"), "(?s)\"n\".*patient_id.*sex.*sick",
+    study <- told_study(frame, labels, subject = "pairing"), "(?s)\"n\".*patient_id.*sex.*sick",
     perl = TRUE
   )
   expect_identical(colnames(study$values), colnames(counts))
   expect_identical(levels(study$subject), c("1", "2", "3", "4", "7", "9"))
-  expect_message(as_study(cbind(as.data.frame(counts), age = 60 - 1:12), labels), "\"age\"")
+  expect_message(told_study(cbind(as.data.frame(counts), age = 60 - 1:12), labels), "\"age\"")
 })
 
 test_that("labels keep their text, in an order that needs no locale", {
@@ -82,13 +87,13 @@ test_that("a sample with no label is named and left out", {
 test_that("one message gives the gaps and the constant features", {
   x <- cbind(counts, flat = 3, half = c(1, NA), gone = NA)
   x[labels == "tumour", "TP53"] <- 0
-  messages <- capture_messages(as_study(x, labels))
+  messages <- capture_messages(told_study(x, labels))
   expect_length(messages, 1)
   expect_match(
     gsub("\\s+", " ", messages),
     "18 missing values.*2 features.*\"gone\".*\"flat\", \"half\".*within a class: \"TP53\""
   )
-  expect_silent(as_study(counts, labels))
+  expect_silent(told_study(counts, labels))
 })
 
 test_that("bad input is refused with its cause", {
