@@ -83,7 +83,7 @@ confusion_plot <- function(x, ...) {
   classes <- rownames(confusion)
   data <- expand.grid(truth = classes, predicted = classes)
   data$samples <- c(confusion)
-  data$share <- c(confusion / rowSums(confusion))
+  data$share <- c(confusion / performance$n_samples)
   data <- frame_rows(data, !is.na(data$share))
   data$label <- sprintf("%g\n%.0f%%", round(data$samples, 1L), 100 * data$share)
   heat_map(data, classes, c(260, 260), x = "predicted", y = "truth", fill = "share") +

@@ -5,6 +5,16 @@ test_that("the confusion plot has true classes in rows", {
   expect_identical(data$label[data$truth == "ill" & data$predicted == "well"], "6\n20%")
 })
 
+test_that("the confusion plot counts a withheld sample against its class, as the accuracy does", {
+  fit <- plot_examples$fit
+  y <- fit$study$y
+  called <- replace(as.integer(y), which(y == "ill")[1:6], NA)
+  estimate <- accuracy_estimate(fit$study, seq_along(y), called, nested = TRUE)
+  data <- drawn(utils::modifyList(fit$performance, estimate), "confusion")$data
+  expect_identical(data$label[data$truth == "ill"], c("0\n0%", "24\n80%"))
+  expect_equal(mean(data$share[data$truth == data$predicted]), estimate$balanced_accuracy)
+})
+
 test_that("the search's figure is named a ranking, and has no interval", {
   fit <- plot_examples$fit
   plot <- drawn(fit, "size")
