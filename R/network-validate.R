@@ -18,9 +18,6 @@
 #' @param known The true edges: a [table of edges][regulanet-edges] or an igraph graph.
 #' @param regulators,targets For a table: `NULL`, or character vectors of all the genes that its
 #'   program considered in each role. Give them when the table is only the top of a longer ranking.
-#' @param known The true edges: an igraph graph with named vertices, or a data frame or character
-#'   matrix. Its columns `regulator` and `target` are used, or else its first two. A table of three
-#'   columns whose last holds only 0 and 1, as in the DREAM challenges, has a true edge for each 1.
 #' @param k `NULL`, or whole numbers: the ranks at which to give the precision. `NULL` means 10, 100
 #'   and the number of known edges.
 #' @param directed `TRUE` or `FALSE`: whether an edge must have the right direction. `NULL` means
