@@ -19,11 +19,28 @@ oracle_shrunk_fit <- function(x, y, new, beta = 1, d = 50, k = 50) {
   })
 }
 
+# Four widths beyond the middle 80% of eight or more values, if any value lies further out.
+oracle_fences <- function(x) {
+  x <- sort(x)
+  tail <- ceiling(length(x) / 10)
+  if (length(x) < 8) {
+    return(c(-Inf, Inf))
+  }
+  middle <- x[c(1 + tail, length(x) - tail)]
+  fences <- middle + c(-4, 4) * diff(middle)
+  if (diff(middle) > 0 && any(x < fences[1] | x > fences[2])) fences else c(-Inf, Inf)
+}
+
+oracle_fenced <- function(x) {
+  fences <- oracle_fences(x)
+  pmin(pmax(x, fences[1]), fences[2])
+}
+
 oracle_robust_activations <- function(x, new = x) {
   sapply(seq_len(ncol(x)), function(j) {
     centre <- mean(x[abs(rank(x[, j], ties.method = "first") - (nrow(x) + 1) / 2) <= 1, j])
-    up <- mean(pmax(x[, j] - centre, 0))
-    down <- mean(pmax(centre - x[, j], 0))
+    up <- mean(pmax(oracle_fenced(x[, j]) - centre, 0))
+    down <- mean(pmax(centre - oracle_fenced(x[, j]), 0))
     offset <- new[, j] - centre
     plogis(offset / (sqrt(2 * pi) * ifelse(offset > 0, 7 * up + down, up + 7 * down) / 8))
   })
