@@ -25,6 +25,7 @@ valid_calls <- function() {
     permutation_test = list(fit = fit, times = 1), compare_coefficients = list(fit = fit),
     infer_network = list(x = data), validate_network = list(net = net, known = known),
     naive_bayes_direction = list(a = c(1, 2, 4), b = c(2, 1, 7)), scale_min_max = list(x = data),
+    expression_data = list(values = data$values),
     collapse_features = list(x = data), read_expression = list(path = "data.csv"),
     write_network = list(x = net, path = "net.csv"), read_panel = list(path = "fit.json"),
     write_panel = list(fit = fit, path = "new.json"),
@@ -49,7 +50,7 @@ valid_calls <- function() {
 method_calls <- function(result, data) {
   methods <- getNamespaceInfo("regulanet", "S3methods")
   # Operators have no named arguments to spoil.
-  primitives <- c("dim", "dimnames", "[", "Math", "Ops")
+  primitives <- c("dim", "dimnames", "[", "$<-", "[[<-", "Math", "Ops")
   wanted <- methods[, 2L] == class(result)[[1L]] & !methods[, 1L] %in% primitives
   names <- paste0(methods[wanted, 1L], ".", methods[wanted, 2L])
   lapply(stats::setNames(nm = names), function(name) {

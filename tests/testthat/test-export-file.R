@@ -9,7 +9,7 @@ test_that("a write that is cut short is an error, and the old file stands", {
   files <- paste0("old.", c("json", "csv", "tsv", "sif", "gmt", "graphml", "html"))
   for (file in files) writeLines("good", file)
   # A limit on the size of files fails a write as a full disk does.
-  outcomes <- lines_from_new_session(shell = "trap '' XFSZ; ulimit -f 2;", {
+  outcomes <- lines_from_new_session(shell = "trap '' XFSZ; ulimit -f 2; exec 2>/dev/null;", {
     saved <- readRDS("saved.rds")
     for (file in list.files(pattern = "^old")) {
       outcome <- try(silent = TRUE, suppressWarnings(switch(tools::file_ext(file),

@@ -7,6 +7,12 @@ awkward_patients <- function() {
   patients
 }
 
+# A file also has the table of its markers, which is a fit's own.
+expect_read_back <- function(path, fit) {
+  expected <- replace(fit$networks, "markers", list(fit$markers))
+  testthat::expect_identical(read_panel(path), expected, list_as_map = TRUE)
+}
+
 test_that("every kind of classifier comes back identical", {
   withr::local_seed(1)
   patients <- awkward_patients()
@@ -18,7 +24,7 @@ test_that("every kind of classifier comes back identical", {
   for (setting in settings) {
     fit <- suppressMessages(do.call(regulanet, c(list(patients, "class", folds = 0), setting)))
     write_panel(fit, path)
-    expect_identical(read_panel(path), fit$networks)
+    expect_read_back(path, fit)
     expect_identical(
       predict(read_panel(path), patients, "energy"), predict(fit, patients, "energy")
     )
@@ -30,7 +36,7 @@ test_that("the file is small and holds no patient's name or value", {
   patients <- simulate_classes(c(15, 16))
   path <- withr::local_tempfile()
   write_panel(regulanet(patients, "class", folds = 0), path)
-  expect_lt(file.size(path), 10000)
+  expect_lt(file.size(path), 12000)
   cells <- unlist(jsonlite::read_json(path))
   expect_false(any(cells %in% c(rownames(patients$values), as.character(patients$values))))
 })
@@ -46,23 +52,26 @@ test_that("a damaged, foreign or newer file is refused", {
   refused(utils::head(lines, -9), "not a whole panel")
   refused("[1, 2]", "not a whole panel")
   refused(sub("\"log_det\": \\[[^,]*,", "\"log_det\": [", lines), "damaged or edited")
-  refused(sub("\"format_version\": 2", "\"format_version\": 7", lines), "version 7")
+  refused(sub("\"format_version\": 3", "\"format_version\": 7", lines), "version 7")
   expect_error(write_panel(iris, path), class = "regulanet_error")
 })
 
 test_that("a change to any number or name is refused, and one of layout is not", {
   path <- withr::local_tempfile()
   networks <- write_panel(fit_class_networks(iris, "Species"), path)
+  whole <- read_panel(path)
   lines <- readLines(path)
   for (line in grep("[0-9]\\.[0-9]{6}|setosa", lines)) {
     edited <- sub("setosa", "Setosa", sub("([0-9]\\.[0-9]{5})", "\\17", lines[[line]]))
     writeLines(replace(lines, line, edited), path)
     expect_refusal(read_panel(path), "damaged or edited")
   }
-  writeLines(sub("\"format_version\": 2", "\"format_version\": 1", lines), path)
+  writeLines(sub("\"format_version\": 3", "\"format_version\": 1", lines), path)
   expect_refusal(read_panel(path), "not a whole panel")
   writeLines(trimws(lines), path, sep = "\r\n")
-  expect_identical(read_panel(path), networks)
+  expect_identical(read_panel(path), whole)
+  expect_identical(whole$panel, names(iris)[1:4])
+  expect_identical(whole$markers[names(marker_table(networks))], marker_table(networks))
 })
 
 test_that("a normalised panel comes back, and holds no training value at any sample size", {
@@ -72,7 +81,7 @@ test_that("a normalised panel comes back, and holds no training value at any sam
     values <- depth_counts(rep_len(1:2, 31), 60) + stats::runif(31 * 60)
     fit <- suppressMessages(regulanet(values, gl(2, 1, 31), folds = 0, normalise = normalise))
     write_panel(fit, path)
-    expect_identical(read_panel(path), fit$networks)
+    expect_read_back(path, fit)
     numbers <- rapply(jsonlite::read_json(path), identity, "numeric")
     expect_length(intersect(signif(numbers, 12), signif(c(values, log2(values + 0.5)), 12)), 0)
   }

@@ -80,8 +80,8 @@ test_that("salmon's and kallisto's folders give tximport's counts", {
   for (folder in folders) {
     expect_identical(read_quietly(folder)$values["a", ], c(t1.2 = 0.5, t2.2 = 2.5, t3.2 = 0))
     expect_identical(read_quietly(folder, tx2gene = genes)$values, expected[, 2:1])
-    expect_identical(as_table(read_quietly(folder)[1, ])$unit, "counts")
-    expect_null(as_table(log1p(read_quietly(folder)))$unit)
+    expect_identical(as_table(read_quietly(folder)[1, ])$scale, "counts")
+    expect_identical(as_table(log1p(read_quietly(folder)))$scale, "ln")
   }
   expect_refusal(read_expression(folder, tx2gene = genes[2:1]), "none of the transcripts")
 })

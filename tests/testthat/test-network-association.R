@@ -30,7 +30,7 @@ test_that("covariates cost their degrees of freedom", {
   covariates <- data.frame(batch = gl(4, 5), age = rnorm(20))
   x <- random_genes(20, 6)
   edges <- infer_network(x, adjust = covariates)$edges
-  prepared <- prepare_genes(as_study(x, adjust = covariates))
+  prepared <- prepare_study(as_study(x, adjust = covariates, use = "network"))
   literal <- oracle_association(prepared$values, model.matrix(~ batch + age, covariates))
   expect_equal(edges$p_value, literal$p_value[edge_cells(edges, x)])
 })

@@ -110,5 +110,5 @@ test_that("a network of format 1 prints, and gives the graph that it always did"
   expect_identical(regulons(net)$target, expected$target)
   expect_equal(igraph::ecount(as.igraph(net)), nrow(expected))
   expect_output(print(summary(net)), paste(nrow(expected), "associated"))
-  expect_match(describe_inference(net)[[1]], "earlier version")
+  expect_match(describe_inference(current_network(net))[[1]], "earlier version")
 })

@@ -15,36 +15,48 @@ changes_found <- function(x, y, ...) {
   c(false = sum(!planted), planted = sum(planted))
 }
 
+comparison_study <- function(x, y) {
+  as_study(x, y, FALSE, normalise = "auto", use = "comparison")
+}
+
+expect_asks_for_counts <- function(x, y, cause) {
+  testthat::expect_error(changes_found(x, y), cause, class = "regulanet_error_question")
+}
+
 test_that("thinning gives the conditions the depths of the shallowest", {
   withr::local_seed(1)
   y <- factor(rep(1:2, c(60, 90)))
   counts <- uneven_counts(exp(stats::rnorm(150, c(0, 1)[y], c(0.5, 0.1)[y])), y, log_mean = 4)
   counts[1, 5] <- NA
-  study <- suppressMessages(as_study(log2(counts + 1), y, FALSE, normalise = "auto"))
-  thinned <- thin_counts(study)
-  expect_identical(is.na(thinned$values), is.na(study$values))
-  expect_true(all(thinned$values <= counts, na.rm = TRUE))
-  totals <- split(log(rowSums(thinned$values[, -(1:5)])), y)
+  study <- comparison_study(log2(counts + 1), y)
+  steps <- prepare_study(study, use = "test")$steps
+  thinned <- round(2^apply_steps(steps["thin"], study$values) - 1)
+  expect_identical(is.na(thinned), is.na(study$values))
+  expect_true(all(thinned <= counts, na.rm = TRUE))
+  totals <- split(log(rowSums(thinned[, -(1:5)])), y)
   quartiles <- lapply(totals, stats::quantile, 1:3 / 4, names = FALSE)
   expect_equal(quartiles[[2]], quartiles[[1]], tolerance = 0.01)
-  expect_null(even_out_depth(thinned))
+  expect_named(prepare_study(comparison_study(thinned, y), use = "test")$steps, "normalise")
 })
 
-test_that("counts come back from values that were scaled by sample", {
+test_that("values that were scaled by sample bring a request for the counts, if depth differs", {
   withr::local_seed(2)
   y <- gl(2, 20)
-  counts <- uneven_counts(c(1, 2)[y], y)
-  shares <- counts / rowSums(counts)
-  forms <- list(
-    1e6 * shares, signif(log1p(1e4 * shares), 5), log2((counts + 0.5) / rowSums(counts)),
-    log10(100 * shares + 0.01)
-  )
-  for (form in forms) {
-    expect_equal(unname(study_of_counts(as_study(form, y, FALSE))$values), unname(counts))
+  scaled_forms <- function(counts) {
+    shares <- counts / rowSums(counts)
+    list(1e6 * shares, signif(log1p(1e4 * shares), 5), log10(100 * shares + 0.01))
   }
-  counts[2:6, ] <- counts[2:6, ] + rep(stats::rnorm(60), each = 5)
-  expect_null(study_of_counts(as_study(counts, y, FALSE)))
-  expect_null(study_of_counts(as_study(pmax(matrix(stats::rnorm(2400), 40), 0), y, FALSE)))
+  for (form in scaled_forms(uneven_counts(c(1, 2)[y], y))) expect_asks_for_counts(form, y, "zero")
+  for (form in scaled_forms(uneven_counts(1, y))) {
+    expect_null(ask_for_counts(comparison_study(form, y)))
+  }
+})
+
+test_that("so do logs per million with a prior count, whose zeros differ by sample", {
+  withr::local_seed(3)
+  y <- gl(2, 200)
+  counts <- uneven_counts(c(6, 0.7)[y], y, module = 0.7)
+  expect_asks_for_counts(log2(1e6 * (counts + 0.5) / rowSums(counts)), y, "zero")
 })
 
 test_that("correlations that shallow sequencing weakens have not changed", {
@@ -52,7 +64,7 @@ test_that("correlations that shallow sequencing weakens have not changed", {
   y <- gl(2, 200)
   counts <- uneven_counts(c(6, 0.7)[y], y, module = 0.7)
   expect_gt(changes_found(counts / rowSums(counts), y, normalise = "none")[["false"]], 20)
-  for (form in list(Matrix::Matrix(counts, sparse = TRUE), log1p(1e4 * counts / rowSums(counts)))) {
+  for (form in list(Matrix::Matrix(counts, sparse = TRUE), log1p(counts))) {
     expect_identical(changes_found(form, y), c(false = 0L, planted = 1L))
   }
   expect_snapshot(notes <- compare_networks(counts, y, FALSE, permutations = 20)$notes)
@@ -68,8 +80,9 @@ test_that("untied zeros are not rewiring", {
   batch_removed <- stats::residuals(stats::lm(log1p(counts / depth) ~ gl(3, 1, 400)))
   for (form in list((counts - expected) / sqrt(expected), batch_removed)) {
     expect_gt(changes_found(form, y, normalise = "none")[["false"]], 20)
-    expect_identical(changes_found(form, y), c(false = 0L, planted = 1L))
+    expect_asks_for_counts(form, y, "look like zeros")
   }
+  expect_identical(changes_found(counts, y), c(false = 0L, planted = 1L))
 })
 
 test_that("zeros do not blunt the tests", {
@@ -86,14 +99,14 @@ test_that("ordinary values are left as they are", {
   y <- gl(2, 40)
   x <- matrix(stats::rnorm(80 * 60), 80) + 0.7 * stats::rnorm(80) + as.integer(y)
   for (form in list(x, exp(x), round(x, 1), pmax(x, 1), replace(x, x < 0.5, NA))) {
-    expect_null(even_out_depth(suppressMessages(as_study(form, y, FALSE))))
+    study <- comparison_study(form, y)
+    expect_null(ask_for_counts(study))
+    expect_null(prepare_study(study, use = "test")$steps$thin)
   }
 })
 
 test_that("skewed values with a shared factor are not taken for untied zeros", {
   withr::local_seed(42)
   values <- exp(2 * (noise_matrix(600, 40) + 0.3 * rnorm(600)))
-  study <- suppressMessages(as_study(values, gl(2, 300), subject = FALSE))
-  expect_false(is.null(depth_in_ranks(study$values, study$y)))
-  expect_null(even_out_zeros(study))
+  expect_null(ask_for_counts(comparison_study(values, gl(2, 300))))
 })

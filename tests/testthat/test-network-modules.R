@@ -32,8 +32,8 @@ test_that("genes that move together form a module, though none regulates the oth
   module <- rep(1:4, each = 25)
   x <- matrix(stats::rnorm(60 * 4), 60)[, module] + stats::rnorm(60 * 100)
   colnames(x) <- paste0("g", 1:100)
-  modules <- gene_modules(infer_network(x))
-  expect_identical(gene_modules(infer_network(x, max_edges = 20)), modules)
+  modules <- gene_modules(quiet_network(x))
+  expect_identical(gene_modules(quiet_network(x, max_edges = 20)), modules)
   found <- modules$module[match(colnames(x), modules$gene)]
   expect_gt(igraph::compare(module, replace(found, is.na(found), 99), "adjusted.rand"), 0.9)
 })

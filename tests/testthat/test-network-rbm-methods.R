@@ -57,7 +57,7 @@ test_that("independent genes seldom give any edge", {
   reports <- replicate(40, {
     tied <- random_genes(17, 10, function(n) stats::rpois(n, 1))
     x <- unname(cbind(tied, random_genes(17, 10, stats::rlnorm)))
-    any(as.data.frame(infer_network(x, method = "rbm", threads = 1))$q_value <= 0.05)
+    any(as.data.frame(quiet_network(x, "rbm"))$q_value <= 0.05)
   })
   expect_lte(sum(reports), 5)
 })
@@ -65,20 +65,20 @@ test_that("independent genes seldom give any edge", {
 test_that("adjusting skewed genes for a batch does not make them look dependent", {
   withr::local_seed(1)
   x <- random_genes(60, 60, function(n) stats::rlnorm(n, sdlog = 1.5))
-  net <- infer_network(x, method = "rbm", adjust = data.frame(batch = gl(4, 15)), threads = 1)
+  net <- quiet_network(x, "rbm", adjust = data.frame(batch = gl(4, 15)))
   expect_lt(mean(as.data.frame(net)$p_value < 0.01), 0.02)
 })
 
-test_that("zeros that an earlier normalisation has untied make no edges", {
+test_that("zeros that an earlier normalisation has untied bring a request for the counts", {
   set.seed(1)
   n_edges <- function(x, ...) quiet_network(x, "rbm", ...)$n_edges$pairs[[3]]
   means <- 0.3 * exp(rnorm(200, 0, 0.5))
-  by_depth <- (random_genes(200, 20, function(n) rpois(n, means)) - means) / sqrt(means)
+  counts <- random_genes(200, 20, function(n) rpois(n, means))
   by_batch <- residuals(lm(log1p(random_genes(200, 20, function(n) rpois(n, 0.3))) ~ gl(4, 50)))
-  for (x in list(by_depth, by_batch)) {
-    expect_identical(n_edges(x), 0)
+  for (x in list((counts - means) / sqrt(means), by_batch)) {
+    expect_error(n_edges(x), "Give the counts", class = "regulanet_error_question")
     expect_gt(n_edges(x, normalise = "none"), 20)
   }
-  skewed <- list(values = exp(simulate_network(300, 20)$values))
-  expect_identical(mend_untied_zeros(skewed), skewed)
+  expect_identical(n_edges(counts), 0)
+  expect_false(has_untied_zeros(exp(simulate_network(300, 20)$values)))
 })

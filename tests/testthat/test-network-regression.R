@@ -91,11 +91,16 @@ test_that("every thread count and instruction set gives the same network", {
   })
 })
 
-test_that("logging, or another order of genes, changes nothing", {
+test_that("amounts are logged unless the user says not, and the order of genes changes nothing", {
   set.seed(6)
   x <- simulate_network(50, 20)$values + rep(runif(20, 4, 9), each = 50)
   net <- infer_network(x)
-  expect_equal(quiet_network(exp(x), normalise = "none")$edges, net$edges, tolerance = 1e-6)
+  prior <- 2^floor(log2(quantile(exp(x), 0.001, names = FALSE)))
+  logged <- quiet_network(exp(x))
+  expect_equal(logged$edges, infer_network(log(exp(x) + prior))$edges, tolerance = 1e-6)
+  expect_equal(logged$edges$score, net$edges$score, tolerance = 0.02)
+  expect_identical(logged$normalise, "log")
+  expect_null(infer_network(exp(x), normalise = "none")$normalise)
   expect_equal(infer_network(x[50:1, 20:1])$edges, net$edges, tolerance = 1e-5)
 })
 

@@ -61,6 +61,7 @@ test_that("normalisation hides neither logged counts nor a failed run, and depth
   expect_true(all(is.na(reasons_for(networks, rbind(draw(20, 0.5), draw(20, 5))))))
   one <- draw(1)[1, ]
   references <- step_references(networks$preparation)
+  expect_length(networks$preparation$normalise$references, 5L)
   expect_true(is.na(reasons_for(networks, replace(one, references[1:3], NA))))
   expect_match(reasons_for(networks, replace(one, references, NA)), "too few reference")
   expect_match(reasons_for(networks, replace(one, networks$markers[[1]], -1)), "code")
@@ -92,15 +93,36 @@ test_that("a validation lists the samples that it leaves out", {
   expect_equal(measured$measures, validate_panel(networks, new[-3, ], halves(40)[-3])$measures)
 })
 
-test_that("the nearest mix is the least over the simplex", {
+test_that("a fold withholds a faulty sample as predict() does, and counts it as wrong", {
+  withr::local_seed(6)
+  values <- draw_levels(60)
+  values[1:30, 1:4] <- values[1:30, 1:4] + 3
+  values[3, ] <- 1000 * values[3, ]
+  fit <- suppressMessages(regulanet(values, halves(60), size = 3, repeats = 1))
+  performance <- fit$performance
+  expect_identical(performance$n_withheld, 1L)
+  expect_identical(with(performance$predictions, sample[is.na(predicted)]), "s3")
+  expect_equal(performance$sensitivity, c(healthy = 29 / 30, ill = 1))
+  expect_equal(performance$balanced_accuracy, 59 / 60)
+  expect_output(print(fit), "1 of 60 held-out calls were withheld")
+})
+
+test_that("the nearest mix is the least of those that add up to one, under the ridge", {
   withr::local_seed(7)
-  grid <- as.matrix(expand.grid(0:100, 0:100)) / 100
-  grid <- cbind(grid, 1 - rowSums(grid))[rowSums(grid) <= 1, ]
   for (round in 1:10) {
     gram <- crossprod(matrix(rnorm(12), 4))
-    least <- min(rowSums((grid %*% gram) * grid))
-    expect_equal(nearest_mix(gram)$distance, least, tolerance = 0.01)
+    mix <- function(two) c(two, 1 - sum(two))
+    distance <- function(shares) sum(shares * gram %*% shares)
+    cost <- function(two) distance(mix(two)) + severity_ridge * sum(mix(two)^2)
+    best <- mix(optim(c(0, 0), cost, method = "BFGS", control = list(reltol = 1e-14))$par)
+    expect_equal(
+      nearest_mix(gram), list(shares = best, distance = distance(best)), tolerance = 1e-4
+    )
   }
+  # A cohort half as far again as the ill class is a severe one, and no shift.
+  severe <- nearest_mix(tcrossprod(c(0, 20) - 30))
+  expect_equal(severe$shares, c(-0.5, 1.5), tolerance = 0.02)
+  expect_lt(severe$distance, 0.1)
 })
 
 test_that("an unmeasured marker is integrated out of each Gaussian", {
@@ -125,7 +147,7 @@ test_that("an unmeasured marker is integrated out of each Gaussian", {
   expect_refusal(predict(networks, new, unmeasured = colnames(new)), "every marker")
 })
 
-test_that("a column of NA is not read as low, unless the user says so", {
+test_that("a whole cohort without a marker is asked about, and one sample is read as low", {
   withr::local_seed(9)
   values <- draw_levels(100)
   values[values < 7] <- NA
@@ -133,12 +155,14 @@ test_that("a column of NA is not read as low, unless the user says so", {
   expect_true("m1" %in% filled_low(networks$preparation))
   new <- draw_levels(200, ill = FALSE)
   new[, "m1"] <- NA
-  expect_message(risk <- predict(networks, new, "prob")[, "ill"], "not assayed.*m1")
+  expect_error(predict(networks, new), "m1.*not assayed", class = "regulanet_error_question")
+  risk <- predict(networks, new, "prob", unmeasured = "m1")[, "ill"]
   expect_lt(mean(risk > 0.5), 0.2)
-  expect_equal(suppressMessages(predict(networks, new[7, ], "prob"))[[1, "ill"]], risk[[7]])
-  expect_gt(mean(predict(networks, new, "prob", unmeasured = FALSE)[, "ill"]), 2 * mean(risk))
+  as_low <- predict(networks, new, "prob", unmeasured = FALSE)[, "ill"]
+  expect_gt(mean(as_low), 2 * mean(risk))
+  expect_equal(predict(networks, new[7, ], "prob")[[1, "ill"]], as_low[[7]])
   published <- suppressMessages(fit_class_networks(values, halves(100), "linear"))
-  expect_refusal(predict(published, new), "needs every marker")
+  expect_refusal(predict(published, new, unmeasured = "m1"), "needs every marker")
 })
 
 test_that("new data are read from the assay of the fit", {

@@ -59,7 +59,7 @@ test_that("in a large study the clinical model is the logistic regression", {
   withr::local_seed(4)
   patients <- clinical_study(3000, 0)[1:5]
   study <- as_study(patients, "class", subject = FALSE, clinical = c("age", "sex"))
-  scores <- clinical_scores(learn_steps(study), study$clinical)
+  scores <- clinical_scores(prepare_study(study)$steps, study$clinical)
   logistic <- glm(class == "ill" ~ age + sex, binomial, patients)
   expect_equal(
     scores[, 1] - scores[, 2], predict(logistic) - qlogis(mean(patients$class == "ill")),

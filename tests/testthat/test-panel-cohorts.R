@@ -29,12 +29,16 @@ test_that("markers must hold in each cohort, and each cohort is left out once", 
   expect_identical(read_panel(path)$preparation$cohort, fit$networks$preparation$cohort)
 })
 
+moved_cohorts <- function(study) {
+  replay_steps(prepare_study(study)$steps["cohort"], study)
+}
+
 test_that("cohorts reach one centre and scale within each class, whatever their mix", {
   withr::local_seed(2)
   patients <- cohort_study(2000)
   patients$M1[sample(6000, 300)] <- NA
   study <- suppressMessages(as_study(patients, "class", subject = FALSE, cohort = "site"))
-  moved <- prepare_study(study, kinds = "cohort")$values[, "M1"]
+  moved <- moved_cohorts(study)[, "M1"]
   cells <- function(summary) tapply(moved, patients[c("site", "class")], summary, na.rm = TRUE)
   expect_lt(max(apply(cells(mean), 2, sd)) / mean(cells(sd)), 0.12)
   expect_lt(max(cells(sd)) / min(cells(sd)), 1.15)
@@ -46,7 +50,7 @@ test_that("zeros that all cohorts share stay tied", {
   patients <- cohort_study()
   patients$M6 <- rexp(180, rep(1:3, each = 60)) * (runif(180) < 0.5)
   study <- as_study(patients, "class", cohort = "site")
-  expect_identical(prepare_study(study, kinds = "cohort")$values[, "M6"], study$values[, "M6"])
+  expect_identical(moved_cohorts(study)[, "M6"], study$values[, "M6"])
 })
 
 test_that("a cohort that is left out teaches nothing, and its labels are not read", {

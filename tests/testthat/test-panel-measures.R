@@ -116,12 +116,14 @@ test_that("the marker table gives direction, fold change and gaps", {
   logs <- noise_matrix(40, 2) + 10 + outer(y == "ill", c(2, -1))
   logs[1:4, 2] <- NA
   difference <- unname(colMeans(logs[21:40, ]) - colMeans(logs[1:20, ], na.rm = TRUE))
-  networks <- suppressMessages(fit_class_networks(logs, y))
+  networks <- suppressMessages(fit_class_networks(expression_data(logs, scale = "log2"), y))
   expect_equal(marker_table(networks), data.frame(
     marker = c("m1", "m2"), class = "ill", direction = c("up", "down"), difference = difference,
     fold_change = 2^difference, missing = c(0, 0.1)
   ))
-  expect_equal(marker_table(networks, log_base = 10)$fold_change, 10^difference)
+  in_doubt <- suppressMessages(fit_class_networks(logs, y))
+  expect_identical(marker_table(in_doubt)$fold_change, c(NA_real_, NA_real_))
+  expect_equal(marker_table(in_doubt, log_base = 10)$fold_change, 10^difference)
   raw <- marker_table(suppressMessages(fit_class_networks(2^logs, y, positive = "healthy")))
   expect_equal(raw$fold_change[[1]], mean(2^logs[1:20, 1]) / mean(2^logs[21:40, 1]))
 })

@@ -19,7 +19,8 @@ test_that("on noise the nested estimate is chance, while the search flatters", {
   withr::local_seed(2)
   for (method in classifier_methods) {
     accuracy <- replicate(12, {
-      fit <- quick_fit(simulate_classes(c(22, 5), 530, 0), method = method, rewiring = 100)
+      noise <- simulate_classes(c(22, 5), 530, 0)
+      fit <- suppressMessages(quick_fit(noise, method = method, rewiring = 100))
       c(fit$performance$balanced_accuracy, max(as.data.frame(fit$search)$loocv_accuracy))
     })
     expect_lt(abs(mean(accuracy[1, ]) - 0.5), 0.1)
@@ -33,7 +34,7 @@ test_that("replicates leak only if they are declared independent", {
     patients <- simulate_classes(c(8, 8), 100, 0, replicates = 4)
     c(
       suppressMessages(quick_fit(patients))$performance$balanced_accuracy,
-      quick_fit(patients, subject = FALSE)$performance$balanced_accuracy
+      suppressMessages(quick_fit(patients, subject = FALSE))$performance$balanced_accuracy
     )
   })
   expect_lt(abs(mean(accuracy[1, ]) - 0.5), 0.15)

@@ -60,7 +60,8 @@ test_that("replicates of a subject do not make noise significant", {
     screen <- screen_markers(patients, "class", method, subject = "subject")
     expect_lt(mean(screen$p_value < 0.05), 0.1)
   }
-  expect_gt(mean(screen_markers(patients, "class", subject = FALSE)$p_value < 0.05), 0.3)
+  screen <- suppressMessages(screen_markers(patients, "class", subject = FALSE))
+  expect_gt(mean(screen$p_value < 0.05), 0.3)
 })
 
 test_that("the Wilcoxon screen equals wilcox.test(), exact or not, paired or not", {

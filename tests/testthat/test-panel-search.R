@@ -53,7 +53,7 @@ test_that("missing values are filled and covariates removed before the search", 
   data <- search_data(c(12, 14), 5)
   batch <- data.frame(batch = factor(rep(1:2, 13)))
   clean <- search_panels(data$x, data$y, adjust = batch)
-  shifted <- search_panels(data$x + 50 * as.integer(batch$batch), data$y, adjust = batch)
+  shifted <- search_panels(data$x + 15 * as.integer(batch$batch), data$y, adjust = batch)
   expect_equal(shifted$panels, clean$panels)
 
   data$x[1:3, "m2"] <- NA

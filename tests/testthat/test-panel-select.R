@@ -23,13 +23,14 @@ test_that("overlaps equal their formula", {
   moments <- oracle_adaptive_moments(study$x, study$y)
   panels <- c(list(3:4, 1:5, 7L), lapply(1:6, sample, x = 15))
   expected <- sapply(panels, oracle_separation, moments = moments)
-  learnt <- learn_moments(study$x, study$y, list(beta = 1))
-  expect_equal(panel_overlaps(learnt, panels, rep(NA, 15)), expected["overlap", ])
+  model <- list(method = "shrunk", adaptive = TRUE, beta = 1)
+  learnt <- selector_of(model)$moments(study$x, study$y)
+  expect_equal(panel_overlaps(model, learnt, panels, rep(NA, 15)), expected["overlap", ])
   expect_gt(expected["share", 1], 0.3)
 
   paired <- sapply(panels, oracle_separation, moments = moments, rewired = list(3:4, 4:5, 7))
   expect_equal(
-    panel_overlaps(learnt, panels, c(NA, NA, 4L, 3L, 4L, NA, 7L, rep(NA, 8))),
+    panel_overlaps(model, learnt, panels, c(NA, NA, 4L, 3L, 4L, NA, 7L, rep(NA, 8))),
     paired["overlap", ]
   )
   expect_lt(paired["overlap", 2], expected["overlap", 2])

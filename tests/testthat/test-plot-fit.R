@@ -26,10 +26,10 @@ test_that("levels are adjusted, and missing ones are left out", {
 test_that("adjusted levels are the ones that the model saw", {
   samples <- rewired_samples(paste0("m", 1:40))
   batch <- factor(rep(c(1, 2, 1, 2), c(24L, 6L, 6L, 24L)))
-  fit <- with_seed(1L, regulanet(
+  fit <- suppressMessages(with_seed(1L, regulanet(
     samples$x + 2 * (batch == 2), samples$y,
     size = 3, candidates = 6, folds = 0, adjust = data.frame(batch), threads = 1
-  ))
+  )))
   seen <- apply_steps(fit$networks$preparation, fit$study$values, fit$study$covariates)
   expect_equal(autoplot(fit, "markers")$data$level, c(seen[, fit$panel]))
   other <- setdiff(colnames(samples$x), fit$panel)[[1L]]

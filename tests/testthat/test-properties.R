@@ -34,7 +34,7 @@ test_that("every function and method takes or refuses odd, absent and unknown ar
   expect_identical(unlist(faults, use.names = FALSE), character())
 })
 
-test_that("expression data take or refuse odd indices and operands", {
+test_that("expression data take or refuse odd indices, operands and replacements", {
   withr::local_seed(1)
   data <- simulate_classes(c(2, 2), n_markers = 4)
   whole <- function(x) !is.list(x) || identical(dim(x), c(nrow(x$samples), nrow(x$features)))
@@ -42,7 +42,9 @@ test_that("expression data take or refuse odd indices and operands", {
   operands <- Filter(Negate(is.object), odd_arguments)
   faults <- c(
     lapply(odd_arguments, function(odd) faults_of(deparse1(odd), data[odd, odd], whole)),
-    lapply(operands, function(odd) faults_of(deparse1(odd), data * odd, whole))
+    lapply(operands, function(odd) faults_of(deparse1(odd), data * odd, whole)),
+    lapply(odd_arguments, function(odd) faults_of(deparse1(odd), `$<-`(data, "values", odd))),
+    lapply(odd_arguments, function(odd) faults_of(deparse1(odd), `[[<-`(data, "values", odd)))
   )
   expect_identical(unlist(faults), character())
 })
