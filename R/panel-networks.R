@@ -13,7 +13,8 @@
 #' \deqn{E_g = (v - m_g)' P_g (v - m_g) / 2 - \log \det(P_g) / 2}
 #' where \eqn{d = k = 50}, and the diagonal of \eqn{S} is at least \eqn{10^{-8}}. Probabilities are
 #' proportional to \eqn{prior_g \, e^{-E_g}}. They are not calibrated here: [regulanet()] does
-#' that, also with `size = "all"`.
+#' that, also with `size = "all"`. If a value lies 20 widths beyond the middle 80% of its marker's,
+#' that marker's mean and scale count values only up to four such widths.
 #'
 #' @section Adaptive shrinkage:
 #' `adaptive = TRUE`, which [regulanet()] uses, suits skewed and strongly correlated markers better.

@@ -38,7 +38,8 @@
 #' positive and negative parts of its distance from the median, \eqn{z} is that distance over
 #' \eqn{\sqrt{2 \pi} (7 u + l) / 8} above the median, and over \eqn{\sqrt{2 \pi} (u + 7 l) / 8}
 #' below it. (The median of an odd number of samples is the mean of the middle three, so that a fit
-#' holds no patient's value.) Class \eqn{g} has \eqn{n_g} samples, mean \eqn{m_g} and scatter
+#' holds no patient's value. In \eqn{u} and \eqn{l}, a value counts only up to a fence, four widths
+#' beyond the middle 80% of the values, so that an outlier cannot flatten the others.) Class \eqn{g} has \eqn{n_g} samples, mean \eqn{m_g} and scatter
 #' \eqn{W_g}, and \eqn{S} is the mean of the classes' covariances.
 #'
 #' The leading eigenpair \eqn{(\lambda, e)} of the correlations of \eqn{S}, on \eqn{q} markers,

@@ -91,8 +91,9 @@ below_all <- function(values) {
   floor(replace(least, !is.finite(least), min(least, 0))) - 1
 }
 
-# A feature that one whole batch lacks, and that the others mostly have, was not assayed there. Where
-# the batch goes with the classes, a gap is low only if gaps follow the class within the batches.
+# A feature that one whole batch lacks, and that the others mostly have, was not assayed there.
+# Where the batch goes with the classes, a gap is low only if gaps follow the class within the
+# batches.
 gaps_follow_batch <- function(values, batch, y) {
   summary <- summarise_columns(values, batch)
   absent <- summary$observed == 0L & summary$sizes >= 3L

@@ -1,5 +1,6 @@
-# Only steps change values. A learnt preparation is a named list of steps, applied in turn. A step is
-# plain data, and its `features` are the columns that it gives. Its name finds it in step_kinds():
+# Only steps change values. A learnt preparation is a named list of steps, applied in turn. A step
+# is plain data, and its `features` are the columns that it gives. Its name finds it in
+# step_kinds():
 #   uses                             the analyses that it serves: see as_study()
 #   learn(study, rows, keep)         the step, from `rows` alone, or NULL if it is not needed;
 #                                    `study$values` is what the steps before it, `study$learnt`,

@@ -34,8 +34,7 @@ igraph::as.igraph
 #'   matched to the samples by name.
 #' @param subject A vector with each sample's subject, or the name of a sample column. Samples of
 #'   one subject (replicates, pairs) are held out together, and permutations respect them. `NULL`
-#'   looks for a column of repeated patient ids and for replicated rows; `FALSE` declares the
-#'   samples independent.
+#'   [looks for them][regulanet-preparation]; `FALSE` declares the samples independent.
 #' @param adjust `NULL`, the names of sample columns (batch, age), or a data frame with a row a
 #'   sample. Their linear effect is estimated on training samples only, and removed.
 #' @param assay `NULL` for the first assay of a `SummarizedExperiment` or `ExpressionSet`, or an

@@ -52,9 +52,9 @@ alike_sets <- function(links, n) {
   list(groups = groups, are_subjects = sum(sizes > 1L) >= 3L && (links$is_design || are_copies))
 }
 
-# Links each of the `rows` to `k` neighbours; one `is_near` if it lies before a jump in distance. With
-# u the chance of coming so near, j log(u[j + 1] / u[j]) is exponential among points with no sets.
-# Jumps count if they are rare by themselves, or if most rows have one: that `is_design`.
+# Links each of the `rows` to `k` neighbours; one `is_near` if it lies before a jump in distance.
+# With u the chance of coming so near, j log(u[j + 1] / u[j]) is exponential among points with no
+# sets. Jumps count if they are rare by themselves, or if most rows have one: that `is_design`.
 near_links <- function(points, rows, k) {
   near <- .Call(ffi_nearest_points, points, rows, k, engine())
   cosines <- crossprod(points[, spread_over(seq_len(ncol(points)), 64L)])
@@ -100,9 +100,9 @@ join_groups <- function(one, other) {
   linked_groups(length(rows), c(rows, rows), c(match(one, one), match(other, other)))
 }
 
-# The `values` of some features on one scale, without gaps, and free of the `basis`: the classes, the
-# design and each row's level. Coarse features and rows of gaps or zeros agree by chance, so each
-# feature says whether it `is_fine`, and each row whether it `is_full`.
+# The `values` of some features on one scale, without gaps, and free of the `basis`: the classes,
+# the design and each row's level. Coarse features and rows of gaps or zeros agree by chance, so
+# each feature says whether it `is_fine`, and each row whether it `is_full`.
 row_profile <- function(study) {
   n <- nrow(study$values)
   width <- min(max(2e6 %/% n, 20L), n_judged_features)

@@ -1,8 +1,8 @@
 # The tuned values by which a study is read. bench/guards.R measures what they catch and spare.
 
 # Fewer features have no overall level to speak of. From `fewest_wide_features`, a table is no
-# targeted panel, in which every marker may truly shift. No such panel has `fewest_raw_features`, so that
-# many whole numbers are counts, and that many amounts have a loading.
+# targeted panel, in which every marker may truly shift. No such panel has `fewest_raw_features`, so
+# that many whole numbers are counts, and that many amounts have a loading.
 fewest_level_features <- 10L
 fewest_wide_features <- 100L
 fewest_raw_features <- 300L

@@ -1,4 +1,5 @@
-# Zeros carry a sample's depth whatever was done to the values, and only counts can be mended for it.
+# Zeros carry a sample's depth whatever was done to the values, and only counts can be mended for
+# it.
 
 # Above this share of zeros, that matters.
 depth_shows_in_zeros <- 0.1
@@ -29,7 +30,7 @@ ask_for_counts <- function(study) {
 
 # Counts that were scaled keep their zeros, and their ones tie at a value of each sample's own.
 differs_in_zeros <- function(values, y) {
-  is_zero <- values == min(values, Inf, na.rm = TRUE)
+  is_zero <- values == column_limits(t(values))$low
   if (!isTRUE(mean(is_zero, na.rm = TRUE) > depth_shows_in_zeros)) {
     return(FALSE)
   }

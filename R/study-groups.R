@@ -117,7 +117,8 @@ group_role <- function(grouping, evidence, seeks_subjects) {
   if (seeks_subjects && may_be_subjects && are_subjects(grouping, evidence)) {
     return("subject")
   }
-  is_confounder <- grouping$goes_with_class && (names_batch(grouping$title) || evidence$is_clear)
+  is_confounder <- grouping$goes_with_class &&
+    (names_batch(grouping$title) || !grouping$is_id && evidence$is_clear)
   shares_fold <- seeks_subjects && (grouping$is_id || grouping$is_fine && grouping$n_nested > 0L ||
     may_be_subjects && is.null(grouping$numbers) && evidence$is_clear)
   c(if (shares_fold) "fold", if (is_confounder) "confounder")

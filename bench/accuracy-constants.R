@@ -35,7 +35,7 @@ score_defaults <- function(seeds, constants) {
   for (name in names(constants)) utils::assignInNamespace(name, constants[[name]], "regulanet")
   all_methods$default <<- function(x, y, new_x) {
     with(list2env(list(x = x, y = y, new_x = new_x), parent = asNamespace("regulanet")), {
-      study <- list(values = x, y = y, needs_preparing = FALSE)
+      study <- as_study(x, y, subject = FALSE, set_aside = FALSE)
       model <- network_model("shrunk", adaptive = TRUE)
       recipe <- new_recipe(study, model, 2:6, 20, rewiring = rewiring_markers)
       fit <- train_panels(study, seq_along(y), recipe, run_inside(1))

@@ -11,7 +11,7 @@ nested_accuracy <- function(batch_effect, class_effect) {
   x <- matrix(stats::rnorm(80 * 500), 80) + outer(batch == "late", batch_effect * stats::rnorm(500))
   x[, 1:4] <- x[, 1:4] + class_effect * (y == "2")
   vapply(list(NULL, data.frame(batch)), function(adjust) {
-    fit <- regulanet(x, y, size = 2:4, repeats = 1, adjust = adjust, threads = 1)
+    fit <- suppressMessages(regulanet(x, y, size = 2:4, repeats = 1, adjust = adjust, threads = 1))
     fit$performance$balanced_accuracy
   }, 0)
 }

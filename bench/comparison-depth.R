@@ -51,17 +51,23 @@ if (nzchar(Sys.getenv("REGULANET_PBMC"))) {
 }
 
 findings <- function(x, normalise) {
-  found <- suppressMessages(compare_networks(
-    x, y, FALSE,
-    permutations = 40, max_edges = 100, normalise = normalise
-  ))
+  found <- tryCatch(
+    suppressMessages(compare_networks(
+      x, y, FALSE,
+      permutations = 40, max_edges = 100, normalise = normalise
+    )),
+    regulanet_error_question = function(question) NULL
+  )
+  if (is.null(found)) {
+    return(c(asks = 1, pairs = 0, genes = 0, planted = 0))
+  }
   pairs <- found$changes[found$changes$change != "unchanged", ]
   genes <- as.data.frame(found, by = "gene")
   planted <- c("g1", "g2")
   is_planted <- pairs$regulator %in% planted & pairs$target %in% planted
   c(
-    pairs = sum(!is_planted), genes = sum(genes$q_value <= 0.05 & !genes$gene %in% planted),
-    planted = sum(is_planted)
+    asks = 0, pairs = sum(!is_planted),
+    genes = sum(genes$q_value <= 0.05 & !genes$gene %in% planted), planted = sum(is_planted)
   )
 }
 
@@ -69,7 +75,7 @@ rows <- expand.grid(form = names(forms), data = names(sources), stringsAsFactors
 means <- t(mapply(rows$form, rows$data, FUN = function(form, data) {
   rowMeans(replicate(runs, {
     x <- forms[[form]](sources[[data]]())
-    c(findings(x, "auto"), none = findings(x, "none"))
+    c(findings(x, "auto"), none = findings(x, "none")[-1])
   }))
 }))
 writeLines(sprintf("Mean false pairs and genes, and planted pairs found, in %d runs\n", runs))

@@ -38,7 +38,10 @@ accuracy_with <- function(table, normalise) {
 count_edits <- function(fit, table) {
   kept <- fit$study$values
   given <- as.matrix(table$x[, colnames(kept)])
-  if (nrow(kept) < nrow(given)) NA else sum(kept != given | is.na(kept) != is.na(given), na.rm = TRUE)
+  if (nrow(kept) < nrow(given)) {
+    return(NA)
+  }
+  sum(kept != given | is.na(kept) != is.na(given), na.rm = TRUE)
 }
 
 measure <- function(name, table) {
@@ -65,5 +68,5 @@ with(results, writeLines(c(
   sprintf("Refused, or given a question: %d", sum(asked)),
   sprintf("Features that a panel of six needs: %.1f on average", mean(needed, na.rm = TRUE)),
   sprintf("References that counts need: %s", toString(needed[counts] - 6)),
-  sprintf("\"auto\" less \"none\", without counts: %+.2f", mean((auto - none)[!counts], na.rm = TRUE))
+  sprintf("\"auto\" less \"none\", no counts: %+.2f", mean((auto - none)[!counts], na.rm = TRUE))
 )))

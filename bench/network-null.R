@@ -14,8 +14,12 @@ draws <- list(
   `10% missing` = function(n) replace(rnorm(n), runif(n) < 0.1, NA)
 )
 
+# A call that asks for the counts reports nothing.
 reports <- function(x, ...) {
-  counts <- suppressMessages(infer_network(x, ..., subject = FALSE, threads = 1))$n_edges
+  counts <- tryCatch(
+    suppressMessages(infer_network(x, ..., subject = FALSE, threads = 1))$n_edges,
+    regulanet_error_question = function(question) NULL
+  )
   sum(counts$pairs[counts$fdr == 0.05]) > 0
 }
 

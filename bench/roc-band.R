@@ -17,7 +17,8 @@ coverage <- t(mapply(function(n, shift) {
   truth <- vapply(quantile(score$control, 1 - rates), function(cut) mean(score$case > cut), 0)
   rowMeans(replicate(200, {
     cohort <- draw(n, shift)
-    band <- regulanet:::roc_band("case", validate_panel(fit, cohort$x, cohort$y))
+    curve <- plot(validate_panel(fit, cohort$x, cohort$y), "roc")
+    band <- Find(function(layer) inherits(layer$geom, "GeomRibbon"), curve$layers)$data
     band <- band[match(rates, round(band$false_positive_rate, 3)), ]
     band$lower <= truth & truth <= band$upper
   }))

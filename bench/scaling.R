@@ -48,7 +48,7 @@ project <- function(work, name, call) {
   seconds <- stats::approx(times$index, times$work, seq_len(n_shards))$y
   serial_part <- job$setup_seconds + n_shards * mean(times$merge)
   on_cores <- vapply(cores, function(n_workers) {
-    shares <- internal$deal_shards(seq_len(n_shards), n_workers)
+    shares <- lapply(internal$deal_shards(seq_len(n_shards), n_workers), `[[`, "indices")
     # A worker's first shard has no hint to prune with, like the first one timed.
     slowest <- max(vapply(shares, function(share) sum(seconds[share[-1L]]), 0)) + max(times$work)
     serial_part + start_seconds + slowest

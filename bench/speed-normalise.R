@@ -10,8 +10,8 @@ dimnames(counts) <- list(paste0("S", 1:500), paste0("G", 1:20000))
 by_gene <- t(counts)
 
 ours <- function() {
-  study <- suppressMessages(regulanet:::as_study(counts, normalise = "auto"))
-  regulanet:::prepared_values(study, kinds = "normalise")
+  study <- suppressMessages(regulanet:::as_study(counts, normalise = "auto", use = "activity"))
+  regulanet:::prepare_study(study)$values
 }
 theirs <- function() edgeR::cpm(edgeR::calcNormFactors(edgeR::DGEList(by_gene)), log = TRUE)
 

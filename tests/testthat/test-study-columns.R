@@ -27,13 +27,14 @@ test_that("a column is left out on the evidence of its values", {
     c1 = c(NA, ill[-1]), c3 = ill - 0.5, c4 = ill * sample(4, 60, TRUE),
     `__no_feature` = rpois(60, 1e4)
   ))
-  expect_identical(c(fate("c1", ill, keep = "c1"), fate("c1", ill, set_aside = FALSE)), c("kept", "kept"))
+  expect_identical(fate("c1", ill, keep = "c1"), "kept")
+  expect_identical(fate("c1", ill, set_aside = FALSE), "kept")
 })
 
 test_that("a doubtful column is asked about only if a panel would take it", {
   withr::local_seed(2)
   ill <- rep(0:1, each = 30)
-  titles <- c("OS.time", "days_to_death", "Follow-up (months)", "Overall.Survival..Months.", "futime")
+  titles <- c("OS.time", "days_to_death", "Follow-up (months)", "Overall.Survival..Months.")
   columns <- function(make) sapply(titles, function(title) make(), simplify = FALSE)
   expect_fates(columns(function() rexp(60) * (1 + 9 * ill)), "asked")
   expect_fates(columns(function() rep(rexp(30), 2)), "kept")

@@ -5,7 +5,8 @@ subjects_of <- function(...) {
 
 # Rows of these subjects, with this share of the variance between subjects.
 rows_of <- function(id, p, share = 0.5) {
-  sqrt(share) * unname(noise_matrix(max(id), p)[id, ]) + sqrt(1 - share) * noise_matrix(length(id), p)
+  shared <- unname(noise_matrix(max(id), p)[id, ])
+  sqrt(share) * shared + sqrt(1 - share) * noise_matrix(length(id), p)
 }
 
 test_that("a column gives the subjects if the values bear it out, whatever it is called", {
@@ -13,8 +14,9 @@ test_that("a column gives the subjects if the values bear it out, whatever it is
   id <- rep(1:20, each = 3)
   y <- gl(2, 30)
   ids <- list(
-    patient = paste0("P", id), Donor.ID = sample(99, 20)[id], `individual:ch1` = letters[id], cow = sample(900, 20)[id],
-    who = paste0("K-", id), sample_id = paste0("S", id), histology = paste0("type", id)
+    patient = paste0("P", id), Donor.ID = sample(99, 20)[id], `individual:ch1` = letters[id],
+    cow = sample(900, 20)[id], who = paste0("K-", id), sample_id = paste0("S", id),
+    histology = paste0("type", id)
   )
   for (title in names(ids)) {
     with_column <- function(values) `[[<-`(data.frame(values), title, value = ids[[title]])
@@ -110,7 +112,7 @@ test_that("validation counts patients by the same rule", {
   withr::local_seed(8)
   fit <- quiet_fit(noise_matrix(60, 20), gl(2, 30), folds = 0)
   patient <- rep(1:20, each = 6)
-  new <- data.frame(`colnames<-`(rows_of(patient, 20, 0.9), paste0("m", 1:20)), who = letters[patient])
+  new <- data.frame(rows_of(patient, 20, 0.9), who = letters[patient])
   count <- function(...) sum(suppressMessages(validate_panel(fit, new, gl(2, 60), ...))$n_subjects)
   expect_equal(c(count(), count(subject = FALSE)), c(20, 120))
 })
