@@ -14,7 +14,7 @@
 #' where \eqn{d = k = 50}, and the diagonal of \eqn{S} is at least \eqn{10^{-8}}. Probabilities are
 #' proportional to \eqn{prior_g \, e^{-E_g}}. They are not calibrated here: [regulanet()] does
 #' that, also with `size = "all"`. If a value lies 20 widths beyond the middle 80% of its marker's,
-#' that marker's mean and scale count values only up to four such widths.
+#' that marker's mean and scale resist it as in [panel_selection].
 #'
 #' @section Adaptive shrinkage:
 #' `adaptive = TRUE`, which [regulanet()] uses, suits skewed and strongly correlated markers better.

@@ -28,8 +28,8 @@ static void learn_moments(const double *const x, const size_t n, double *const s
     scaling[RN_SCALE_BELOW] = scaling[RN_SCALE_ABOVE] = sqrt(squares / (double)(n - 1));
 }
 
-static void learn_sides(const double *const x, const size_t n, double *const scaling,
-                        double *const sorted)
+static rn_fences learn_sides(const double *const x, const size_t n, double *const scaling,
+                             double *const sorted)
 {
     /* The middle two or three are averaged: a fit is shared, and must hold no patient's value. */
     const size_t first = n / 2 - 1, count = 2 + n % 2;
@@ -54,15 +54,17 @@ static void learn_sides(const double *const x, const size_t n, double *const sca
     scaling[RN_CENTRE] = median;
     scaling[RN_SCALE_BELOW] = unit * (7 * below + above);
     scaling[RN_SCALE_ABOVE] = unit * (7 * above + below);
+    return fences;
 }
 
 void rn_activate_marker(const double *const x, const size_t n, const double beta, const bool robust,
                         double *const scaling, double *const v)
 {
+    rn_fences fences = {-INFINITY, INFINITY};
     if (robust)
-        learn_sides(x, n, scaling, v);
+        fences = learn_sides(x, n, scaling, v);
     else
         learn_moments(x, n, scaling, v);
     for (size_t i = 0; i < n; i++)
-        v[i] = rn_activation(x[i], scaling, beta);
+        v[i] = rn_activation(rn_within(x[i], fences), scaling, beta);
 }

@@ -24,7 +24,7 @@ static inline double rn_activation(const double x, const double *const scaling, 
 
 /* Learns a marker's scaling from its n >= 2 finite values, and fills their n activations. It is
  * the mean and standard deviation or, if `robust`, the median and a scale for each side of it,
- * which suits skewed values. A wild value counts only up to its fence. Safe on any thread. */
+ * which suits skewed values. An outlier counts only up to its fence. Safe on any thread. */
 void rn_activate_marker(const double *x, size_t n, double beta, bool robust, double *scaling,
                         double *v);
 

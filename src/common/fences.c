@@ -24,6 +24,21 @@ static bool is_crowded(const double *const values, const size_t n, const size_t 
     return false;
 }
 
+/* Several values beyond a fence may be carriers of a marker, but one or two say nothing. */
+static double close_in(const double *const values, const size_t n, const double side,
+                       const double fence)
+{
+    size_t n_beyond = 0;
+    double next = -INFINITY;
+    for (size_t i = 0; i < n; i++) {
+        if (side * values[i] > fence)
+            n_beyond++;
+        else
+            next = fmax(next, side * values[i]);
+    }
+    return n_beyond == 1 || n_beyond == 2 ? next : fence;
+}
+
 rn_fences rn_find_fences(double *const values, const size_t n, const double reach)
 {
     const rn_fences none = {-INFINITY, INFINITY};
@@ -40,5 +55,7 @@ rn_fences rn_find_fences(double *const values, const size_t n, const double reac
     rn_select(values, n, n - 1 - tail);
     const double high = values[n - 1 - tail], margin = reach * (high - low);
     const rn_fences fences = {low - margin, high + margin};
-    return margin > 0 && (range.low < fences.low || range.high > fences.high) ? fences : none;
+    if (!(margin > 0 && (range.low < fences.low || range.high > fences.high)))
+        return none;
+    return (rn_fences){-close_in(values, n, -1, -fences.low), close_in(values, n, 1, fences.high)};
 }

@@ -27,8 +27,10 @@ oracle_fences <- function(x) {
     return(c(-Inf, Inf))
   }
   middle <- x[c(1 + tail, length(x) - tail)]
-  fences <- middle + c(-4, 4) * diff(middle)
-  if (diff(middle) > 0 && any(x < fences[1] | x > fences[2])) fences else c(-Inf, Inf)
+  fences <- middle + c(-6, 6) * diff(middle)
+  n_beyond <- c(sum(x < fences[1]), sum(x > fences[2]))
+  fences <- ifelse(n_beyond %in% 1:2, x[c(1, length(x)) + c(1, -1) * n_beyond], fences)
+  if (diff(middle) > 0 && any(n_beyond > 0)) fences else c(-Inf, Inf)
 }
 
 oracle_fenced <- function(x) {
@@ -36,7 +38,7 @@ oracle_fenced <- function(x) {
   pmin(pmax(x, fences[1]), fences[2])
 }
 
-oracle_robust_activations <- function(x, new = x) {
+oracle_robust_activations <- function(x, new = apply(x, 2L, oracle_fenced)) {
   sapply(seq_len(ncol(x)), function(j) {
     centre <- mean(x[abs(rank(x[, j], ties.method = "first") - (nrow(x) + 1) / 2) <= 1, j])
     up <- mean(pmax(oracle_fenced(x[, j]) - centre, 0))

@@ -11,7 +11,7 @@ awkward_columns <- function(n) {
   cbind(complete, replace(complete, runif(length(complete)) < 0.2, c(NA, NaN)[[n %% 2L + 1L]]))
 }
 
-test_that("fences lie four widths beyond the middle 80% of the chosen rows", {
+test_that("fences lie six widths beyond the middle 80% of the chosen rows", {
   withr::local_seed(1)
   n_fenced <- 0L
   for (n in c(1:3, 7:12, 20:22, 101L)) {
@@ -31,9 +31,11 @@ test_that("fences lie four widths beyond the middle 80% of the chosen rows", {
 
 test_that("a column has fences only if it has eight values and one of them passes", {
   fences <- function(x) unname(unlist(.Call(ffi_column_fences, cbind(x), seq_along(x), 1L)))
-  expect_identical(fences(c(1:7, 27.5)), c(-18, 27))
-  expect_identical(fences(c(-18.5, 2:8)), c(-18, 27))
-  expect_identical(fences(c(1:7, 27)), c(-Inf, Inf))
+  expect_identical(fences(c(1:7, 37.5)), c(-28, 7))
+  expect_identical(fences(c(-28.5, 2:8)), c(2, 37))
+  expect_identical(fences(c(1:18, 500, 600)), c(-87, 18))
+  expect_identical(fences(c(1:27, 500, 600, 700)), c(-134, 165))
+  expect_identical(fences(c(1:7, 37)), c(-Inf, Inf))
   expect_identical(fences(c(1:6, NA, 1e6)), c(-Inf, Inf))
   expect_identical(fences(c(double(9), 1e6)), c(-Inf, Inf))
 })
