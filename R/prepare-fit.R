@@ -12,17 +12,17 @@ class_fit <- function(values, design, y) {
   n_before <- sum(decomposition$pivot[terms] <= 1L + length(design) / n)
   basis <- qr.Q(decomposition)[, terms, drop = FALSE]
   has_gaps <- anyNA(values)
-  project <- function(n_terms) {
-    basis <- basis[, seq_len(n_terms), drop = FALSE]
+  project <- function(basis) {
     columns <- seq_len(ncol(values))
     if (has_gaps) values <- .Call(ffi_fill_by_fit, values, seq_len(n), columns, basis)
-    fit <- .Call(ffi_project_columns, values, seq_len(n), columns, basis[, -1L, drop = FALSE])
-    c(fit, list(residual = pmax(fit$squares - colSums(fit$products^2), 0)))
+    .Call(ffi_project_columns, values, seq_len(n), columns, basis[, -1L, drop = FALSE])
   }
-  with <- project(length(terms))
-  without <- project(n_before)
+  with <- project(basis)
+  without <- if (has_gaps) project(basis[, seq_len(n_before), drop = FALSE]) else with
+  without$products <- without$products[seq_len(n_before - 1L), , drop = FALSE]
+  residual <- function(fit) pmax(fit$squares - colSums(fit$products^2), 0)
   list(
-    explained = pmax(without$residual - with$residual, 0), residual = with$residual,
+    explained = pmax(residual(without) - residual(with), 0), residual = residual(with),
     df = c(n_before, length(terms) - n_before),
     measured = if (has_gaps) 1 - colMeans(is.na(values)) else rep(1, ncol(values)),
     without = without$products, with = with$products, decomposition = decomposition

@@ -108,9 +108,10 @@ row_profile <- function(study) {
   width <- min(max(2e6 %/% n, 20L), n_judged_features)
   logs <- some_logs(study$values, logging_of(study$scale, study$values), width)
   summary <- summarise_columns(logs, NULL)
-  logs <- logs[, summary$sd > 0 & summary$n_missing <= n / 2, drop = FALSE]
+  is_used <- summary$sd > 0 & summary$n_missing <= n / 2
+  logs <- logs[, is_used, drop = FALSE]
   shapes <- .Call(ffi_column_shapes, logs)
-  is_seen <- !is.na(logs) & logs > rep(shapes$least, each = n)
+  is_seen <- !is.na(logs) & logs > by_column(shapes$least, logs)
   is_fine <- shapes$n_distinct >= min(n / 4, 10) & colMeans(is_seen) > 0.5
   known <- cbind(covariate_design(study), class_indicators(study$y), class_indicators(study$cohort))
   basis <- design_basis(known, n)
@@ -119,7 +120,8 @@ row_profile <- function(study) {
   }
   values <- logs - basis %*% crossprod(basis, logs)
   # The mean deviation, and asinh, keep an outlier from making all the other rows look alike.
-  values <- asinh(values / rep(pmax(colMeans(abs(values)), 1e-9 * colMeans(abs(logs))), each = n))
+  deviation <- pmax(colMeans(abs(values)), 1e-6 * summary$sd[is_used])
+  values <- asinh(values / by_column(deviation, values))
   level <- if (ncol(values) >= fewest_level_features) rowMeans(values)
   basis <- design_basis(cbind(known, level), n)
   list(

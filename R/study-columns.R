@@ -132,10 +132,14 @@ find_defining_columns <- function(values, y, shapes, fewest = 15L) {
   if (length(by_class) < 2L) {
     return(integer())
   }
-  first_rows <- lapply(by_class[1:2], spread_over, fewest)
-  ends <- lapply(first_rows, function(rows) column_limits(values[rows, , drop = FALSE]))
-  apart <- which(ends[[1L]]$high < ends[[2L]]$low | ends[[2L]]$high < ends[[1L]]$low)
-  apart <- utils::head(apart[shapes$n_distinct[apart] > 10L], 50L)
+  apart <- which(shapes$n_distinct > 10L)
+  # A few rows rule out most columns.
+  for (n in c(4L, fewest)) {
+    some <- lapply(by_class[1:2], function(rows) values[spread_over(rows, n), apart, drop = FALSE])
+    ends <- lapply(some, column_limits)
+    apart <- apart[ends[[1L]]$high < ends[[2L]]$low | ends[[2L]]$high < ends[[1L]]$low]
+  }
+  apart <- utils::head(apart, 50L)
   borders <- vapply(apart, function(j) describe_border(values[, j], by_class), c(0, 0))
   is_score <- shapes$whole[apart] == 1L & is_exception(shapes$whole == 1L)
   overlaps <- borders[2L, ] > 3 + max(log(ncol(values) / fewest_wide_features), 0)

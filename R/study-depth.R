@@ -50,24 +50,24 @@ differs_in_depth <- function(depth, y, p_value) {
 # Former zeros are a function of depth or batch, and so of each other, which high values are not.
 has_untied_zeros <- function(values) {
   genes <- spread_over(seq_len(ncol(values) - 1L), 40L)
-  among <- function(side) {
+  among <- function(values) {
+    is_low <- function(gene) rank(values[, gene], "keep", "min") <= 0.4 * nrow(values)
     vapply(genes, FUN.VALUE = 1, function(gene) {
-      pair <- side * values[, gene + 0:1]
-      ends <- apply(pair, 2L, stats::quantile, 0.4, na.rm = TRUE)
-      both <- which(pair[, 1L] <= ends[[1L]] & pair[, 2L] <= ends[[2L]])
-      chatterjee_xi(pair[both, 1L], pair[both, 2L])
+      both <- which(is_low(gene) & is_low(gene + 1L))
+      chatterjee_xi(values[both, gene], values[both, gene + 1L])
     })
   }
-  mean(among(1) > 0.6) > 0.2 + mean(among(-1) > 0.3)
+  share <- mean(among(values) > 0.6)
+  share > 0.2 && share > 0.2 + mean(among(-values) > 0.3)
 }
 
 # Near 1 if `y` is a function of `x`, and near 0 if it is independent or constant.
 chatterjee_xi <- function(x, y) {
   n <- length(y)
-  above <- as.double(rank(-y, ties.method = "max"))
-  spread <- 2 * sum(above * (n - above))
-  if (n < 8L || spread == 0) {
+  if (n < 8L || all(y == y[[1L]])) {
     return(0)
   }
+  above <- as.double(rank(-y, ties.method = "max"))
+  spread <- 2 * sum(above * (n - above))
   1 - n * sum(abs(diff(rank(y, ties.method = "max")[order(x)]))) / spread
 }

@@ -86,7 +86,8 @@ check_separable <- function(covariates, y) {
 }
 
 means_by_class <- function(values, y) {
-  rowsum(values, y, na.rm = TRUE) / rowsum(+!is.na(values), y)
+  sizes <- if (anyNA(values)) rowsum(+!is.na(values), y) else c(rowsum(rep(1, length(y)), y))
+  rowsum(values, y, na.rm = TRUE) / sizes
 }
 
 # The columns of `adjust`, or NULL.

@@ -37,7 +37,9 @@ shows_loading <- function(logs, y, of_wide_table) {
   if (ncol(logs) < max(fewest_level_features, length(on_floor) / 5) || nrow(logs) < 4L) {
     return(FALSE)
   }
-  classes <- if (is.null(y)) rep(1L, nrow(logs)) else match(y, unique(y))
+  rows <- spread_over(seq_len(nrow(logs)), 2L * fewest_wide_features)
+  logs <- logs[rows, spread_over(seq_len(ncol(logs)), fewest_wide_features)]
+  classes <- if (is.null(y)) rep(1L, nrow(logs)) else match(y[rows], unique(y[rows]))
   centred <- logs - means_by_class(logs, classes)[classes, , drop = FALSE]
   level <- overall_levels(centred)
   ratio <- summarise_columns(centred - level, NULL)$sd / summarise_columns(centred, NULL)$sd
@@ -52,17 +54,18 @@ level_features <- function(logs, on_floor = floor_shares(logs)) {
 }
 
 overall_levels <- function(logs) {
-  steady <- steadiest_references(logs, seq_len(ncol(logs)), Inf)
+  steady <- steadiest_references(logs, seq_len(ncol(logs)))
   .Call(ffi_row_levels, logs[, steady$references, drop = FALSE], steady$profile)
 }
 
 # Features that differ between classes, or move with a programme, stray from the level. So it is
 # found again from the half that strays least, and the references are those that then follow it.
-steadiest_references <- function(logs, features, n_references) {
+steadiest_references <- function(logs, features, n_references = NULL) {
   profile <- unname(colMeans(logs, na.rm = TRUE))
   steady <- seq_along(features)
   n_steady <- min(max(ceiling(length(features) / 2), 100L), length(features))
-  for (size in c(n_steady, min(n_references, n_steady))) {
+  sizes <- pmin(c(n_steady, n_references), n_steady)
+  for (size in sizes[sizes < length(features)]) {
     level <- .Call(ffi_row_levels, logs[, steady, drop = FALSE], profile[steady])
     steady <- sort(order(summarise_columns(logs - level, NULL)$sd)[seq_len(size)])
   }

@@ -10,10 +10,13 @@ find_empty_samples <- function(values, y) {
     return(which(is_zero & mean(is_zero) < 1 / 4))
   }
   some <- values[, spread_over(seq_len(ncol(values)), 50L), drop = FALSE]
-  seen <- rowMeans(!is.na(some) & some != 0)
+  seen <- rowSums(some != 0, na.rm = TRUE) / ncol(some)
   n_values <- if (anyNA(values)) rowSums(!is.na(values)) else rep(ncol(values), n)
   zeros <- which(seen == 0 & ncol(values) >= fewest_level_features)
   n_values[zeros[rowSums(values[zeros, , drop = FALSE] != 0, na.rm = TRUE) == 0]] <- 0
+  if (min(n_values) > max(n_values) / 10) {
+    return(integer())
+  }
   usual <- function(by_sample) stats::ave(by_sample, classes, FUN = stats::median)
   chance <- stats::pbinom(n_values, ncol(values), usual(seen))
   unname(which(n_values <= usual(n_values) / 10 & chance < evidence_level / n))

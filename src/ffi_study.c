@@ -5,18 +5,20 @@
 SEXP ffi_column_shapes(SEXP values)
 {
     const rn_matrix_argument x = rn_matrix_from(values, "values");
-    const char *names[] = {"n_distinct", "whole", "least", "most", ""};
+    const char *names[] = {"n_distinct", "whole", "least", "most", "n_least", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     int *const n_distinct = rn_new_integers_in(result, 0, x.n_columns);
     int *const whole = rn_new_integers_in(result, 1, x.n_columns);
     double *const least = rn_new_doubles_in(result, 2, x.n_columns);
     double *const most = rn_new_doubles_in(result, 3, x.n_columns);
+    int *const n_least = rn_new_integers_in(result, 4, x.n_columns);
     for (size_t j = 0; j < x.n_columns; j++) {
         const rn_column_shape shape = rn_shape_of(x.values + j * x.n_rows, x.n_rows);
         n_distinct[j] = shape.n_distinct;
         whole[j] = shape.is_whole;
         least[j] = shape.least;
         most[j] = shape.most;
+        n_least[j] = shape.n_least;
     }
     UNPROTECT(1);
     return result;

@@ -5,7 +5,7 @@
 rn_column_shape rn_shape_of(const double *const column, const size_t n)
 {
     double seen[RN_MOST_CODES + 1] = {0};
-    rn_column_shape shape = {0, true, INFINITY, -INFINITY};
+    rn_column_shape shape = {0, true, INFINITY, -INFINITY, 0};
     for (size_t i = 0; i < n && (shape.is_whole || shape.n_distinct <= RN_MOST_CODES); i++) {
         const double value = column[i];
         if (isnan(value))
@@ -23,5 +23,7 @@ rn_column_shape rn_shape_of(const double *const column, const size_t n)
         shape.least = column[i] < shape.least ? column[i] : shape.least;
         shape.most = column[i] > shape.most ? column[i] : shape.most;
     }
+    for (size_t i = 0; i < n; i++)
+        shape.n_least += column[i] == shape.least;
     return shape;
 }

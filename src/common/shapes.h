@@ -12,6 +12,7 @@ typedef struct {
     int n_distinct; /* RN_MOST_CODES + 1 stands for any more */
     bool is_whole;
     double least, most; /* infinite for an empty column */
+    int n_least;
 } rn_column_shape;
 
 rn_column_shape rn_shape_of(const double *column, size_t n);

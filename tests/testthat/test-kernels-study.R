@@ -109,7 +109,8 @@ test_that("a column's shape is its distinct values up to eleven, its wholeness a
     expect_identical(.Call(ffi_column_shapes, x), list(
       n_distinct = each(function(seen) min(length(unique(seen)), 11L)),
       whole = each(function(seen) as.integer(all(seen == round(seen) & abs(seen) < 1e15))),
-      least = each(function(seen) min(seen, Inf)), most = each(function(seen) max(seen, -Inf))
+      least = each(function(seen) min(seen, Inf)), most = each(function(seen) max(seen, -Inf)),
+      n_least = each(function(seen) sum(seen == min(seen, Inf)))
     ))
   }
 })
