@@ -73,7 +73,8 @@ inner_fold <- function(split, data, threads, so_far) {
 # A function of fitted panels, which gives the energies of the rows `test` as predict() would.
 held_out_energies <- function(study, selection, test, model) {
   values <- selection$values[test, , drop = FALSE]
-  unknown <- is.na(study$values[test, colnames(values), drop = FALSE])
+  has_gaps <- !is.null(selection$preparation$gaps)
+  unknown <- if (has_gaps) is.na(study$values[test, colnames(values), drop = FALSE]) else FALSE
   if (any(unknown)) unknown[, colnames(values) %in% filled_low(selection$preparation)] <- FALSE
   function(panels) known_energies(panels, values, unknown & has_probabilities(model), model)
 }

@@ -39,15 +39,13 @@ matched to the samples by name.}
 
 \item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
 one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
-looks for a column of repeated patient ids and for replicated rows; \code{FALSE} declares the
-samples independent.}
+\link[=regulanet-preparation]{looks for them}; \code{FALSE} declares the samples independent.}
 
-\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
-as counts, and removes each sample's overall level from a wide table where it would pass for
-biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+\item{normalise}{String: what is done about each sample's depth, loading or brightness. \code{"auto"},
+\code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
-\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
-ids and follow-up, and samples that are blanks, pools or quality controls.}
+\item{set_aside}{Logical: whether to leave out, or ask about, columns that would give the classes
+away and samples that are lab controls.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}

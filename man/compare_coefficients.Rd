@@ -24,8 +24,7 @@ classes, as for \code{\link[=validate_panel]{validate_panel()}}.}
 
 \item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
 one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
-looks for a column of repeated patient ids and for replicated rows; \code{FALSE} declares the
-samples independent.}
+\link[=regulanet-preparation]{looks for them}; \code{FALSE} declares the samples independent.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}

@@ -53,18 +53,16 @@ like "control" or "healthy", or denies the first, as "no TB" does.}
 
 \item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
 one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
-looks for a column of repeated patient ids and for replicated rows; \code{FALSE} declares the
-samples independent.}
+\link[=regulanet-preparation]{looks for them}; \code{FALSE} declares the samples independent.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
 
-\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
-as counts, and removes each sample's overall level from a wide table where it would pass for
-biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+\item{normalise}{String: what is done about each sample's depth, loading or brightness. \code{"auto"},
+\code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
-\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
-ids and follow-up, and samples that are blanks, pools or quality controls.}
+\item{set_aside}{Logical: whether to leave out, or ask about, columns that would give the classes
+away and samples that are lab controls.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}
@@ -92,7 +90,8 @@ means \eqn{m_g} and scatter matrices \eqn{W_g}:
 \deqn{E_g = (v - m_g)' P_g (v - m_g) / 2 - \log \det(P_g) / 2}
 where \eqn{d = k = 50}, and the diagonal of \eqn{S} is at least \eqn{10^{-8}}. Probabilities are
 proportional to \eqn{prior_g \, e^{-E_g}}. They are not calibrated here: \code{\link[=regulanet]{regulanet()}} does
-that, also with \code{size = "all"}.
+that, also with \code{size = "all"}. If a value lies 20 widths beyond the middle 80\% of its marker's,
+that marker's mean and scale resist it as in \link{panel_selection}.
 }
 
 \section{Adaptive shrinkage}{

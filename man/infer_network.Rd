@@ -63,12 +63,11 @@ the name of a sample column. Samples that share a time and a course are replicat
 \item{theta}{For \code{"bridged_rbm"} only, a number: the most by which the two weights of an edge may
 differ. \code{NULL} means 0.01; the paper uses 0.004 to 0.016. It can be changed afterwards.}
 
-\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
-as counts, and removes each sample's overall level from a wide table where it would pass for
-biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+\item{normalise}{String: what is done about each sample's depth, loading or brightness. \code{"auto"},
+\code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
-\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
-ids and follow-up, and samples that are blanks, pools or quality controls.}
+\item{set_aside}{Logical: whether to leave out, or ask about, columns that would give the classes
+away and samples that are lab controls.}
 
 \item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
 with each sample's subject, or the name of a sample column. The network is of the subjects'

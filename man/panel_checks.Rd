@@ -25,8 +25,7 @@ training on logged counts;
 logged or in a larger unit;
 \item one marker lies over 6.5 standard deviations from every class (more in a panel of over six),
 or the markers together lie 3 from every class, as they do in another unit or log base.
-Skewed markers are judged by their
-logarithm;
+Skewed markers are judged by their logarithm;
 \item the reference features of its normalisation have lost their usual proportions; or
 \item its markers are each plausible, but their squared Mahalanobis distance from every class's
 network passes \eqn{15 p + 30}, for \eqn{p} markers.

@@ -51,8 +51,10 @@ Each marker becomes \eqn{v = 1 / (1 + e^{-\beta z})}. With \eqn{u} and \eqn{l} t
 positive and negative parts of its distance from the median, \eqn{z} is that distance over
 \eqn{\sqrt{2 \pi} (7 u + l) / 8} above the median, and over \eqn{\sqrt{2 \pi} (u + 7 l) / 8}
 below it. (The median of an odd number of samples is the mean of the middle three, so that a fit
-holds no patient's value.) Class \eqn{g} has \eqn{n_g} samples, mean \eqn{m_g} and scatter
-\eqn{W_g}, and \eqn{S} is the mean of the classes' covariances.
+holds no patient's value.) Training values count only up to six widths beyond the middle 80\%,
+and one or two beyond that count as the next. So an outlier does little harm.
+Class \eqn{g} has \eqn{n_g} samples, mean \eqn{m_g} and scatter \eqn{W_g}, and \eqn{S} is the
+mean of the classes' covariances.
 
 The leading eigenpair \eqn{(\lambda, e)} of the correlations of \eqn{S}, on \eqn{q} markers,
 gives loadings \eqn{f_j = e_j \sqrt{S_{jj} (\lambda - 1) q / (q - 1)}} and unique variances

@@ -4,118 +4,102 @@
 \alias{regulanet-preparation}
 \title{What is done to the data before any analysis}
 \arguments{
-\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
-as counts, and removes each sample's overall level from a wide table where it would pass for
-biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+\item{normalise}{String: what is done about each sample's depth, loading or brightness. \code{"auto"},
+\code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
-\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
-ids and follow-up, and samples that are blanks, pools or quality controls.}
+\item{set_aside}{Logical: whether to leave out, or ask about, columns that would give the classes
+away and samples that are lab controls.}
 }
 \value{
 Nothing: this page only describes the rules.
 }
 \description{
-Every function checks its data in the same way, and names in one message all that it set aside
-or changed. A classifier then learns its preparation from the training samples alone, again
-inside each fold, and applies it to each new sample by itself: normalisation, then gaps, then
-\code{adjust}.
+Ordinary data are not edited. A name or a size never changes anything without evidence in the
+values. Where a table can be read in two ways that give two answers, the call stops with a
+question (class \code{regulanet_error_question}) and names the argument that settles it. One message
+tells of all else that was done. Each step is learnt from the training samples, again in every
+fold, and applied to each new sample by itself.
 }
+\section{The scale}{
+
+\code{\link[=expression_data]{expression_data()}}, the file's format or the container states it. Failing that:\tabular{ll}{
+   Values \tab Scale \cr
+   Whole, or logs of whole numbers; with the noise of counting, or 300 or more features \tab counts \cr
+   Other whole numbers; shares; a tenth above 50; or positive with a long tail \tab linear \cr
+   Any others \tab unknown: used as they are, with no fold change \cr
+}
+
+
+Codes such as -999 or 9999 that lie far from the other values are gaps.
+}
+
 \section{Depth, loading and brightness}{
 
-\code{normalise} says what is done to each sample:
-\itemize{
-\item \code{"counts"}: it is divided by its size factor \eqn{s} and logged, as \eqn{\log_2(x / s + 1)}.
-Counts that came as logs, such as \code{log2(x + 1)}, are turned back first. For networks, sparse
-counts stay sparse.
-\item \code{"median"}: its overall level is subtracted. Unlogged intensities and abundances are divided by
-it, and logged.
-\item \code{"ranks"}: each value becomes its rank among up to 250 features, from 0 to 1. No increasing
-transform of a sample changes that, so the panel can cross platforms. A classifier takes
-the features whose ranks move furthest, and trains with noise added to them, so that it relies
-only on large differences.
-\item \code{"none"}: nothing, and wild values stay too.
+\code{normalise = "counts"} divides each sample by its size factor \eqn{s}, and gives
+\eqn{\log_2(x / s + 1)}. \code{"median"} removes its overall level, and logs linear values. \code{"ranks"}
+gives each value's rank among up to 250 features, so that a panel can cross platforms. \code{"none"}
+changes no value and reads no code. The published methods default to it. \code{"auto"} does this:\tabular{ll}{
+   Table \tab What is done \cr
+   Counts of 10 or more features \tab \code{"counts"} \cr
+   Linear, with 300 or more features \tab \code{"median"} \cr
+   100 or more features, or 10 whole ones, that a level moves alike within classes \tab \code{"median"} \cr
+   Other linear values \tab Logged, but for a panel among under 100 without \code{adjust} \cr
 }
 
-\code{"auto"} is \code{"counts"} for 30 or more features of counts, raw or logged, and for 10 or more if
-depth plainly varies within the classes. It is \code{"median"} for 100 or more features that the
-samples' levels move all alike. From 200 features it is enough that they are unlogged, that the
-levels make 5\% of their variance, or that three quarters of them shift one way in a class. Other
-tables are targeted panels, in which every marker may truly shift, or were normalised already,
-and are left alone. So are the data of the published methods.
 
-A sample's level is the mean of the middle half of its log ratios to the training means, over
-reference features: those that are well measured and follow the level most closely. Features
-that differ between the classes are not among them, so the signal stays. A classifier keeps 20,
-which \code{\link[=required_features]{required_features()}} lists; screens and networks use hundreds. Where most values are zero,
-the level comes from the references' total, and shares of a whole need no reference.
+If the classes differ in a level that may be loading, and the result stands or falls with it, the
+call asks. Under 100 features that are not whole are a targeted panel, whose markers may all
+truly shift: that is kept, and the result says so.
 
-A shallow library also has more zeros and noisier low counts. So where depth differs between the
-classes, classifiers and screens leave out a feature if that moves a tenth of its variance,
-unless its scaled mean differs too (F test, false discovery rate 0.01) or it is in \code{include}.
-CPM and intensities show depth in their zeros and gaps. Where the classes' limits of detection
-differ, a feature near them is used only if it still differs with one limit for all samples.
+The level is the mean of the middle half of a sample's log ratios to the training means, over the
+features that follow it best. A panel keeps 5, which \code{\link[=required_features]{required_features()}} lists; very sparse
+counts need more. If the classes differ in depth, features near the limit of detection are used
+only if their means differ too. Only counts can be mended for depth in a comparison, so it asks
+for them where zeros differ between the conditions or have been parted, as by residuals.
 }
 
-\section{Replicates}{
+\section{Patients, donors, pairs and copies}{
 
-Without \code{subject}, replicates are sought: a sample column of repeated patients' ids, repeated
-sample names, sets of rows that are nearly alike, or names such as \code{P7_rep2}. Each subject then
-counts once, and stays within one fold. The call stops if that leaves too few subjects, or if a
-network would average what may be cells, visits or conditions. \code{subject = FALSE} takes the
-samples as independent.
-The default of \code{\link[=infer_network]{infer_network()}} ranks edges on all rows that are only nearly alike, and counts
-them once in its tests.
+Without \code{subject}, groups of rows are sought in every sample column, in the samples' names, and
+among rows that are nearly alike. Rows that may belong together stay in one fold. They count as
+one subject only if their values are alike beyond chance (\eqn{p < 0.001}), whatever the column
+is called. The call asks if that leaves too few subjects, or if a network would average what may
+be cells, visits or conditions. \code{subject = FALSE} takes the samples as independent.
+
+A column that goes with the classes, and moves the values or names batches, is named in the
+result.
 }
 
-\section{What is set aside}{
+\section{Columns and samples}{
 
 \itemize{
-\item Columns that would give the classes away: row numbers, ids and dates, follow-up (known by names
-such as \code{time} or \code{os_months}), and copies of the labels.
-\item Samples that are labelled or named as blanks, pools or quality controls, unless they are what
-is being compared.
-\item Samples of only zeros, or with a tenth of the usual number of values.
+\item Left out: row numbers, ids, exact copies of the labels, and samples with next to no value.
+Without labels, also samples that by name and by values are blanks, pools or quality controls.
+\item Asked about, if a panel would take it: a column named as follow-up, a near copy of the labels,
+and one that parts the classes at a cut-off as if it defined them.
+\item Asked about: labels that mean "unknown", and lab controls that have a label.
 }
 
-A column in \code{include} or in a formula is kept. \code{set_aside = FALSE} keeps all but the empty
-samples.
-
-A wild value, such as a slipped decimal point, lies ten or more standard deviations beyond all
-but a few of its feature's values. A classifier moves it to the edge of those. New samples are
-never corrected; see \link{panel_checks}. Codes such as -999 or 9999, far from all other values, are
-taken as missing. \code{normalise = "none"} keeps both.
+A column in \code{include} or a formula is kept. Outliers stay; \link{panel_selection} resists them.
 }
 
 \section{Missing values}{
 
-Networks use measured values only. For classifiers and screens, a feature is left out only if
-more than half of its values are missing in every class. Gaps in the others are filled with the
-mean \eqn{m} of the feature's observed values, or, where values seem to be missing because they
-are low, with \eqn{m - 3s}, for their standard deviation \eqn{s}. A feature with no negative
-value is never filled below zero. The low fill is used for a feature with gaps if
-\itemize{
-\item it is absent from a whole class, or its gaps depend on the class (chi-squared test,
-\eqn{p < 0.001}); or
-\item across the features, those with lower means have more gaps (correlation of the number of gaps
-with the rank of the mean, one-sided \eqn{p < 0.01}).
-}
-
-A feature that a whole batch or cohort lacks, and that the others mostly have, was not assayed
-there, and is never filled low.
+Networks use measured values only. Panels and screens leave out a feature that is mostly missing
+in every class, and fill other gaps with its mean. They fill three standard deviations lower if
+its gaps go with the class (\eqn{p < 0.001}) and not with a batch, or if low features have more
+gaps (\eqn{p < 0.01}). On the \code{"ct"} scale a gap lies beyond every measured cycle.
 }
 
 \section{Batches and covariates}{
 
-Each filled feature \eqn{x} becomes \eqn{x - (Z - \bar Z)\gamma}, where \eqn{Z} holds the numeric
-covariates and an indicator for each level of the others. Numbers in a column with a name such
-as \code{batch}, \code{plate} or \code{site} are levels. \eqn{\gamma} is fitted by least squares, and for
-networks by Huber's robust regression.
-
-The classes are in that fit for the features that differ between classes beyond the covariates
-(F test, false discovery rate 0.05), so that an uneven batch takes none of their signal. They are
-left out for the rest, where they would write the batch, and so a hint of the class, into noise.
-Covariates that determine a class are an error. For a batch that training did not have, use
-\code{\link[=align_panel]{align_panel()}}.
+\code{adjust} acts on the logs of counts and linear values. A feature \eqn{x} becomes
+\eqn{x - (Z - \bar Z)\gamma}, where \eqn{Z} holds numeric covariates and an indicator for each
+level of the others. Numbers in a column such as \code{batch} or \code{plate} are levels. \eqn{\gamma} is
+fitted by least squares, and for networks by Huber's regression. The classes join that fit where
+they differ beyond the covariates (false discovery rate 0.05), so that an uneven batch takes none
+of their signal. Other features are left out if their spread or ties still show such a batch.
+Covariates that determine a class are an error. For a new batch, use \code{\link[=align_panel]{align_panel()}}.
 }
 
 \examples{

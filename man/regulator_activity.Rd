@@ -32,12 +32,11 @@ Give all the genes and not only the targets, since the others are the background
 result of \code{regulator_activity()} puts new samples, even one, on its scale, as \code{\link[=predict]{predict()}} on a
 panel of regulators needs. \code{FALSE} takes \code{x} as it is, for log fold changes or t statistics.}
 
-\item{normalise}{String: what is done to each sample before anything else. \code{"auto"} takes counts
-as counts, and removes each sample's overall level from a wide table where it would pass for
-biology. Or \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
+\item{normalise}{String: what is done about each sample's depth, loading or brightness. \code{"auto"},
+\code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
-\item{set_aside}{Logical: whether to leave out columns that would give the classes away, such as
-ids and follow-up, and samples that are blanks, pools or quality controls.}
+\item{set_aside}{Logical: whether to leave out, or ask about, columns that would give the classes
+away and samples that are lab controls.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}

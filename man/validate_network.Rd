@@ -28,9 +28,7 @@ validate_network(
 \item{net}{A \link{gene_network}, or another program's \link[=regulanet-edges]{table of edges}. A table is
 ranked by its score, or else by the size of its weight; with neither, its edges are tied.}
 
-\item{known}{The true edges: an igraph graph with named vertices, or a data frame or character
-matrix. Its columns \code{regulator} and \code{target} are used, or else its first two. A table of three
-columns whose last holds only 0 and 1, as in the DREAM challenges, has a true edge for each 1.}
+\item{known}{The true edges: a \link[=regulanet-edges]{table of edges} or an igraph graph.}
 
 \item{k}{\code{NULL}, or whole numbers: the ranks at which to give the precision. \code{NULL} means 10, 100
 and the number of known edges.}

@@ -1,5 +1,5 @@
+#include "common/cholesky.h"
 #include "ffi.h"
-#include "network/cholesky.h"
 #include "network/columns.h"
 #include "network/gene_scores.h"
 #include "network/regulators.h"

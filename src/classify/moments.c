@@ -5,6 +5,7 @@
 
 #include "classify/activation.h"
 #include "classify/constants.h"
+#include "common/cholesky.h"
 
 double rn_scatter_entries(const rn_moments *const moments, const size_t i, const size_t j,
                           double *const scatter)
@@ -83,12 +84,11 @@ static double leading_component(const rn_context *const context, const double *c
                                 const int m, double *const vector)
 {
     const bool wide = m > n;
-    const int order = wide ? n : m, inner = wide ? m : n, step = 1;
-    const double one = 1, zero = 0;
+    const int order = wide ? n : m, step = 1;
+    const double zero = 0;
     double *const gram = RN_NEW(context, double, ((size_t)order * (size_t)order));
     double *const small = wide ? RN_NEW(context, double, (size_t)n) : vector;
-    F77_CALL(dsyrk)
-    ("L", wide ? "N" : "T", &order, &inner, &one, z, &n, &zero, gram, &order FCONE FCONE);
+    rn_gram(context, z, (size_t)n, (size_t)m, wide, gram);
     context->poll();
     const double value = leading_eigenpair(context, gram, order, small);
     if (wide && value > 0) {

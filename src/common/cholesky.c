@@ -1,4 +1,4 @@
-#include "network/cholesky.h"
+#include "common/cholesky.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
-#ifndef RN_NETWORK_CHOLESKY_H
-#define RN_NETWORK_CHOLESKY_H
+#ifndef RN_COMMON_CHOLESKY_H
+#define RN_COMMON_CHOLESKY_H
 
 #include "common/context.h"
 
