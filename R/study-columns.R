@@ -94,7 +94,8 @@ doubt_columns <- function(study, shapes, is_mixed, open) {
   titles <- colnames(values)
   # Most genes end in a digit, and no follow-up is negative.
   named <- which(open & shapes$least >= 0 & !grepl("[0-9]$", titles, perl = TRUE, useBytes = TRUE))
-  is_id <- names_numbering(titles[named]) & shapes$whole[named] == 1L
+  is_id <- shapes$whole[named] == 1L
+  is_id[is_id] <- names_numbering(titles[named[is_id]])
   codes <- intersect(code_columns(values, y, shapes, is_mixed), which(open))
   doubts <- list(
     "is named as follow-up or as an id, and goes with the classes" =
