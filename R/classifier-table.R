@@ -13,7 +13,7 @@
 #   energies           function(fitted, values, model): samples by classes, lowest wins
 #   offset             function(fitted, offsets): see offset_panel(); only with probabilities
 #   pool               function(fitted): see pool_panels(); only with probabilities
-#   coefficients       function(panel, classes): `A` and `B` for each class
+#   coefficients       function(panel, classes): for each class, the matrix `A` and the bias `B`
 #   gaussian           function(panel): see gaussian_networks()
 #   to_record          function(fitted): what a panel file holds
 #   from_record        function(record, markers, classes): the arrays again, checked
@@ -46,8 +46,7 @@ method_description <- function(networks) {
 }
 
 # The validated settings of a classifier. `beta` holds every value to try.
-network_model <- function(method, beta = NULL, bias = FALSE, adaptive = FALSE,
-                          diagonal_weight = 50, pooled_weight = 50) {
+network_model <- function(method, beta = NULL, bias = FALSE, adaptive = FALSE) {
   method <- check_choice(method, classifier_methods)
   classifier <- classifiers[[method]]()
   if (check_flag(bias) && !classifier$takes_bias) {
@@ -71,8 +70,7 @@ network_model <- function(method, beta = NULL, bias = FALSE, adaptive = FALSE,
     },
     bias = bias,
     adaptive = check_flag(adaptive) && !classifier$is_published,
-    diagonal_weight = check_number(diagonal_weight, min = 0, open = TRUE),
-    pooled_weight = check_number(pooled_weight, min = 0, open = TRUE)
+    diagonal_weight = 50, pooled_weight = 50
   )
 }
 
@@ -106,11 +104,6 @@ panel_energies <- function(panels, values, model) {
   unname(total) / length(panels)
 }
 
-# For each class, the matrix `A` and the bias `B`.
-panel_coefficients <- function(panel, model, classes) {
-  classifier_of(model)$coefficients(panel, classes)
-}
-
 # NULL, unless the panel's energies are (v - mean)' precision (v - mean) / 2 + constant, with
 # v = activate(values). `mean` has a column for each class, and `precision` a matrix. `constant` is
 # half the covariance's log determinant, plus an offset for the class.
@@ -128,12 +121,4 @@ offset_panel <- function(panel, offsets, model) {
 pool_panels <- function(panels, model) {
   pool <- classifier_of(model)$pool %||% identity
   lapply(panels, function(panel) replace(panel, "fitted", list(pool(panel$fitted))))
-}
-
-fitted_to_record <- function(fitted, model) {
-  classifier_of(model)$to_record(fitted)
-}
-
-fitted_from_record <- function(record, model, markers, classes) {
-  classifier_of(model)$from_record(record, markers, classes)
 }

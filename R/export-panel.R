@@ -51,26 +51,26 @@ check_shareable <- function(steps) {
 
 panel_file_format <- "regulanet panel"
 choice_columns <- c("reason", "partner", "frequency")
+# The part of a panel file that says how the classifier is used: the class to detect, the cut-off,
+# and the summaries that new samples are checked against. Any of them may be absent.
+use_fields <- c("positive", "assay", "genes_of", "training", "threshold")
 
 panel_record <- function(networks) {
   one <- function(value) if (!is.null(value)) jsonlite::unbox(value)
+  step_record <- function(step, kind) (kind[["record"]] %||% plain_record)(step)
   list(
     format = one(panel_file_format), format_version = one(fit_format_version),
     method = one(networks$method), bias = one(networks$bias),
     classes = networks$classes, counts = networks$counts,
     temperature = one(networks$temperature), prior = networks$prior,
-    n_features = one(networks$n_features), steps = steps_record(networks$preparation),
-    use = use_record(networks),
+    n_features = one(networks$n_features),
+    steps = Map(step_record, networks$preparation, step_kinds()[names(networks$preparation)]),
+    use = plain_record(unclass(networks)[intersect(use_fields, names(networks))]),
     panels = lapply(networks$panels, function(panel) {
-      fitted <- fitted_to_record(panel$fitted, networks)
+      fitted <- classifier_of(networks)$to_record(panel$fitted)
       list(markers = panel$markers, beta = one(panel$beta), fitted = fitted)
     })
   )
-}
-
-steps_record <- function(steps) {
-  record <- function(step, kind) (kind[["record"]] %||% plain_record)(step)
-  Map(record, steps, step_kinds()[names(steps)])
 }
 
 #' @rdname write_panel
@@ -119,9 +119,10 @@ networks_from_record <- function(record) {
       by_class(check_number(prior, min = 0, max = 1, open = TRUE, several = TRUE))
     }
   )
-  networks <- restore_use(networks, record$use)
+  use <- from_plain_record(record$use)
+  for (name in intersect(use_fields, names(use))) networks[[name]] <- use[[name]]
   if (record$format_version < fit_format_version) {
-    networks <- migrate_file(networks, record$format_version)
+    networks <- migrate_summaries(networks, record$format_version)
   }
   replace(networks, "markers", list(described_markers(networks, from_plain_record(record$choice))))
 }
@@ -141,24 +142,10 @@ steps_from_record <- function(record) {
 
 panel_from_record <- function(record, model, classes, inputs) {
   markers <- check_markers(record_names(record$markers, "markers"), inputs, name = "markers")
-  has_beta <- classifier_of(model)$has_beta
+  classifier <- classifier_of(model)
   list(
     markers = markers,
-    beta = if (has_beta) check_number(record$beta, min = 0, open = TRUE) else NA_real_,
-    fitted = fitted_from_record(record$fitted, model, markers, classes)
+    beta = if (classifier$has_beta) check_number(record$beta, min = 0, open = TRUE) else NA_real_,
+    fitted = classifier$from_record(record$fitted, markers, classes)
   )
-}
-
-# The part of a panel file that says how the classifier is used: the class to detect, the cut-off,
-# and the summaries that new samples are checked against. Any of them may be absent.
-use_fields <- c("positive", "assay", "genes_of", "training", "threshold")
-
-use_record <- function(networks) {
-  plain_record(unclass(networks)[intersect(use_fields, names(networks))])
-}
-
-restore_use <- function(networks, record) {
-  fields <- from_plain_record(record)
-  for (name in intersect(use_fields, names(fields))) networks[[name]] <- fields[[name]]
-  networks
 }

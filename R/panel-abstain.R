@@ -56,7 +56,7 @@ withholding_reasons <- function(networks, read) {
     reasons[is.na(reasons) & flattened] <- far_reasons[["contrast"]]
     passed <- is.na(reasons)
     most_are_far <- sum(reasons %in% far_reasons) > sum(passed)
-    if (most_are_far || is_harmed_by_shift(networks, read, passed)) reasons[passed] <- shift_reason
+    if (most_are_far || is_shifted(networks, read, passed)) reasons[passed] <- shift_reason
   }
   reasons
 }
@@ -193,23 +193,19 @@ describe_site <- function(networks, read) {
 
 # Ranks are chosen to cross platforms, on which they always shift somewhat. For them a shift counts
 # only if it has turned most calls one way.
-is_harmed_by_shift <- function(networks, read, rows) {
-  if (step_normalisation(networks$preparation) == "ranks") {
-    calls <- best_class(-read$energies[rows, , drop = FALSE])
-    if (max(tabulate(calls)) < one_sided_share * length(calls)) {
-      return(FALSE)
-    }
-  }
-  is_shifted(networks, read$observed[rows, , drop = FALSE])
+can_bear_shift <- function(networks, energies) {
+  step_normalisation(networks$preparation) == "ranks" &&
+    max(tabulate(best_class(-energies))) < one_sided_share * nrow(energies)
 }
 
-# Whether no mix of the classes, at any severity, has the mean of these samples.
-is_shifted <- function(networks, observed) {
+# Whether no mix of the classes, at any severity, has the mean of the samples that have `passed`.
+is_shifted <- function(networks, read, passed) {
   gaussian <- cohort_model(networks)
-  if (is.null(gaussian) || nrow(observed) < fewest_cohort_samples) {
+  is_judged <- !is.null(gaussian) && sum(passed) >= fewest_cohort_samples
+  if (!is_judged || can_bear_shift(networks, read$energies[passed, , drop = FALSE])) {
     return(FALSE)
   }
-  v <- gaussian$activate(observed)
+  v <- gaussian$activate(read$observed[passed, , drop = FALSE])
   # Where gaps stand for low values, the measured ones are not typical of any class.
   missing <- networks$training$missing[, colnames(v), drop = FALSE] %||% matrix(0, 1L, ncol(v))
   judged <- colMeans(is.na(v)) <= most_judged_gaps & colMeans(missing) <= most_judged_gaps
@@ -243,7 +239,8 @@ cohort_model <- function(networks) {
   }
   steps <- networks$preparation
   if (step_normalisation(steps) != "ranks") {
-    return(c(gaussian, list(covariance = pooled_covariance(gaussian))))
+    own <- lapply(gaussian$precision, function(precision) chol2inv(chol(precision)))
+    return(c(gaussian, list(covariance = Reduce(`+`, own) / length(own))))
   }
   levels <- networks$training$levels
   kept <- which(levels$below > 0 & !is.na(colSums(levels$sd)))
@@ -254,11 +251,6 @@ cohort_model <- function(networks) {
     activate = function(values) squash(values[, kept, drop = FALSE], levels), mean = t(levels$mean),
     covariance = levels$correlation * tcrossprod(sqrt(colMeans(levels$sd^2)))
   )
-}
-
-pooled_covariance <- function(gaussian) {
-  covariances <- lapply(gaussian$precision, function(precision) chol2inv(chol(precision)))
-  Reduce(`+`, covariances) / length(covariances)
 }
 
 # The `shares` that add up to one and minimise the `distance` shares' gram shares. One above 1 is a

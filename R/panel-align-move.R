@@ -121,12 +121,10 @@ miscorrelated_markers <- function(squashed, levels, mix, shares, n_training) {
   tie <- replace(expected, row(z) == col(z), 0)
   loosened <- -rowSums(z * tie) / sqrt(rowSums(tie^2))
   as_a_whole <- -sum(z * tie) / sqrt(2 * sum(tie^2)) > limit
-  if (!any(abs(z) > limit, loosened > limit, as_a_whole, na.rm = TRUE)) {
-    return(integer())
-  }
+  has_changed <- any(abs(z) > limit, loosened > limit, as_a_whole, na.rm = TRUE)
   # A changed marker shows a little in each of its partners, which are not to blame.
   change <- rowSums(replace(z, row(z) == col(z), 0)^2)
-  which(change > max(change) / 2)
+  which(has_changed & change > max(change) / 2)
 }
 
 reversed_markers <- function(squashed, y, mix) {

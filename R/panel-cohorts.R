@@ -15,15 +15,11 @@ check_cohorts <- function(study) {
   }
 }
 
-# For each cohort, the positions to leave out with it: also its subjects' samples elsewhere.
-cohort_test_sets <- function(cohort, subject) {
-  lapply(split(seq_along(cohort), droplevels(cohort)), function(own) {
-    if (is.null(subject)) own else which(subject %in% subject[own])
-  })
-}
-
 cohort_splits <- function(study) {
-  left_out <- cohort_test_sets(study$cohort, fold_blocks(study))
+  rows <- seq_along(study$y)
+  blocks <- fold_blocks(study) %||% rows
+  # A cohort is left out together with its subjects' samples elsewhere.
+  left_out <- lapply(split(blocks, study$cohort, drop = TRUE), function(own) which(blocks %in% own))
   needed <- names(left_out)[!vapply(left_out, leaves_two_subjects, TRUE, study$y, study$subject)]
   if (length(needed) > 0L) {
     abort(c(
@@ -33,7 +29,7 @@ cohort_splits <- function(study) {
   }
   lapply(seq_along(left_out), function(fold) {
     list(
-      train = seq_along(study$y)[-left_out[[fold]]], test = which(as.integer(study$cohort) == fold),
+      train = rows[-left_out[[fold]]], test = which(as.integer(study$cohort) == fold),
       round = 1L, fold = fold
     )
   })

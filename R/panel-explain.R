@@ -58,13 +58,15 @@ explain_prediction <- function(fit, newdata, ..., prior = NULL, unmeasured = NUL
   structure(explanation, genes = networks$genes_of)
 }
 
+# For each row of `scores`, the `positive` class, or else the one that scores highest.
+class_of_interest <- function(networks, scores) {
+  positive <- match(networks$positive, networks$classes)
+  if (length(positive) == 0L) best_class(scores) else rep(positive, nrow(scores))
+}
+
 # A row a sample: the class whose log odds are explained, and its strongest rival.
 explained_classes <- function(networks, scores) {
-  class <- if (is.null(networks$positive)) {
-    best_class(scores)
-  } else {
-    rep(match(networks$positive, networks$classes), nrow(scores))
-  }
+  class <- class_of_interest(networks, scores)
   rival <- best_class(replace(scores, which(col(scores) == class), -Inf))
   matrix(c(class, rival), ncol = 2L)
 }

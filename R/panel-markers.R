@@ -31,11 +31,7 @@ marker_effects <- function(networks, log_base = NULL) {
   training <- networks$training
   means <- training$mean[, networks$panel, drop = FALSE]
   others <- (rep(colSums(means), each = nrow(means)) - means) / (nrow(means) - 1L)
-  class <- if (is.null(networks$positive)) {
-    max.col(t(replace(abs(means - others), is.na(others), 0)), "first")
-  } else {
-    rep(match(networks$positive, networks$classes), ncol(means))
-  }
+  class <- class_of_interest(networks, t(replace(abs(means - others), is.na(others), 0)))
   cell <- cbind(class, seq_along(class))
   difference <- means[cell] - others[cell]
   ratio <- ifelse(means[cell] >= 0 & others[cell] >= 0, means[cell] / others[cell], NA_real_)

@@ -50,19 +50,16 @@ migrate_study <- function(study) {
 }
 
 migrate_networks <- function(networks) {
-  if (networks$format_version == 1L) networks$preparation <- first_steps(networks)
-  migrate_training(networks)
+  if (networks$format_version == 1L) networks$preparation <- first_steps(networks$preparation)
+  migrate_summaries(networks, networks$format_version)
 }
 
-migrate_file <- function(networks, version) {
+# What saved networks and panel files both lacked.
+migrate_summaries <- function(networks, version) {
   if (version == 1L && !is.null(networks$preparation$adjust)) {
     adjust <- networks$preparation$adjust
     networks$preparation$adjust$rare <- rare_levels(adjust, sum(networks$counts))
   }
-  migrate_training(networks)
-}
-
-migrate_training <- function(networks) {
   training <- networks$training %||% implied_training(networks)
   training$scale <- if (training$is_logged) "log2" else "linear"
   training$is_logged <- NULL
@@ -77,13 +74,9 @@ were_taken_for_logs <- function(values) {
   ends[[2L]] <= largest_log && (ends[[1L]] < 0 || ends[[2L]] > 1)
 }
 
-first_steps <- function(networks) {
-  old <- networks$preparation
+first_steps <- function(old) {
   steps <- list(gaps = c(old[c("features", "fill", "scale")], list(rare = character())))
-  if (!is.null(old$adjustment)) {
-    steps$adjust <- c(old["features"], old$adjustment)
-    steps$adjust$rare <- rare_levels(old$adjustment, sum(networks$counts))
-  }
+  if (!is.null(old$adjustment)) steps$adjust <- c(old["features"], old$adjustment)
   steps
 }
 

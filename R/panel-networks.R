@@ -115,14 +115,6 @@ networks_of <- function(fit) {
   if (inherits(fit, "regulanet")) fit$networks else fit
 }
 
-model_of <- function(networks) {
-  networks[c("method", "bias")]
-}
-
-class_coefficients <- function(networks) {
-  panel_coefficients(networks$panels[[1L]], model_of(networks), networks$classes)
-}
-
 #' The coefficients of each class's network
 #'
 #' @param object A fit from [regulanet()] or [fit_class_networks()]. Of an ensemble, the best
@@ -139,7 +131,9 @@ class_coefficients <- function(networks) {
 coef.regulanet <- function(object, type = c("effect", "bias"), ...) {
   check_dots_empty(...)
   part <- if (check_choice(type, c("effect", "bias")) == "effect") "A" else "B"
-  lapply(class_coefficients(networks_of(object)), `[[`, part)
+  networks <- networks_of(object)
+  by_class <- classifier_of(networks)$coefficients(networks$panels[[1L]], networks$classes)
+  lapply(by_class, `[[`, part)
 }
 
 #' @rdname coef.regulanet

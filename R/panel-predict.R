@@ -142,7 +142,9 @@ judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) 
   }
   warn_withheld(read$reasons, name_samples(), cohort_column(networks$preparation))
   if (!is.null(networks$preparation$clinical)) {
-    read$energies <- read$energies + clinical_energies(networks, samples$covariates)
+    # The temperature is the markers' own, so it is undone for the clinical columns.
+    clinical <- clinical_scores(networks$preparation, samples$covariates)
+    read$energies <- read$energies - networks$temperature * clinical
   }
   read$energies[!is.na(read$reasons), ] <- NA
   dimnames(read$energies) <- list(rownames(samples$values), networks$classes)

@@ -32,9 +32,8 @@ learn_range <- function(values, y, is_logged) {
 
 # Nearly linear within a unit of the origin, and logarithmic beyond it, except below a floor.
 straighten <- function(values, range) {
-  by_feature <- function(field) rep(range[[field]], each = nrow(values))
-  steps <- (values - by_feature("origin")) / by_feature("unit")
-  below <- which(by_feature("floored") & steps < 0)
+  steps <- (values - by_column(range$origin, values)) / by_column(range$unit, values)
+  below <- which(by_column(range$floored, values) & steps < 0)
   replace(asinh(steps), below, steps[below])
 }
 
@@ -75,12 +74,11 @@ class_moments <- function(values, y) {
     is_telling <- n_above > 0.5 & n_above < pmin(fewest_shared_patients, n / 2) - 0.5
     hide <- function(moment) {
       moment[is_telling] <- signif(moment[is_telling], 2L)
-      stats::setNames(replace(moment, n < fewest_shared_patients, NA), colnames(values))
+      replace(moment, n < fewest_shared_patients, NA)
     }
-    missing <- stats::setNames(1 - n / length(rows), colnames(values))
-    list(mean = hide(summary$mean), sd = hide(summary$sd), missing = missing)
+    list(mean = hide(summary$mean), sd = hide(summary$sd), missing = 1 - n / length(rows))
   })
   lapply(c(mean = "mean", sd = "sd", missing = "missing"), function(field) {
-    do.call(rbind, lapply(by_class, `[[`, field))
+    `colnames<-`(do.call(rbind, lapply(by_class, `[[`, field)), colnames(values))
   })
 }

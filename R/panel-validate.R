@@ -20,7 +20,7 @@ validate_panel <- function(fit, x, y, ..., prior = NULL, unmeasured = NULL, abst
   networks <- networks_of(fit)
   prior <- check_prior(prior, networks$classes, networks) %||% networks$prior
   cohort <- cohort_for(networks, x, y, subject, adjust, assay, unmeasured)
-  warn_if_seen(fit[["study"]], cohort$values)
+  if (!is.null(fit[["study"]])) warn_if_seen(fit$study, cohort$values)
   judged <- judge_samples(networks, cohort, unmeasured, abstain)
   measure <- function(energies, rows) {
     scores <- class_scores(energies[rows, , drop = FALSE], networks$temperature, prior)
@@ -102,9 +102,6 @@ labelled_samples_for <- function(networks, x, y, subject, adjust, assay, unmeasu
 # Names repeat between studies, so samples are recognised by their values. Rounded values agree by
 # chance now and then, and coarse ones so often that nothing can be told.
 warn_if_seen <- function(study, values) {
-  if (is.null(study)) {
-    return(invisible())
-  }
   training <- as.matrix(study_inputs(study)[, colnames(values), drop = FALSE])
   seen <- duplicated(rbind(training, values))[-seq_len(nrow(training))] & !duplicated(values)
   named_alike <- any(rownames(values)[seen] %in% rownames(training))

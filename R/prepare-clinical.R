@@ -48,8 +48,6 @@ usual_value <- function(column) {
 }
 
 filled_clinical <- function(step, covariates) {
-  absent <- setdiff(names(step$levels), names(covariates))
-  if (length(absent) > 0L) abort("The samples need the clinical columns {quote_some(absent)}.")
   columns <- Map(covariates[names(step$levels)], step$fill, f = function(column, fill) {
     replace(if (is.numeric(column)) column else as_text(column), is.na(column), fill)
   })
@@ -91,16 +89,8 @@ clinical_terms <- function(steps, covariates) {
   })
 }
 
-# Each class's log odds from the clinical columns alone, under equal priors; 0 if there are none.
+# Each class's log odds from the clinical columns alone, under equal priors.
 clinical_scores <- function(steps, covariates) {
-  if (is.null(steps$clinical)) {
-    return(0)
-  }
   constant <- steps$clinical$log_odds[nrow(steps$clinical$log_odds), ]
   Reduce(`+`, clinical_terms(steps, covariates)) + rep(constant, each = nrow(covariates))
-}
-
-# To add to the markers' energies. The temperature is the markers' own, so it is undone here.
-clinical_energies <- function(networks, covariates) {
-  -(networks$temperature %||% 1) * clinical_scores(networks$preparation, covariates)
 }

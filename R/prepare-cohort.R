@@ -125,7 +125,7 @@ shrunk_gap <- function(gap, precision) {
 # Where every cohort rests on one lowest value, such as zero, that value means the same in all.
 # Moving it would tell the cohorts apart.
 on_shared_floor <- function(values, cohort) {
-  lowest <- do.call(pmin, c(asplit(values, 1L), na.rm = TRUE))
-  at_floor <- rowsum(+(values == rep(lowest, each = nrow(values))), cohort, na.rm = TRUE)
+  lowest <- by_column(column_limits(values)$low, values)
+  at_floor <- rowsum(+(values == lowest), cohort, na.rm = TRUE)
   colSums(at_floor < 2L) == 0L
 }

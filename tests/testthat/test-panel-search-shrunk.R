@@ -63,7 +63,7 @@ test_that("the search finds the panels that refitting all of them finds", {
 
 test_that("the shrinkage follows the model's weights", {
   data <- search_data(c(6, 7, 8), 4)
-  model <- network_model("shrunk", diagonal_weight = 3, pooled_weight = 0.5)
+  model <- replace(network_model("shrunk"), c("diagonal_weight", "pooled_weight"), list(3, 0.5))
   found <- find_panels(data$x, data$y, NULL, model, 3L, 1L, NULL, run_inside(1L))
   refit <- oracle_shrunk_score(data$x[, found$panels[[1]]], data$y, d = 3, k = 0.5)
   expect_equal(found$score, refit[["score"]])
