@@ -14,7 +14,7 @@ html_text <- function(..., class = NULL) {
   if (length(c(...)) > 0L) htmltools::tags$p(sentences(...), class = class)
 }
 
-# `columns` is a named list. Numbers get two digits, and stand to the right.
+# `columns` is a named list, whose empty ones are left out. Numbers get two digits, on the right.
 html_table <- function(columns, caption = NULL, most = most_report_rows) {
   tags <- htmltools::tags
   columns <- Filter(length, as.list(columns))

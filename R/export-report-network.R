@@ -66,7 +66,7 @@ edge_section <- function(net, edges) {
     c(pair_columns(net, edges, net$directed), list(
       Correlation = two_decimals(edges$correlation),
       `q-value` = if (is_tested(net)) edges$q_value,
-      Stability = if (!is.null(edges$stability)) percent(edges$stability)
+      Stability = percent(edges$stability)
     )),
     sprintf("Pairs %s, best first", describe_cut(net, NULL, NULL))
   ))

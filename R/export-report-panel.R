@@ -97,7 +97,7 @@ marker_section <- function(fit, networks) {
 }
 
 marker_columns <- function(fit, networks) {
-  chosen <- if (is.data.frame(fit$markers) && !anyNA(fit$markers$reason)) fit$markers
+  chosen <- if (inherits(fit, "regulanet")) fit$markers
   effects <- if (!is.null(networks$training$mean)) marker_effects(networks)
   columns <- if (!is.null(effects)) effect_columns(effects, networks)
   partner <- paste("wiring, with", shown_names(fit, as.character(chosen$partner)))
@@ -194,10 +194,7 @@ panel_methods <- function(fit, networks, validated) {
     "The use of one regulatory network for each class follows Wang et al. (2010).",
     if (!is.null(performance)) {
       c(
-        sprintf(
-          "Performance was estimated by nested cross-validation (%s),",
-          if (is.null(performance$cohorts)) describe_folds(fit) else "one cohort left out at a time"
-        ),
+        sprintf("Performance was estimated by nested cross-validation (%s),", describe_folds(fit)),
         "in which every step was learnt again from each fold's training samples.",
         if (!is.null(fold_blocks(fit$study))) "A subject's samples stayed in one fold.",
         sprintf("Folds overlap, so the 95%% intervals are widened %g times.", fold_overlap_widening)

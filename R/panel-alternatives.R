@@ -38,7 +38,7 @@ alternative_panels <- function(fit, exclude = NULL, cost = NULL, ..., top = 20,
   study <- fit$study
   exclude <- check_markers(exclude, colnames(study$values))
   prepared <- prepare_study(study, NULL, recipe$include)
-  cost <- check_cost(cost, colnames(fit$study$values), fit$screen$marker)
+  cost <- check_cost(cost, colnames(study$values), fit$screen$marker)
   cost <- cost[names(cost) %in% setdiff(colnames(prepared$values), exclude)]
   recipe$include <- intersect(recipe$include, names(cost))
   if (!is.numeric(recipe$candidates)) {
@@ -86,7 +86,6 @@ affordable_sets <- function(cost, include, smallest) {
 search_among <- function(markers, study, prepared, recipe, run) {
   prepared$values <- prepared$values[, colnames(prepared$values) %in% markers, drop = FALSE]
   selection <- gather_candidates(study, seq_along(study$y), recipe, run$threads, prepared)
-  selection$size <- unique(pmin(recipe$size, ncol(selection$values)))
   recipe$ensemble <- alternatives_searched
   found <- search_candidates(selection, recipe, run)
   new_panel_search(found, colnames(selection$values), recipe$model)$panels

@@ -20,8 +20,7 @@ inner_test_sets <- function(study, rows) {
   y <- study$y[rows]
   subject <- study$subject[rows]
   tests <- split(seq_along(y), assign_folds(y, fold_blocks(study)[rows], calibration_folds))
-  usable <- vapply(tests, leaves_two_subjects, TRUE, y, subject)
-  unname(tests[usable])
+  unname(tests[vapply(tests, leaves_two_subjects, TRUE, y, subject)])
 }
 
 leaves_two_subjects <- function(test, y, subject) {

@@ -6,47 +6,35 @@
 # For a classifier with a selector, `moments` are those of the wider pool that the candidates were
 # picked from, and `in_pool` is each one's place there.
 choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
-  included <- new_candidates(columns_named(values, recipe$include), "included")
-  if (is.numeric(recipe$candidates)) {
-    ranked <- new_candidates(pooled$level, "level")
-    significant <- join_candidates(
-      rewired_candidates(values, study, rows, recipe$rewiring, threads),
-      new_candidates(pooled$spread, "spread")
-    )
-    n_wanted <- min(recipe$candidates, recipe$most_picked)
-  } else {
-    ranked <- new_candidates(given_candidates(values, study$y, rows, recipe$candidates), "given")
-    significant <- new_candidates(integer(), "wiring")
-    n_wanted <- length(ranked$column)
+  y <- study$y[rows]
+  screened <- is.numeric(recipe$candidates)
+  included <- columns_named(values, recipe$include)
+  ranked <- if (screened) pooled$level else given_candidates(values, y, rows, recipe$candidates)
+  pairs <- if (screened && recipe$rewiring > 0L) {
+    rewired_candidates(values, study, rows, recipe$rewiring, threads)
   }
-  pool <- join_candidates(included, ranked, significant)
-  check_enough_candidates(length(pool$column), recipe$model)
-  picked <- seq_len(min(length(included$column) + n_wanted, length(pool$column)))
+  pool <- unique(c(included, ranked, pairs, pooled$spread))
+  check_enough_candidates(length(pool), recipe$model)
+  n_wanted <- if (screened) min(recipe$candidates, recipe$most_picked) else length(ranked)
+  picked <- seq_len(min(length(included) + n_wanted, length(pool)))
   moments <- NULL
   selector <- selector_of(recipe$model)
-  if (!is.null(selector) && (is.numeric(recipe$candidates) || is.numeric(recipe$size))) {
-    moments <- selector$moments(values[rows, pool$column, drop = FALSE], study$y[rows])
+  if (!is.null(selector) && (screened || is.numeric(recipe$size))) {
+    moments <- selector$moments(values[rows, pool, drop = FALSE], y)
     if (!is.null(study[["cohort"]])) {
-      moments <- discount_inconsistent(moments, study$y[rows], study$cohort[rows])
+      moments <- discount_inconsistent(moments, y, study$cohort[rows])
     }
-    picked <- selector$forward(moments, length(included$column), length(picked))
+    picked <- selector$forward(moments, length(included), length(picked))
   }
-  candidates <- join_candidates(lapply(pool, `[`, picked), significant)
-  found <- match(candidates$column, significant$column)
-  candidates$partner <- significant$partner[found]
-  renamed <- !is.na(found) & candidates$reason == "level"
-  candidates$reason[renamed] <- significant$reason[found[renamed]]
-  c(candidates, list(moments = moments, in_pool = match(candidates$column, pool$column)))
-}
-
-new_candidates <- function(column, reason, partner = NA_integer_) {
-  n <- length(column)
-  list(column = column, reason = rep_len(reason, n), partner = rep_len(partner, n))
-}
-
-join_candidates <- function(...) {
-  joined <- Map(c, ...)
-  lapply(joined, `[`, !duplicated(joined$column))
+  column <- unique(c(pool[picked], pairs, pooled$spread))
+  reason <- rep(if (screened) "level" else "given", length(column))
+  reason[column %in% pooled$spread] <- "spread"
+  reason[column %in% pairs] <- "wiring"
+  reason[column %in% included] <- "included"
+  list(
+    column = column, reason = reason, partner = as.integer(pairs[2:1, ])[match(column, pairs)],
+    moments = moments, in_pool = match(column, pool)
+  )
 }
 
 # Screens `rows`, and then `rows` without each of the positions in `inner_tests`, from one ranking.
@@ -77,10 +65,8 @@ pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
   })
 }
 
+# The two markers of each significant pair, in a column.
 rewired_candidates <- function(values, study, rows, n_covered, threads) {
-  if (n_covered == 0L) {
-    return(new_candidates(integer(), "wiring"))
-  }
   covered <- seq_len(ncol(values))
   if (length(covered) > n_covered) {
     covered <- widest_columns(values, rows, n_covered, threads)
@@ -89,8 +75,7 @@ rewired_candidates <- function(values, study, rows, n_covered, threads) {
     values, study$y, rows, covered, max_rewired_pairs, threads, study$subject, fdr = screen_fdr
   )
   found <- which(pairs$q_value <= screen_fdr)
-  ends <- rbind(pairs$first[found], pairs$second[found])
-  new_candidates(c(ends), "wiring", c(ends[2:1, ]))
+  rbind(pairs$first[found], pairs$second[found])
 }
 
 # In the order of the columns.
@@ -102,7 +87,7 @@ given_candidates <- function(values, y, rows, candidates) {
   if (is.character(candidates)) {
     return(columns_named(values, candidates))
   }
-  chosen <- candidates(values[rows, , drop = FALSE], y[rows])
+  chosen <- candidates(values[rows, , drop = FALSE], y)
   if (is.data.frame(chosen)) chosen <- chosen[["marker"]]
   if (is.logical(chosen) && length(chosen) == ncol(values)) chosen <- which(chosen)
   columns <- match(chosen, if (is.numeric(chosen)) seq_len(ncol(values)) else colnames(values))

@@ -4,18 +4,17 @@ outer_splits <- function(study, folds, repeats) {
   if (!is.null(study[["cohort"]])) {
     return(cohort_splits(study))
   }
-  y <- study$y
-  subject <- study$subject
   splits <- list()
   for (round in seq_len(repeats)) {
-    fold_of <- assign_folds(y, fold_blocks(study), folds)
+    fold_of <- assign_folds(study$y, fold_blocks(study), folds)
     splits <- c(splits, lapply(sort(unique(fold_of)), function(fold) {
       list(
         train = which(fold_of != fold), test = which(fold_of == fold), round = round, fold = fold
       )
     }))
   }
-  if (!all(vapply(splits, function(split) leaves_two_subjects(split$test, y, subject), TRUE))) {
+  tests <- lapply(splits, `[[`, "test")
+  if (!all(vapply(tests, leaves_two_subjects, TRUE, study$y, study$subject))) {
     abort(c(
       "With {.code folds = {folds}}, a fold leaves fewer than 2 subjects of a class to train on.",
       i = "Use more {.arg folds}, or {.code folds = 0} to skip the estimate."
@@ -35,13 +34,15 @@ check_folds <- function(folds, skippable = TRUE) {
   folds
 }
 
+# `by_size` has all compared_sizes(), of which add_estimate() keeps those that were asked for.
 nested_performance <- function(study, splits, recipe, run) {
   results <- run_shards(
     "Cross-validating", splits, list(study = study, recipe = recipe), evaluate_split, run,
     random = TRUE
   )
   held_out <- held_out_samples(splits)
-  scores <- do.call(rbind, lapply(results, `[[`, "scores"))
+  stacked <- function(field) do.call(rbind, lapply(results, `[[`, field))
+  scores <- stacked("scores")
   calls <- function(field) unlist(lapply(results, `[[`, field))
   called <- replace(best_class(scores), calls("withheld"), NA)
   performance <- new_performance(
@@ -51,13 +52,14 @@ nested_performance <- function(study, splits, recipe, run) {
   performance$equal_prior_accuracy <- balanced_accuracy(study$y[held_out$row], calls("called"))
   performance$all_candidates <- balanced_accuracy(study$y[held_out$row], calls("all_candidates"))
   if (is.numeric(recipe$size)) {
-    by_size <- accuracy_by_size(study, held_out, lapply(results, `[[`, "by_size"), recipe)
-    performance$by_size <- frame_rows(by_size, by_size$size %in% recipe$size)
-    performance$smallest <- smallest_good_size(by_size, performance, nlevels(study$y))
+    by_size <- apply(stacked("by_size"), 2L, function(called) {
+      accuracy_estimate(study, held_out$row, called, nested = TRUE)
+    })
+    performance$by_size <- accuracy_frame(list(size = compared_sizes(recipe)), by_size)
   }
   performance$selection_frequency <- selection_frequency(calls("markers"), length(splits))
   if (!is.null(study$clinical)) {
-    alone <- class_scores(-do.call(rbind, lapply(results, `[[`, "clinical")), NULL, recipe$prior)
+    alone <- class_scores(-stacked("clinical"), NULL, recipe$prior)
     performance$added_value <- added_value(study, held_out, scores, alone)
   }
   if (!is.null(study[["cohort"]])) {
@@ -81,11 +83,7 @@ evaluate_split <- function(split, data, threads, so_far) {
   with_prior <- function(panels) class_scores(-scores_of(panels), NULL, recipe$prior)
   chosen <- is.numeric(recipe$size)
   whole <- selection$panels
-  if (chosen) {
-    model <- recipe$model
-    model$beta <- whole[[1L]]$beta
-    whole <- list(fit_all_candidates(selection, model, run))
-  }
+  if (chosen) whole <- list(fit_candidates(selection, recipe$model, whole[[1L]]$beta))
   scores <- scores_of(selection$panels)
   withheld <- !is.na(held_out_reasons(data$study, selection, split$test, recipe))
   withhold <- function(calls) replace(calls, withheld, NA)
@@ -126,25 +124,6 @@ calls_by_size <- function(selection, recipe, scores_of, sizes = recipe$size) {
     best <- utils::head(which(lengths(selection$shortlist$panels) == size), recipe$ensemble)
     best_class(scores_of(lapply(best, fit_listed, selection, recipe$model)))
   }))
-}
-
-# Where the panel itself may be no better than chance, nothing is about as good.
-smallest_good_size <- function(by_size, performance, n_classes) {
-  good <- which(by_size$balanced_accuracy >= performance$balanced_accuracy - tolerable_loss)
-  if (length(good) > 0L && performance$interval[["lower"]] > 1 / n_classes) {
-    as.list(by_size[good[[1L]], c("size", "balanced_accuracy")])
-  }
-}
-
-accuracy_by_size <- function(study, held_out, calls, recipe) {
-  estimates <- apply(do.call(rbind, calls), 2L, function(called) {
-    accuracy <- accuracy_estimate(study, held_out$row, called, nested = TRUE)
-    c(accuracy$balanced_accuracy, accuracy$interval)
-  })
-  list2DF(list(
-    size = compared_sizes(recipe),
-    balanced_accuracy = estimates[1L, ], lower = estimates[2L, ], upper = estimates[3L, ]
-  ))
 }
 
 selection_frequency <- function(markers, n_splits) {

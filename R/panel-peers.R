@@ -40,8 +40,7 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(
     x, y, subject, adjust, assay, class_size_for(folds), normalise,
-    keep = named_markers(NULL, candidates), among = named_markers(NULL, candidates),
-    set_aside = set_aside
+    keep = named_markers(candidates), among = named_markers(candidates), set_aside = set_aside
   )
   prepare_and_tell(study)
   recipe <- new_recipe(study, network_model("shrunk"), size, candidates, rewiring = rewiring)
@@ -74,9 +73,9 @@ check_compared_methods <- function(methods) {
 compare_on_split <- function(split, data, threads, so_far) {
   do.call(cbind, lapply(data$methods, function(method) {
     recipe <- data$recipe
+    is_peer <- method %in% names(peer_packages)
+    if (!is_peer) recipe$model <- network_model(method, adaptive = TRUE)
     # Only the default method has its own way to pick candidates; the rest take them by rank.
-    is_peer <- !method %in% classifier_methods
-    recipe$model <- if (is_peer) recipe$model else network_model(method, adaptive = TRUE)
     if (!has_selector(recipe$model)) recipe$rewiring <- 0L
     if (is_peer) {
       return(peer_calls(method, split, data$study, recipe, threads))
@@ -140,14 +139,10 @@ tuned_svm_calls <- function(train, y, test, subject) {
 new_classifier_comparison <- function(estimates, methods, size, classes, folds, repeats) {
   field <- function(name) unlist(lapply(estimates, `[[`, name), use.names = FALSE)
   settings <- list(method = rep(methods, each = length(size)), size = rep(size, length(methods)))
-  interval <- matrix(field("interval"), 2L)
   structure(
     list(
       format_version = 1L,
-      accuracy = list2DF(c(settings, list(
-        balanced_accuracy = field("balanced_accuracy"),
-        lower = interval[1L, ], upper = interval[2L, ]
-      ))),
+      accuracy = accuracy_frame(settings, estimates),
       by_class = list2DF(c(lapply(settings, rep, each = length(classes)), list(
         class = rep(classes, length(estimates)),
         sensitivity = field("sensitivity"), specificity = field("specificity")

@@ -70,8 +70,7 @@ NULL
 fold_overlap_widening <- 1.4
 
 # `held_out` has the `row`, `round` and `fold` of each row of `scores`, which hold any `prior`.
-new_performance <- function(study, held_out, scores, model, nested, positive = NULL, prior = NULL,
-                            called = best_class(scores)) {
+new_performance <- function(study, held_out, scores, model, nested, positive, prior, called) {
   truth <- study$y[held_out$row]
   classes <- levels(truth)
   calibrated <- has_probabilities(model)
@@ -183,20 +182,24 @@ accuracy_estimate <- function(study, rows, called, nested) {
   n_called <- rowSums(confusion)
   false_calls <- colSums(confusion) - diag(confusion)
   sensitivity <- ifelse(n > 0, diag(confusion) / n, NA_real_)
-  subjects <- effective_subjects(study$y, study$subject)
+  units <- split(subject_codes(study$y, study$subject), study$y)
+  subjects <- ifelse(n > 0, vapply(units, effective_count, 0), 0)
   list(
     balanced_accuracy = balanced_accuracy(truth, called),
     interval = accuracy_interval(sensitivity[n > 0], subjects[n > 0], interval_widening(nested)),
     sensitivity = sensitivity,
     specificity = (sum(n_called) - n_called - false_calls) / (sum(n) - n),
-    confusion = confusion, n_samples = n, n_subjects = stats::setNames(subjects, levels(truth))
+    confusion = confusion, n_samples = n, n_subjects = subjects
   )
 }
 
-# Kish's count: subjects with many samples weigh more, so they are fewer in effect.
-effective_subjects <- function(y, subject) {
-  counts <- subject_class_counts(y, subject_codes(y, subject))
-  colSums(counts)^2 / pmax(colSums(counts^2), 1)
+# A row for each of the `estimates`, after the columns of its `settings`.
+accuracy_frame <- function(settings, estimates) {
+  interval <- vapply(estimates, `[[`, c(0, 0), "interval")
+  list2DF(c(settings, list(
+    balanced_accuracy = vapply(estimates, `[[`, 0, "balanced_accuracy"),
+    lower = unname(interval[1L, ]), upper = unname(interval[2L, ])
+  )))
 }
 
 accuracy_interval <- function(sensitivity, n, widening) {

@@ -3,6 +3,9 @@ percent <- function(share) {
 }
 
 describe_folds <- function(x) {
+  if (!is.null(x$performance$cohorts)) {
+    return("one cohort left out at a time")
+  }
   sprintf("%d folds x %d repeat%s", x$folds, x$repeats, if (x$repeats == 1L) "" else "s")
 }
 
@@ -147,19 +150,17 @@ estimate_lines <- function(fit) {
     return(c("Accuracy on new patients was not estimated (folds = 0).", fit$study$cautions))
   }
   chance <- 1 / length(fit$networks$classes)
-  across <- !is.null(performance$cohorts)
-  patients <- if (across) {
+  patients <- if (!is.null(performance$cohorts)) {
     "from another cohort"
   } else if (is.null(fit[["training_networks"]])) {
     "measured like these"
   } else {
     "at the training site"
   }
-  folds <- if (across) "one cohort left out at a time" else describe_folds(fit)
   c(
     sprintf("Balanced accuracy on new patients %s: %s", patients, describe_accuracy(performance)),
     sprintf(
-      "AUC %.2f; nested cross-validation, %s; chance is %s.", performance$auc, folds,
+      "AUC %.2f; nested cross-validation, %s; chance is %s.", performance$auc, describe_folds(fit),
       percent(chance)
     ),
     describe_rates(performance), describe_withheld(performance),
@@ -178,9 +179,8 @@ estimate_lines <- function(fit) {
 
 describe_rates <- function(performance) {
   if (!is.null(performance$positive)) {
-    table <- measure_table(performance)
-    rates <- table[table$class == performance$positive, ]
-    rates <- rates[match(measure_titles[c("sensitivity", "specificity")], rates$measure), ]
+    rates <- measure_table(performance, performance$positive)
+    rates <- rates[rates$measure %in% measure_titles[c("sensitivity", "specificity")], ]
     sprintf(
       "For %s: %s.", performance$positive,
       toString(sprintf("%s %s (%s)", tolower(rates$measure), rates$estimate, rates$interval))
@@ -216,9 +216,9 @@ measure_titles <- c(
   brier = "Brier score"
 )
 
-# The measures as text: `measure`, `class`, `estimate` and `interval`.
-measure_table <- function(performance) {
-  measures <- performance$measures
+# The measures of some `classes` as text: `measure`, `class`, `estimate` and `interval`.
+measure_table <- function(performance, classes = performance$measures$class) {
+  measures <- performance$measures[performance$measures$class %in% classes, ]
   is_share <- measures$measure %in% c("sensitivity", "specificity", "ppv", "npv")
   digits <- ifelse(startsWith(measures$measure, "calibration"), 2L, 3L)
   text <- function(number) ifelse(is_share, percent(number), sprintf("%.*f", digits, number))
@@ -232,8 +232,7 @@ measure_table <- function(performance) {
 }
 
 measure_lines <- function(performance) {
-  table <- measure_table(performance)
-  rows <- table[table$class == performance$positive, ]
+  rows <- measure_table(performance, performance$positive)
   text_table(list(
     c(paste("To detect", performance$positive), rows$measure), c("Estimate", rows$estimate),
     c("95% interval", rows$interval)

@@ -35,10 +35,8 @@ check_markers <- function(markers, features, name = deparse(substitute(markers))
 }
 
 # The markers that the user asked for by name, which are never set aside.
-named_markers <- function(include, candidates) {
-  unlist(lapply(list(include, candidates), function(markers) {
-    if (is.character(markers) || is.factor(markers)) as.character(markers)
-  }))
+named_markers <- function(markers) {
+  if (is.character(markers) || is.factor(markers)) as.character(markers)
 }
 
 check_candidates <- function(candidates, features) {

@@ -91,29 +91,26 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   repeats <- check_count(repeats, min = 1, max = 1000)
   run <- run_settings(threads, BPPARAM, checkpoint)
   if (missing(y)) y <- NULL
-  if (!is.null(clinical)) check_takes_clinical(model)
+  if (!is.null(clinical) && !has_probabilities(model)) {
+    abort("The {.val {method}} method has no probabilities for {.arg clinical} to join.")
+  }
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   is_formula <- inherits(x, "formula")
   if (!is_formula && !is.null(data)) {
     abort("{.arg data} goes with a formula; give the samples as {.arg x}.")
   }
   form <- if (is_formula) read_formula(x, data %||% y)
+  named <- named_markers(candidates)
   study <- as_study(
     if (is_formula) form$data else x, form$y %||% y, subject, adjust, assay,
     class_size_for(if (is.null(cohort)) folds else 0L), classifier_normalise(normalise, model),
-    clinical = clinical, cohort = cohort, keep = c(named_markers(include, candidates), form$named),
-    limit = form$limit, among = named_markers(NULL, candidates), set_aside = set_aside
+    clinical = clinical, cohort = cohort, limit = form$limit, set_aside = set_aside, among = named,
+    keep = c(named_markers(include), named, form$named)
   )
   check_cohorts(study)
   rewiring <- rewiring %||% if (has_selector(model)) rewiring_markers else FALSE
   recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
   fit_and_estimate(study, recipe, folds, repeats, run)
-}
-
-check_takes_clinical <- function(model) {
-  if (!has_probabilities(model)) {
-    abort("The {.val {model$method}} method has no probabilities for {.arg clinical} to join.")
-  }
 }
 
 fit_and_estimate <- function(study, recipe, folds, repeats, run) {
@@ -146,15 +143,26 @@ add_estimate <- function(fit, performance, selection) {
   chosen <- performance$selection_frequency
   frequency <- chosen$frequency[match(fit$panel, chosen$marker)]
   fit$markers$frequency <- replace(frequency, is.na(frequency), 0)
-  smallest <- performance$smallest
-  if (isTRUE(smallest$size < length(fit$panel))) {
-    panels <- selection$shortlist$panels
-    columns <- panels[[match(smallest$size, lengths(panels))]]
-    fit$smallest <- c(smallest, list(markers = colnames(selection$values)[columns]))
+  by_size <- performance$by_size
+  if (!is.null(by_size)) {
+    fit$smallest <- smallest_good_panel(performance, selection, length(fit$panel))
+    performance$by_size <- frame_rows(by_size, by_size$size %in% fit$recipe$size)
   }
-  performance$smallest <- NULL
   fit$performance <- performance
   fit
+}
+
+# Where the panel itself may be no better than chance, nothing is about as good.
+smallest_good_panel <- function(performance, selection, own_size) {
+  by_size <- performance$by_size
+  good <- by_size$balanced_accuracy >= performance$balanced_accuracy - tolerable_loss
+  smallest <- as.list(by_size[match(TRUE, good), c("size", "balanced_accuracy")])
+  beats_chance <- performance$interval[["lower"]] > 1 / nlevels(selection$y)
+  if (isTRUE(smallest$size < own_size) && beats_chance) {
+    panels <- selection$shortlist$panels
+    columns <- panels[[match(smallest$size, lengths(panels))]]
+    c(smallest, list(markers = colnames(selection$values)[columns]))
+  }
 }
 
 new_regulanet <- function(study, selection, recipe, run) {
@@ -163,14 +171,12 @@ new_regulanet <- function(study, selection, recipe, run) {
   }
   networks <- train_class_networks(study, selection, recipe, selection$temperature)
   screen <- describe_candidates(study, selection, run$threads)
-  markers <- screen[match(networks$panel, screen$marker), c("marker", "reason", "partner")]
-  rownames(markers) <- NULL
-  markers$frequency <- NA_real_
-  markers <- cbind(markers, marker_effects(networks))
+  markers <- frame_rows(screen, match(networks$panel, screen$marker))
+  markers <- cbind(markers[c("marker", "reason", "partner")], frequency = NA_real_)
   structure(
     list(
-      format_version = fit_format_version,
-      panel = networks$panel, markers = markers, networks = networks, screen = screen,
+      format_version = fit_format_version, panel = networks$panel,
+      markers = cbind(markers, marker_effects(networks)), networks = networks, screen = screen,
       search = if (is.numeric(recipe$size)) reported_search(selection, recipe, run),
       performance = NULL, recipe = recipe, study = study
     ),
@@ -197,7 +203,7 @@ reported_search <- function(selection, recipe, run) {
 }
 
 describe_candidates <- function(study, selection, threads) {
-  level <- screen_table(rpm_tests(selection$prepared, study$y, study$subject, 50L, threads))
+  level <- rpm_table(selection$prepared, study$y, study$subject, 50L, threads)
   level <- lapply(level, `[`, match(colnames(selection$values), level$marker))
   list2DF(c(level, selection[c("reason", "partner")]))
 }

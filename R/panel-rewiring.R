@@ -7,7 +7,7 @@
 # Pairs that cannot have a q-value of at most `fdr` may be left out too, which saves much time.
 screen_rewiring <- function(values, y, rows, columns, top, threads, subject = NULL, fdr = 1) {
   screen <- rewiring_input(values, y, rows, columns, subject, threads)
-  if (is.null(screen) || top == 0) {
+  if (is.null(screen)) {
     return(list(
       first = integer(), second = integer(), class = integer(),
       statistic = double(), p_value = double(), q_value = double()
@@ -85,7 +85,7 @@ merge_partners <- function(so_far, result) {
 # statistic; or NULL if there is nothing to compare.
 rewiring_input <- function(values, y, rows, columns, subject, threads) {
   labels <- as.integer(y)[rows]
-  if (!is.null(subject) && anyDuplicated(subject[rows])) {
+  if (anyDuplicated(subject[rows]) > 0L) {
     units <- average_replicates(values[rows, columns, drop = FALSE], labels, subject[rows])
     values <- units$values
     labels <- units$y

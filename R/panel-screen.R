@@ -49,8 +49,8 @@ screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = N
   )
   values <- prepare_and_tell(study)$values
   switch(method,
-    rpm = screen_table(rpm_tests(values, study$y, study$subject, permutations, run$threads)),
-    wilcoxon = screen_table(wilcoxon_tests(values, study$y, study$subject, run$threads)),
+    rpm = rpm_table(values, study$y, study$subject, permutations, run$threads),
+    wilcoxon = wilcoxon_table(values, study$y, study$subject, run$threads),
     rewiring = rewiring_table(values, study$y, study$subject, run)
   )
 }
@@ -79,18 +79,13 @@ screen_by_rank <- function(values, rows, labellings, n_classes, threads) {
   .Call(ffi_screen_by_rank, values, rows, labellings, n_classes, engine(threads))
 }
 
-# Tests are lists of markers-by-classes matrices: `statistic`, `p_value`, and `effect`, whose
-# sign says whether the marker is higher in the class.
-rpm_tests <- function(values, y, subject, permutations, threads) {
+rpm_table <- function(values, y, subject, permutations, threads) {
   labellings <- cbind(as.integer(y), shuffle_labels(y, subject, permutations))
   ranked <- screen_by_rank(values, seq_along(y), labellings, nlevels(y), threads)
-  list(
-    markers = colnames(values), classes = levels(y),
-    statistic = ranked$statistic, effect = ranked$statistic, p_value = ranked$p_value
-  )
+  screen_table(colnames(values), levels(y), ranked$statistic, ranked$p_value)
 }
 
-# The best `n` columns by `effect`, and the class that named each. `tests` orders them where given.
+# The best `n` columns by `effect`, and the class that named each. Any `p_value` goes first.
 take_turns <- function(effect, n, p_value = NULL) {
   ranking_for <- function(class) {
     strength <- -abs(effect[, class])
@@ -104,17 +99,15 @@ take_turns <- function(effect, n, p_value = NULL) {
   .Call(ffi_take_turns, matrix(ranking, nrow(effect)), n, engine())
 }
 
-screen_table <- function(tests) {
-  turns <- take_turns(tests$effect, length(tests$markers), tests$p_value)
+# From matrices of markers by classes. The sign of `effect` says whether the marker is higher there.
+screen_table <- function(markers, classes, statistic, p_value, effect = statistic) {
+  turns <- take_turns(effect, length(markers), p_value)
   cell <- cbind(turns$column, turns$class)
-  n_looks <- if (length(tests$classes) == 2L) 1 else length(tests$classes)
-  p_value <- pmin(n_looks * tests$p_value[cell], 1)
+  n_looks <- if (length(classes) == 2L) 1 else length(classes)
+  p_value <- pmin(n_looks * p_value[cell], 1)
   list2DF(list(
-    marker = tests$markers[turns$column],
-    class = tests$classes[turns$class],
-    statistic = tests$statistic[cell],
-    p_value = p_value,
-    q_value = stats::p.adjust(p_value, "BH")
+    marker = markers[turns$column], class = classes[turns$class], statistic = statistic[cell],
+    p_value = p_value, q_value = stats::p.adjust(p_value, "BH")
   ))
 }
 

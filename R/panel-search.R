@@ -65,7 +65,7 @@ search_panels <- function(x, y, size = 2:6, method = "shrunk", beta = NULL, top 
                           BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   model <- network_model(method, beta, bias)
-  size <- check_count(size, min = classifier_of(model)$smallest_panel, several = TRUE)
+  size <- check_count(size, min = smallest_panel(model), several = TRUE)
   top <- check_count(top, min = 1, max = 1e6)
   run <- run_settings(threads, BPPARAM, checkpoint)
   study <- as_study(

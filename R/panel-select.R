@@ -85,10 +85,16 @@ select_panels <- function(study, rows, recipe, run, prepared = NULL, inner_tests
                           pooled = NULL) {
   selection <- gather_candidates(study, rows, recipe, run$threads, prepared, inner_tests, pooled)
   if (identical(recipe$size, "all")) {
-    selection$panels <- list(fit_all_candidates(selection, recipe$model, run))
+    beta <- recipe$model$beta
+    if (length(beta) > 1L) {
+      values <- selection$values[rows, , drop = FALSE]
+      beta <- refit_published_panel(
+        values, selection$y, selection$subject, recipe$model, run$threads
+      )$beta
+    }
+    selection$panels <- list(fit_candidates(selection, recipe$model, beta))
     return(selection)
   }
-  selection$size <- unique(pmin(recipe$size, ncol(selection$values)))
   if (chooses_by_search(recipe)) selection$found <- search_candidates(selection, recipe, run)
   selection$shortlist <- rank_panels(selection, recipe)
   chosen <- seq_len(min(recipe$ensemble, length(selection$shortlist$panels)))
@@ -120,6 +126,7 @@ gather_candidates <- function(study, rows, recipe, threads, prepared = NULL, inn
     rows = rows, y = study$y[rows], subject = study$subject[rows], preparation = prepared$steps,
     prepared = values, values = values[, candidates$column, drop = FALSE],
     reason = candidates$reason, partner = colnames(values)[candidates$partner],
+    size = if (is.numeric(recipe$size)) unique(pmin(recipe$size, length(candidates$column))),
     moments = candidates$moments, in_pool = candidates$in_pool,
     inner_pools = if (length(pools) > 1L) pools[-1L]
   )
@@ -187,20 +194,11 @@ panel_overlaps <- function(model, moments, panels, partner, in_pool = seq_along(
 
 fit_listed <- function(position, selection, model) {
   columns <- selection$shortlist$panels[[position]]
-  fit_candidates(selection, columns, model, selection$shortlist$beta[[position]])
-}
-
-fit_all_candidates <- function(selection, model, run) {
-  values <- selection$values[selection$rows, , drop = FALSE]
-  beta <- model$beta
-  if (length(beta) > 1L) {
-    beta <- refit_published_panel(values, selection$y, selection$subject, model, run$threads)$beta
-  }
-  fit_candidates(selection, seq_len(ncol(values)), model, beta)
+  fit_candidates(selection, model, selection$shortlist$beta[[position]], columns)
 }
 
 # Fits some `columns` of a selection's candidates, on its training rows.
-fit_candidates <- function(selection, columns, model, beta) {
+fit_candidates <- function(selection, model, beta, columns = seq_along(selection$reason)) {
   values <- selection$values[selection$rows, columns, drop = FALSE]
   partner <- selection$partner[columns]
   paired <- partner %in% colnames(values)

@@ -1,7 +1,7 @@
 # Wilcoxon tests of each class against the rest, by the rules of stats::wilcox.test(): exact below
 # 50 samples without ties, and otherwise normal, corrected for ties and continuity.
 
-wilcoxon_tests <- function(values, y, subject, threads) {
+wilcoxon_table <- function(values, y, subject, threads) {
   codes <- subject_codes(y, subject)
   spans <- rowSums(subject_class_counts(y, codes) > 0L) > 1L
   if (any(spans) && !all(spans)) {
@@ -17,10 +17,7 @@ wilcoxon_tests <- function(values, y, subject, threads) {
     rank_sum_tests(subject_means(values, codes), y[!duplicated(codes)], threads)
   }
   field <- function(name) do.call(cbind, lapply(by_class, `[[`, name))
-  list(
-    markers = colnames(values), classes = levels(y),
-    statistic = field("statistic"), effect = field("effect"), p_value = field("p_value")
-  )
+  screen_table(colnames(values), levels(y), field("statistic"), field("p_value"), field("effect"))
 }
 
 rank_sum_tests <- function(values, y, threads) {

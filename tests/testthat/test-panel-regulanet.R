@@ -150,3 +150,9 @@ test_that("the smallest classes work, and impossible requests fail at once", {
   refused("at least 2", patients, "class", folds = 1)
   refused("each class", patients, "class", prior = c(A = 1, C = 1))
 })
+
+test_that("the accuracy of a single size is in plain columns, as that of several is", {
+  withr::local_seed(1)
+  fit <- regulanet(iris, "Species", size = 2, method = "linear", repeats = 1)
+  expect_null(unlist(lapply(fit$performance$by_size, names)))
+})
