@@ -50,15 +50,15 @@ differs_in_depth <- function(depth, y, p_value) {
 # Former zeros are a function of depth or batch, and so of each other, which high values are not.
 has_untied_zeros <- function(values) {
   genes <- spread_over(seq_len(ncol(values) - 1L), 40L)
-  among <- function(values) {
+  among_low <- function(values) {
     is_low <- function(gene) rank(values[, gene], "keep", "min") <= 0.4 * nrow(values)
-    vapply(genes, FUN.VALUE = 1, function(gene) {
+    mean(vapply(genes, FUN.VALUE = TRUE, function(gene) {
       both <- which(is_low(gene) & is_low(gene + 1L))
-      chatterjee_xi(values[both, gene], values[both, gene + 1L])
-    })
+      chatterjee_xi(values[both, gene], values[both, gene + 1L]) > 0.6
+    }))
   }
-  share <- mean(among(values) > 0.6)
-  share > 0.2 && share > 0.2 + mean(among(-values) > 0.3)
+  share <- among_low(values)
+  share > 0.2 && share > 0.2 + among_low(-values)
 }
 
 # Near 1 if `y` is a function of `x`, and near 0 if it is independent or constant.

@@ -59,6 +59,14 @@ test_that("so do logs per million with a prior count, whose zeros differ by samp
   expect_asks_for_counts(log2(1e6 * (counts + 0.5) / rowSums(counts)), y, "zero")
 })
 
+test_that("so do logs from which depth was regressed out", {
+  withr::local_seed(4)
+  y <- gl(2, 200)
+  counts <- uneven_counts(c(1.5, 0.6)[y], y)
+  logs <- log1p(1e4 * counts / rowSums(counts))
+  expect_asks_for_counts(residuals(lm(logs ~ log(rowSums(counts)))), y, "zeros")
+})
+
 test_that("correlations that shallow sequencing weakens have not changed", {
   withr::local_seed(3)
   y <- gl(2, 200)
