@@ -15,13 +15,14 @@
 #' | Other whole numbers; shares; a tenth above 50; or positive with a long tail | linear |
 #' | Any others | unknown: used as they are, with no fold change |
 #'
-#' Codes such as -999 or 9999 that lie far from the other values are gaps.
+#' Codes such as -999 or 9999 that lie far from the other values are gaps. Cycles on the `"ct"`
+#' scale are always taken from 40, so that higher means more.
 #'
 #' @section Depth, loading and brightness:
 #' `normalise = "counts"` divides each sample by its size factor \eqn{s}, and gives
 #' \eqn{\log_2(x / s + 1)}. `"median"` removes its overall level, and logs linear values. `"ranks"`
 #' gives each value's rank among up to 250 features, so that a panel can cross platforms. `"none"`
-#' changes no value and reads no code. The published methods default to it. `"auto"` does this:
+#' does none of this, and reads no code. The published methods default to it. `"auto"` does this:
 #'
 #' | Table | What is done |
 #' |---|---|

@@ -30,7 +30,8 @@ fold, and applied to each new sample by itself.
 }
 
 
-Codes such as -999 or 9999 that lie far from the other values are gaps.
+Codes such as -999 or 9999 that lie far from the other values are gaps. Cycles on the \code{"ct"}
+scale are always taken from 40, so that higher means more.
 }
 
 \section{Depth, loading and brightness}{
@@ -38,7 +39,7 @@ Codes such as -999 or 9999 that lie far from the other values are gaps.
 \code{normalise = "counts"} divides each sample by its size factor \eqn{s}, and gives
 \eqn{\log_2(x / s + 1)}. \code{"median"} removes its overall level, and logs linear values. \code{"ranks"}
 gives each value's rank among up to 250 features, so that a panel can cross platforms. \code{"none"}
-changes no value and reads no code. The published methods default to it. \code{"auto"} does this:\tabular{ll}{
+does none of this, and reads no code. The published methods default to it. \code{"auto"} does this:\tabular{ll}{
    Table \tab What is done \cr
    Counts of 10 or more features \tab \code{"counts"} \cr
    Linear, with 300 or more features \tab \code{"median"} \cr

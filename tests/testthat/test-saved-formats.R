@@ -1,5 +1,14 @@
 # saved/ holds what each released format wrote, with the answers that it gave then.
 
+expect_resumes <- function(saved) {
+  folder <- withr::local_tempdir()
+  Map(writeBin, saved$checkpoint, file.path(folder, names(saved$checkpoint)))
+  before <- folder_contents(folder)
+  found <- search_panels(saved$flowers, "Species", size = 2:3, checkpoint = folder)
+  testthat::expect_identical(found$panels, saved$search$panels)
+  testthat::expect_identical(folder_contents(folder), before)
+}
+
 test_that("fits, panel files and networks of format 1 open whole", {
   saved <- readRDS(test_path("saved", "format-1.rds"))
   new <- iris[c(20, 70, 120), ]
@@ -52,11 +61,19 @@ test_that("fits, panel files, networks and checkpoints of format 2 open whole", 
   expect_identical(as.data.frame(saved$net), saved$edges)
   expect_identical(regulons(saved$net), saved$regulons)
   expect_identical(as.data.frame(saved$changes, by = "gene"), saved$rewired_genes)
+  expect_resumes(saved)
+})
 
-  folder <- withr::local_tempdir()
-  Map(writeBin, saved$checkpoint, file.path(folder, names(saved$checkpoint)))
-  before <- folder_contents(folder)
-  found <- search_panels(saved$flowers, "Species", size = 2:3, checkpoint = folder)
-  expect_identical(found$panels, saved$search$panels)
-  expect_identical(folder_contents(folder), before)
+test_that("fits, panel files and checkpoints of format 3 open whole", {
+  saved <- readRDS(test_path("saved", "format-3.rds"))
+  from_file <- read_panel(test_path("saved", "format-3.json"))
+  for (fit in list(saved$fit, from_file)) {
+    expect_equal(predict(fit, saved$new, "prob"), saved$prob)
+    expect_identical(required_features(fit), saved$required)
+  }
+  expect_identical(from_file$panel, saved$fit$panel)
+  expect_equal(from_file$markers, saved$fit$markers)
+  expect_equal(predict(saved$by_cycles, saved$new_cycles, "prob"), saved$cycle_prob)
+  expect_length(permutation_test(saved$fit, times = 2)$null, 2)
+  expect_resumes(saved)
 })
