@@ -45,7 +45,7 @@
 #' @inheritParams regulanet-preparation
 #' @param subject `NULL` to look for replicates, `FALSE` if the samples are independent, a vector
 #'   with each sample's subject, or the name of a sample column. The network is of the subjects'
-#'   means. Replicates that no column of ids joins are all ranked, and count once in tests.
+#'   means. Replicates that no column of ids joins are all ranked; tests allow for them.
 #' @param method String: `"regression"`; `"rbm"`, which also finds curved dependence; or
 #'   `"bridged_rbm"`, a published method that is kept to be examined.
 #' @param direction String: `"asymmetry"`, `"naive_bayes"` or `"none"`. `NULL` means

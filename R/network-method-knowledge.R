@@ -40,12 +40,17 @@ knowledge_rows <- function(knowledge, rows) {
 
 # For each gene, the root of the share of the samples that count as independent; NULL for all.
 sample_independence <- function(genes, knowledge) {
-  if (!is.null(knowledge$alike)) {
-    sizes <- tabulate(knowledge$alike)
-    rep(sqrt(sum(sizes) / sum(as.double(sizes)^2)), length(genes$columns))
+  alike <- knowledge$alike
+  inflation <- if (!is.null(alike)) {
+    # The other rows of a row's set weigh in by the square of their correlation with it.
+    n_others <- max(mean(tabulate(alike)[alike]) - 1, 1e-9)
+    shared <- if (!is.null(genes$scores)) colSums(rowsum(genes$scores, alike)^2) - 1 else n_others
+    rep_len(1 + shared^2 / n_others, length(genes$columns))
   } else if (!is.null(knowledge$time) && !is.null(genes$scores)) {
-    time_independence(genes$scores, knowledge$time, knowledge$series)
+    time_inflation(genes$scores, knowledge$time, knowledge$series)
   }
+  # One gene's estimate is rough, and an error downwards would make false edges.
+  if (!is.null(inflation)) 1 / sqrt(pmax(inflation, mean(inflation), 1))
 }
 
 # Adds to a `fit` of the values alone. Its `evidence` lists edges with a `value` to add to their

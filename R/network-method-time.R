@@ -75,9 +75,9 @@ lagged_products <- function(genes, knowledge, run, rules = time_rules) {
   scale_products(products, 1, 1, run, name = "Weighing earlier regulators")
 }
 
-# Neighbouring times are not independent. By Bartlett's formula, a pair of genes has the share of
-# the samples that is the product of these two numbers, or more.
-time_independence <- function(scores, time, series) {
+# Neighbouring times are not independent. By Bartlett's formula, the variance of a pair's
+# correlation grows by at most the geometric mean of these two genes' numbers.
+time_inflation <- function(scores, time, series) {
   rows <- order(series, time, na.last = NA)
   n <- nrow(scores)
   longest <- max(tabulate(series[rows])) - 1L
@@ -91,6 +91,5 @@ time_independence <- function(scores, time, series) {
     shared <- colSums(scores[early[same], , drop = FALSE] * scores[late[same], , drop = FALSE])
     inflation <- inflation + 2 * widths[[k]] * (shared^2 * n / max(length(same), 1L) - 1 / n)
   }
-  # One gene's estimate is rough, and an error downwards would make false edges.
-  1 / sqrt(pmax(inflation, mean(inflation), 1))
+  inflation
 }

@@ -27,23 +27,23 @@ normalise_step <- function() {
   )
 }
 
+# These analyses show values in their own units, and need no zero to stay one.
+unit_uses <- c("panel", "screen", "plot")
+
 learn_normalisation <- function(study, rows, keep) {
   if (study$normalise == "none") {
     return(NULL)
   }
   values <- study_inputs(study)
-  if (study$normalise != "auto" && ncol(values) < 2L) {
-    abort("{.code normalise = \"{study$normalise}\"} compares features, but there is only one.")
-  }
   logging <- logging_of(study$scale, values, rows)
   method <- choose_normalisation(study, values, rows, logging)
   if (method == "none") {
     return(NULL)
   }
-  if (method == "ranks" || method == "median" && logging$base > 0) logging[] <- 0
+  if (method %in% c("ranks", if (logging$base > 0) "median")) logging[] <- 0
   step <- c(list(features = colnames(study$values), method = method), logging)
   step$text <- describe_normalising(step)
-  step$keeps_zeros <- if (!study$use %in% c(marker_uses, "plot")) TRUE
+  step$keeps_zeros <- if (!study$use %in% unit_uses) TRUE
   # Only a panel will meet samples that have few features.
   n_references <- if (method == "ranks") n_rank_references else study$n_references
   n_references <- if (study$use == "panel") n_references %||% n_level_references else Inf
@@ -52,6 +52,9 @@ learn_normalisation <- function(study, rows, keep) {
 
 choose_normalisation <- function(study, values, rows, logging) {
   if (study$normalise != "auto") {
+    if (ncol(values) < 2L) {
+      abort("{.code normalise = \"{study$normalise}\"} compares features, but there is only one.")
+    }
     return(study$normalise)
   }
   if (ncol(values) >= fewest_level_features && study$scale$name == "counts") {
@@ -62,8 +65,7 @@ choose_normalisation <- function(study, values, rows, logging) {
     return("median")
   }
   # A panel's own scaling copes with a few skewed markers, which then keep their units.
-  needs_logs <- is_wide(values) || !is.null(study$covariates) ||
-    !study$use %in% c(marker_uses, "plot")
+  needs_logs <- any(is_wide(values), !is.null(study$covariates), !study$use %in% unit_uses)
   if (needs_logs && is_linear_scale(study$scale)) "log" else "none"
 }
 

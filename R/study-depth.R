@@ -50,24 +50,28 @@ differs_in_depth <- function(depth, y, p_value) {
 # Former zeros are a function of depth or batch, and so of each other, which high values are not.
 has_untied_zeros <- function(values) {
   genes <- spread_over(seq_len(ncol(values) - 1L), 40L)
-  among_low <- function(values) {
-    is_low <- function(gene) rank(values[, gene], "keep", "min") <= 0.4 * nrow(values)
+  among_low <- function(values, share) {
+    is_low <- function(gene) rank(values[, gene], "keep", "min") <= share * nrow(values)
     mean(vapply(genes, FUN.VALUE = TRUE, function(gene) {
       both <- which(is_low(gene) & is_low(gene + 1L))
       chatterjee_xi(values[both, gene], values[both, gene + 1L]) > 0.6
     }))
   }
-  share <- among_low(values)
-  share > 0.2 && share > 0.2 + among_low(-values)
+  is_clear <- function(share) {
+    found <- among_low(values, share)
+    found > 0.25 && found > 0.25 + among_low(-values, share)
+  }
+  # The lowest values of a very sparse gene may all be one batch's.
+  is_clear(0.4) || is_clear(0.65)
 }
 
 # Near 1 if `y` is a function of `x`, and near 0 if it is independent or constant.
 chatterjee_xi <- function(x, y) {
-  n <- length(y)
+  n <- as.double(length(y))
   if (n < 8L || all(y == y[[1L]])) {
     return(0)
   }
-  above <- as.double(rank(-y, ties.method = "max"))
+  above <- rank(-y, ties.method = "max")
   spread <- 2 * sum(above * (n - above))
   1 - n * sum(abs(diff(rank(y, ties.method = "max")[order(x)]))) / spread
 }

@@ -52,11 +52,7 @@ list_groupings <- function(columns, y, with_alike) {
 
 # A row without a label is a group by itself.
 new_grouping <- function(column, title, y) {
-  if (!is_plain_column(column) || anyDuplicated(column, incomparables = NA) == 0L ||
-    is.numeric(column) && any(column != round(column), na.rm = TRUE)) {
-    return(NULL)
-  }
-  groups <- as.integer(as_labels(column))
+  groups <- if (may_hold_groups(column)) as.integer(as_labels(column))
   n_groups <- max(groups, 0L, na.rm = TRUE)
   if (n_groups < 2L || mean(is.na(groups)) > 0.5) {
     return(NULL)
@@ -67,11 +63,16 @@ new_grouping <- function(column, title, y) {
   list(
     title = title, groups = groups, n_groups = n_groups, numbers = if (is.numeric(column)) column,
     # Two labels may be "yes" and "no".
-    is_id = names_id(title) && (n_groups > 2L || all(grepl("^\\D.*\\d", column, useBytes = TRUE))),
-    is_fine = n_groups >= max(size, 4) && size <= most_unnamed_replicates,
+    is_id = names_id(title) & (n_groups > 2L || all(grepl("^\\D.*\\d", column, useBytes = TRUE))),
+    is_fine = n_groups >= max(size, 4) & size <= most_unnamed_replicates,
     n_nested = if (!is.null(y) && all(rowSums(is_in) == 1L)) min(colSums(is_in)) else 0,
     goes_with_class = !is.null(y) && goes_with_class(groups, y)
   )
+}
+
+may_hold_groups <- function(column) {
+  is_plain_column(column) && anyDuplicated(column, incomparables = NA) > 0L &&
+    !(is.numeric(column) && any(column != round(column), na.rm = TRUE))
 }
 
 # The F `ratio` of the groups within classes, pooled over the features; the `share` of the variance
@@ -113,15 +114,23 @@ independent_features <- function(residuals, df) {
 
 # "subject", or any of "fold" and "confounder". The costly `evidence` is read only if it can matter.
 group_role <- function(grouping, evidence, seeks_subjects) {
-  may_be_subjects <- grouping$is_id || grouping$is_fine || grouping$n_nested >= 2L
-  if (seeks_subjects && may_be_subjects && are_subjects(grouping, evidence)) {
+  may_be_subjects <- seeks_subjects & any(grouping$is_id, grouping$is_fine, grouping$n_nested >= 2L)
+  if (may_be_subjects && are_subjects(grouping, evidence)) {
     return("subject")
   }
-  is_confounder <- grouping$goes_with_class &&
-    (names_batch(grouping$title) || !grouping$is_id && evidence$is_clear)
-  shares_fold <- seeks_subjects && (grouping$is_id || grouping$is_fine && grouping$n_nested > 0L ||
-    may_be_subjects && is.null(grouping$numbers) && evidence$is_clear)
-  c(if (shares_fold) "fold", if (is_confounder) "confounder")
+  c(
+    if (may_be_subjects && shares_fold(grouping, evidence)) "fold",
+    if (grouping$goes_with_class && may_confound(grouping, evidence)) "confounder"
+  )
+}
+
+shares_fold <- function(grouping, evidence) {
+  grouping$is_id || grouping$is_fine && grouping$n_nested > 0L ||
+    is.null(grouping$numbers) && evidence$is_clear
+}
+
+may_confound <- function(grouping, evidence) {
+  names_batch(grouping$title) || !grouping$is_id && evidence$is_clear
 }
 
 are_subjects <- function(grouping, evidence) {

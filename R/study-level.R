@@ -44,8 +44,8 @@ shows_loading <- function(logs, y, of_wide_table) {
   level <- overall_levels(centred)
   ratio <- summarise_columns(centred - level, NULL)$sd / summarise_columns(centred, NULL)$sd
   gain <- 1 - stats::median(ratio, na.rm = TRUE)^2 - 2 / ncol(logs)
-  isTRUE(of_wide_table && !has_floor && gain > least_level_gain ||
-    gain > 0 && slope_spread(centred, level) < most_slope_spread)
+  is_large <- all(of_wide_table, !has_floor, gain > least_level_gain)
+  isTRUE(is_large || gain > 0 && slope_spread(centred, level) < most_slope_spread)
 }
 
 # The features that can follow a level: those that vary, and seldom rest on a floor.
@@ -89,19 +89,14 @@ doubt_level <- function(study) {
     return(NULL)
   }
   study$values <- study_inputs(study)
-  logging <- logging_of(study$scale, study$values)
-  logs <- some_logs(study$values, logging)
+  logs <- some_logs(study$values, logging_of(study$scale, study$values))
   level <- class_level(level_features(logs), study)
-  if (is.null(level) || !may_have_loading(study$scale, study$values)) {
-    return(if (isTRUE(level$is_shared)) level_note)
+  if (is.null(level)) {
+    return(NULL)
   }
   is_removed <- has_loading(study$scale, study$values, logs, study$y)
-  # Every finding of a screen rests on the level, unless a wide table shows that it is loading.
-  matters <- function() {
-    study$use == "screen" && !(is_removed && is_wide(study$values)) ||
-      level_worth(study, logging, level$level) > most_level_worth
-  }
-  if ((level$is_shared || is_removed) && matters()) {
+  is_doubtful <- is_removed | level$is_shared & may_have_loading(study$scale, study$values)
+  if (is_doubtful && rests_on_level(study, level$level, is_removed)) {
     ask(c(
       "The classes differ in the samples' overall level, and the result depends on what that is.",
       i = "If it is loading, depth or brightness, set {.code normalise = \"median\"}, or
@@ -124,15 +119,19 @@ class_level <- function(logs, study) {
   }
 }
 
-# About the accuracy that the six best features lose without the level, less what luck gives them.
-level_worth <- function(study, logging, level) {
-  logs <- reference_logs(study$values, logging)
+# Every finding of a screen does, unless a wide table shows that the level is loading. A panel does
+# if its six best features lose much accuracy without the level, beyond what luck gives them.
+rests_on_level <- function(study, level, is_removed) {
+  if (study$use == "screen" && !(is_removed && is_wide(study$values))) {
+    return(TRUE)
+  }
+  logs <- reference_logs(study$values, logging_of(study$scale, study$values))
   luck <- (2 * log(ncol(logs)) + nlevels(study$y) - 2) / nrow(logs)
   accuracy <- function(logs) {
     shares <- utils::head(sort(class_shares(logs, study$y), decreasing = TRUE), 6L)
     stats::pnorm(sqrt(sum(pmax(shares / (1 - pmin(shares, 0.99)) - luck, 0))))
   }
-  accuracy(logs) - accuracy(logs - level)
+  accuracy(logs) - accuracy(logs - level) > most_level_worth
 }
 
 level_note <- paste(

@@ -67,6 +67,16 @@ test_that("so do logs from which depth was regressed out", {
   expect_asks_for_counts(residuals(lm(logs ~ log(rowSums(counts)))), y, "zeros")
 })
 
+test_that("parted zeros are seen however sparse the counts, and not in many rows of noise", {
+  withr::local_seed(5)
+  for (mean in c(0.1, 0.25, 0.6)) {
+    logs <- log1p(matrix(rpois(200 * 30, mean), 200))
+    expect_true(has_untied_zeros(residuals(lm(logs ~ gl(4, 50)))))
+    expect_false(has_untied_zeros(logs))
+  }
+  expect_false(has_untied_zeros(noise_matrix(8000, 4)))
+})
+
 test_that("correlations that shallow sequencing weakens have not changed", {
   withr::local_seed(3)
   y <- gl(2, 200)
