@@ -92,3 +92,9 @@ check_installed <- function(package, purpose) {
 check_frame_dots <- function(..., stringsAsFactors = FALSE) { # nolint: object_name_linter.
   do.call(check_dots_empty, list(...), quote = TRUE, envir = parent.frame())
 }
+
+# A table of functions is built at its first use, when all files are loaded, and then kept.
+built_once <- function(build) {
+  built <- NULL
+  function() built %||% (built <<- build())
+}

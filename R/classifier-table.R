@@ -21,9 +21,9 @@
 #   search_work        function(job): the share of a shard that one panel of that search takes.
 #                      Checkpoints depend on it, so it is never tuned
 classifiers <- list(
-  shrunk = function() shrunk_classifier(),
-  linear = function() linear_classifier(),
-  nonlinear = function() nonlinear_classifier()
+  shrunk = built_once(function() shrunk_classifier()),
+  linear = built_once(function() linear_classifier()),
+  nonlinear = built_once(function() nonlinear_classifier())
 )
 
 classifier_methods <- names(classifiers)

@@ -101,6 +101,9 @@ evaluate_split <- function(split, data, threads, so_far) {
 
 # For each of the rows `test`, NA or why predict() would give it no call if it came alone.
 held_out_reasons <- function(study, selection, test, recipe) {
+  # Looking names up among all features, again and again, would take longer than the checks.
+  wanted <- c(colnames(selection$values), ask_steps(selection$preparation, "inputs"))
+  study$values <- study$values[, colnames(study$values) %in% wanted, drop = FALSE]
   networks <- train_class_networks(study, selection, recipe, selection$temperature)
   read <- read_samples(networks, study_samples(study, networks$inputs, test), unmeasured = FALSE)
   sample_reasons(networks, read)

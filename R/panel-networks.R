@@ -83,7 +83,7 @@ fit_class_networks <- function(x, y, method = "shrunk", beta = NULL, ..., bias =
 
 train_class_networks <- function(study, selection, recipe, temperature) {
   inputs <- unique(unlist(lapply(selection$panels, `[[`, "markers")))
-  prepared <- list(steps = selection$preparation, values = selection$prepared)
+  prepared <- list(steps = selection$preparation, values = selection$values)
   networks <- new_class_networks(
     selection$panels, c(table(selection$y)), recipe$model,
     subset_steps(prepared, inputs, study, selection$rows), ncol(study$values), temperature,

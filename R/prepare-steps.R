@@ -15,7 +15,7 @@
 #   covariates(step)                 the sample columns that it reads
 #   record(step), restore(record)    its form in a panel file, if not the step as it is
 #   private(step)                    why the step may not be shared, or NULL
-step_kinds <- function() {
+step_kinds <- built_once(function() {
   list(
     thin = thin_step(),
     normalise = normalise_step(),
@@ -29,7 +29,7 @@ step_kinds <- function() {
     gaps = gaps_step(),
     clinical = clinical_step()
   )
-}
+})
 
 marker_uses <- c("panel", "screen")
 # "test" is the test of a comparison.
