@@ -109,7 +109,7 @@ row_profile <- function(study) {
   logs <- some_logs(study$values, logging_of(study$scale, study$values), width)
   summary <- summarise_columns(logs, NULL)
   is_used <- summary$sd > 0 & summary$n_missing <= n / 2
-  logs <- logs[, is_used, drop = FALSE]
+  logs <- within_fences(logs[, is_used, drop = FALSE])
   shapes <- .Call(ffi_column_shapes, logs)
   is_seen <- !is.na(logs) & logs > by_column(shapes$least, logs)
   is_fine <- shapes$n_distinct >= min(n / 4, 10) & colMeans(is_seen) > 0.5
@@ -119,9 +119,11 @@ row_profile <- function(study) {
     logs <- .Call(ffi_fill_by_fit, logs, seq_len(n), seq_len(ncol(logs)), basis)
   }
   values <- logs - basis %*% crossprod(basis, logs)
-  # The mean deviation, and asinh, keep an outlier from making all the other rows look alike.
+  # An outlying value, or row, must not make all the other rows look alike.
   deviation <- pmax(colMeans(abs(values)), 1e-6 * summary$sd[is_used])
   values <- asinh(values / by_column(deviation, values))
+  size <- sqrt(rowSums(values^2)) + 1e-12
+  values <- values * pmin(2 * stats::median(size) / size, 1)
   level <- if (ncol(values) >= fewest_level_features) rowMeans(values)
   basis <- design_basis(cbind(known, level), n)
   list(

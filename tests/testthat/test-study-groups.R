@@ -53,6 +53,18 @@ test_that("scores and stages within the classes are no subjects", {
   expect_length(subjects_of(expression_data(x, list2DF(columns)), y), 0)
 })
 
+test_that("samples in another unit make no subjects of a whole-number marker", {
+  csf <- suppressMessages(read_expression(
+    system.file("extdata", "alzheimer_csf.csv.gz", package = "regulanet")
+  ))
+  for (n_wrong in c(2, 6, 12)) {
+    x <- csf$values * rep(c(1000, 1), c(n_wrong, nrow(csf) - n_wrong))
+    study <- quiet_study(x, csf$samples$diagnosis, min_class_size = 5)
+    expect_null(study$subject)
+    expect_identical(study$values, x)
+  }
+})
+
 test_that("replicated rows are found, in any order and number, and beside other columns", {
   withr::local_seed(4)
   designs <- list(rep(1:30, 2), rep(1:20, 3), rep(1:24, rep(1:4, 6)), c(1:50, 1:8), rep(1:502, 3))
