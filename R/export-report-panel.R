@@ -38,7 +38,8 @@ describe_outcome <- function(performance) {
   sentences(
     if (has_calls(performance)) sprintf("Balanced accuracy is %s.", describe_accuracy(performance)),
     if (n_withheld > 0L) {
-      sprintf("No call was made for %d of %d samples.", n_withheld, nrow(performance$predictions))
+      judged <- count_of(nrow(performance$predictions), judged_noun(performance))
+      sprintf("No call was made for %d of %s.", n_withheld, judged)
     }
   )
 }

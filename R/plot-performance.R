@@ -72,7 +72,7 @@ describe_source <- function(x) {
     if (isTRUE(performance$candidates_given)) {
       "Valid only if the candidates were chosen without these labels."
     },
-    describe_any("No call was made for %s.", performance$n_withheld, "sample"),
+    describe_any("No call was made for %s.", performance$n_withheld, judged_noun(performance)),
     describe_filled(x)
   )
 }
@@ -183,4 +183,9 @@ frequency_plot <- function(x, ..., top = 25) {
       "Each fold chose its panel afresh, from its own training samples.",
       describe_shown("%s of %s markers are shown.", top, nrow(chosen))
     ))
+}
+
+# Each repeat of a cross-validation predicts every sample again.
+judged_noun <- function(performance) {
+  if (performance$nested) "prediction" else "sample"
 }

@@ -71,7 +71,7 @@ away and samples that are lab controls.}
 
 \item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
 with each sample's subject, or the name of a sample column. The network is of the subjects'
-means. Replicates that no column of ids joins are all ranked, and count once in tests.}
+means. Replicates that no column of ids joins are all ranked; tests allow for them.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
