@@ -162,7 +162,7 @@ void rn_column_fences(const rn_submatrix *const x, double *const scratch, double
         size_t n = 0;
         for (size_t i = 0; i < x->n_rows; i++) {
             scratch[n] = column[x->rows[i]];
-            n += !isnan(scratch[n]);
+            n += scratch[n] == scratch[n];
         }
         const rn_fences fences = rn_find_fences(scratch, n, RN_FENCE_REACH);
         low[j] = fences.low;
