@@ -13,7 +13,9 @@ ask_for_counts <- function(study) {
   rows <- spread_over(seq_len(nrow(study$values)), 5000L)
   columns <- spread_over(seq_len(ncol(study$values)), n_judged_features)
   values <- as.matrix(study$values[rows, columns, drop = FALSE])
-  cause <- if (has_untied_zeros(values)) {
+  # Among replicates, any gene is a function of any other.
+  is_first <- !duplicated(study$subject[rows] %||% rows)
+  cause <- if (has_untied_zeros(values[is_first, , drop = FALSE])) {
     "The lowest values look like zeros that residuals or a batch correction have parted."
   } else if (!is.null(study$y) && differs_in_zeros(values, study$y[rows])) {
     "The conditions differ in how many of their values are zero, as they do in depth."
