@@ -138,6 +138,11 @@ within_fences <- function(values, rows = seq_len(nrow(values))) {
   values
 }
 
+# The columns that within_fences() would change.
+outlying_columns <- function(values, rows) {
+  which(is.finite(.Call(ffi_column_fences, values, rows, seq_len(ncol(values)))$low))
+}
+
 # For each column, the share of the rows that repeat its least value.
 floor_shares <- function(values) {
   pmax.int(.Call(ffi_column_shapes, values)$n_least - 1, 0) / nrow(values)

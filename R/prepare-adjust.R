@@ -97,7 +97,7 @@ learn_adjustment <- function(values, rows, covariates, y, subject) {
 
 # The `rows`, for fitting. A far value may be a small batch's, so only its residual is fenced in.
 without_outliers <- function(values, rows, design, y) {
-  far <- which(is.finite(.Call(ffi_column_fences, values, rows, seq_len(ncol(values)))$low))
+  far <- outlying_columns(values, rows)
   values <- values[rows, , drop = FALSE]
   if (length(far) > 0L) {
     basis <- design_basis(cbind(design, class_indicators(y[rows])), length(rows))

@@ -35,7 +35,7 @@ gaps_step <- function() {
 learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NULL,
                        batches = NULL, are_non_detects = FALSE) {
   summary <- summarise_columns(values, y, rows)
-  far <- which(is.finite(.Call(ffi_column_fences, values, rows, seq_len(ncol(values)))$low))
+  far <- outlying_columns(values, rows)
   if (length(far) > 0L) {
     fenced <- summarise_columns(within_fences(values[, far, drop = FALSE], rows), y[rows])
     for (moment in c("mean", "sd")) summary[[moment]][far] <- fenced[[moment]]

@@ -27,9 +27,6 @@ normalise_step <- function() {
   )
 }
 
-# These analyses show values in their own units, and need no zero to stay one.
-unit_uses <- c("panel", "screen", "plot")
-
 learn_normalisation <- function(study, rows, keep) {
   if (study$normalise == "none") {
     return(NULL)

@@ -32,6 +32,8 @@ step_kinds <- built_once(function() {
 })
 
 marker_uses <- c("panel", "screen")
+# These analyses show values in their own units, and need no zero to stay one.
+unit_uses <- c(marker_uses, "plot")
 # "test" is the test of a comparison.
 network_uses <- c("network", "comparison", "test")
 

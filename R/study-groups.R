@@ -95,8 +95,9 @@ group_evidence <- function(grouping, rows, profile) {
   if (min(df[[1L]] * 10, df[[2L]], ncol(values)) < 0.5) {
     return(list(ratio = 1, share = 0, is_clear = FALSE))
   }
-  ratio <- between(values) / df[[1L]] / (max(sum(values^2) - between(values), 1e-12) / df[[2L]])
-  within <- values - (rowsum(values, groups) / tabulate(groups))[groups, , drop = FALSE]
+  explained <- between(values)
+  ratio <- explained / df[[1L]] / (max(sum(values^2) - explained, 1e-12) / df[[2L]])
+  within <- values - means_by_class(values, groups)[groups, , drop = FALSE]
   df <- pmax(df, 1) * independent_features(within, df[[2L]])
   list(
     ratio = ratio, share = (ratio - 1) / (ratio - 1 + length(rows) / max(groups)),
