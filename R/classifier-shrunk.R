@@ -41,13 +41,19 @@ shrunk_gaussian <- function(panel) {
   fitted <- panel$fitted
   list(
     activate = function(values) {
-      by_marker <- function(row) rep(fitted$scaling[row, ], each = nrow(values))
-      offset <- values[, panel$markers, drop = FALSE] - by_marker(1L)
-      scale <- ifelse(offset < 0, by_marker(2L), by_marker(3L))
-      stats::plogis(panel$beta * offset / replace(scale, scale == 0, Inf))
+      activate(values[, panel$markers, drop = FALSE], fitted$scaling, panel$beta)
     },
     mean = fitted$mean, precision = shrunk_precisions(fitted), constant = -fitted$log_det / 2
   )
+}
+
+# `scaling` has each marker's centre, and its scales below and above that.
+activate <- function(values, scaling, beta) {
+  by_marker <- function(row) rep(scaling[row, ], each = nrow(values))
+  offset <- values - by_marker(1L)
+  scale <- ifelse(offset < 0, by_marker(2L), by_marker(3L))
+  values[] <- stats::plogis(beta * offset / replace(scale, scale == 0, Inf))
+  values
 }
 
 shrunk_precisions <- function(fitted) {

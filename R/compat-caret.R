@@ -1,6 +1,7 @@
 #' regulanet as a caret model
 #'
-#' For `caret::train(method = caret_regulanet())`. caret does the resampling, so each fit is
+#' For `caret::train(method = caret_regulanet())`. caret does the resampling, of classes or of a
+#' number, so each fit is
 #' [regulanet()] with `folds = 0`: the markers are chosen again in every resample. The one
 #' tuning parameter is the panel's `size`. Other arguments of `train()`, such as `candidates`, go to
 #' [regulanet()]. Probabilities need the default method. No call is withheld, since caret scores
@@ -25,7 +26,7 @@ caret_regulanet <- function() {
   list(
     label = "Regulatory network classifier",
     library = "regulanet",
-    type = "Classification",
+    type = c("Classification", "Regression"),
     parameters = data.frame(parameter = "size", class = "numeric", label = "Markers in the panel"),
     grid = function(x, y, len = 3, search = "grid") {
       sizes <- unique(pmin(2:6, ncol(x)))
@@ -34,11 +35,15 @@ caret_regulanet <- function() {
       data.frame(size = sizes[sort(unique(spread))])
     },
     fit = function(x, y, wts, param, lev, last, classProbs, ...) {
-      if (!is.null(wts)) abort("Case weights are not used: classes already weigh the same.")
+      if (!is.null(wts)) abort("Case weights are not used.")
       # caret renames the rows of `x`, but not `y`.
-      regulanet(x, unname(y), size = param$size, folds = 0, ...)
+      outcome <- if (is.numeric(y)) "number" else "classes"
+      regulanet(x, unname(y), size = param$size, folds = 0, outcome = outcome, ...)
     },
     predict = function(modelFit, newdata, submodels = NULL) {
+      if (identical(modelFit[["problemType"]], "Regression")) {
+        return(predict(modelFit, newdata, abstain = FALSE))
+      }
       predict_levels(modelFit, newdata, "class", modelFit$obsLevels)
     },
     prob = function(modelFit, newdata, submodels = NULL) {

@@ -4,7 +4,7 @@
 #' the resampling. The markers are chosen again in every resample, and no call is withheld. Give
 #' other arguments, such as `candidates`, to `parsnip::set_engine("regulanet", ...)`.
 #'
-#' @param mode String: only `"classification"`.
+#' @param mode String: `"classification"`, or `"regression"` for a number.
 #' @param engine String: only `"regulanet"`.
 #' @param size `NULL` for the best of 2 to 6 markers, whole numbers, or `tune()`.
 #' @param range Two whole numbers: the smallest and largest size to try.
@@ -25,7 +25,7 @@ network_classifier <- function(mode = "classification", engine = "regulanet", si
   parsnip::new_model_spec(
     "network_classifier",
     args = list(size = rlang::enquo(size)), eng_args = NULL,
-    mode = check_choice(mode, "classification"), method = NULL,
+    mode = check_choice(mode, c("classification", "regression")), method = NULL,
     engine = check_choice(engine, "regulanet")
   )
 }
@@ -64,32 +64,49 @@ register_with_parsnip <- function(...) {
   if (model %in% parsnip::get_model_env()$models) {
     return(invisible())
   }
-  mode <- "classification"
   engine <- "regulanet"
   parsnip::set_new_model(model)
-  parsnip::set_model_mode(model, mode)
-  parsnip::set_model_engine(model, mode, engine)
-  parsnip::set_dependency(model, engine, "regulanet", mode)
+  # parsnip calls a function by name, and ours are not exported.
+  predictions <- list(
+    classification = list(
+      class = list(predict_levels, quote(list(object$fit, new_data, "class", object$lvl))),
+      prob = list(predict_levels, quote(list(object$fit, new_data, "prob", object$lvl)))
+    ),
+    regression = list(
+      numeric = list(predict, quote(list(object$fit, new_data, abstain = FALSE))),
+      pred_int = list(predict_bounds, quote(list(object$fit, new_data, level)))
+    )
+  )
+  for (mode in names(predictions)) register_mode(model, mode, engine, predictions[[mode]])
   parsnip::set_model_arg(
     model, engine,
     parsnip = "size", original = "size", func = list(pkg = "regulanet", fun = "panel_size"),
     has_submodel = FALSE
   )
+}
+
+register_mode <- function(model, mode, engine, predictions) {
+  parsnip::set_model_mode(model, mode)
+  parsnip::set_model_engine(model, mode, engine)
+  parsnip::set_dependency(model, engine, "regulanet", mode)
   parsnip::set_fit(model, mode, engine, list(
     interface = "data.frame", protect = c("x", "y"), func = c(pkg = "regulanet", fun = "regulanet"),
-    defaults = list(folds = 0)
+    defaults = list(folds = 0, outcome = if (mode == "regression") "number" else "classes")
   ))
   parsnip::set_encoding(model, mode, engine, list(
     predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
     allow_sparse_x = FALSE
   ))
-  # parsnip calls a function by name, and predict_levels() is not exported.
-  for (type in c("class", "prob")) {
+  for (type in names(predictions)) {
     parsnip::set_pred(model, mode, engine, type, list(
       pre = NULL, post = NULL, func = c(pkg = "base", fun = "do.call"),
-      args = list(
-        what = predict_levels, args = bquote(list(object$fit, new_data, .(type), object$lvl))
-      )
+      args = stats::setNames(predictions[[type]], c("what", "args"))
     ))
   }
+}
+
+predict_bounds <- function(fit, newdata, level) {
+  if (level != 0.95) abort("The prediction intervals are learnt for {.code level = 0.95} only.")
+  interval <- predict(fit, newdata, "interval", abstain = FALSE)
+  tibble::tibble(.pred_lower = interval$lower, .pred_upper = interval$upper)
 }

@@ -10,7 +10,7 @@
 #' which only a patient or two carry.
 #'
 #' A checksum covers all that the file says, so a damaged or edited file is refused. It guards
-#' against accidents, and is no signature. The file's `format_version` is 3; all earlier formats are
+#' against accidents, and is no signature. The file's `format_version` is 4; all earlier formats are
 #' read.
 #'
 #' @param fit A fit from [regulanet()] or [fit_class_networks()].
@@ -52,8 +52,12 @@ check_shareable <- function(steps) {
 panel_file_format <- "regulanet panel"
 choice_columns <- c("reason", "partner", "frequency")
 # The part of a panel file that says how the classifier is used: the class to detect, the cut-off,
-# and the summaries that new samples are checked against. Any of them may be absent.
-use_fields <- c("positive", "assay", "genes_of", "training", "threshold")
+# the summaries that new samples are checked against, and the link to a number or a time. Any of them
+# may be absent.
+use_fields <- c(
+  "positive", "assay", "genes_of", "training", "threshold", "outcome", "outcome_name",
+  "outcome_levels", "link"
+)
 
 panel_record <- function(networks) {
   one <- function(value) if (!is.null(value)) jsonlite::unbox(value)
@@ -68,7 +72,8 @@ panel_record <- function(networks) {
     use = plain_record(unclass(networks)[intersect(use_fields, names(networks))]),
     panels = lapply(networks$panels, function(panel) {
       fitted <- classifier_of(networks)$to_record(panel$fitted)
-      list(markers = panel$markers, beta = one(panel$beta), fitted = fitted)
+      record <- list(markers = panel$markers, beta = one(panel$beta), fitted = fitted)
+      c(record, plain_record(panel[names(panel) == "node"]))
     })
   )
 }
@@ -131,7 +136,7 @@ networks_from_record <- function(record) {
 described_markers <- function(networks, choice) {
   choice <- choice %||% list(reason = NA_character_, partner = NA_character_, frequency = NA_real_)
   markers <- data.frame(marker = networks$panel, choice[choice_columns])
-  if (is.null(networks$training$mean)) markers else cbind(markers, marker_effects(networks))
+  if (is.null(networks$training$mean)) markers else cbind(markers, outcome_of(networks)$marker_effects(networks))
 }
 
 steps_from_record <- function(record) {
@@ -143,9 +148,10 @@ steps_from_record <- function(record) {
 panel_from_record <- function(record, model, classes, inputs) {
   markers <- check_markers(record_names(record$markers, "markers"), inputs, name = "markers")
   classifier <- classifier_of(model)
-  list(
+  panel <- list(
     markers = markers,
     beta = if (classifier$has_beta) check_number(record$beta, min = 0, open = TRUE) else NA_real_,
     fitted = classifier$from_record(record$fitted, markers, classes)
   )
+  c(panel, from_plain_record(record[names(record) == "node"]))
 }

@@ -1,13 +1,19 @@
 # The report of a fit. A bare classifier has no samples, and so no study and no nested estimate.
 
-panel_report <- function(fit, validation, sample_names) {
+panel_report <- function(fit, validation, sample_names, horizon = NULL) {
   networks <- networks_of(fit)
   validation <- check_validations(validation, "panel_performance", "validate_panel()")
   validation <- lapply(validation, current_result)
-  for (result in validation) check_same_classes(result, networks$classes)
+  for (result in validation) check_same_outcome(result, networks)
+  if (!is.null(horizon)) {
+    if (!is.null(fit[["performance"]])) fit$performance <- measure_node(fit$performance, horizon)
+    validation <- lapply(validation, function(result) {
+      if (has_calls(result)) measure_node(result, horizon) else result
+    })
+  }
   outcomes <- vapply(validation, describe_outcome, "")
   list(
-    title = paste("Marker panel:", title_classes(networks$classes, "classes")),
+    title = paste("Marker panel:", networks[["outcome_name"]] %||% title_classes(networks$classes, "classes")),
     summary = c(
       sprintf(
         "A panel of %s, of %s measured: %s.", count_of(length(networks$panel), "marker"),
@@ -36,7 +42,7 @@ panel_report <- function(fit, validation, sample_names) {
 describe_outcome <- function(performance) {
   n_withheld <- performance$n_withheld %||% 0L
   sentences(
-    if (has_calls(performance)) sprintf("Balanced accuracy is %s.", describe_accuracy(performance)),
+    if (has_calls(performance)) sprintf("%s is %s.", measure_title(performance), describe_accuracy(performance)),
     if (n_withheld > 0L) {
       judged <- count_of(nrow(performance$predictions), judged_noun(performance))
       sprintf("No call was made for %d of %s.", n_withheld, judged)
@@ -44,20 +50,20 @@ describe_outcome <- function(performance) {
   )
 }
 
-check_same_classes <- function(performance, classes) {
-  tested <- levels(performance$predictions$truth)
-  if (!identical(tested, classes)) {
+check_same_outcome <- function(performance, networks) {
+  tested <- performance[["outcome"]] %||% levels(performance$predictions$truth)
+  fitted <- networks[["outcome"]] %||% networks$classes
+  if (!identical(tested, fitted)) {
     abort(c(
       "{.arg validation} is of another classifier.",
-      x = "Its classes are {quote_some(tested)}, and the fit's are {quote_some(classes)}."
+      x = "It is for {quote_some(tested)}, and the fit is for {quote_some(fitted)}."
     ))
   }
 }
 
 panel_data_section <- function(fit, networks, sample_names) {
   study <- fit[["study"]]
-  facts <- list(
-    Samples = sum(networks$counts), Classes = describe_classes(networks),
+  facts <- c(list(Samples = sum(networks$counts)), outcome_of(networks)$facts(networks), list(
     Subjects = if (!is.null(study$subject)) nlevels(study$subject),
     Cohorts = if (!is.null(study$cohort)) nlevels(study$cohort),
     Features = as.integer(networks$n_features),
@@ -66,7 +72,7 @@ panel_data_section <- function(fit, networks, sample_names) {
       sprintf("%s (%.2g%%)", format_count(n_missing), 100 * n_missing / length(study$values))
     },
     `Clinical columns` = if (length(study$clinical) > 0L) toString(names(study$clinical))
-  )
+  ))
   html_data(facts, fit[["notes"]], sample_names, c(rownames(study$values), levels(study$subject)))
 }
 
@@ -74,33 +80,45 @@ marker_section <- function(fit, networks) {
   markers <- networks$panel
   has_samples <- inherits(fit, "regulanet")
   references <- setdiff(networks$inputs, markers)
-  n_classes <- length(networks$classes)
+  kind <- outcome_of(networks)
   html_section(
     "The panel",
     html_table(marker_columns(fit, networks), "Markers", most = 100L),
     html_text(
       class = "note",
-      if (!is.null(networks$training$mean)) "A class's mean is set against the other classes'.",
-      if (has_samples) "A marker is chosen for its level or spread, or its wiring with another."
+      if (!is.null(networks$training$mean)) kind$effect_note,
+      if (has_samples) kind[["reason_note"]]
     ),
     if (length(references) > 0L) {
       needed <- list_markers(shown_names(fit, references), 100L)
       html_text(sprintf("New samples also need %s.", needed))
     },
     if (has_samples) html_figure(fit, "markers", "The markers' levels"),
-    if (length(markers) > 1L) {
-      html_figure(fit, "network", "Each class's network", inches = panel_inches(n_classes))
+    panel_figures(fit, networks)
+  )
+}
+
+panel_figures <- function(fit, networks) {
+  types <- names(plots_of(fit))
+  n_networks <- outcome_of(networks)$n_networks(networks)
+  inches <- if (n_networks > 1L) panel_inches(n_networks) else c(7, 5)
+  list(
+    if ("forest" %in% types) html_figure(fit, "forest", "Hazard ratios"),
+    if (length(outcome_of(networks)$nodes(networks)) > 1L) {
+      title <- if (n_networks > 1L) "Each class's network" else "The panel's network"
+      html_figure(fit, "network", title, inches = inches)
     },
-    if (has_samples && any(wiring_findings(fit)$pairs$in_panel)) {
-      html_figure(fit, "pair", "A rewired pair", inches = panel_inches(n_classes))
+    if ("pair" %in% types && any(wiring_findings(fit)$pairs$in_panel)) {
+      html_figure(fit, "pair", "A rewired pair", inches = inches)
     }
   )
 }
 
 marker_columns <- function(fit, networks) {
   chosen <- if (inherits(fit, "regulanet")) fit$markers
-  effects <- if (!is.null(networks$training$mean)) marker_effects(networks)
-  columns <- if (!is.null(effects)) effect_columns(effects, networks)
+  kind <- outcome_of(networks)
+  effects <- if (!is.null(networks$training$mean)) kind$marker_effects(networks)
+  columns <- if (!is.null(effects)) kind$effect_columns(effects, networks)
   partner <- paste("wiring, with", shown_names(fit, as.character(chosen$partner)))
   c(
     list(
@@ -120,28 +138,25 @@ marker_columns <- function(fit, networks) {
 # `x` is a fit, or the performance on an independent cohort.
 performance_section <- function(x, title) {
   performance <- estimate_to_draw(x)
-  n_drawn <- length(plotted_classes(performance, NULL))
-  inches <- if (n_drawn > 1L) panel_inches(n_drawn) else half_figure
+  kind <- outcome_of(performance)
+  n_drawn <- if (is.null(performance[["roc"]])) 1L else length(plotted_classes(performance, NULL))
+  figures <- kind$figures(performance)
+  figure <- function(type, title) {
+    is_faceted <- n_drawn > 1L && type %in% c("calibration", "decision")
+    html_figure(x, type, title, inches = if (is_faceted) panel_inches(n_drawn) else half_figure)
+  }
   reasons <- table(performance$withheld$reason)
   html_section(
     title,
     html_text(
       describe_outcome(performance),
       if (!performance$nested) {
-        n <- table(performance$predictions$truth)
-        sprintf("The samples are %s.", toString(sprintf("%s (%d)", names(n), n)))
+        c(sprintf("The samples are %s.", kind$describe_tested(performance$predictions)), describe_added_value(performance))
       }
     ),
     html_table(list(`Why no call was made` = names(reasons), Samples = c(reasons))),
-    measures_table(performance), cohort_table(performance$cohorts),
-    html_figure(x, "roc", "ROC curve", inches = half_figure),
-    if (has_calls(performance)) html_figure(x, "confusion", "Calls", inches = half_figure),
-    if (!is.na(performance$brier)) {
-      list(
-        html_figure(x, "calibration", "Calibration", inches = inches),
-        html_figure(x, "decision", "Decision curve", inches = inches)
-      )
-    },
+    measures_table(performance), cohort_table(performance),
+    unname(Map(figure, names(figures), figures)),
     if (!is.null(performance$by_size)) {
       list(
         html_figure(x, "size", "Accuracy by the size of the panel", inches = half_figure),
@@ -158,12 +173,12 @@ measures_table <- function(performance) {
   }
   table <- measure_table(performance)
   classes <- unique(table$class)
-  note <- html_text(describe_prevalence(performance), class = "note")
+  note <- if (!anyNA(classes)) html_text(describe_prevalence(performance), class = "note")
   if (length(classes) == 1L) {
     columns <- list(
       Measure = table$measure, Estimate = table$estimate, `95% interval` = table$interval
     )
-    return(list(html_table(columns, paste("Detecting", classes)), note))
+    return(list(html_table(columns, if (!is.na(classes)) paste("Detecting", classes)), note))
   }
   cells <- split(sprintf("%s (%s)", table$estimate, table$interval), in_order(table$measure))
   tables <- lapply(split(cells, (seq_along(cells) - 1L) %/% 3L), function(columns) {
@@ -172,12 +187,14 @@ measures_table <- function(performance) {
   list(html_text("Each class against the rest, with 95% intervals."), unname(tables), note)
 }
 
-cohort_table <- function(cohorts) {
+cohort_table <- function(performance) {
+  cohorts <- performance$cohorts
   if (!is.null(cohorts)) {
-    html_table(caption = "Each cohort, left out in turn", most = 100L, list(
-      Cohort = cohorts$cohort, Samples = as.integer(cohorts$n),
-      `Balanced accuracy` = percent(cohorts$balanced_accuracy), AUC = two_decimals(cohorts$auc)
-    ))
+    kind <- outcome_of(performance)
+    columns <- list(Cohort = cohorts$cohort, Samples = as.integer(cohorts$n))
+    columns[[measure_title(performance)]] <- kind$format(cohorts[[kind$measure]])
+    columns$AUC <- if (!is.null(cohorts$auc)) two_decimals(cohorts$auc)
+    html_table(columns, "Each cohort, left out in turn", most = 100L)
   }
 }
 
@@ -185,14 +202,11 @@ panel_methods <- function(fit, networks, validated) {
   performance <- fit[["performance"]]
   c(
     sprintf(
-      "The classifier was trained on %s in %d classes, with %s.",
-      count_of(sum(networks$counts), "sample"), length(networks$classes),
+      "The model was trained on %s, with %s.", count_of(sum(networks$counts), "sample"),
       count_of(networks$n_features, "feature")
     ),
     describe_steps(networks_of(unaligned(fit))$preparation),
-    if (inherits(fit, "regulanet")) describe_selection(fit),
-    classifier_of(networks)$summary,
-    "The use of one regulatory network for each class follows Wang et al. (2010).",
+    outcome_of(networks)$methods(fit, networks),
     if (!is.null(performance)) {
       c(
         sprintf("Performance was estimated by nested cross-validation (%s),", describe_folds(fit)),
@@ -202,12 +216,10 @@ panel_methods <- function(fit, networks, validated) {
       )
     },
     if (!is.null(fit[["training_networks"]])) {
-      "The classifier was then aligned to another site. Its training results are from before that."
+      "The model was then aligned to another site. Its training results are from before that."
     },
-    if (!is.null(performance) || validated) {
-      "Balanced accuracy is the mean of the classes' sensitivities."
-    },
+    if (!is.null(performance) || validated) outcome_of(networks)$measure_note,
     describe_threshold(networks),
-    if (validated) "For validation, the classifier was applied to further labelled samples."
+    if (validated) "For validation, the model was applied to further samples."
   )
 }

@@ -16,6 +16,8 @@
 #' @param title `NULL`, or a string: the heading.
 #' @param validation `NULL`, or a result to add: that of [validate_panel()] for a fit, or of
 #'   [validate_network()] for a network. Several go in a list, whose names become headings.
+#' @param horizon `NULL`, or a number: for a time to an event, when discrimination and calibration
+#'   are measured. `NULL` is about the time by which half of the events had happened.
 #' @param sample_names Flag: whether notes may name samples.
 #' @inheritParams regulanet-arguments
 #' @return `x`, invisibly.
@@ -24,7 +26,8 @@
 #' write_report(fit_class_networks(iris, "Species"), path, title = "Three irises")
 #' unlink(path)
 #' @export
-write_report <- function(x, path, ..., title = NULL, validation = NULL, sample_names = FALSE) {
+write_report <- function(x, path, ..., title = NULL, validation = NULL, horizon = NULL,
+                         sample_names = FALSE) {
   check_dots_empty(...)
   if (missing(x)) abort("{.arg x} is needed: a fit, a gene network or a comparison.")
   if (missing(path)) abort("{.arg path} is needed: the HTML file to write.")
@@ -37,7 +40,10 @@ write_report <- function(x, path, ..., title = NULL, validation = NULL, sample_n
   )
   check_class(x, names(reports), "a fit, a gene network or a comparison of networks")
   write <- reports[[intersect(class(x), names(reports))[[1L]]]]
-  report <- write(current_result(x), validation, sample_names)
+  if (!is.null(horizon) && is.null(outcome_of(x)[["horizon"]])) {
+    abort("{.arg horizon} is for a fit of a time to an event.")
+  }
+  report <- do.call(write, c(list(current_result(x), validation, sample_names), horizon))
   page <- report_page(title %||% report$title, report)
   write_whole_file(path, function(file) write_utf8(page, file))
   invisible(x)

@@ -41,6 +41,53 @@ sample_values <- function(table, value, name) {
   unname(value[match_samples(table$values, names(value), length(value), name)])
 }
 
+# The sample columns that `y` reads. It may be a formula, such as `~ Surv(months, died)`.
+outcome_columns <- function(y) {
+  if (inherits(y, "formula")) all.vars(y[[2L]]) else named_columns(y)
+}
+
+# As sample_values(), but `y` may be a formula, and may be or give a Surv object.
+outcome_values <- function(table, y) {
+  if (inherits(y, "formula")) {
+    y <- evaluate_outcome(table, y)
+  } else if (!is.null(named_columns(y))) {
+    y <- sample_column(table, y, "y")
+    if (is_plain_column(y)) {
+      return(y)
+    }
+  }
+  if (!inherits(y, "Surv")) {
+    return(sample_values(table, y, "y"))
+  }
+  columns <- unclass(y)
+  rows <- match_samples(table$values, rownames(columns), nrow(columns), "y")
+  structure(columns[rows, , drop = FALSE], type = attr(y, "type"), class = "Surv")
+}
+
+evaluate_outcome <- function(table, formula) {
+  known <- c(names(table$samples), colnames(table$values))
+  titles <- outcome_columns(formula)
+  titles <- titles[titles %in% known | !vapply(titles, exists, TRUE, environment(formula))]
+  columns <- lapply(stats::setNames(nm = titles), sample_column, table = table, name = "y")
+  if (rlang::is_call(formula[[2L]], "Surv")) {
+    check_installed("survival", "for a time to an event")
+    columns$Surv <- survival::Surv
+  }
+  tryCatch(eval(formula[[2L]], columns, environment(formula)), error = function(cause) {
+    abort("The outcome {.code {deparse1(formula[[2L]])}} cannot be worked out.", parent = cause)
+  })
+}
+
+as_classes <- function(given) {
+  if (inherits(given, "Surv")) {
+    abort(c(
+      "{.arg y} is a time to an event, and classes are needed here.",
+      i = "{.fn regulanet} and {.fn screen_markers} take a time."
+    ))
+  }
+  merge_spellings(as_labels(given))
+}
+
 own_row_names <- function(x) {
   if (!is.data.frame(x) || is.character(.row_names_info(x, 0L))) rownames(x)
 }

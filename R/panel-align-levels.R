@@ -16,12 +16,8 @@ learn_levels <- function(values, y) {
   c(scale, moments, list(correlation = unname(crossprod(standardise(residuals)) / (length(y) - 1))))
 }
 
-# The median is the mean of the middle three or four values, and so is no patient's own.
 learn_squash <- function(values) {
-  centre <- apply(values, 2L, function(column) {
-    sorted <- sort(column)
-    mean(sorted[abs(seq_along(sorted) - (length(sorted) + 1) / 2) <= 1.5])
-  })
+  centre <- apply(values, 2L, middle_of)
   offset <- centre_columns(values, centre)
   below <- colMeans(pmax(-offset, 0), na.rm = TRUE)
   above <- colMeans(pmax(offset, 0), na.rm = TRUE)

@@ -40,8 +40,9 @@ align_panel <- function(fit, x, y = NULL, ..., unmeasured = NULL, adjust = NULL,
   if (is.null(networks$training$levels)) {
     abort("These networks come from an earlier version, which kept too little: fit them again.")
   }
-  site <- new_site(networks, labelled_samples_for(networks, x, y, NULL, adjust, assay, unmeasured))
-  aligned <- align_networks(networks, site)
+  site <- labelled_samples_for(networks, x, y, NULL, adjust, assay, unmeasured)
+  if (!is.null(site$response)) site$y <- outcome_of(networks)$site_strata(networks, site$response)
+  aligned <- align_networks(networks, new_site(networks, site))
   if (!inherits(fit, "regulanet")) {
     return(aligned)
   }

@@ -37,7 +37,7 @@ alternative_panels <- function(fit, exclude = NULL, cost = NULL, ..., top = 20,
   }
   study <- fit$study
   exclude <- check_markers(exclude, colnames(study$values))
-  prepared <- prepare_study(study, NULL, recipe$include)
+  prepared <- prepare_for_panel(study, seq_along(study$y), recipe)
   cost <- check_cost(cost, colnames(study$values), fit$screen$marker)
   cost <- cost[names(cost) %in% setdiff(colnames(prepared$values), exclude)]
   recipe$include <- intersect(recipe$include, names(cost))
@@ -54,7 +54,7 @@ alternative_panels <- function(fit, exclude = NULL, cost = NULL, ..., top = 20,
   sets <- affordable_sets(cost, recipe$include, smallest)
   found <- lapply(sets, search_among, study, prepared, recipe, run)
   found <- do.call(rbind, c(if (all(fit$panel %in% names(cost))) list(own), found))
-  list_alternatives(found, own, cost, top)
+  list_alternatives(found, own, cost, top, outcome_of(fit)$tolerable_loss)
 }
 
 # A cost for each feature that may be used.
@@ -85,20 +85,18 @@ affordable_sets <- function(cost, include, smallest) {
 
 search_among <- function(markers, study, prepared, recipe, run) {
   prepared$values <- prepared$values[, colnames(prepared$values) %in% markers, drop = FALSE]
-  selection <- gather_candidates(study, seq_along(study$y), recipe, run$threads, prepared)
-  recipe$ensemble <- alternatives_searched
-  found <- search_candidates(selection, recipe, run)
-  new_panel_search(found, colnames(selection$values), recipe$model)$panels
+  kind <- outcome_of(study)
+  kind$score_panels(kind$gather(study, seq_along(study$y), recipe, run$threads, prepared), recipe, run)
 }
 
-list_alternatives <- function(found, own, cost, top) {
+list_alternatives <- function(found, own, cost, top, tolerable_loss) {
   places <- lapply(found$markers, function(markers) sort(match(markers, names(cost))))
   found$cost <- vapply(places, function(place) sum(cost[place]), 0)
-  found$loss <- own$loocv_accuracy - found$loocv_accuracy
+  found$loss <- own$figure - found$figure
   standard <- if (min(found$score) > own$score) found[which.min(found$score), ] else own
   # A wrong call adds up to 2 to a Brier score.
   good <- !duplicated(places) & found$score <= standard$score + 2 * tolerable_loss &
-    found$loocv_accuracy >= standard$loocv_accuracy - tolerable_loss
+    found$figure >= standard$figure - tolerable_loss
   if (!any(good)) good <- seq_along(good) == which.min(found$score)
   found <- found[good, c("markers", "size", "cost", "loss", "score")]
   found <- found[order(found$cost, found$score), ]

@@ -34,6 +34,7 @@ compare_coefficients <- function(fit, x = NULL, y = NULL, ..., subject = NULL, a
   check_dots_empty(...)
   if (is.null(x)) fit <- unaligned(fit)
   networks <- networks_of(fit)
+  check_for_classes(networks, "A comparison of coefficients")
   markers <- networks$panel
   samples <- if (is.null(x)) {
     training_samples(fit, "x")

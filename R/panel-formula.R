@@ -1,8 +1,8 @@
-# The `data`, the column `y`, the `named` variables, and the `limit` of as_study(). stats::terms()
+# The `data`, the outcome `y`, the `named` variables, and the `limit` of as_study(). stats::terms()
 # would build a features-by-features matrix, so the formula is walked here.
 read_formula <- function(formula, data) {
-  if (length(formula) != 3L || !is.name(formula[[2L]])) {
-    abort("The formula needs a sample column on its left, as in {.code diagnosis ~ .}.")
+  if (length(formula) != 3L) {
+    abort("The formula needs the outcome on its left, as in {.code diagnosis ~ .}.")
   }
   if (is.null(data)) abort("A formula needs the samples in {.arg data}.")
   limit <- function(features, annotations) {
@@ -11,7 +11,8 @@ read_formula <- function(formula, data) {
     # What `. - a` removes is not wanted in new samples, even as a reference.
     list(used = markers, references = if (!"." %in% all.vars(formula)) setdiff(features, markers))
   }
-  list(data = data, y = as.character(formula[[2L]]), named = all.vars(formula), limit = limit)
+  y <- if (is.name(formula[[2L]])) as.character(formula[[2L]]) else formula[-3L]
+  list(data = data, y = y, named = all.vars(formula), limit = limit)
 }
 
 formula_markers <- function(terms, features, annotations) {

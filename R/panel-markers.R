@@ -24,23 +24,5 @@ marker_table <- function(fit, log_base = NULL) {
   if (is.null(networks$training$mean)) {
     abort("These networks come from an earlier version, which kept no means: fit them again.")
   }
-  cbind(marker = networks$panel, marker_effects(networks, log_base))
-}
-
-marker_effects <- function(networks, log_base = NULL) {
-  training <- networks$training
-  means <- training$mean[, networks$panel, drop = FALSE]
-  others <- (rep(colSums(means), each = nrow(means)) - means) / (nrow(means) - 1L)
-  class <- class_of_interest(networks, t(replace(abs(means - others), is.na(others), 0)))
-  cell <- cbind(class, seq_along(class))
-  difference <- means[cell] - others[cell]
-  ratio <- ifelse(means[cell] >= 0 & others[cell] >= 0, means[cell] / others[cell], NA_real_)
-  missing <- networks$counts %*% training$missing[, networks$panel, drop = FALSE]
-  log_base <- log_base %||% unname(log_bases[training$scale])
-  list2DF(list(
-    class = networks$classes[class], direction = c("down", "none", "up")[sign(difference) + 2],
-    difference = difference,
-    fold_change = if (training$scale == "linear") ratio else exp(log(log_base) * difference),
-    missing = c(missing) / sum(networks$counts)
-  ))
+  cbind(marker = networks$panel, outcome_of(networks)$marker_effects(networks, log_base))
 }

@@ -1,6 +1,6 @@
 # Objects of earlier formats become today's here, as they enter. No other code knows of them.
 
-fit_format_version <- 3L
+fit_format_version <- 4L
 
 # Any result, in today's layout.
 current_result <- function(x) {
@@ -26,8 +26,10 @@ current_fit <- function(fit) {
 }
 
 migrate_fit <- function(fit) {
-  fit$study <- study <- migrate_study(fit$study)
-  fit$notes <- study$notes
+  if (fit$format_version < 3L) {
+    fit$study <- migrate_study(fit$study)
+    fit$notes <- fit$study$notes
+  }
   for (field in intersect(c("networks", "training_networks"), names(fit))) {
     fit[[field]] <- migrate_networks(fit[[field]])
   }
@@ -60,12 +62,17 @@ migrate_summaries <- function(networks, version) {
     adjust <- networks$preparation$adjust
     networks$preparation$adjust$rare <- rare_levels(adjust, sum(networks$counts))
   }
-  training <- networks$training %||% implied_training(networks)
-  training$scale <- if (training$is_logged) "log2" else "linear"
-  training$is_logged <- NULL
-  networks[c("format_version", "panel", "training")] <-
-    list(fit_format_version, networks$panels[[1L]]$markers, training)
-  networks
+  clinical <- networks$preparation$clinical
+  if (!is.null(clinical)) {
+    names(networks$preparation$clinical) <- sub("^log_odds$", "weights", names(clinical))
+  }
+  if (version < 3L) {
+    training <- networks$training %||% implied_training(networks)
+    training$scale <- if (training$is_logged) "log2" else "linear"
+    training$is_logged <- NULL
+    networks[c("panel", "training")] <- list(networks$panels[[1L]]$markers, training)
+  }
+  replace(networks, "format_version", fit_format_version)
 }
 
 # The guess of formats 1 and 2: logs are small, and do not keep between 0 and 1.
@@ -141,7 +148,7 @@ add_evidence <- function(fit) {
   fit$networks <- add_training_summary(fit$networks, fit$study, positive)
   fit$networks$training$integrated <- character()
   fit$recipe$searches <- TRUE
-  fit$markers <- cbind(fit$markers, marker_effects(fit$networks))
+  fit$markers <- cbind(fit$markers, class_marker_effects(fit$networks))
   if (!is.null(fit$performance)) fit$performance <- remeasure(fit)
   fit
 }

@@ -36,97 +36,93 @@ check_folds <- function(folds, skippable = TRUE) {
 
 # `by_size` has all compared_sizes(), of which add_estimate() keeps those that were asked for.
 nested_performance <- function(study, splits, recipe, run) {
+  kind <- outcome_of(study)
   results <- run_shards(
     "Cross-validating", splits, list(study = study, recipe = recipe), evaluate_split, run,
     random = TRUE
   )
-  held_out <- held_out_samples(splits)
-  stacked <- function(field) do.call(rbind, lapply(results, `[[`, field))
-  scores <- stacked("scores")
-  calls <- function(field) unlist(lapply(results, `[[`, field))
-  called <- replace(best_class(scores), calls("withheld"), NA)
-  performance <- new_performance(
-    study, held_out, scores, recipe$model, nested = TRUE, recipe$positive, recipe$prior, called
-  )
-  performance$n_withheld <- sum(is.na(called))
-  performance$equal_prior_accuracy <- balanced_accuracy(study$y[held_out$row], calls("called"))
-  performance$all_candidates <- balanced_accuracy(study$y[held_out$row], calls("all_candidates"))
+  each <- function(field) lapply(results, `[[`, field)
+  stacked <- function(field) do.call(rbind, each(field))
+  tested <- c(held_out_samples(splits), list(
+    scores = stacked("scores"), called = unlist(each("called")), clinical = stacked("clinical"),
+    details = stacked("details"), links = each("link")
+  ))
+  performance <- kind$performance(study, tested, c(recipe$model, recipe[c("prior", "positive")]), TRUE)
+  estimate <- function(called) kind$estimate(study, tested, called, nested = TRUE)
+  performance$n_withheld <- sum(unlist(each("withheld")))
+  performance[[kind$forced]] <- estimate(unlist(each("forced")))[[1L]]
+  performance$all_candidates <- estimate(unlist(each("all_candidates")))[[1L]]
   if (is.numeric(recipe$size)) {
-    by_size <- apply(stacked("by_size"), 2L, function(called) {
-      accuracy_estimate(study, held_out$row, called, nested = TRUE)
-    })
+    by_size <- apply(stacked("by_size"), 2L, estimate)
     performance$by_size <- accuracy_frame(list(size = compared_sizes(recipe)), by_size)
   }
-  performance$selection_frequency <- selection_frequency(calls("markers"), length(splits))
-  if (!is.null(study$clinical)) {
-    alone <- class_scores(-stacked("clinical"), NULL, recipe$prior)
-    performance$added_value <- added_value(study, held_out, scores, alone)
-  }
-  if (!is.null(study[["cohort"]])) {
-    performance$cohorts <- cohort_performance(study, held_out, scores, called)
-  }
+  performance$selection_frequency <- selection_frequency(unlist(each("markers")), length(splits))
+  if (!is.null(study[["cohort"]])) performance$cohorts <- cohort_performance(study, tested)
   performance$candidates_given <- is.character(recipe$candidates)
   performance
+}
+
+evaluate_split <- function(split, data, threads, so_far) {
+  recipe <- data$recipe
+  kind <- outcome_of(recipe)
+  study <- restratify(data$study, split$train)
+  selection <- train_panels(study, split$train, recipe, run_inside(threads), nested_calibration_folds)
+  checked <- check_held_out(study, selection, split$test, recipe)
+  networks <- checked$networks
+  scores_of <- held_out_scorer(study, selection, split$test, recipe$model)
+  # A withheld sample is left with what holds for all: the prior, the mean or the usual hazard.
+  is_called <- is.na(checked$reasons)
+  calls_of <- function(panels) kind$call(networks, scores_of(panels) * is_called, !is_called)
+  scores <- scores_of(selection$panels)
+  called <- calls_of(selection$panels)
+  chosen <- is.numeric(recipe$size)
+  list(
+    scores = scores * is_called, withheld = !is_called, called = called,
+    forced = kind$call(networks[names(networks) != "prior"], scores, FALSE),
+    all_candidates = if (chosen) calls_of(list(kind$fit(selection, recipe$model))) else called,
+    by_size = if (chosen) calls_by_size(selection, recipe, calls_of, compared_sizes(recipe)),
+    details = held_out_details(networks, called, checked$unknown), link = networks[["link"]],
+    clinical = held_out_clinical(study, selection, split$test),
+    markers = selection$panels[[1L]]$markers
+  )
+}
+
+held_out_details <- function(networks, called, unknown) {
+  details <- outcome_of(networks)$details
+  if (!is.null(details)) list2DF(details(networks, called, unknown))
+}
+
+# A fold's `networks`, the values of the rows `test` that are `unknown` to them, and for each row NA
+# or the reason for which predict() would give it no call if it came alone.
+check_held_out <- function(study, selection, test, recipe) {
+  # Looking names up among all features, again and again, would take longer than the checks.
+  wanted <- c(colnames(selection$values), ask_steps(selection$preparation, "inputs"))
+  study$values <- study$values[, colnames(study$values) %in% wanted, drop = FALSE]
+  selection$offsets <- NULL
+  networks <- train_class_networks(study, selection, recipe, selection$temperature)
+  read <- read_samples(networks, study_samples(study, networks$inputs, test), unmeasured = FALSE)
+  list(networks = networks, unknown = read$unknown, reasons = sample_reasons(networks, read))
+}
+
+# A function of fitted panels, which gives the scores of the rows `test`, with no prior.
+held_out_scorer <- function(study, selection, test, model) {
+  clinical <- held_out_clinical(study, selection, test) %||% 0
+  raw_of <- held_out_raw(study, selection, test, model)
+  function(panels) clinical + outcome_of(study)$calibrated(raw_of(panels), selection, panels)
+}
+
+# A column for each of `sizes`: the calls of the best panels of that size.
+calls_by_size <- function(selection, recipe, calls_of, sizes = recipe$size) {
+  do.call(cbind, lapply(pmin(sizes, ncol(selection$values)), function(size) {
+    best <- utils::head(which(lengths(selection$shortlist$panels) == size), recipe$ensemble)
+    calls_of(lapply(best, outcome_of(recipe)$fit, selection = selection, model = recipe$model))
+  }))
 }
 
 held_out_samples <- function(splits) {
   tests <- lapply(splits, `[[`, "test")
   each <- function(field) rep(vapply(splits, `[[`, 1L, field), lengths(tests))
   list(row = unlist(tests), round = each("round"), fold = each("fold"))
-}
-
-evaluate_split <- function(split, data, threads, so_far) {
-  recipe <- data$recipe
-  run <- run_inside(threads)
-  selection <- train_panels(data$study, split$train, recipe, run, nested_calibration_folds)
-  scores_of <- held_out_scorer(data$study, selection, split$test, recipe$model)
-  with_prior <- function(panels) class_scores(-scores_of(panels), NULL, recipe$prior)
-  chosen <- is.numeric(recipe$size)
-  whole <- selection$panels
-  if (chosen) whole <- list(fit_candidates(selection, recipe$model, whole[[1L]]$beta))
-  scores <- scores_of(selection$panels)
-  withheld <- !is.na(held_out_reasons(data$study, selection, split$test, recipe))
-  withhold <- function(calls) replace(calls, withheld, NA)
-  list(
-    # A withheld sample is left with the prior.
-    scores = class_scores(-scores * !withheld, NULL, recipe$prior), withheld = withheld,
-    called = best_class(scores), all_candidates = withhold(best_class(with_prior(whole))),
-    by_size = if (chosen) {
-      withhold(calls_by_size(selection, recipe, with_prior, compared_sizes(recipe)))
-    },
-    clinical = held_out_clinical(data$study, selection, split$test),
-    markers = selection$panels[[1L]]$markers
-  )
-}
-
-# For each of the rows `test`, NA or why predict() would give it no call if it came alone.
-held_out_reasons <- function(study, selection, test, recipe) {
-  # Looking names up among all features, again and again, would take longer than the checks.
-  wanted <- c(colnames(selection$values), ask_steps(selection$preparation, "inputs"))
-  study$values <- study$values[, colnames(study$values) %in% wanted, drop = FALSE]
-  networks <- train_class_networks(study, selection, recipe, selection$temperature)
-  read <- read_samples(networks, study_samples(study, networks$inputs, test), unmeasured = FALSE)
-  sample_reasons(networks, read)
-}
-
-# A function of fitted panels, which gives the scores of the rows `test` under equal priors.
-held_out_scorer <- function(study, selection, test, model) {
-  clinical <- held_out_clinical(study, selection, test) %||% 0
-  energies_of <- held_out_energies(study, selection, test, model)
-  function(panels) {
-    # The offsets were learnt for the chosen panel, and fewer markers lean less.
-    share <- min(length(panels[[1L]]$markers) / length(selection$panels[[1L]]$markers), 1)
-    energies <- energies_of(panels) + rep(share * selection$offsets %||% 0, each = length(test))
-    clinical + class_scores(energies, selection$temperature, NULL)
-  }
-}
-
-# A column for each of `sizes`: the classes called by the best panels of that size.
-calls_by_size <- function(selection, recipe, scores_of, sizes = recipe$size) {
-  do.call(cbind, lapply(pmin(sizes, ncol(selection$values)), function(size) {
-    best <- utils::head(which(lengths(selection$shortlist$panels) == size), recipe$ensemble)
-    best_class(scores_of(lapply(best, fit_listed, selection, recipe$model)))
-  }))
 }
 
 selection_frequency <- function(markers, n_splits) {

@@ -85,10 +85,12 @@ train_class_networks <- function(study, selection, recipe, temperature) {
   inputs <- unique(unlist(lapply(selection$panels, `[[`, "markers")))
   prepared <- list(steps = selection$preparation, values = selection$values)
   networks <- new_class_networks(
-    selection$panels, c(table(selection$y)), recipe$model,
+    outcome_of(study)$finish(selection, recipe$model), c(table(selection$y)), recipe$model,
     subset_steps(prepared, inputs, study, selection$rows), ncol(study$values), temperature,
     recipe$prior
   )
+  about <- c(outcome_fields(study), selection[names(selection) == "link"])
+  networks[names(about)] <- about
   add_training_summary(networks, study, recipe$positive, selection$rows)
 }
 
@@ -130,10 +132,8 @@ networks_of <- function(fit) {
 #' @export
 coef.regulanet <- function(object, type = c("effect", "bias"), ...) {
   check_dots_empty(...)
-  part <- if (check_choice(type, c("effect", "bias")) == "effect") "A" else "B"
   networks <- networks_of(object)
-  by_class <- classifier_of(networks)$coefficients(networks$panels[[1L]], networks$classes)
-  lapply(by_class, `[[`, part)
+  outcome_of(networks)$coefficients(networks, check_choice(type, c("effect", "bias")))
 }
 
 #' @rdname coef.regulanet

@@ -81,8 +81,8 @@ compare_on_split <- function(split, data, threads, so_far) {
       return(peer_calls(method, split, data$study, recipe, threads))
     }
     selection <- select_panels(data$study, split$train, recipe, run_inside(threads))
-    energies_of <- held_out_energies(data$study, selection, split$test, recipe$model)
-    calls_by_size(selection, recipe, function(panels) -energies_of(panels))
+    energies_of <- held_out_raw(data$study, selection, split$test, recipe$model)
+    calls_by_size(selection, recipe, function(panels) best_class(-energies_of(panels)))
   }))
 }
 

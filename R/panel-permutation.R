@@ -34,39 +34,39 @@ permutation_test <- function(fit, times = 200, ..., threads = getOption("regulan
     "Shuffling labels", as.list(seq_len(times)), data, shuffled_accuracy, run,
     merge = c, random = TRUE
   )
-  observed <- fit$performance$equal_prior_accuracy
+  observed <- fit$performance[[outcome_of(fit)$forced]]
   structure(
-    list(
+    c(outcome_fields(fit), list(
       format_version = 1L, observed = observed, null = null, times = times,
       p_value = (sum(null >= observed - 1e-12) + 1) / (times + 1)
-    ),
+    )),
     class = "permutation_test"
   )
 }
 
 shuffled_accuracy <- function(shard, data, threads, so_far) {
-  study <- data$study
-  study$y <- shuffle_within_cohorts(study$y, study$subject, study[["cohort"]])
-  splits <- outer_splits(study, data$folds, data$repeats)
+  shuffled <- shuffle_outcome(data$study)
+  kind <- outcome_of(shuffled)
+  splits <- outer_splits(shuffled, data$folds, data$repeats)
   recipe <- data$recipe
-  run <- run_inside(threads)
   called <- lapply(splits, function(split) {
-    # Calibration changes no call between classes of one size, unless it weighs clinical columns.
-    sizes <- subjects_per_class(study$y[split$train], study$subject[split$train])
-    n_inner <- nested_calibration_folds * (any(sizes != sizes[[1L]]) || !is.null(study$clinical))
-    selection <- train_panels(study, split$train, recipe, run, n_inner)
-    best_class(held_out_scorer(study, selection, split$test, recipe$model)(selection$panels))
+    study <- restratify(shuffled, split$train)
+    n_inner <- nested_calibration_folds * kind$needs_calibration(study, split$train)
+    selection <- train_panels(study, split$train, recipe, run_inside(threads), n_inner)
+    scores <- held_out_scorer(study, selection, split$test, recipe$model)(selection$panels)
+    kind$call(selection["link"], scores, FALSE)
   })
-  balanced_accuracy(study$y[held_out_samples(splits)$row], unlist(called))
+  kind$estimate(shuffled, held_out_samples(splits), unlist(called), nested = TRUE)[[1L]]
 }
 
 #' @export
 print.permutation_test <- function(x, ...) {
+  kind <- outcome_of(x)
   writeLines(c(
-    sprintf("Permutation test of the nested balanced accuracy, %s shuffles", format_count(x$times)),
+    sprintf("Permutation test of the nested %s, %s shuffles", kind$measure_name, format_count(x$times)),
     sprintf(
       "Observed %s; shuffled %s on average; p = %.3g",
-      percent(x$observed), percent(mean(x$null)), x$p_value
+      kind$format(x$observed), kind$format(mean(x$null)), x$p_value
     )
   ))
   invisible(x)
@@ -80,8 +80,8 @@ summary.permutation_test <- function(object, ...) {
 #' @export
 tidy.permutation_test <- function(x, ...) {
   check_dots_empty(...)
-  data.frame(
-    balanced_accuracy = x$observed, null_mean = mean(x$null),
-    null_95 = stats::quantile(x$null, 0.95, names = FALSE), p_value = x$p_value, times = x$times
-  )
+  list2DF(c(stats::setNames(list(x$observed), outcome_of(x)$measure), list(
+    null_mean = mean(x$null), null_95 = stats::quantile(x$null, 0.95, names = FALSE),
+    p_value = x$p_value, times = x$times
+  )))
 }

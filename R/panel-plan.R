@@ -4,7 +4,7 @@ plan_selections <- function(study, recipe, times, run, n_reported = 0) {
   n_candidates <- most_candidates(recipe$candidates, recipe$include, ncol(study$values))
   search <- list(n_panels = 0, work = 0)
   # A function's candidates are not known yet, so each search then checks its own size.
-  if (is.numeric(recipe$size) && !is.na(n_candidates)) {
+  if (is.numeric(recipe$size) && !is.na(n_candidates) && !is.null(outcome_of(recipe)$search)) {
     search <- search_job(
       study$values, study$y, study$subject, recipe$model, recipe$size, shortlist_length,
       seq_len(n_candidates), length(recipe$include)

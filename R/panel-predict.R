@@ -34,14 +34,15 @@
 #' predict(networks, unlist(iris[71, 1:4]), type = "prob")
 #' predict(networks, iris[71, 1:3], type = "prob", unmeasured = "Petal.Width")
 #' @export
-predict.regulanet <- function(object, newdata, type = c("class", "prob", "energy"), ...,
-                              prior = NULL, unmeasured = NULL, abstain = TRUE, adjust = NULL,
-                              assay = NULL) {
+predict.regulanet <- function(object, newdata, type = NULL, ..., times = NULL, prior = NULL,
+                              unmeasured = NULL, abstain = TRUE, adjust = NULL, assay = NULL) {
   check_dots_empty(...)
-  networks <- networks_of(object)
-  type <- check_choice(type, c("class", "prob", "energy"))
-  prior <- check_prior(prior, networks$classes, networks) %||% networks$prior
-  if (type == "prob") check_has_probabilities(networks, "class probabilities")
+  networks <- at_prior(networks_of(object), prior)
+  kind <- outcome_of(networks)
+  type <- check_choice(type %||% kind$types, kind$types, name = "type")
+  if (!is.null(times) && type != "survival") {
+    abort("{.arg times} goes with {.code type = \"survival\"}, of a fit for a time to an event.")
+  }
   if (missing(newdata)) {
     abort(c(
       "{.arg newdata} is needed.",
@@ -49,27 +50,16 @@ predict.regulanet <- function(object, newdata, type = c("class", "prob", "energy
     ))
   }
   samples <- samples_for(networks, newdata, adjust, assay, unmeasured)
-  energies <- judge_samples(networks, samples, unmeasured, abstain)$energies
-  scores <- class_scores(energies, networks$temperature, prior)
-  switch(type,
-    class = as_class(call_classes(networks, scores, prior), networks$classes),
-    prob = class_probabilities(scores),
-    energy = energies
-  )
+  kind$predict(networks, judge_samples(networks, samples, unmeasured, abstain), type, times)
 }
 
 #' @rdname predict.regulanet
 #' @export
 predict.class_networks <- predict.regulanet
 
-check_has_probabilities <- function(networks, wanted) {
-  if (!has_probabilities(networks)) {
-    abort(c(
-      "The published {.val {networks$method}} method has no {wanted}.",
-      i = "Use {.code predict(type = \"energy\")} (lowest wins), or fit with
-           {.code method = \"shrunk\"}."
-    ))
-  }
+at_prior <- function(networks, prior) {
+  if (!is.null(prior)) networks$prior <- check_prior(prior, networks$classes, networks)
+  networks
 }
 
 # The fit's features and sample columns in new data.
@@ -127,8 +117,8 @@ read_samples <- function(networks, samples, unmeasured = NULL) {
   read
 }
 
-# As read_samples(), with the `reasons` for which any are withheld. Their `energies` are NA, and the
-# others' take in any clinical columns.
+# As read_samples(), with the `reasons` for which any are withheld. Their `scores` are NA, and the
+# others' take in those of any `clinical` columns.
 judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) {
   abstain <- check_flag(abstain)
   read <- read_samples(networks, samples, unmeasured)
@@ -142,18 +132,18 @@ judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) 
   }
   warn_withheld(read$reasons, name_samples(), cohort_column(networks$preparation))
   if (!is.null(networks$preparation$clinical)) {
-    # The temperature is the markers' own, so it is undone for the clinical columns.
-    clinical <- clinical_scores(networks$preparation, samples$covariates)
-    read$energies <- read$energies - networks$temperature * clinical
+    read$clinical <- clinical_scores(networks$preparation, samples$covariates)
   }
-  read$energies[!is.na(read$reasons), ] <- NA
-  dimnames(read$energies) <- list(rownames(samples$values), networks$classes)
+  dimnames(read$energies) <- list(rownames(samples$values), NULL)
+  read <- outcome_of(networks)$conclude(networks, read, read$clinical)
+  rownames(read$scores) <- rownames(samples$values)
+  for (field in c("energies", "scores")) read[[field]][!is.na(read$reasons), ] <- NA
   read
 }
 
 # Of samples that need no checking, such as those of training.
-sample_energies <- function(networks, samples) {
-  judge_samples(networks, samples, unmeasured = FALSE, abstain = FALSE)$energies
+judge_training <- function(networks, samples) {
+  judge_samples(networks, samples, unmeasured = FALSE, abstain = FALSE)
 }
 
 #' The features that new samples must have

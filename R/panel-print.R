@@ -1,6 +1,3 @@
-percent <- function(share) {
-  ifelse(is.na(share), "NA", sprintf("%.1f%%", 100 * share))
-}
 
 describe_folds <- function(x) {
   if (!is.null(x$performance$cohorts)) {
@@ -9,20 +6,19 @@ describe_folds <- function(x) {
   sprintf("%d folds x %d repeat%s", x$folds, x$repeats, if (x$repeats == 1L) "" else "s")
 }
 
-describe_classes <- function(networks) {
-  toString(sprintf("%s (%d)", networks$classes, networks$counts))
-}
-
 describe_accuracy <- function(performance) {
-  sprintf(
-    "%s (95%% interval %s to %s)", percent(performance$balanced_accuracy),
-    percent(performance$interval[[1L]]), percent(performance$interval[[2L]])
-  )
+  kind <- outcome_of(performance)
+  numbers <- kind$format(c(performance[[kind$measure]], performance$interval))
+  sprintf("%s (95%% interval %s to %s)", numbers[[1L]], numbers[[2L]], numbers[[3L]])
 }
 
-list_markers <- function(markers, most = 12L) {
-  shown <- toString(utils::head(markers, most))
-  if (length(markers) > most) sprintf("%s and %d more", shown, length(markers) - most) else shown
+has_calls <- function(performance) {
+  !is.na(performance[[outcome_of(performance)$measure]])
+}
+
+fact_lines <- function(networks) {
+  facts <- outcome_of(networks)$facts(networks)
+  paste0(names(facts), ": ", facts)
 }
 
 # What changes how predictions are made.
@@ -70,18 +66,12 @@ describe_threshold <- function(networks) {
   }
 }
 
-# Left-aligned columns of text, each with its title first.
-text_table <- function(columns) {
-  trimws(paste0("  ", do.call(paste, c(lapply(unname(columns), format), sep = "  "))), "right")
-}
-
 #' @export
 print.class_networks <- function(x, ...) {
   networks <- networks_of(x)
   markers <- with_gene_names(networks$panel, networks$genes_of)
   writeLines(c(
-    paste("One network a class:", method_description(networks)),
-    paste("Classes:", describe_classes(x)),
+    outcome_of(networks)$heading(networks), fact_lines(networks),
     sprintf("Markers (%d): %s", length(markers), list_markers(markers)),
     describe_use(networks)
   ))
@@ -95,9 +85,9 @@ print.regulanet <- function(x, ...) {
   writeLines(c(
     sprintf(
       "A panel of %d among %s markers (%s)", length(x$panel), format_count(ncol(x$study$values)),
-      method_description(networks)
+      outcome_of(fit)$describe_model(networks)
     ),
-    paste("Classes:", describe_classes(networks)),
+    fact_lines(networks),
     "", marker_lines(fit), describe_use(networks), "", estimate_lines(fit)
   ))
   invisible(x)
@@ -109,7 +99,7 @@ marker_lines <- function(fit, most = 12L) {
   why <- ifelse(is.na(shown$partner), shown$reason, paste("wiring, with", named(shown$partner)))
   columns <- c(
     list(c("Marker", named(shown$marker)), c("In for", why)),
-    effect_columns(shown, fit$networks),
+    outcome_of(fit)$effect_columns(shown, fit$networks),
     if (any(shown$missing > 0)) list(c("Missing", sprintf("%3.0f%%", 100 * shown$missing))),
     if (!anyNA(shown$frequency)) list(c("Chosen in", describe_frequency(shown$frequency, fit)))
   )
@@ -127,29 +117,15 @@ describe_frequency <- function(frequency, fit) {
   sprintf("%.0f of %d folds", frequency * nrow(cohorts), nrow(cohorts))
 }
 
-# Logs, and values of no known scale, are shown by their difference.
-effect_columns <- function(markers, networks) {
-  direction <- ifelse(is.na(markers$direction), "absent from a class", markers$direction)
-  list(
-    if (is.null(networks$positive)) {
-      c("Level", ifelse(is.na(markers$direction), direction, paste(direction, "in", markers$class)))
-    } else {
-      c(paste("In", networks$positive), direction)
-    },
-    if (networks$training$scale != "linear") {
-      c("Difference", sprintf("%+.2f", markers$difference))
-    } else {
-      c("Fold change", sprintf("%.3g", markers$fold_change))
-    }
-  )
-}
-
 estimate_lines <- function(fit) {
   performance <- fit$performance
   if (is.null(performance)) {
     return(c("Accuracy on new patients was not estimated (folds = 0).", fit$study$cautions))
   }
-  chance <- 1 / length(fit$networks$classes)
+  kind <- outcome_of(fit)
+  source <- sprintf(
+    "nested cross-validation, %s; chance is %s.", describe_folds(fit), kind$format(kind$chance(performance))
+  )
   patients <- if (!is.null(performance$cohorts)) {
     "from another cohort"
   } else if (is.null(fit[["training_networks"]])) {
@@ -158,14 +134,9 @@ estimate_lines <- function(fit) {
     "at the training site"
   }
   c(
-    sprintf("Balanced accuracy on new patients %s: %s", patients, describe_accuracy(performance)),
-    sprintf(
-      "AUC %.2f; nested cross-validation, %s; chance is %s.", performance$auc, describe_folds(fit),
-      percent(chance)
-    ),
-    describe_rates(performance), describe_withheld(performance),
-    describe_added_value(performance),
-    if (performance$interval[[1L]] <= chance) {
+    sprintf("%s on new patients %s: %s", measure_title(fit), patients, describe_accuracy(performance)),
+    kind$describe(performance, source), describe_withheld(performance), describe_added_value(performance),
+    if (!beats_chance(performance)) {
       "These data do not show that the panel beats chance."
     } else {
       describe_smallest(fit)
@@ -177,23 +148,12 @@ estimate_lines <- function(fit) {
   )
 }
 
-describe_rates <- function(performance) {
-  if (!is.null(performance$positive)) {
-    rates <- measure_table(performance, performance$positive)
-    rates <- rates[rates$measure %in% measure_titles[c("sensitivity", "specificity")], ]
-    sprintf(
-      "For %s: %s.", performance$positive,
-      toString(sprintf("%s %s (%s)", tolower(rates$measure), rates$estimate, rates$interval))
-    )
-  }
-}
-
 describe_added_value <- function(performance) {
   gain <- performance$added_value
   if (!is.null(gain)) {
     sprintf(
-      "The markers add %.3f to the AUC of the clinical columns (95%% interval %.3f to %.3f).",
-      gain[["estimate"]], gain[["lower"]], gain[["upper"]]
+      "The markers add %.3f to the %s of the clinical columns (95%% interval %.3f to %.3f).",
+      gain[["estimate"]], outcome_of(performance)$gain_title, gain[["lower"]], gain[["upper"]]
     )
   }
 }
@@ -203,60 +163,16 @@ describe_smallest <- function(fit) {
   if (!is.null(smallest) && smallest$size < length(fit$panel)) {
     sprintf(
       "The smallest panel that is about as good (%s) has %s: %s.",
-      percent(smallest$balanced_accuracy), count_of(smallest$size, "marker"),
+      outcome_of(fit)$format(smallest[[2L]]), count_of(smallest$size, "marker"),
       list_markers(with_gene_names(smallest$markers, fit$study$genes))
     )
   }
 }
 
-measure_titles <- c(
-  auc = "AUC", sensitivity = "Sensitivity", specificity = "Specificity",
-  ppv = "Positive predictive value", npv = "Negative predictive value",
-  calibration_slope = "Calibration slope", calibration_intercept = "Calibration intercept",
-  brier = "Brier score"
-)
-
-# The measures of some `classes` as text: `measure`, `class`, `estimate` and `interval`.
-measure_table <- function(performance, classes = performance$measures$class) {
-  measures <- performance$measures[performance$measures$class %in% classes, ]
-  is_share <- measures$measure %in% c("sensitivity", "specificity", "ppv", "npv")
-  digits <- ifelse(startsWith(measures$measure, "calibration"), 2L, 3L)
-  text <- function(number) ifelse(is_share, percent(number), sprintf("%.*f", digits, number))
-  list2DF(list(
-    measure = unname(measure_titles[measures$measure]), class = measures$class,
-    estimate = text(measures$estimate),
-    interval = ifelse(
-      is.na(measures$lower), "", paste(text(measures$lower), "to", text(measures$upper))
-    )
-  ))
-}
-
-measure_lines <- function(performance) {
-  rows <- measure_table(performance, performance$positive)
-  text_table(list(
-    c(paste("To detect", performance$positive), rows$measure), c("Estimate", rows$estimate),
-    c("95% interval", rows$interval)
-  ))
-}
-
-describe_prevalence <- function(performance) {
-  shares <- performance$prevalence
-  shares <- shares[performance$positive %||% names(shares)]
-  shares <- list_markers(paste(names(shares), percent(shares)))
-  if (is.null(performance$prior)) {
-    c(
-      sprintf("Predictive values and calibration are at these samples' shares (%s).", shares),
-      "The probabilities take the classes to be equally common: `prior` sets the prevalence."
-    )[seq_len(1L + !is.na(performance$brier))]
-  } else {
-    sprintf("Predictive values and calibration are at the prior (%s).", shares)
-  }
-}
-
 describe_withheld <- function(performance) {
   sprintf(
-    "%d of %d held-out calls were withheld, and count as wrong.", performance$n_withheld,
-    nrow(performance$predictions)
+    "%d of %d held-out calls were withheld, and count as %s.", performance$n_withheld,
+    nrow(performance$predictions), outcome_of(performance)$withheld_as
   )[isTRUE(performance$n_withheld > 0L)]
 }
 
@@ -271,10 +187,12 @@ withheld_lines <- function(performance) {
       nrow(performance$predictions)
     ),
     utils::head(sprintf("  %s (%d)", names(reasons), reasons), 5L),
-    if (is.na(performance$balanced_accuracy)) {
+    if (!has_calls(performance)) {
+      kept <- outcome_of(performance)$order_measure
       sprintf(
-        "So there is no accuracy. The AUC is %.2f; align_panel() moves the fit to another site.",
-        performance$auc
+        "So only the order of the samples is measured: %s %.2f. align_panel() moves the fit to %s",
+        measure_titles[[kept]], mean(performance$measures$estimate[performance$measures$measure == kept]),
+        "another site."
       )
     }
   )
@@ -283,21 +201,14 @@ withheld_lines <- function(performance) {
 #' @export
 print.panel_performance <- function(x, ...) {
   writeLines(if (x$nested) describe_withheld(x) else withheld_lines(x))
-  if (is.na(x$balanced_accuracy)) {
-    return(invisible(x))
+  if (has_calls(x)) {
+    source <- if (x$nested) "nested cross-validation" else "an independent cohort"
+    writeLines(c(
+      sprintf("%s, from %s: %s", measure_title(x), source, describe_accuracy(x)),
+      if (!x$nested) describe_added_value(x)
+    ))
+    outcome_of(x)$print(x)
   }
-  source <- if (x$nested) "nested cross-validation" else "an independent cohort"
-  writeLines(sprintf("Balanced accuracy, from %s: %s", source, describe_accuracy(x)))
-  if (is.null(x$positive) || length(x$sensitivity) > 2L) {
-    writeLines(c(sprintf("Mean AUC %.2f; `$measures` has intervals for each class.", x$auc), ""))
-    by_class <- tidy(x)
-    rates <- c("sensitivity", "specificity")
-    by_class[rates] <- lapply(x[rates], percent)
-    print(by_class, row.names = FALSE)
-  }
-  if (!is.null(x$positive)) writeLines(c("", measure_lines(x), "", describe_prevalence(x)))
-  writeLines("")
-  print(round(x$confusion, 1L))
   invisible(x)
 }
 
@@ -315,7 +226,11 @@ summary.class_networks <- function(object, ...) {
 #' @export
 print.summary.class_networks <- function(x, ...) {
   print(x$networks)
-  for (class in seq_along(x$coefficients)) {
+  if (!is.list(x$coefficients)) {
+    writeLines(c("", "Each marker's weight, for one standard deviation of its transform"))
+    print(signif(x$coefficients, 3L))
+  }
+  for (class in seq_along(Filter(is.matrix, x$coefficients))) {
     writeLines(c("", paste0(names(x$coefficients)[[class]], ": effect of each column on each row")))
     print(round(x$coefficients[[class]], 3L))
   }
@@ -326,7 +241,7 @@ print.summary.class_networks <- function(x, ...) {
 summary.regulanet <- function(object, ...) {
   check_dots_empty(...)
   fit <- current_fit(object)
-  structure(list(fit = fit, by_size = size_table(fit)), class = "summary.regulanet")
+  structure(list(fit = fit, by_size = size_table(fit) %||% fit$performance$by_size), class = "summary.regulanet")
 }
 
 #' @export
@@ -337,14 +252,18 @@ print.summary.regulanet <- function(x, ...) {
     writeLines("")
     print(performance)
     writeLines(c("", paste(
-      "All candidates, with no search, reach", percent(performance$all_candidates)
+      "All candidates, with no search, reach", outcome_of(x$fit)$format(performance$all_candidates)
     )))
   }
   if (!is.null(x$by_size)) {
-    writeLines(c("", sprintf(
-      "The best panel of each size, among %s. The search's figures are a ranking only.",
-      format_count(x$fit$search$n_panels)
-    )))
+    writeLines(c("", if (is.null(x$fit$search)) {
+      "The panel of each size, in nested cross-validation."
+    } else {
+      sprintf(
+        "The best panel of each size, among %s. The search's figures are a ranking only.",
+        format_count(x$fit$search$n_panels)
+      )
+    }))
     print(x$by_size, digits = 3L, row.names = FALSE)
   }
   invisible(x)

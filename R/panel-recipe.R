@@ -10,15 +10,17 @@ new_recipe <- function(study, model, size, candidates, include = NULL, ensemble 
     abort_argument(model$beta, "beta", sprintf("one number for the \"%s\" method", model$method))
   }
   n_candidates <- most_candidates(candidates, include, length(features))
+  classes <- levels(classes_of(study))
   list(
+    outcome = study[["outcome"]],
     model = model,
     size = check_recipe_size(size, n_candidates, length(include), ensemble, model),
     candidates = candidates,
     include = include,
     ensemble = ensemble,
-    rewiring = min(check_rewiring(rewiring), length(features)),
-    prior = check_prior(prior, levels(study$y), model),
-    positive = check_positive(positive, levels(study$y))
+    rewiring = min(check_rewiring(rewiring), if (!is.null(classes)) length(features) else 0L),
+    prior = check_prior(prior, classes, model),
+    positive = check_positive(positive, classes)
   )
 }
 
@@ -50,19 +52,6 @@ check_candidates <- function(candidates, features) {
     abort_argument(candidates, "candidates", "a count, feature names or a function")
   }
   check_markers(candidates, features)
-}
-
-# The adaptive classifier builds its panel from screened candidates. It needs the search only
-# where no screen has looked for wiring, or where many good panels are wanted.
-chooses_by_search <- function(recipe) {
-  is.numeric(recipe$size) &&
-    (!has_selector(recipe$model) || !is.numeric(recipe$candidates) || recipe$ensemble > 1L ||
-      isTRUE(recipe$searches))
-}
-
-# The sizes whose accuracy is estimated. Without a search, those below `size` come almost free.
-compared_sizes <- function(recipe) {
-  if (chooses_by_search(recipe)) recipe$size else max(length(recipe$include), 1L):max(recipe$size)
 }
 
 # NA where a function decides.
@@ -101,20 +90,6 @@ check_recipe_size <- function(size, n_candidates, n_included, ensemble, model) {
   size[size >= n_included & size <= min(n_candidates, Inf, na.rm = TRUE)]
 }
 
-smallest_panel <- function(model) {
-  classifier_of(model)$smallest_panel
-}
-
-check_enough_candidates <- function(n_candidates, model) {
-  if (isTRUE(n_candidates < smallest_panel(model))) {
-    abort(c(
-      "The {.val {model$method}} method needs at least {smallest_panel(model)} candidate
-       marker{?s}.",
-      x = "There {?is/are} {n_candidates}, not counting those mostly missing in every class."
-    ))
-  }
-}
-
 check_all_candidates <- function(n_candidates, ensemble) {
   if (ensemble > 1L) {
     abort("{.code size = \"all\"} has one panel, so {.arg ensemble} must be 1.")
@@ -146,6 +121,7 @@ check_prior <- function(prior, classes, model = NULL) {
   if (is.null(prior)) {
     return(NULL)
   }
+  check_for_classes(model, "`prior`")
   if (!is.null(model) && !has_probabilities(model)) {
     abort("The {.val {model$method}} method has no probabilities, so it takes no {.arg prior}.")
   }

@@ -79,10 +79,11 @@
 #' predict(fit, simulate_classes(n = c(2, 2)), type = "prob")
 #' @export
 regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", include = NULL,
-                      ensemble = 1, folds = 5, repeats = 2, subject = NULL, ..., beta = NULL,
-                      bias = FALSE, prior = NULL, positive = NULL, clinical = NULL, cohort = NULL,
-                      rewiring = NULL, normalise = "auto", set_aside = TRUE, adjust = NULL,
-                      assay = NULL, data = NULL, threads = getOption("regulanet.threads", 2),
+                      ensemble = 1, folds = 5, repeats = 2, subject = NULL, ...,
+                      outcome = "auto", beta = NULL, bias = FALSE, prior = NULL, positive = NULL,
+                      clinical = NULL, cohort = NULL, rewiring = NULL, normalise = "auto",
+                      set_aside = TRUE, adjust = NULL, assay = NULL, data = NULL,
+                      threads = getOption("regulanet.threads", 2),
                       BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   method <- check_choice(method, classifier_methods)
@@ -101,13 +102,16 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   }
   form <- if (is_formula) read_formula(x, data %||% y)
   named <- named_markers(candidates)
+  fewest <- class_size_for(if (is.null(cohort)) folds else 0L)
   study <- as_study(
-    if (is_formula) form$data else x, form$y %||% y, subject, adjust, assay,
-    class_size_for(if (is.null(cohort)) folds else 0L), classifier_normalise(normalise, model),
+    if (is_formula) form$data else x, form$y %||% y, subject, adjust, assay, fewest,
+    classifier_normalise(normalise, model),
     clinical = clinical, cohort = cohort, limit = form$limit, set_aside = set_aside, among = named,
-    keep = c(named_markers(include), named, form$named)
+    keep = c(named_markers(include), named, form$named),
+    read_outcome = outcome_reader(outcome, fewest, set_aside)
   )
   check_cohorts(study)
+  outcome_of(study)$check_arguments(mget(c("method", "beta", "prior", "positive", "rewiring")))
   rewiring <- rewiring %||% if (has_selector(model)) rewiring_markers else FALSE
   recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
   fit_and_estimate(study, recipe, folds, repeats, run)
@@ -125,10 +129,9 @@ fit_and_estimate <- function(study, recipe, folds, repeats, run) {
   n_selections <- 1 + length(splits) + n_inner * has_probabilities(recipe$model)
   plan_selections(study, recipe, n_selections, run, n_reported = 1)
 
-  prepared <- prepare_and_tell(study, recipe$include)
-  selection <- with_seed(
-    seeds[[1L]], train_panels(study, seq_along(study$y), recipe, run, prepared = prepared)
-  )
+  rows <- seq_along(study$y)
+  prepared <- prepare_for_panel(study, rows, recipe, prepare_and_tell(study, recipe$include))
+  selection <- with_seed(seeds[[1L]], train_panels(study, rows, recipe, run, prepared = prepared))
   fit <- with_seed(seeds[[1L]], new_regulanet(study, selection, recipe, run))
   fit$notes <- prepared$notes
   fit$folds <- folds
@@ -154,56 +157,39 @@ add_estimate <- function(fit, performance, selection) {
 
 # Where the panel itself may be no better than chance, nothing is about as good.
 smallest_good_panel <- function(performance, selection, own_size) {
+  kind <- outcome_of(performance)
   by_size <- performance$by_size
-  good <- by_size$balanced_accuracy >= performance$balanced_accuracy - tolerable_loss
-  smallest <- as.list(by_size[match(TRUE, good), c("size", "balanced_accuracy")])
-  beats_chance <- performance$interval[["lower"]] > 1 / nlevels(selection$y)
-  if (isTRUE(smallest$size < own_size) && beats_chance) {
+  good <- by_size[[kind$measure]] >= performance[[kind$measure]] - kind$tolerable_loss
+  smallest <- as.list(by_size[match(TRUE, good), c("size", kind$measure)])
+  if (isTRUE(smallest$size < own_size) && beats_chance(performance)) {
     panels <- selection$shortlist$panels
     columns <- panels[[match(smallest$size, lengths(panels))]]
     c(smallest, list(markers = colnames(selection$values)[columns]))
   }
 }
 
+beats_chance <- function(performance) {
+  isTRUE(performance$interval[["lower"]] > outcome_of(performance)$chance(performance))
+}
+
 new_regulanet <- function(study, selection, recipe, run) {
-  if (!is.null(selection$offsets)) {
-    selection$panels <- lapply(selection$panels, offset_panel, selection$offsets, recipe$model)
-  }
+  kind <- outcome_of(study)
   networks <- train_class_networks(study, selection, recipe, selection$temperature)
   screen <- describe_candidates(study, selection, run$threads)
   markers <- frame_rows(screen, match(networks$panel, screen$marker))
   markers <- cbind(markers[c("marker", "reason", "partner")], frequency = NA_real_)
-  structure(
-    list(
-      format_version = fit_format_version, panel = networks$panel,
-      markers = cbind(markers, marker_effects(networks)), networks = networks, screen = screen,
-      search = if (is.numeric(recipe$size)) reported_search(selection, recipe, run),
-      performance = NULL, recipe = recipe, study = study
-    ),
-    class = "regulanet"
+  fit <- list(
+    format_version = fit_format_version, panel = networks$panel,
+    markers = cbind(markers, kind$marker_effects(networks)), networks = networks, screen = screen,
+    search = if (is.numeric(recipe$size) && !is.null(kind$search)) kind$search(selection, recipe, run),
+    performance = NULL, recipe = recipe, study = study
   )
-}
-
-# The search of the candidates, which lists the fit's own panel even if many others score better.
-reported_search <- function(selection, recipe, run) {
-  found <- selection$found %||% search_candidates(selection, recipe, run)
-  chosen <- selection$shortlist$panels[[1L]]
-  if (!list(chosen) %in% found$panels) {
-    values <- selection$values[selection$rows, , drop = FALSE]
-    own <- find_panels(
-      values, selection$y, selection$subject, recipe$model, length(chosen), 1L, chosen,
-      run_inside(run$threads)
-    )
-    fields <- c("size", "panels", "score", "accuracy", "beta")
-    found[fields] <- Map(append, found[fields], own[fields], sum(found$size <= length(chosen)))
-  }
-  search <- new_panel_search(found, colnames(selection$values), recipe$model)
-  search$panels$chosen <- found$panels %in% list(chosen)
-  search
+  structure(c(fit, outcome_fields(study)), class = "regulanet")
 }
 
 describe_candidates <- function(study, selection, threads) {
-  level <- rpm_table(selection$prepared, study$y, study$subject, 50L, threads)
+  prepared <- list(values = selection$prepared, steps = selection$preparation)
+  level <- outcome_of(study)$screen(study, prepared, "rpm", 50L, run_inside(threads))
   level <- lapply(level, `[`, match(colnames(selection$values), level$marker))
   list2DF(c(level, selection[c("reason", "partner")]))
 }

@@ -80,20 +80,6 @@ search_panels <- function(x, y, size = 2:6, method = "shrunk", beta = NULL, top 
   new_panel_search(found, colnames(values), model)
 }
 
-new_panel_search <- function(found, markers, model) {
-  panels <- list2DF(list(
-    size = found$size, markers = lapply(found$panels, function(panel) markers[panel]),
-    score = found$score, loocv_accuracy = found$accuracy, beta = found$beta
-  ))
-  structure(
-    list(
-      panels = panels, n_panels = found$n_panels, n_tied = found$n_tied, markers = markers,
-      model = model, format_version = 1L
-    ),
-    class = "panel_search"
-  )
-}
-
 #' @export
 as.data.frame.panel_search <- function(x, row.names = NULL, # nolint: object_name_linter.
                                        optional = FALSE, ...) {

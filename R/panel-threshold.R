@@ -60,6 +60,7 @@ set_threshold <- function(fit, sensitivity = NULL, specificity = NULL, ..., conf
 
 check_lockable <- function(fit) {
   fit <- current_fit(check_class(fit, "regulanet", "the result of regulanet()"))
+  check_for_classes(fit, "A cut-off for sensitivity or specificity")
   check_has_probabilities(fit$networks, "cut-off")
   if (is.null(fit$performance)) {
     abort(c(
@@ -108,21 +109,4 @@ check_enough_to_lock <- function(goal, n, confidence) {
 tolerance_level <- function(target, n, confidence) {
   shortfall <- function(k) stats::pbeta(target, k, n + 1 - k) - (1 - confidence)
   stats::uniroot(shortfall, c(1e-9, n + 1 - 1e-9), tol = 1e-9)$root / (n + 1)
-}
-
-# The log odds that the samples alone give, so that a cut-off keeps its rates under any prior.
-evidence_for_positive <- function(networks, scores, prior) {
-  if (!is.null(prior)) scores <- scores - rep(log(unname(prior)), each = nrow(scores))
-  class_log_odds(scores, match(networks$positive, networks$classes))
-}
-
-# The number of each sample's class. `scores` hold `prior`.
-call_classes <- function(networks, scores, prior, cut = networks$threshold$log_odds) {
-  if (is.null(cut)) {
-    return(best_class(scores))
-  }
-  positive <- match(networks$positive, networks$classes)
-  is_positive <- evidence_for_positive(networks, scores, prior) > cut
-  scores[, positive] <- ifelse(is_positive, Inf, -Inf)
-  best_class(scores)
 }

@@ -24,15 +24,8 @@
 #' @export
 tidy.regulanet <- function(x, ...) {
   check_dots_empty(...)
-  effects <- coef(x)
-  markers <- colnames(effects[[1L]])
-  edges <- which(diag(length(markers)) == 0, arr.ind = TRUE)
-  list2DF(list(
-    class = rep(names(effects), each = nrow(edges)),
-    regulator = rep(markers[edges[, "col"]], length(effects)),
-    target = rep(markers[edges[, "row"]], length(effects)),
-    weight = as.double(unlist(lapply(effects, `[`, edges), use.names = FALSE))
-  ))
+  networks <- networks_of(x)
+  outcome_of(networks)$edges(networks)
 }
 
 #' @rdname tidy.regulanet
@@ -44,16 +37,7 @@ tidy.class_networks <- tidy.regulanet
 glance.regulanet <- function(x, ...) {
   check_dots_empty(...)
   networks <- networks_of(x)
-  performance <- x[["performance"]]
-  data.frame(
-    method = networks$method, n_samples = sum(networks$counts),
-    n_classes = length(networks$classes), n_markers = length(networks$panel),
-    beta = networks$beta, temperature = networks$temperature %||% NA_real_,
-    balanced_accuracy = performance$balanced_accuracy %||% NA_real_,
-    lower = performance$interval[["lower"]] %||% NA_real_,
-    upper = performance$interval[["upper"]] %||% NA_real_,
-    auc = performance$auc %||% NA_real_, brier = performance$brier %||% NA_real_
-  )
+  outcome_of(networks)$glance(networks, x[["performance"]])
 }
 
 #' @rdname tidy.regulanet
@@ -69,26 +53,17 @@ augment.regulanet <- function(x, newdata = NULL, ..., unmeasured = NULL, abstain
   if (is.null(newdata)) {
     networks <- networks_of(unaligned(x))
     samples <- training_samples(x, "newdata")
-    energies <- sample_energies(networks, samples)
+    judged <- judge_training(networks, samples)
   } else {
     samples <- samples_for(networks, newdata, adjust, assay, unmeasured)
-    energies <- judge_samples(networks, samples, unmeasured, abstain)$energies
+    judged <- judge_samples(networks, samples, unmeasured, abstain)
   }
-  scores <- class_scores(energies, networks$temperature, networks$prior)
   augmented <- if (is.data.frame(newdata)) {
     newdata
   } else {
     cbind(samples$samples, as.data.frame(samples$values, optional = TRUE))
   }
-  added <- c(
-    list(.pred_class = as_class(call_classes(networks, scores, networks$prior), networks$classes)),
-    if (has_probabilities(networks)) {
-      class_columns(class_probabilities(scores), ".pred_", networks$classes)
-    } else {
-      class_columns(energies, ".energy_", networks$classes)
-    }
-  )
-  cbind(augmented, list2DF(added))
+  cbind(augmented, list2DF(outcome_of(networks)$columns(networks, judged)))
 }
 
 #' @rdname tidy.regulanet
@@ -105,14 +80,12 @@ training_samples <- function(fit, instead) {
 
 #' @rdname tidy.regulanet
 #' @export
-as.igraph.regulanet <- function(x, class, ...) {
+as.igraph.regulanet <- function(x, class = NULL, ...) {
   check_dots_empty(...)
   networks <- networks_of(x)
-  if (missing(class) || !is.atomic(class) || !isTRUE(as.character(class) %in% networks$classes)) {
-    abort("{.arg class} must name one of the classes: {.val {networks$classes}}.")
-  }
-  edges <- tidy(x)
-  edge_graph(edges[edges$class == as.character(class) & edges$weight != 0, -1L], networks$panel)
+  kind <- outcome_of(networks)
+  edges <- kind$graph(networks, class)
+  edge_graph(edges[edges$weight != 0, ], kind$nodes(networks))
 }
 
 #' @rdname tidy.regulanet
@@ -122,9 +95,5 @@ as.igraph.class_networks <- as.igraph.regulanet
 #' @export
 tidy.panel_performance <- function(x, ...) {
   check_dots_empty(...)
-  x <- current_result(x)
-  data.frame(
-    class = names(x$sensitivity), n = as.double(x$n_samples),
-    sensitivity = unname(x$sensitivity), specificity = unname(x$specificity)
-  )
+  outcome_of(x)$tidy(current_result(x))
 }

@@ -3,6 +3,7 @@
 #   mean, sd, missing  classes by markers, of the values as the networks took them
 #   scale              that of those values: "linear", a log or "unknown"
 #   codes              the numbers that stood for gaps
+#   effects            for a number or a time, each marker's, with its interval
 #   range              of the markers: see learn_range()
 #   references         NULL, or the `mean` and `sd` of each normalised reference feature
 #   levels             what alignment needs: see learn_levels()
@@ -46,6 +47,8 @@ add_marker_summary <- function(networks, study, positive, values, given) {
   networks$genes_of <- study$genes[intersect(networks$inputs, names(study$genes))]
   moments <- class_moments(values, study$y)
   networks$training <- c(moments, networks$training, list(levels = learn_levels(values, study$y)))
+  effects_of <- outcome_of(study)$effects
+  if (!is.null(effects_of)) networks$training$effects <- effects_of(study, values)
   # A mean that rests on a patient or two would give their values back.
   rare <- has_few_carriers(given[, colnames(values), drop = FALSE], study)
   networks$preparation$gaps$rare <- union(networks$preparation$gaps$rare, colnames(values)[rare])

@@ -22,10 +22,6 @@ check_unmeasured <- function(unmeasured, networks) {
   unmeasured
 }
 
-filled_low <- function(steps) {
-  steps$gaps$features[steps$gaps$fill < step_ranges(steps)["mean", ]]
-}
-
 # Which of the `gaps`, a logical matrix of samples by markers, are unknown values.
 unknown_values <- function(networks, gaps, unmeasured) {
   if (!any(gaps)) {
@@ -71,46 +67,4 @@ check_fillable <- function(networks, markers) {
            values that were too low to detect, give {.code NA} and {.code unmeasured = FALSE}."
     ))
   }
-}
-
-# The energies of the filled `values`, in which the `unknown` ones have no say.
-known_energies <- function(panels, values, unknown, model) {
-  energies <- panel_energies(panels, values, model)
-  if (!any(unknown)) {
-    return(energies)
-  }
-  terms <- 0 * energies
-  for (panel in panels) {
-    gaussian <- gaussian_networks(panel, model)
-    v <- gaussian$activate(values)
-    absent <- unknown[, panel$markers, drop = FALSE]
-    for (rows in rows_by_pattern(absent)) {
-      out <- which(absent[rows[[1L]], ])
-      if (length(out) == 0L) next
-      for (class in seq_len(ncol(terms))) {
-        precision <- gaussian$precision[[class]]
-        root <- chol(precision[out, out, drop = FALSE])
-        residual <- t(v[rows, , drop = FALSE]) - gaussian$mean[, class]
-        pull <- backsolve(root, precision[out, , drop = FALSE] %*% residual, transpose = TRUE)
-        terms[rows, class] <- terms[rows, class] + sum(log(diag(root))) - colSums(pull^2) / 2
-      }
-    }
-  }
-  energies + terms / length(panels)
-}
-
-# The rows of a logical matrix, in groups that are alike and share a `label`.
-rows_by_pattern <- function(flags, label = character(nrow(flags))) {
-  varying <- lapply(which(colSums(flags) > 0L), function(column) +flags[, column])
-  split(seq_len(nrow(flags)), do.call(paste, c(list(label), unname(varying))))
-}
-
-# The networks of just the `kept` markers, without their constants.
-marginal_gaussian <- function(gaussian, kept) {
-  list(
-    mean = gaussian$mean[kept, , drop = FALSE],
-    precision = lapply(gaussian$precision, function(precision) {
-      if (all(kept)) precision else solve(solve(precision)[kept, kept, drop = FALSE])
-    })
-  )
 }

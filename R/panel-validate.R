@@ -17,49 +17,45 @@
 validate_panel <- function(fit, x, y, ..., prior = NULL, unmeasured = NULL, abstain = TRUE,
                            subject = NULL, adjust = NULL, assay = NULL) {
   check_dots_empty(...)
-  networks <- networks_of(fit)
-  prior <- check_prior(prior, networks$classes, networks) %||% networks$prior
+  networks <- at_prior(networks_of(fit), prior)
+  kind <- outcome_of(networks)
   cohort <- cohort_for(networks, x, y, subject, adjust, assay, unmeasured)
   if (!is.null(fit[["study"]])) warn_if_seen(fit$study, cohort$values)
   judged <- judge_samples(networks, cohort, unmeasured, abstain)
-  measure <- function(energies, rows) {
-    scores <- class_scores(energies[rows, , drop = FALSE], networks$temperature, prior)
-    once <- rep(1L, length(rows))
-    tested <- list(
-      values = cohort$values[rows, , drop = FALSE], y = cohort$y[rows],
-      subject = cohort$subject[rows]
-    )
-    new_performance(
-      tested, list(row = seq_along(rows), round = once, fold = once), scores, networks,
-      nested = FALSE, networks$positive, prior, call_classes(networks, scores, prior)
-    )
-  }
   called <- which(is.na(judged$reasons))
-  if (length(unique(cohort$y[called])) < 2L) {
+  if (kind$can_measure(cohort, called)) {
+    performance <- measure_cohort(networks, cohort, judged, called)
+  } else {
     called <- integer()
     forced <- suppressMessages(judge_samples(networks, cohort, unmeasured, abstain = FALSE))
-    performance <- without_calls(measure(forced$energies, seq_along(cohort$y)))
-  } else {
-    performance <- measure(judged$energies, called)
+    performance <- kind$without_calls(measure_cohort(networks, cohort, forced, seq_along(cohort$y)))
   }
   list_withheld(performance, cohort, called, judged$reasons)
 }
 
-# What still holds where no call was made: the order of the samples.
-without_calls <- function(performance) {
-  for (field in c("balanced_accuracy", "interval", "sensitivity", "specificity", "brier")) {
-    performance[[field]][] <- NA_real_
+measure_cohort <- function(networks, cohort, judged, rows) {
+  kind <- outcome_of(networks)
+  for (name in intersect(c("values", "y", "response", "subject"), names(Filter(length, cohort)))) {
+    cohort[[name]] <- take_rows(cohort[[name]], rows)
   }
-  performance$confusion[] <- 0
-  performance$measures[performance$measures$measure != "auc", 3:5] <- NA_real_
-  performance
+  judged <- lapply(Filter(length, judged[c("scores", "clinical", "unknown")]), take_rows, rows)
+  once <- rep(1L, length(rows))
+  called <- kind$call(networks, judged$scores, FALSE)
+  tested <- c(judged, list(
+    row = seq_along(rows), round = once, fold = once, called = called,
+    details = held_out_details(networks, called, judged$unknown), links = list(networks[["link"]])
+  ))
+  kind$performance(cohort, tested, networks, nested = FALSE)
 }
 
 # Every sample has a row of predictions, which is empty unless it was `called`.
 list_withheld <- function(performance, cohort, called, reasons) {
   predictions <- frame_rows(performance$predictions, match(seq_along(reasons), called))
-  predictions[c("sample", "repetition", "fold", "truth")] <-
-    list(rownames(cohort$values), 1L, 1L, cohort$y)
+  known <- c(
+    list(sample = rownames(cohort$values), repetition = 1L, fold = 1L),
+    outcome_of(performance)$truth(cohort)
+  )
+  predictions[names(known)] <- known
   withheld <- which(!is.na(reasons))
   performance$predictions <- predictions
   performance$n_withheld <- length(withheld)
@@ -69,25 +65,28 @@ list_withheld <- function(performance, cohort, called, reasons) {
   performance
 }
 
-# Samples of two or more of the classifier's classes. Those with no label go, with a warning.
+# Samples on which the fit can be measured. Those with no outcome go, with a warning.
 cohort_for <- function(networks, x, y, subject, adjust, assay, unmeasured = NULL) {
-  if (missing(y) || is.null(y)) abort("{.arg y} is needed: each sample's class.")
+  if (missing(y) || is.null(y)) abort("{.arg y} is needed: each sample's outcome.")
   cohort <- labelled_samples_for(networks, x, y, subject, adjust, assay, unmeasured)
   cohort <- drop_unlabelled(cohort)
   cohort$y <- factor(cohort$y, networks$classes)
   check_complete(cohort$subject, rownames(cohort$values), "subject")
-  if (length(unique(cohort$y)) < 2L) abort("The cohort needs samples of at least two classes.")
+  kind <- outcome_of(networks)
+  if (!kind$can_measure(cohort, seq_along(cohort$y))) abort("The cohort needs {kind$needs}.")
   if (!is.null(subject)) {
     return(cohort)
   }
-  add_cohort_subjects(cohort, c(named_columns(y), networks$covariates))
+  add_cohort_subjects(cohort, c(outcome_columns(y), networks$covariates))
 }
 
 # Samples whose `y` has the classifier's classes as its levels, and NA where there is no label.
 labelled_samples_for <- function(networks, x, y, subject, adjust, assay, unmeasured) {
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   assay <- assay %||% assay_like(x, networks$assay)
-  samples <- as_labelled_samples(x, y, needs_of(networks, unmeasured), subject, assay, adjust)
+  samples <- as_labelled_samples(
+    x, y, needs_of(networks, unmeasured), subject, assay, adjust, response_reader(networks)
+  )
   unknown <- setdiff(levels(samples$y), networks$classes)
   if (length(unknown) > 0L) {
     abort(c(

@@ -51,17 +51,11 @@ NULL
 # The functions that make each class's plots. Each takes the object, `...` (which is empty) and its
 # own arguments, and gives a ggplot or, for the `network_types`, a network_figure().
 plots_of <- function(x) {
-  classifier <- list(network = class_network_figure, coefficients = coefficient_plot)
-  estimate <- list(
-    roc = roc_plot, calibration = calibration_plot, decision = decision_plot,
-    confusion = confusion_plot, size = size_plot, frequency = frequency_plot
-  )
+  if (inherits(x, c("regulanet", "class_networks", "panel_performance"))) {
+    return(panel_plots(x))
+  }
   values <- list(pca = pca_plot, samples = sample_spread_plot, markers = feature_level_plot)
-  samples <- list(markers = fit_level_plot, pair = pair_plot, energy = energy_plot)
   plots <- list(
-    regulanet = c(classifier[1L], samples, classifier[-1L], estimate),
-    class_networks = classifier,
-    panel_performance = estimate,
     panel_search = list(size = search_score_plot, panels = search_panel_plot),
     permutation_test = list(null = permutation_plot),
     classifier_comparison = list(size = classifier_size_plot, classes = classifier_class_plot),
@@ -78,6 +72,29 @@ plots_of <- function(x) {
     expression_data = c(values, list(heatmap = heatmap_plot))
   )
   plots[[intersect(class(x), names(plots))[[1L]]]]
+}
+
+# The outcome names its drawings. A fit has them all, and its parts those that they can show.
+panel_plots <- function(x) {
+  drawings <- list(
+    class_networks = list(
+      class_networks = class_network_figure, coefficients = coefficient_plot,
+      outcome_network = outcome_network_figure, forest = forest_plot
+    ),
+    panel_performance = list(
+      roc = roc_plot, calibration = calibration_plot, decision = decision_plot,
+      confusion = confusion_plot, size = size_plot, frequency = frequency_plot,
+      observed = observed_plot, risk_groups = risk_group_plot, horizon_roc = horizon_roc_plot,
+      horizon_calibration = horizon_calibration_plot
+    ),
+    samples = list(
+      marker_levels = fit_level_plot, pair = pair_plot, energy = energy_plot,
+      marker_trends = marker_trend_plot, marker_survival = marker_survival_plot
+    )
+  )
+  drawings <- do.call(c, unname(drawings[inherits(x, "regulanet") | names(drawings) %in% class(x)]))
+  named <- outcome_of(x)$plots
+  lapply(named[named %in% names(drawings)], function(name) drawings[[name]])
 }
 
 network_types <- c("network", "changes")

@@ -20,16 +20,17 @@ autoplot.permutation_test <- autoplot_result
 permutation_plot <- function(x, ...) {
   width <- max(diff(range(x$null)) / (2 * x$times^(1 / 3) + 4), 0.005)
   shuffles <- count_of(x$times, "shuffle")
-  new_plot(data.frame(balanced_accuracy = x$null), x = "balanced_accuracy") +
+  kind <- outcome_of(x)
+  new_plot(stats::setNames(data.frame(x$null), kind$measure), x = kind$measure) +
     ggplot2::geom_histogram(binwidth = width, fill = ink[["guide"]], colour = "white") +
     ggplot2::geom_vline(
       xintercept = x$observed, colour = palette_colours[["vermilion"]], linewidth = 0.9
     ) +
-    ggplot2::scale_x_continuous(labels = percent_labels) +
+    ggplot2::scale_x_continuous(labels = measure_labels(kind)) +
     ggplot2::scale_y_continuous(breaks = whole_breaks, expand = c(0, 0, 0.05, 0)) +
     ggplot2::labs(
-      x = "Nested balanced accuracy", y = "Shuffles",
-      subtitle = sprintf("True labels (the line): %s, p = %.2g", percent(x$observed), x$p_value),
+      x = paste("Nested", kind$measure_name), y = "Shuffles",
+      subtitle = sprintf("True labels (the line): %s, p = %.2g", kind$format(x$observed), x$p_value),
       caption = sprintf("The whole pipeline was redone for %s of the labels.", shuffles)
     )
 }
@@ -70,7 +71,7 @@ classifier_size_plot <- function(x, ...) {
   data <- x$accuracy
   data$method <- in_order(data$method)
   labels <- method_labels(levels(data$method))
-  accuracy_plot(data, "method", length(unique(x$by_class$class)), dodge = 0.45, labels) +
+  accuracy_plot(data, "method", list(classes = unique(x$by_class$class)), dodge = 0.45, labels) +
     ggplot2::labs(caption = sprintf(
       "From %s, with selection inside them. Bars are 95%% intervals; the dashed line is chance.",
       describe_folds(x)

@@ -21,12 +21,13 @@ autoplot.prediction_explanation <- autoplot_result
 explanation_plot <- function(x, ..., sample = NULL, top = 15) {
   top <- check_count(top, min = 1, max = most_named)
   rows <- explained_sample(x, sample)
-  classes <- as.character(c(rows$class[[1L]], rows$against[[1L]]))
-  groups <- c(paste("Towards", classes), "Sum")
-  data <- explanation_steps(rows, top, attr(x, "genes"), groups)
+  about <- attr(x, "outcome")
+  told <- outcome_of(about)$explanation(rows, about$outcome_name)
+  groups <- c(told$sides, "Sum")
+  data <- explanation_steps(rows, top, attr(x, "genes"), groups, told$origin)
   colours <- unname(c(palette_colours[c("vermilion", "blue")], ink[["note"]]))
   new_plot(data, x = "end", y = "place") +
-    guide_line(ggplot2::geom_vline, xintercept = 0) +
+    guide_line(ggplot2::geom_vline, xintercept = data$start[[1L]]) +
     ggplot2::geom_linerange(
       mapping(ymin = "next_place", ymax = "place"),
       colour = ink[["guide"]], linewidth = 0.3
@@ -40,26 +41,25 @@ explanation_plot <- function(x, ..., sample = NULL, top = 15) {
     ggplot2::scale_x_continuous(expand = c(0.04, 0, 0.16, 0)) +
     without("panel.grid.major.y") +
     ggplot2::labs(
-      x = wrap_text(paste("Log odds of", classes[[1L]], "against", classes[[2L]]), 50L), y = NULL,
-      subtitle = describe_odds(rows$sample[[1L]], rows$log_odds[[1L]], classes),
+      x = wrap_text(told$axis, 50L), y = NULL,
+      subtitle = sprintf("Sample %s: %s", rows$sample[[1L]], told$verdict),
       caption = sentences(
-        "The dashed line is even odds. A step is what the model makes of a marker beside the",
-        "others, not a cause.",
+        told$guide, "A step is what the model makes of a marker beside the others, not a cause.",
         describe_any("Left out, with no value: %s.", sum(is_left_out(rows)), "marker")
       )
     )
 }
 
-# A row a bar: the constant, the `top` markers, all other markers, and the sum.
-explanation_steps <- function(rows, top, genes, groups) {
+# A row a bar, from the `origin`: the constant, the `top` markers, all other markers, and the sum.
+explanation_steps <- function(rows, top, genes, groups, origin) {
   rows <- rows[order(-abs(rows$contribution)), ]
   shown <- utils::head(rows, top)
   rest <- rows$contribution[-seq_len(top)]
-  steps <- c(rows$constant[[1L]], shown$contribution, if (length(rest) > 0L) sum(rest))
+  steps <- c(rows$constant[[1L]] - origin, shown$contribution, if (length(rest) > 0L) sum(rest))
   names <- with_gene_names(shown$marker, genes)
   values <- ifelse(is.na(shown$value), "", sprintf(" = %.3g", shown$value))
-  start <- c(cumsum(steps) - steps, 0)
-  end <- c(cumsum(steps), rows$log_odds[[1L]])
+  start <- origin + c(cumsum(steps) - steps, 0)
+  end <- origin + c(cumsum(steps), sum(steps))
   place <- rev(seq_along(end))
   data.frame(
     step = c(
@@ -70,8 +70,12 @@ explanation_steps <- function(rows, top, genes, groups) {
     contribution = end - start, start, end, right = pmax(start, end), place,
     low = place - 0.33, high = place + 0.33, next_place = pmax(place - 1L, 1L),
     group = in_order(groups[c(1L + (steps < 0), 3L)], groups),
-    label = sub("^([^-])", "+\\1", two_decimals(end - start))
-  )
+    label = sub("^([^-])", "+\\1", step_labels(end - start))
+  )[c(abs(steps[[1L]]) > 1e-9 * max(abs(end)), rep(TRUE, length(steps))), ]
+}
+
+step_labels <- function(steps) {
+  if (max(abs(steps)) < 0.1) sprintf("%.2g", steps) else two_decimals(steps)
 }
 
 # A clinical category has no number either, but it counts.
@@ -79,18 +83,9 @@ is_left_out <- function(rows) {
   is.na(rows$value) & rows$contribution == 0
 }
 
-describe_odds <- function(sample, log_odds, classes) {
-  odds <- exp(abs(log_odds))
-  sprintf(
-    "Sample %s: odds of %s to 1 for %s", sample,
-    if (odds > 1e4) "over 10,000" else plain_numbers(signif(odds, 2L)),
-    classes[[1L + (log_odds < 0)]]
-  )
-}
-
 explained_sample <- function(x, sample) {
-  needed <- c("sample", "marker", "contribution", "value", "class", "against", "log_odds")
-  if (!all(c(needed, "constant") %in% names(x)) || nrow(x) == 0L) {
+  needed <- c("sample", "marker", "contribution", "value", "constant")
+  if (!all(c(needed, outcome_of(attr(x, "outcome"))$explained) %in% names(x)) || nrow(x) == 0L) {
     abort("{.arg x} must have rows, and all the columns that {.fn explain_prediction} gave.")
   }
   samples <- unique(x$sample)

@@ -155,7 +155,7 @@ describe_pair <- function(found) {
 
 energy_plot <- function(x, ...) {
   networks <- networks_of(x)
-  energies <- unname(sample_energies(networks, training_samples(x, "newdata")))
+  energies <- unname(judge_training(networks, training_samples(x, "newdata"))$energies)
   axes <- wrap_text(paste("Energy under the network of", networks$classes), 50L)
   if (ncol(energies) > 2L) {
     own <- cbind(seq_len(nrow(energies)), as.integer(x$study$y))

@@ -50,15 +50,11 @@ estimate_to_draw <- function(x) {
   ))
 }
 
-has_calls <- function(performance) {
-  !is.na(performance$balanced_accuracy)
-}
-
 calls_to_draw <- function(x) {
   performance <- estimate_to_draw(x)
   if (!has_calls(performance)) {
     abort(c(
-      "The calls of this cohort were withheld, so only its ROC curve can be drawn.",
+      "The calls of this cohort were withheld, so this cannot be drawn.",
       i = "If it was measured elsewhere, see {.fn align_panel}."
     ))
   }
@@ -105,33 +101,33 @@ size_plot <- function(x, ...) {
   performance <- if (is_fit) x$performance else x
   searched <- if (is_fit) size_table(x)
   nested <- performance$by_size
-  if (is.null(searched) && is.null(nested)) abort_without_search(performance)
+  if (is.null(searched) && is.null(nested)) abort_without_search(x)
   figures <- c("Nested, for new samples", "Search: a ranking only")
   data <- rbind(
     if (!is.null(nested)) cbind(figure = figures[[1L]], nested),
-    if (is_fit) {
+    if (!is.null(searched)) {
       data.frame(
         figure = figures[[2L]], size = searched$size, balanced_accuracy = searched$search_accuracy,
         lower = NA_real_, upper = NA_real_
       )
     }
   )
-  data$figure <- in_order(data$figure, figures)
-  n_classes <- if (is_fit) length(x$networks$classes) else nrow(x$confusion)
-  accuracy_plot(data, "figure", n_classes, dodge = 0) +
+  data$figure <- in_order(data$figure, figures[c(TRUE, !is.null(searched))])
+  accuracy_plot(data, "figure", x[["networks"]] %||% x, dodge = 0) +
     ggplot2::labs(caption = sentences(
       if (is.null(nested)) "There is no nested estimate." else "Bars are 95% intervals.",
       "The dashed line is chance.",
       if (!is.null(x[["networks"]]$threshold)) "These calls are without the locked cut-off.",
-      if (is_fit) {
+      if (!is.null(searched)) {
         "The search's leave-one-out figure is that of the best of many panels, which flatters it."
       },
       if (isTRUE(performance$candidates_given)) describe_source(performance)
     ))
 }
 
-abort_without_search <- function(performance) {
-  if (isFALSE(performance$nested)) {
+abort_without_search <- function(x) {
+  if (is.numeric(x[["recipe"]]$size)) estimate_to_draw(x)
+  if (isFALSE(x[["nested"]])) {
     abort(c(
       "An independent cohort tests one panel, so there is no search to draw.",
       i = "Draw this type from the result of {.fn regulanet}."
@@ -143,12 +139,13 @@ abort_without_search <- function(performance) {
   ))
 }
 
-# Balanced accuracy against panel size, with a line for each level of `data[[group]]`.
-accuracy_plot <- function(data, group, n_classes, dodge, labels = levels(data[[group]])) {
+# The main measure of `x` against panel size, with a line for each level of `data[[group]]`.
+accuracy_plot <- function(data, group, x, dodge, labels = levels(data[[group]])) {
+  kind <- outcome_of(x)
   sizes <- sort(unique(data$size))
   position <- if (dodge > 0) ggplot2::position_dodge(dodge) else "identity"
-  new_plot(data, x = "size", y = "balanced_accuracy", colour = group, shape = group) +
-    guide_line(ggplot2::geom_hline, yintercept = 1 / n_classes) +
+  new_plot(data, x = "size", y = kind$measure, colour = group, shape = group) +
+    guide_line(ggplot2::geom_hline, yintercept = kind$chance(x)) +
     ggplot2::geom_linerange(
       mapping(ymin = "lower", ymax = "upper"),
       data = data[!is.na(data$lower), ], position = position, linewidth = 0.4, alpha = 0.6
@@ -157,14 +154,18 @@ accuracy_plot <- function(data, group, n_classes, dodge, labels = levels(data[[g
     ggplot2::geom_point(position = position, size = 2.4) +
     group_scales(levels(data[[group]]), labels = labels) +
     ggplot2::scale_x_continuous(breaks = sizes) +
-    ggplot2::scale_y_continuous(labels = percent_labels) +
-    ggplot2::labs(x = "Markers in the panel", y = "Balanced accuracy")
+    ggplot2::scale_y_continuous(labels = measure_labels(kind)) +
+    ggplot2::labs(x = "Markers in the panel", y = measure_title(x))
+}
+
+measure_labels <- function(kind) {
+  function(breaks) sub(".0%", "%", kind$format(breaks), fixed = TRUE)
 }
 
 frequency_plot <- function(x, ..., top = 25) {
   top <- check_count(top, min = 1, max = most_named)
   performance <- estimate_to_draw(x)
-  chosen <- performance$selection_frequency %||% abort_without_search(performance)
+  chosen <- performance$selection_frequency %||% abort_without_search(x)
   panel <- x[["panel"]]
   unchosen <- setdiff(panel, chosen$marker)
   chosen <- rbind(chosen, data.frame(marker = unchosen, frequency = numeric(length(unchosen))))

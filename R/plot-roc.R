@@ -70,12 +70,6 @@ describe_area <- function(area, class, performance) {
   sentences(sprintf("%s: AUC %.2f", class, area), interval[!is.na(auc$lower)])
 }
 
-# The row of the `measure` for this class, or no row where it was not estimated.
-measure_of <- function(performance, measure, class) {
-  all <- performance$measures
-  all[all$measure == measure & all$class == class & !is.na(all$estimate), ]
-}
-
 # The sensitivity at a specificity errs through the cases that were drawn, and through the others,
 # which place the cut. Each has Wilson's interval, and the two errors add in squares.
 roc_band <- function(steps, class, performance) {

@@ -88,13 +88,3 @@ fit_names <- function(names, width, height, largest = 9) {
 percent_labels <- function(shares) {
   sprintf("%g%%", round(100 * shares, 1L))
 }
-
-# Not 1e+05.
-plain_numbers <- function(values) {
-  trimws(formatC(values, format = "fg", digits = 6L, big.mark = ","))
-}
-
-# Adding zero turns -0 into 0.
-two_decimals <- function(values) {
-  sprintf("%.2f", round(values, 2L) + 0)
-}

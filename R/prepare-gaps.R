@@ -121,3 +121,7 @@ gaps_follow_class <- function(summary, columns) {
   critical <- stats::qchisq(0.999, max(nrow(observed) - 1L, 1L))
   chi_squared > critical | colSums(observed == 0L) > 0
 }
+
+filled_low <- function(steps) {
+  steps$gaps$features[steps$gaps$fill < step_ranges(steps)["mean", ]]
+}

@@ -55,7 +55,7 @@ assign_folds <- function(y, subject, folds) {
 shuffle_labels <- function(y, subject, times) {
   labels <- as.integer(y)
   codes <- subject_codes(y, subject)
-  spans <- (rowSums(subject_class_counts(y, codes) > 0L) > 1L)[codes]
+  spans <- codes %in% codes[labels != labels[match(codes, codes)]]
   whole <- match(codes[!spans], unique(codes[!spans]))
   whole_labels <- labels[!spans][!duplicated(whole)]
   within <- which(spans)[order(codes[spans])]

@@ -113,7 +113,10 @@ row_profile <- function(study) {
   shapes <- .Call(ffi_column_shapes, logs)
   is_seen <- !is.na(logs) & logs > by_column(shapes$least, logs)
   is_fine <- shapes$n_distinct >= min(n / 4, 10) & colMeans(is_seen) > 0.5
-  known <- cbind(covariate_design(study), class_indicators(study$y), class_indicators(study$cohort))
+  known <- cbind(
+    covariate_design(study), class_indicators(study$y), class_indicators(study$cohort),
+    if (!is.null(study$response)) apply(study$response, 2L, rank) / n
+  )
   basis <- design_basis(known, n)
   if (anyNA(logs)) {
     logs <- .Call(ffi_fill_by_fit, logs, seq_len(n), seq_len(ncol(logs)), basis)

@@ -12,6 +12,35 @@ find_leaks <- function(values, y, shapes, is_mixed) {
   )
 }
 
+# The columns that keep the very order of a column of the `response`, beyond chance: that column
+# itself, in any unit, rounded, or cut into groups. No assay is so exact.
+find_copies <- function(values, response) {
+  unlist(lapply(seq_along(colnames(response)), function(k) {
+    outcome <- response[, k]
+    is_high <- outcome > stats::median(outcome, na.rm = TRUE) | outcome == max(outcome, na.rm = TRUE)
+    open <- seq_len(ncol(values))
+    # A few rows of either half rule out most columns.
+    for (n in c(4L, 30L)) {
+      ends <- lapply(split(seq_along(outcome), is_high), function(rows) {
+        column_limits(values[spread_over(rows, n), open, drop = FALSE])
+      })
+      open <- open[ends[[1L]]$high <= rev(ends)[[1L]]$low | rev(ends)[[1L]]$high <= ends[[1L]]$low]
+    }
+    surprise <- vapply(open, function(j) order_surprise(values[, j], outcome), 0)
+    open[surprise > log(2 * ncol(values) / evidence_level)]
+  }))
+}
+
+# Minus the log of the chance that a column keeps the outcome's order, or its reverse; 0 if it does
+# not. Among rows of one outcome, any order will do.
+order_surprise <- function(column, outcome) {
+  known <- !is.na(column) & !is.na(outcome)
+  keeps_order <- function(x) !is.unsorted(x[order(outcome[known], x)])
+  log_orders <- function(x) lfactorial(length(x)) - sum(lfactorial(tabulate(match(x, x))))
+  column <- column[known]
+  (keeps_order(column) || keeps_order(-column)) * min(log_orders(column), log_orders(outcome[known]))
+}
+
 # Whether only a few of a table's columns are of this kind, so that it is not the kind it measures.
 is_exception <- function(of_kind) {
   sum(of_kind) <= max(length(of_kind) / 5, min(3, length(of_kind) / 2))
@@ -98,7 +127,7 @@ doubt_columns <- function(study, shapes, is_mixed, open) {
   is_id[is_id] <- names_numbering(titles[named[is_id]])
   codes <- intersect(code_columns(values, y, shapes, is_mixed), which(open))
   doubts <- list(
-    "is named as follow-up or as an id, and goes with the classes" =
+    "is named as follow-up or as an id, and goes with the outcome" =
       leading_columns(named[names_follow_up(titles[named]) | is_id], values, y),
     "is nearly a copy of the labels" =
       Filter(function(j) label_errors(values[, j], y) <= 1 / 6, codes),

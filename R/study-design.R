@@ -78,9 +78,9 @@ check_separable <- function(covariates, y) {
     alone <- Filter(hides_class, titles)
     abort(c(
       "{quote_some(if (length(alone) > 0L) alone else titles)} in {.arg adjust} coincides with the
-       classes.",
-      x = "They are confounded: removing the batch or covariate would remove a class difference.",
-      i = "No analysis can tell them apart without batches that hold several classes."
+       outcome.",
+      x = "They are confounded: removing the batch or covariate would remove what is sought.",
+      i = "No analysis can tell them apart without batches that hold several outcomes."
     ))
   }
 }

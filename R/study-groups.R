@@ -230,7 +230,7 @@ add_groups <- function(study, columns, fewest, seeks_subjects, averaged = FALSE)
 describe_confounders <- function(titles) {
   if (length(titles) > 0L) {
     sprintf(
-      "The classes differ in %s, which may explain the result: see `adjust`.", quote_some(titles)
+      "The outcome goes with %s, which may explain the result: see `adjust`.", quote_some(titles)
     )
   }
 }

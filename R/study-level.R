@@ -98,7 +98,7 @@ doubt_level <- function(study) {
   is_doubtful <- is_removed | level$is_shared & may_have_loading(study$scale, study$values)
   if (is_doubtful && rests_on_level(study, level$level, is_removed)) {
     ask(c(
-      "The classes differ in the samples' overall level, and the result depends on what that is.",
+      "The samples' overall level goes with the outcome, and the result depends on what that is.",
       i = "If it is loading, depth or brightness, set {.code normalise = \"median\"}, or
            {.code \"counts\"} for counts.",
       i = "If the features truly rise together, set {.code normalise = \"none\"}."
@@ -135,6 +135,6 @@ rests_on_level <- function(study, level, is_removed) {
 }
 
 level_note <- paste(
-  "Nearly all features shift one way between the classes. If that is loading, it may explain the",
+  "Nearly all features shift one way with the outcome. If that is loading, it may explain the",
   "result: `normalise = \"median\"` removes it."
 )

@@ -3,7 +3,9 @@
 #   references   NULL, or further features that only serve to normalise
 #   scale        see find_scale(); `codes`, the numbers that stood for gaps
 #   normalise    what the user asked of the steps, and `use`, what they prepare for
-#   y            factor without unused levels or NA, or NULL
+#   y            factor without unused levels or NA, or NULL: the classes, or else the strata of
+#   response     NULL for classes, or a matrix of each sample's number, or time and event, with the
+#                `outcome` (its kind) and what read_outcome() knows of it
 #   subject      factor, or NULL; `alike`, the same for rows that a network ranks one by one
 #   blocks       NULL, or a factor of the rows that folds keep together, if not the subjects
 #   covariates   data frame of the `adjust` columns (factors and doubles), or NULL
@@ -19,20 +21,21 @@
 # subjects that a class needs; NULL means that `y` may be left out. `averaged` says that the caller
 # averages replicates ("named": only those that have ids). Features named in `keep` are never
 # doubted, nor are any but those that a panel is chosen `among`. `limit(features, annotations)`
-# gives the features to be `used`, and others that may serve as `references`.
+# gives the features to be `used`, and others that may serve as `references`. `y` holds classes,
+# unless `read_outcome`, from outcome_reader(), finds otherwise.
 as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
                      min_class_size = NULL, normalise = "none", clinical = NULL, cohort = NULL,
                      columns = NULL, use = "panel", averaged = FALSE, keep = NULL, limit = NULL,
-                     among = NULL, set_aside = TRUE) {
+                     among = NULL, set_aside = TRUE, read_outcome = NULL) {
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   if (missing(y)) y <- NULL
   if (is.null(y) && !is.null(min_class_size)) {
-    abort("{.arg y} is needed: each sample's class, or the name of a sample column.")
+    abort("{.arg y} is needed: each sample's outcome, or the name of a sample column.")
   }
   normalise <- check_choice(normalise, normalise_choices, name = "normalise")
   set_aside <- check_flag(set_aside)
   reserved <- c(
-    named_columns(y), named_columns(subject), named_columns(cohort), named_columns(adjust, Inf),
+    outcome_columns(y), named_columns(subject), named_columns(cohort), named_columns(adjust, Inf),
     named_columns(clinical, Inf), unlist(lapply(columns, named_columns), use.names = FALSE)
   )
   table <- as_table(x, assay, reserved, sparse = use %in% c("network", "activity"))
@@ -40,7 +43,8 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
   # Regulators' activities come from values that were normalised.
   if (normalise == "auto" && inherits(x, "regulator_activity")) normalise <- "none"
   study <- c(
-    label_samples(table, y, subject, adjust), label_design(table, clinical, cohort, columns),
+    label_samples(table, y, subject, adjust, read_outcome),
+    label_design(table, clinical, cohort, columns),
     list(assay = table$assay, genes = gene_names(table), normalise = normalise, use = use),
     list(told = table$reader_notes, notes = c(table$reader_notes, table$notes))
   )
@@ -48,7 +52,7 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
   study <- read_columns_of(name_study(study), reserved, doubts)
   study <- read_rows_of(drop_unlabelled(study), stated_scale(table), doubts)
   check_design(study, min_class_size)
-  study <- add_notes(study, describe_values(study$values, study$y))
+  study <- add_notes(study, describe_values(study$values, classes_of(study)))
   fewest <- min_class_size %||% 4L
   study <- read_groups_of(study, reserved, fewest, is.null(subject), averaged, doubts)
   finish_study(study, limit, doubts)
@@ -69,6 +73,7 @@ read_columns_of <- function(study, reserved, doubts) {
   }
   if (doubts$is_on) {
     leaks <- find_leaks(study$values, study$y, study$shapes, doubts$is_mixed)
+    leaks[["a copy of the outcome"]] <- find_copies(study$values, study$response)
     leaks <- lapply(leaks, function(columns) colnames(study$values)[columns])
     for (why in names(leaks)) study <- set_aside_columns(study, leaks[[why]], why, doubts)
   }
@@ -174,15 +179,26 @@ add_notes <- function(study, notes) {
   study
 }
 
-label_samples <- function(table, y, subject, adjust) {
+label_samples <- function(table, y, subject, adjust, read_outcome = NULL) {
   if (isFALSE(subject)) subject <- NULL
-  list(
-    values = table$values,
-    y = if (!is.null(y)) merge_spellings(as_labels(sample_values(table, y, "y"))),
+  study <- list(
+    values = table$values, y = NULL,
     subject = if (!is.null(subject)) as_labels(sample_values(table, subject, "subject")),
     covariates = if (!is.null(adjust)) as_covariates(table, adjust),
     samples = table$samples
   )
+  if (is.null(y)) {
+    return(study)
+  }
+  given <- outcome_values(table, y)
+  outcome <- if (!is.null(read_outcome)) read_outcome(given, outcome_columns(y), study)
+  outcome <- outcome %||% list(y = as_classes(given))
+  replace(study, names(outcome), outcome)
+}
+
+# NULL where `y` only holds the strata of a number or a time.
+classes_of <- function(study) {
+  if (is.null(study$response)) study$y
 }
 
 label_design <- function(table, clinical, cohort, columns) {
@@ -212,7 +228,7 @@ study_inputs <- function(study) {
 }
 
 study_rows <- function(study, rows) {
-  for (name in c("values", "y", "subject", "cohort", "samples", "given_names")) {
+  for (name in c("values", "y", "response", "subject", "cohort", "samples", "given_names")) {
     if (!is.null(study[[name]])) study[[name]] <- take_rows(study[[name]], rows)
   }
   for (name in c("y", "subject", "cohort")) {

@@ -20,10 +20,11 @@ as_new_samples <- function(newdata, needs, assay = NULL, adjust = NULL) {
 }
 
 # As as_new_samples(), with `y`, which may have gaps or be NULL, `subject` and the stated `scale`.
-as_labelled_samples <- function(x, y, needs, subject = NULL, assay = NULL, adjust = NULL) {
-  named <- c(named_columns(adjust, Inf), named_columns(y), named_columns(subject))
+as_labelled_samples <- function(x, y, needs, subject = NULL, assay = NULL, adjust = NULL,
+                                read_outcome = NULL) {
+  named <- c(named_columns(adjust, Inf), outcome_columns(y), named_columns(subject))
   table <- new_table(x, needs, named, assay, name = "x")
-  study <- label_samples(table, y, subject, adjust = NULL)
+  study <- label_samples(table, y, subject, adjust = NULL, read_outcome)
   new <- take_markers(table, needs, adjust)
   study[names(new)] <- new
   study$scale <- stated_scale(table)
@@ -143,7 +144,8 @@ add_cohort_subjects <- function(cohort, taken) {
   is_feature <- kinds == "fractional" | kinds == "whole" & sum(kinds == "whole") > most_id_columns
   study <- list(
     values = cohort$values, y = droplevels(cohort$y), samples = cohort$samples, use = "validation",
-    scale = find_scale(cohort$values, cohort$scale), given_names = rownames(cohort$values)
+    scale = find_scale(cohort$values, cohort$scale), given_names = rownames(cohort$values),
+    response = cohort$response
   )
   study <- add_groups(study, columns[!is_feature | names_id(names(columns))], 1L, TRUE)
   report_notes(c(study$notes, describe_confounders(study$confounders)))

@@ -10,7 +10,8 @@ caret_regulanet()
 A list, in the form that caret asks of a custom model.
 }
 \description{
-For \code{caret::train(method = caret_regulanet())}. caret does the resampling, so each fit is
+For \code{caret::train(method = caret_regulanet())}. caret does the resampling, of classes or of a
+number, so each fit is
 \code{\link[=regulanet]{regulanet()}} with \code{folds = 0}: the markers are chosen again in every resample. The one
 tuning parameter is the panel's \code{size}. Other arguments of \code{train()}, such as \code{candidates}, go to
 \code{\link[=regulanet]{regulanet()}}. Probabilities need the default method. No call is withheld, since caret scores

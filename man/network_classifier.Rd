@@ -10,7 +10,7 @@ network_classifier(mode = "classification", engine = "regulanet", size = NULL)
 panel_size(range = c(2L, 6L), trans = NULL)
 }
 \arguments{
-\item{mode}{String: only \code{"classification"}.}
+\item{mode}{String: \code{"classification"}, or \code{"regression"} for a number.}
 
 \item{engine}{String: only \code{"regulanet"}.}
 

@@ -8,8 +8,9 @@
 \method{predict}{regulanet}(
   object,
   newdata,
-  type = c("class", "prob", "energy"),
+  type = NULL,
   ...,
+  times = NULL,
   prior = NULL,
   unmeasured = NULL,
   abstain = TRUE,
@@ -20,8 +21,9 @@
 \method{predict}{class_networks}(
   object,
   newdata,
-  type = c("class", "prob", "energy"),
+  type = NULL,
   ...,
+  times = NULL,
   prior = NULL,
   unmeasured = NULL,
   abstain = TRUE,

@@ -16,6 +16,7 @@ regulanet(
   repeats = 2,
   subject = NULL,
   ...,
+  outcome = "auto",
   beta = NULL,
   bias = FALSE,
   prior = NULL,

@@ -11,6 +11,7 @@ screen_markers(
   permutations = 50,
   gene_set = NULL,
   ...,
+  outcome = "auto",
   subject = NULL,
   normalise = "auto",
   set_aside = TRUE,

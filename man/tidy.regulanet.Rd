@@ -39,9 +39,9 @@
   assay = NULL
 )
 
-\method{as.igraph}{regulanet}(x, class, ...)
+\method{as.igraph}{regulanet}(x, class = NULL, ...)
 
-\method{as.igraph}{class_networks}(x, class, ...)
+\method{as.igraph}{class_networks}(x, class = NULL, ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=regulanet]{regulanet()}} or \code{\link[=fit_class_networks]{fit_class_networks()}}.}

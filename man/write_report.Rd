@@ -10,6 +10,7 @@ write_report(
   ...,
   title = NULL,
   validation = NULL,
+  horizon = NULL,
   sample_names = FALSE
 )
 }
@@ -25,6 +26,9 @@ write_report(
 
 \item{validation}{\code{NULL}, or a result to add: that of \code{\link[=validate_panel]{validate_panel()}} for a fit, or of
 \code{\link[=validate_network]{validate_network()}} for a network. Several go in a list, whose names become headings.}
+
+\item{horizon}{\code{NULL}, or a number: for a time to an event, when discrimination and calibration
+are measured. \code{NULL} is about the time by which half of the events had happened.}
 
 \item{sample_names}{Flag: whether notes may name samples.}
 }

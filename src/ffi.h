@@ -8,6 +8,7 @@
 #include <Rinternals.h>
 
 #include "common/context.h"
+#include "common/submatrix.h"
 
 /* Notes the processor and the process that loaded the package. */
 void rn_note_host(void);
@@ -28,6 +29,8 @@ size_t rn_count_from(SEXP x, const char *name);
 bool rn_flag_from(SEXP x, const char *name);
 /* `length` integers (or factor codes) from 1 to `limit`, copied and made 0-based. */
 const int *rn_indices_from(SEXP x, size_t length, size_t limit, const char *name);
+/* Some `rows` of a matrix, and some `columns`; or all, with NULL indices, if `columns` is NULL. */
+rn_submatrix rn_submatrix_from(SEXP values, SEXP rows, SEXP columns);
 
 /* Allocates element `index` of a protected list, such as one from Rf_mkNamed(). */
 double *rn_new_doubles_in(SEXP list, R_xlen_t index, size_t length);

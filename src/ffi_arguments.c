@@ -53,6 +53,21 @@ const int *rn_indices_from(SEXP x, const size_t length, const size_t limit, cons
     return indices;
 }
 
+rn_submatrix rn_submatrix_from(SEXP values, SEXP rows, SEXP columns)
+{
+    const rn_matrix_argument x = rn_matrix_from(values, "values");
+    const size_t n_rows = (size_t)Rf_xlength(rows);
+    const bool has_all = Rf_isNull(columns);
+    const size_t n_columns = has_all ? x.n_columns : (size_t)Rf_xlength(columns);
+    return (rn_submatrix){
+        .values = x.values,
+        .stride = x.n_rows,
+        .rows = rn_indices_from(rows, n_rows, x.n_rows, "rows"),
+        .columns = has_all ? NULL : rn_indices_from(columns, n_columns, x.n_columns, "columns"),
+        .n_rows = n_rows,
+        .n_columns = n_columns};
+}
+
 double *rn_new_doubles_in(SEXP list, const R_xlen_t index, const size_t length)
 {
     return REAL(SET_VECTOR_ELT(list, index, Rf_allocVector(REALSXP, (R_xlen_t)length)));

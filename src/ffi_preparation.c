@@ -2,22 +2,10 @@
 #include "common/robust_residuals.h"
 #include "ffi.h"
 
-static rn_submatrix selection_from(SEXP values, SEXP rows, SEXP columns)
-{
-    const rn_matrix_argument x = rn_matrix_from(values, "values");
-    const size_t n_rows = (size_t)Rf_xlength(rows), n_columns = (size_t)Rf_xlength(columns);
-    return (rn_submatrix){.values = x.values,
-                          .stride = x.n_rows,
-                          .rows = rn_indices_from(rows, n_rows, x.n_rows, "rows"),
-                          .columns = rn_indices_from(columns, n_columns, x.n_columns, "columns"),
-                          .n_rows = n_rows,
-                          .n_columns = n_columns};
-}
-
 /* `classes` is sorted, and holds the class of each of `rows`. */
 SEXP ffi_summarise_columns(SEXP values, SEXP rows, SEXP columns, SEXP classes, SEXP n_classes)
 {
-    const rn_submatrix x = selection_from(values, rows, columns);
+    const rn_submatrix x = rn_submatrix_from(values, rows, columns);
     const size_t n_groups = rn_count_from(n_classes, "n_classes"), p = x.n_columns;
     const int *const class_of = rn_indices_from(classes, x.n_rows, n_groups, "classes");
     int *const sizes = (int *)S_alloc((long)n_groups, sizeof(int));
@@ -41,7 +29,7 @@ SEXP ffi_summarise_columns(SEXP values, SEXP rows, SEXP columns, SEXP classes, S
 
 SEXP ffi_prepare_columns(SEXP values, SEXP rows, SEXP columns, SEXP fill, SEXP design, SEXP effect)
 {
-    const rn_submatrix x = selection_from(values, rows, columns);
+    const rn_submatrix x = rn_submatrix_from(values, rows, columns);
     const size_t n_terms = Rf_isNull(design) ? 0 : rn_matrix_from(design, "design").n_columns;
     const double *const fills = rn_doubles_from(fill, x.n_columns, "fill");
     const double *const terms =
@@ -57,7 +45,7 @@ SEXP ffi_prepare_columns(SEXP values, SEXP rows, SEXP columns, SEXP fill, SEXP d
 
 SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP basis)
 {
-    const rn_submatrix x = selection_from(values, rows, columns);
+    const rn_submatrix x = rn_submatrix_from(values, rows, columns);
     const size_t n_terms = rn_matrix_from(basis, "basis").n_columns;
     const double *const terms = rn_doubles_from(basis, x.n_rows * n_terms, "basis");
     double *const scratch = (double *)R_alloc(x.n_rows + 1, sizeof(double));
@@ -73,7 +61,7 @@ SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP basis)
 
 SEXP ffi_column_fences(SEXP values, SEXP rows, SEXP columns)
 {
-    const rn_submatrix x = selection_from(values, rows, columns);
+    const rn_submatrix x = rn_submatrix_from(values, rows, columns);
     double *const scratch = (double *)R_alloc(x.n_rows + 1, sizeof(double));
     const char *names[] = {"low", "high", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
@@ -86,7 +74,7 @@ SEXP ffi_column_fences(SEXP values, SEXP rows, SEXP columns)
 
 SEXP ffi_fill_by_fit(SEXP values, SEXP rows, SEXP columns, SEXP basis)
 {
-    const rn_submatrix x = selection_from(values, rows, columns);
+    const rn_submatrix x = rn_submatrix_from(values, rows, columns);
     const size_t n_terms = rn_matrix_from(basis, "basis").n_columns;
     const double *const terms = rn_doubles_from(basis, x.n_rows * n_terms, "basis");
     double *const scratch = (double *)R_alloc(n_terms + 1, sizeof(double));

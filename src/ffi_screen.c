@@ -1,17 +1,6 @@
 #include "classify/pool.h"
 #include "ffi.h"
 
-static rn_submatrix rows_from(SEXP values, SEXP rows)
-{
-    const rn_matrix_argument matrix = rn_matrix_from(values, "values");
-    const size_t n_rows = (size_t)Rf_xlength(rows);
-    return (rn_submatrix){.values = matrix.values,
-                          .stride = matrix.n_rows,
-                          .rows = rn_indices_from(rows, n_rows, matrix.n_rows, "rows"),
-                          .n_rows = n_rows,
-                          .n_columns = matrix.n_columns};
-}
-
 static rn_labellings labellings_from(SEXP labellings, const size_t n_rows, const size_t n_classes,
                                      const size_t largest_code)
 {
@@ -24,7 +13,7 @@ static rn_labellings labellings_from(SEXP labellings, const size_t n_rows, const
 SEXP ffi_screen_by_rank(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
-    const rn_submatrix x = rows_from(values, rows);
+    const rn_submatrix x = rn_submatrix_from(values, rows, R_NilValue);
     const size_t n_groups = rn_count_from(n_classes, "n_classes");
     const rn_labellings labels = labellings_from(labellings, x.n_rows, n_groups, n_groups);
 
@@ -49,7 +38,7 @@ SEXP ffi_pool_markers(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, S
                       SEXP n_by_spread, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
-    const rn_submatrix x = rows_from(values, rows);
+    const rn_submatrix x = rn_submatrix_from(values, rows, R_NilValue);
     const size_t n_groups = rn_max_size(rn_count_from(n_classes, "n_classes"), 1);
     const rn_labellings labels = labellings_from(labellings, x.n_rows, n_groups, n_groups + 1);
     const size_t n_level = rn_min_size(rn_count_from(n_by_level, "n_by_level"), x.n_columns),

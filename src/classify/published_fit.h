@@ -5,6 +5,7 @@
  * rn_new_fitter() allocates; the rest may be called from any thread. */
 
 #include "classify/published_solve.h"
+#include "common/submatrix.h"
 
 typedef struct {
     double beta; /* the sigmoid's steepness, or 0 for the linear method */
@@ -17,14 +18,6 @@ typedef struct {
     double *coefficients;   /* size by size + 1, column-major: A, and then B */
     double *centre, *scale; /* 0 and 1 for the linear method */
 } rn_published_network;
-
-/* Some rows and columns of a column-major matrix. */
-typedef struct {
-    const double *values;
-    size_t stride;
-    const int *rows, *columns;
-    size_t n_rows, n_columns;
-} rn_submatrix;
 
 /* One thread's scratch. */
 typedef struct {

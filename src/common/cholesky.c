@@ -121,15 +121,34 @@ static void solve_panel(const triangle *const r, const double *const b, const si
             out[c * n_rows + k] = panel[k * RN_PANEL + c];
 }
 
-void rn_half_solve(const rn_context *const context, const double *const a, const size_t size,
-                   const double *const b, const size_t n_columns, double *const out)
+static triangle root_of(const rn_context *const context, const double *const a, const size_t size,
+                        const double ridge)
 {
     const triangle r = new_triangle(context, size);
     for (size_t j = 0; j < r.size; j++)
         for (size_t i = 0; i <= j; i++)
-            r.values[rn_packed_at(r.size, i, j)] = j < size ? a[j * size + i] : i == j;
+            r.values[rn_packed_at(r.size, i, j)] =
+                j < size ? a[j * size + i] + (i == j ? ridge : 0) : i == j;
     factorise(context, &r);
+    return r;
+}
 
+void rn_ridge_solve(const rn_context *const context, const double *const a, const size_t size,
+                    const double ridge, const double *const b, double *const x)
+{
+    const triangle r = root_of(context, a, size, ridge);
+    solve_panel(&r, b, size, 1, RN_NEW(context, double, (r.size * RN_PANEL)), x);
+    for (size_t i = size; i-- > 0;) {
+        for (size_t j = i + 1; j < size; j++)
+            x[i] -= r.values[rn_packed_at(r.size, i, j)] * x[j];
+        x[i] /= r.values[rn_packed_at(r.size, i, i)];
+    }
+}
+
+void rn_half_solve(const rn_context *const context, const double *const a, const size_t size,
+                   const double *const b, const size_t n_columns, double *const out)
+{
+    const triangle r = root_of(context, a, size, 0);
     const size_t threads = (size_t)context->threads, panel_size = r.size * RN_PANEL;
     double *const panels = RN_NEW(context, double, (threads * panel_size));
     const size_t batch = threads * RN_PANEL * (1 + 20000000 / (r.size * r.size + 1));

@@ -16,4 +16,8 @@ void rn_gram(const rn_context *context, const double *x, size_t n_rows, size_t n
 void rn_half_solve(const rn_context *context, const double *a, size_t size, const double *b,
                    size_t n_columns, double *out);
 
+/* Solves (A + ridge I) x = b, where that sum is positive definite and A is size by size. */
+void rn_ridge_solve(const rn_context *context, const double *a, size_t size, double ridge,
+                    const double *b, double *x);
+
 #endif

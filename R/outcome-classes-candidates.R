@@ -83,19 +83,13 @@ widest_columns <- function(values, rows, n, threads = 1L) {
   .Call(ffi_most_variable, values, rows, n, engine(threads))
 }
 
-given_candidates <- function(values, y, rows, candidates) {
-  if (is.character(candidates)) {
-    return(columns_named(values, candidates))
-  }
-  chosen <- candidates(values[rows, , drop = FALSE], y)
-  if (is.data.frame(chosen)) chosen <- chosen[["marker"]]
-  if (is.logical(chosen) && length(chosen) == ncol(values)) chosen <- which(chosen)
-  columns <- match(chosen, if (is.numeric(chosen)) seq_len(ncol(values)) else colnames(values))
-  if (length(columns) == 0L || anyNA(columns)) {
-    abort(c(
-      "The {.arg candidates} function must return names or numbers of columns of its {.arg x}.",
-      x = "It returned {if (length(columns)) toString(chosen[is.na(columns)], 60) else 'none'}."
-    ))
-  }
-  unique(columns)
+# The moments, with each marker's class differences cut to what its worst cohort shows.
+discount_inconsistent <- function(moments, y, cohort) {
+  means <- t(matrix(moments$mean, ncol = nlevels(y)))
+  site <- as.integer(droplevels(cohort))[order(y)]
+  pattern <- means[sort(y), , drop = FALSE]
+  shares <- consistent_shares(pattern, pattern + moments$residual, site, moments$variance)
+  centre <- colMeans(means)
+  moments$mean <- centre + shares * (moments$mean - centre)
+  moments
 }

@@ -61,18 +61,6 @@ class_measures <- function(tested, prevalence, widening, has_probabilities) {
   measures
 }
 
-# Kish's count: subjects with many rows weigh more, so they are fewer in effect.
-effective_count <- function(unit) {
-  length(unit)^2 / sum(tabulate(unit)^2)
-}
-
-# Wilson's interval.
-share_interval <- function(share, n, z) {
-  reach <- z * sqrt(share * (1 - share) / n + (z / (2 * n))^2)
-  ends <- (share + z^2 / (2 * n) + c(-1, 1) * reach) / (1 + z^2 / n)
-  c(share, max(min(ends[[1L]], share), 0), min(max(ends[[2L]], share), 1))
-}
-
 # The share of right calls among the calls of a class, which is `called` in these shares of its own
 # samples and of the rest. The interval is that of the log likelihood ratio, with half a subject
 # added to each cell.
@@ -158,4 +146,28 @@ logistic_term <- function(design, offset, tested, z) {
   }
   error <- sqrt(length(case) / effective_count(tested$unit)) / abs(fit$R[last, last])
   fit$coefficients[[last]] + c(0, -1, 1) * z * error
+}
+
+# The gain in AUC of `scores` over `baseline`, with its 95% interval: DeLong's paired comparison
+# within folds, counting subjects. With more than two classes, the AUC is the mean of each against
+# the rest.
+added_value <- function(study, held_out, scores, baseline, nested) {
+  truth <- study$y[held_out$row]
+  unit <- subject_codes(study$y, study$subject)[held_out$row]
+  fold <- interaction(held_out$round, held_out$fold, drop = TRUE)
+  gain <- 0
+  influence <- numeric(length(truth))
+  present <- which(tabulate(truth) > 0L)
+  for (class in present) {
+    is_case <- as.integer(truth) == class
+    placed <- function(scores) fold_placements(class_log_odds(scores, class), is_case, fold)
+    change <- placed(scores) - placed(baseline)
+    gain <- gain + mean(change[is_case], na.rm = TRUE) / length(present)
+    for (side in split(which(!is.na(change)), is_case[!is.na(change)])) {
+      influence[side] <- influence[side] + (change[side] - mean(change[side])) / length(side)
+    }
+  }
+  error <- sqrt(sum(rowsum(influence / length(present), unit)^2))
+  reach <- normal_reach(nested) * error
+  c(estimate = gain, lower = gain - reach, upper = gain + reach)
 }

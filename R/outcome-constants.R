@@ -35,8 +35,17 @@ calibration_prior_weight <- 6
 # Inner folds overstate the lean, and on noise this takes the share of it that evens out the calls.
 calibration_offset_scale <- 2.3
 
-# A smaller panel is about as good if it loses no more balanced accuracy than this.
-tolerable_loss <- 0.02
+# For a number or a time, the markers' correlations get a ridge of 1 up to this many subjects, and
+# less in proportion beyond. A time's node is smoothed with a ridge of `time_smoothing` times the
+# pooled markers over the subjects. Halving or doubling either moves accuracy by under half a point.
+full_ridge_subjects <- 100
+time_smoothing <- 10
+# Before the inner folds are seen, the outcome is expected to move by this much for one standard
+# deviation of the score: in its own standard deviations, or in log hazard.
+usual_node_slope <- 0.4
+most_hazard_knots <- 50L
+# More whole numbers in a row than this are a scale, not codes for classes.
+most_class_codes <- 10L
 
 # Cohorts are taken to agree on a marker up to this quantile of their chi-square. On real families,
 # discounting lesser disagreements cost accuracy.

@@ -123,3 +123,42 @@ list_panels <- function(markers, columns) {
   by_panel <- structure(panel, levels = character(ncol(markers)), class = "factor")
   unname(split.default(chosen, by_panel))
 }
+
+# The search of the candidates, which lists the fit's own panel even if many others score better.
+reported_search <- function(selection, recipe, run) {
+  found <- selection$found %||% search_candidates(selection, recipe, run)
+  chosen <- selection$shortlist$panels[[1L]]
+  if (!list(chosen) %in% found$panels) {
+    values <- selection$values[selection$rows, , drop = FALSE]
+    own <- find_panels(
+      values, selection$y, selection$subject, recipe$model, length(chosen), 1L, chosen,
+      run_inside(run$threads)
+    )
+    fields <- c("size", "panels", "score", "accuracy", "beta")
+    found[fields] <- Map(append, found[fields], own[fields], sum(found$size <= length(chosen)))
+  }
+  search <- new_panel_search(found, colnames(selection$values), recipe$model)
+  search$panels$chosen <- found$panels %in% list(chosen)
+  search
+}
+
+new_panel_search <- function(found, markers, model) {
+  panels <- list2DF(list(
+    size = found$size, markers = lapply(found$panels, function(panel) markers[panel]),
+    score = found$score, loocv_accuracy = found$accuracy, beta = found$beta
+  ))
+  structure(
+    list(
+      panels = panels, n_panels = found$n_panels, n_tied = found$n_tied, markers = markers,
+      model = model, format_version = 1L
+    ),
+    class = "panel_search"
+  )
+}
+
+score_class_panels <- function(selection, recipe, run) {
+  recipe$ensemble <- alternatives_searched
+  found <- search_candidates(selection, recipe, run)
+  panels <- new_panel_search(found, colnames(selection$values), recipe$model)$panels
+  cbind(panels[c("markers", "size", "score")], figure = panels$loocv_accuracy)
+}

@@ -76,18 +76,12 @@
 #' @name panel_selection
 NULL
 
-# Everything that learns from labels happens in select_panels(), on `rows` alone, so that a fold
-# redoes all of it by calling this again.
-#
-# The selection is what gather_candidates() returns, with any search's result `found`, the
-# `shortlist` of panels, best first, and the fitted `panels` in use.
-select_panels <- function(study, rows, recipe, run, prepared = NULL, inner_tests = NULL,
-                          pooled = NULL) {
-  selection <- gather_candidates(study, rows, recipe, run$threads, prepared, inner_tests, pooled)
+# Any search's result is kept as `found`.
+choose_class_panels <- function(selection, recipe, run) {
   if (identical(recipe$size, "all")) {
     beta <- recipe$model$beta
     if (length(beta) > 1L) {
-      values <- selection$values[rows, , drop = FALSE]
+      values <- selection$values[selection$rows, , drop = FALSE]
       beta <- refit_published_panel(
         values, selection$y, selection$subject, recipe$model, run$threads
       )$beta
@@ -98,7 +92,7 @@ select_panels <- function(study, rows, recipe, run, prepared = NULL, inner_tests
   if (chooses_by_search(recipe)) selection$found <- search_candidates(selection, recipe, run)
   selection$shortlist <- rank_panels(selection, recipe)
   chosen <- seq_len(min(recipe$ensemble, length(selection$shortlist$panels)))
-  selection$panels <- lapply(chosen, fit_listed, selection, recipe$model)
+  selection$panels <- lapply(chosen, fit_listed, selection = selection, model = recipe$model)
   selection
 }
 
@@ -110,12 +104,10 @@ search_candidates <- function(selection, recipe, run) {
   )
 }
 
-# `values` holds every sample's prepared candidates, so that held-out rows can be scored, and
-# `prepared` all of their features. `pooled` stands in for the screen of levels, if that was done
-# with another; `inner_pools` are those for `inner_tests`.
+# `prepared` has all features, for every sample.
 gather_candidates <- function(study, rows, recipe, threads, prepared = NULL, inner_tests = NULL,
                               pooled = NULL) {
-  prepared <- prepared %||% prepare_study(study, rows, recipe$include)
+  prepared <- prepared %||% prepare_for_panel(study, rows, recipe)
   values <- blur_ranks(prepared, study, rows, recipe)
   pools <- list(pooled)
   if (is.null(pooled) && is.numeric(recipe$candidates)) {
@@ -192,7 +184,10 @@ panel_overlaps <- function(model, moments, panels, partner, in_pool = seq_along(
   selector_of(model)$overlaps(moments, partners, lapply(panels, function(panel) in_pool[panel]))
 }
 
-fit_listed <- function(position, selection, model) {
+fit_listed <- function(selection, model, position = NULL) {
+  if (is.null(position)) {
+    return(fit_candidates(selection, model, selection$panels[[1L]]$beta))
+  }
   columns <- selection$shortlist$panels[[position]]
   fit_candidates(selection, model, selection$shortlist$beta[[position]], columns)
 }
