@@ -54,7 +54,9 @@ write_network <- function(x, path, ...) {
 
 graph_to_write <- function(x, ...) {
   if (inherits(x, c("regulanet", "class_networks"))) {
-    return(if (...length() > 0L) as.igraph(x, ...) else edge_graph(tidy(x), outcome_of(x)$nodes(networks_of(x))))
+    return(if (...length() > 0L) as.igraph(x, ...) else edge_graph(
+      tidy(x), outcome_of(x)$nodes(networks_of(x))
+    ))
   }
   graph <- as.igraph(x, ...)
   igraph::delete_vertices(graph, which(igraph::degree(graph) == 0))

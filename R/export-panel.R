@@ -52,8 +52,8 @@ check_shareable <- function(steps) {
 panel_file_format <- "regulanet panel"
 choice_columns <- c("reason", "partner", "frequency")
 # The part of a panel file that says how the classifier is used: the class to detect, the cut-off,
-# the summaries that new samples are checked against, and the link to a number or a time. Any of them
-# may be absent.
+# the summaries that new samples are checked against, and the link to a number or a time. Any of
+# them may be absent.
 use_fields <- c(
   "positive", "assay", "genes_of", "training", "threshold", "outcome", "outcome_name",
   "outcome_levels", "link"
@@ -136,7 +136,11 @@ networks_from_record <- function(record) {
 described_markers <- function(networks, choice) {
   choice <- choice %||% list(reason = NA_character_, partner = NA_character_, frequency = NA_real_)
   markers <- data.frame(marker = networks$panel, choice[choice_columns])
-  if (is.null(networks$training$mean)) markers else cbind(markers, outcome_of(networks)$marker_effects(networks))
+  if (is.null(networks$training$mean)) {
+    markers
+  } else {
+    cbind(markers, outcome_of(networks)$marker_effects(networks))
+  }
 }
 
 steps_from_record <- function(record) {

@@ -13,7 +13,9 @@ panel_report <- function(fit, validation, sample_names, horizon = NULL) {
   }
   outcomes <- vapply(validation, describe_outcome, "")
   list(
-    title = paste("Marker panel:", networks[["outcome_name"]] %||% title_classes(networks$classes, "classes")),
+    title = paste(
+      "Marker panel:", networks[["outcome_name"]] %||% title_classes(networks$classes, "classes")
+    ),
     summary = c(
       sprintf(
         "A panel of %s, of %s measured: %s.", count_of(length(networks$panel), "marker"),
@@ -42,7 +44,9 @@ panel_report <- function(fit, validation, sample_names, horizon = NULL) {
 describe_outcome <- function(performance) {
   n_withheld <- performance$n_withheld %||% 0L
   sentences(
-    if (has_calls(performance)) sprintf("%s is %s.", measure_title(performance), describe_accuracy(performance)),
+    if (has_calls(performance)) {
+      sprintf("%s is %s.", measure_title(performance), describe_accuracy(performance))
+    },
     if (n_withheld > 0L) {
       judged <- count_of(nrow(performance$predictions), judged_noun(performance))
       sprintf("No call was made for %d of %s.", n_withheld, judged)
@@ -151,7 +155,10 @@ performance_section <- function(x, title) {
     html_text(
       describe_outcome(performance),
       if (!performance$nested) {
-        c(sprintf("The samples are %s.", kind$describe_tested(performance$predictions)), describe_added_value(performance))
+        c(
+          sprintf("The samples are %s.", kind$describe_tested(performance$predictions)),
+          describe_added_value(performance)
+        )
       }
     ),
     html_table(list(`Why no call was made` = names(reasons), Samples = c(reasons))),

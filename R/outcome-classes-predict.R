@@ -167,7 +167,9 @@ explain_classes <- function(networks, judged, terms) {
   by_marker <- marker_contributions(networks, replace(judged$values, judged$unknown, NA), contrast)
   list(
     contributions = do.call(cbind, c(list(by_marker), lapply(terms, between))),
-    about = list(class = networks$classes[contrast[, 1L]], against = networks$classes[contrast[, 2L]]),
+    about = list(
+      class = networks$classes[contrast[, 1L]], against = networks$classes[contrast[, 2L]]
+    ),
     total = list(log_odds = between(scores))
   )
 }

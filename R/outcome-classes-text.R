@@ -159,7 +159,9 @@ class_coefficients <- function(networks, type) {
 
 class_network_edges <- function(networks) {
   edges <- lapply(class_coefficients(networks, "effect"), effect_edges)
-  list2DF(c(list(class = rep(names(edges), each = nrow(edges[[1L]]))), do.call(rbind, unname(edges))))
+  list2DF(
+    c(list(class = rep(names(edges), each = nrow(edges[[1L]]))), do.call(rbind, unname(edges)))
+  )
 }
 
 class_graph <- function(networks, class) {

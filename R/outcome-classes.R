@@ -1,5 +1,5 @@
-# Classes: one network for each, and the lowest energy wins. The other outcome-classes-*.R files hold
-# the parts.
+# Classes: one network for each, and the lowest energy wins. The other outcome-classes-*.R files
+# hold the parts.
 
 classes_outcome <- function() {
   list(
@@ -44,7 +44,8 @@ classes_outcome <- function() {
     methods = class_methods,
     plots = c(
       network = "class_networks", markers = "marker_levels", pair = "pair", energy = "energy",
-      coefficients = "coefficients", roc = "roc", calibration = "calibration", decision = "decision",
+      coefficients = "coefficients", roc = "roc", calibration = "calibration",
+      decision = "decision",
       confusion = "confusion", size = "size", frequency = "frequency"
     ),
     figures = function(performance) {

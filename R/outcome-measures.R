@@ -34,7 +34,8 @@ with_interval <- function(estimate, influence, subject, nested) {
 
 # The same for the mean of positive `terms`, on the log scale.
 mean_with_interval <- function(terms, subject, nested) {
-  mean(terms) * exp(with_interval(0, (terms / max(mean(terms), 1e-300) - 1) / length(terms), subject, nested))
+  mean(terms) *
+    exp(with_interval(0, (terms / max(mean(terms), 1e-300) - 1) / length(terms), subject, nested))
 }
 
 fold_numbers <- function(round, fold) {
@@ -77,7 +78,8 @@ measure_titles <- c(
 measure_table <- function(performance, classes = performance$measures$class) {
   measures <- performance$measures[performance$measures$class %in% classes, ]
   is_among <- function(...) measures$measure %in% c(...)
-  is_ratio <- startsWith(measures$measure, "calibration") | is_among("hazard_ratio", "observed_expected")
+  is_ratio <- startsWith(measures$measure, "calibration") |
+    is_among("hazard_ratio", "observed_expected")
   text <- function(number) {
     shown <- sprintf("%.*f", 3L - is_ratio, round(number, 3L - is_ratio) + 0)
     shown <- ifelse(is_among("rmse", "mae", "mean_error"), plain_numbers(signif(number, 3L)), shown)

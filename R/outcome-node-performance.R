@@ -40,7 +40,9 @@ measure_node <- function(performance, horizon = NULL) {
   if (!is.null(kind[["horizon"]])) performance$horizon <- kind$horizon(performance, horizon)
   main <- rbind(unname(c(performance[[kind$measure]], performance$interval)))
   measures <- rbind(`rownames<-`(main, kind$measure), kind$measures(performance))
-  performance$measures <- measure_frame(list(replace(measures, is.nan(measures), NA)), NA_character_)
+  performance$measures <- measure_frame(
+    list(replace(measures, is.nan(measures), NA)), NA_character_
+  )
   performance
 }
 

@@ -109,14 +109,18 @@ node_marker_effects <- function(networks, log_base = NULL) {
   columns <- match(networks$panel, colnames(networks$training$mean))
   effects <- lapply(networks$training$effects, `[`, columns)
   list2DF(c(
-    list(direction = direction_of(effects$effect)), effects, list(missing = missing_shares(networks))
+    list(direction = direction_of(effects$effect)), effects,
+    list(missing = missing_shares(networks))
   ))
 }
 
 glance_node <- function(networks, performance) {
   measure <- outcome_of(networks)$measure
   list2DF(c(
-    list(outcome = networks$outcome, n_samples = sum(networks$counts), n_markers = length(networks$panel)),
+    list(
+      outcome = networks$outcome, n_samples = sum(networks$counts),
+      n_markers = length(networks$panel)
+    ),
     stats::setNames(list(performance[[measure]] %||% NA_real_), measure),
     as.list(performance$interval %||% c(lower = NA_real_, upper = NA_real_))
   ))

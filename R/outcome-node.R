@@ -3,13 +3,16 @@
 # `own` has the fields of outcome-table.R that differ between the two, and:
 #   node(response, clinical, cohort)   what the `clinical` scores leave of each sample's outcome
 #   smoothing                          the weight of the ridge that steadies that node, or 0
-#   link(tested, study, selection)     from a panel's score to the outcome: its `slope`, its `centre`
+#   link(tested, study, selection)     from a panel's score to the outcome: a `slope`, a `centre`,
 #                                      and what else predictions need
 #   agreement(response, called, fold)  the main measure's `estimate`, and each row's `influence`
 #   bounds(estimate, reach, n)         its interval
-#   measures(performance, ...)         a matrix of all measures, with their intervals
+#   fitted_measure(response, score, clinical)  that measure on the samples that a score was fit to
+#   measures(performance)              a matrix of the other measures, with their intervals
+#   horizon(performance, horizon)      NULL, or the time at which some of them are taken
 #   marker_tests(study, values, threads)  each marker's `effect`, its `error` and their `df`
-#   as_given(response)                 the outcome as a user would write it
+#   response_columns, as_given(response)  its columns, and the outcome as a user would write it
+#   describe_node(networks), summary   words for a plot of the network, and for a methods paragraph
 node_outcome <- function(own) {
   shared <- list(
     check_arguments = check_node_arguments, gather = gather_for_node, choose = choose_node_panels,
@@ -22,13 +25,16 @@ node_outcome <- function(own) {
     finish = add_strata_networks, score_panels = score_node_panels, screen = screen_for_node,
     conclude = conclude_node,
     call = function(networks, scores, withheld) networks$link$centre + unname(scores[, 1L]),
-    explain = explain_node, explained = "estimate", coefficients = node_coefficients, edges = node_edges,
-    graph = node_graph, nodes = node_names, n_networks = function(networks) 1L, effects = node_effects, marker_effects = node_marker_effects,
+    explain = explain_node, explained = "estimate", coefficients = node_coefficients,
+    edges = node_edges,
+    graph = node_graph, nodes = node_names, n_networks = function(networks) 1L,
+    effects = node_effects, marker_effects = node_marker_effects,
     forced = "forced", estimate = node_estimate, performance = node_performance,
     brief = function(study, tested) node_estimate(study, tested, tested$called, TRUE)[1L],
     without_calls = node_without_calls,
     truth = function(cohort) as.data.frame(cohort$response),
-    withheld_as = "an average patient's", format = two_decimals, describe_model = function(networks) "a network with the outcome as a node",
+    withheld_as = "an average patient's", format = two_decimals,
+    describe_model = function(networks) "a network with the outcome as a node",
     heading = function(networks) "A network with the outcome as a node",
     print = print_node_performance, tidy = function(performance) performance$measures[-2L],
     glance = glance_node, methods = node_methods
@@ -87,7 +93,9 @@ clinical_part <- function(study, steps, rows) {
 # With mean 0 and mean square 1. An outlier counts only up to its fence.
 standard_node <- function(study, rows, clinical) {
   response <- study$response[rows, , drop = FALSE]
-  node <- c(within_fences(cbind(outcome_of(study)$node(response, clinical, study[["cohort"]][rows]))))
+  node <- c(
+    within_fences(cbind(outcome_of(study)$node(response, clinical, study[["cohort"]][rows])))
+  )
   node <- node - mean(node)
   node / max(sqrt(mean(node^2)), .Machine$double.xmin)
 }
@@ -98,7 +106,9 @@ pool_for_node <- function(values, study, rows, node, n_candidates, inner_tests, 
   inner_nodes <- vapply(inner_tests, FUN.VALUE = node, function(test) {
     replace(0 * node, -test, standard_node(study, rows[-test], double(length(rows) - length(test))))
   })
-  strength <- abs(.Call(ffi_rank_correlations, values, rows, cbind(node, inner_nodes), engine(threads)))
+  strength <- abs(
+    .Call(ffi_rank_correlations, values, rows, cbind(node, inner_nodes), engine(threads))
+  )
   n_pooled <- min(max(pool_size, n_candidates), ncol(values))
   lapply(seq_len(ncol(strength)), function(k) order(-strength[, k])[seq_len(n_pooled)])
 }
@@ -114,7 +124,8 @@ node_moments <- function(values, study, rows, pool, node, threads) {
   if (!is.null(study[["cohort"]])) {
     site <- as.integer(droplevels(study$cohort[rows]))
     unexplained <- pmax(1 - with_node^2, 1e-8)
-    target <- target * consistent_shares(outer(node, with_node), moments$standard, site, unexplained)
+    target <- target *
+      consistent_shares(outer(node, with_node), moments$standard, site, unexplained)
   }
   smoothing <- outcome_of(study)$smoothing * length(pool) / n_subjects
   if (smoothing > 0) target <- target - smoothing * ridge_solve(among, smoothing, target, threads)
@@ -221,7 +232,9 @@ score_node_panels <- function(selection, recipe, run) {
   selection$shortlist <- list(panels = unlist(found[selection$size], recursive = FALSE))
   values <- selection$values[selection$rows, , drop = FALSE]
   kind <- outcome_of(recipe)
-  panels <- lapply(seq_along(selection$shortlist$panels), fit_node, selection = selection, model = NULL)
+  panels <- lapply(
+    seq_along(selection$shortlist$panels), fit_node, selection = selection, model = NULL
+  )
   figure <- vapply(panels, FUN.VALUE = 0, function(panel) {
     kind$fitted_measure(selection$response, c(node_scores(list(panel), values)), selection$clinical)
   })

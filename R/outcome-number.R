@@ -2,7 +2,8 @@
 
 number_outcome <- function() {
   node_outcome(list(
-    claims = are_no_classes, read = read_number, check = check_number_varies, strata = number_halves,
+    claims = are_no_classes, read = read_number, check = check_number_varies,
+    strata = number_halves,
     site_strata = function(networks, response) {
       as_class(1L + (response[, 1L] > networks$link$middle), networks$classes)
     },
@@ -19,7 +20,10 @@ number_outcome <- function() {
     },
     explanation = function(rows, title) {
       estimate <- sprintf("%s is about %s", title, plain_numbers(signif(rows$estimate[[1L]], 3L)))
-      list(origin = rows$constant[[1L]], guide = "The dashed line is the mean of training.", sides = c("Raises it", "Lowers it"), axis = title, verdict = estimate)
+      list(
+        origin = rows$constant[[1L]], guide = "The dashed line is the mean of training.",
+        sides = c("Raises it", "Lowers it"), axis = title, verdict = estimate
+      )
     },
     measure = "r_squared", order_measure = "correlation", measure_name = "R squared",
     measure_note = "R squared is one less the mean squared error over the outcome's variance.",
@@ -32,11 +36,15 @@ number_outcome <- function() {
       explained_variance(response, response[, 1L] - left)$estimate
     },
     measures = number_measures,
-    can_measure = function(cohort, rows) length(rows) > 2L && stats::sd(cohort$response[rows, ]) > 0,
+    can_measure = function(cohort, rows) {
+      length(rows) > 2L && stats::sd(cohort$response[rows, ]) > 0
+    },
     needs = "three or more samples, whose outcomes differ",
     chance = function(x) 0, tolerable_loss = 0.02,
     facts = function(networks) {
-      list(Outcome = sprintf("%s, a number (%d samples)", networks$outcome_name, sum(networks$counts)))
+      list(
+        Outcome = sprintf("%s, a number (%d samples)", networks$outcome_name, sum(networks$counts))
+      )
     },
     effect_columns = function(markers, networks) {
       list(c("As it rises", markers$direction), c("Slope", sprintf("%+.3g", markers$effect)))
@@ -52,7 +60,9 @@ number_outcome <- function() {
       network = "outcome_network", observed = "observed", markers = "marker_trends", size = "size",
       frequency = "frequency"
     ),
-    figures = function(performance) c(observed = "Observed against predicted")[!is.na(performance$r_squared)],
+    figures = function(performance) {
+      c(observed = "Observed against predicted")[!is.na(performance$r_squared)]
+    },
     describe_tested = function(predictions) format_count(nrow(predictions))
   ))
 }
@@ -68,7 +78,9 @@ are_no_classes <- function(given, subject, fewest) {
   }
   are_codes <- length(distinct) <= most_class_codes && distinct[[1L]] %in% 0:1 &&
     all(diff(distinct) == 1)
-  is_first <- !duplicated(match(given, distinct) + length(distinct) * as.double(subject %||% seq_along(given)))
+  is_first <- !duplicated(
+    match(given, distinct) + length(distinct) * as.double(subject %||% seq_along(given))
+  )
   are_classes <- min(tabulate(match(given[is_first], distinct))) >= fewest
   if (are_classes && !are_codes) {
     inform("The {length(distinct)} values of {.arg y} are taken as classes. For a number, set
@@ -110,7 +122,9 @@ check_number_varies <- function(response, subject, fewest) {
   if (length(unique(response[known])) == 1L) {
     abort("{.arg y} is {response[known][[1L]]} in every sample, so there is nothing to predict.")
   }
-  sizes <- if (length(known) > 0L) subjects_per_class(number_halves(response)[known], subject[known])
+  sizes <- if (length(known) > 0L) {
+    subjects_per_class(number_halves(response)[known], subject[known])
+  }
   if (length(known) > 0L && min(sizes) < fewest) {
     unit <- if (is.null(subject)) "sample" else "subject"
     abort(c(
@@ -134,7 +148,9 @@ link_to_number <- function(tested, study, selection) {
   score <- c(tested$raw)
   left <- (study$response[tested$rows, 1L] - mean(y) - c(tested$clinical %||% 0)) / unit
   estimate <- sum(score * left) / sum(score^2)
-  slope <- positive_slope(estimate, n * mean(score^2) / max(mean((left - estimate * score)^2), 1e-12))
+  slope <- positive_slope(
+    estimate, n * mean(score^2) / max(mean((left - estimate * score)^2), 1e-12)
+  )
   reach <- if (n > 1L) error_reach(left - slope * score, n) else stats::qt(0.975, length(y) - 1L)
   ends <- c(max(y[as.integer(selection$y) == 1L]), min(y[as.integer(selection$y) == 2L]))
   list(slope = unit * slope, centre = mean(y), reach = unit * reach, middle = mean(ends))
@@ -192,12 +208,16 @@ number_measures <- function(performance) {
     correlation = tanh(interval(atanh(r), on_r / (1 - r^2))),
     calibration_slope = interval(slope, x * (y - slope * x) / sum(x^2)),
     mean_error = interval(mean(errors), (errors - mean(errors)) / length(errors)),
-    coverage = share_interval(covered, effective_count(made$subject), normal_reach(performance$nested))
+    coverage = share_interval(
+      covered, effective_count(made$subject), normal_reach(performance$nested)
+    )
   )
 }
 
 describe_errors <- function(performance, source) {
-  estimates <- measure_table(performance)$estimate[match(c("rmse", "coverage"), performance$measures$measure)]
+  estimates <- measure_table(performance)$estimate[match(
+    c("rmse", "coverage"), performance$measures$measure
+  )]
   c(paste("From", source), sprintf(
     "The root mean squared error is %s, and the 95%% prediction intervals held %s of the values.",
     estimates[[1L]], estimates[[2L]]

@@ -1,10 +1,10 @@
 # What the selection of a panel is, for every kind of outcome.
 
 # Everything that learns from outcomes happens in select_panels(), on `rows` alone, so that a fold
-# redoes all of it by calling this again. A selection has the `preparation`; the prepared `values` of
-# the candidates, for every sample, with their `reason` and `partner`; the `shortlist` of panels, best
-# first; and the fitted `panels` in use. `pooled` stands in for the screen, if that was done with
-# another; `inner_pools` are those for `inner_tests`.
+# redoes all of it by calling this again. A selection has the `preparation`; the prepared `values`
+# of the candidates, for every sample, with their `reason` and `partner`; the `shortlist` of panels,
+# best first; and the fitted `panels` in use. `pooled` stands in for the screen, if that was done
+# with another; `inner_pools` are those for `inner_tests`.
 select_panels <- function(study, rows, recipe, run, prepared = NULL, inner_tests = NULL,
                           pooled = NULL) {
   prepared <- prepared %||% prepare_for_panel(study, rows, recipe)
@@ -14,7 +14,8 @@ select_panels <- function(study, rows, recipe, run, prepared = NULL, inner_tests
 }
 
 # As prepare_study(), with the model of any clinical columns.
-prepare_for_panel <- function(study, rows, recipe, prepared = prepare_study(study, rows, recipe$include)) {
+prepare_for_panel <- function(study, rows, recipe,
+                              prepared = prepare_study(study, rows, recipe$include)) {
   if (!is.null(study$clinical)) {
     prepared$steps$clinical$weights <- learn_clinical_weights(prepared$steps$clinical, study, rows)
   }
@@ -92,9 +93,9 @@ held_out_raw <- function(study, selection, test, model) {
   function(panels) raw_scores(panels, values, unknown & has_probabilities(model), model)
 }
 
-# For each marker, the share of its `pattern` in the `activation` that its worst cohort shows. Cohorts
-# count as worse only as far as they differ by more than sampling error. `site` numbers the cohorts,
-# and `variance` is what the pattern leaves.
+# For each marker, the share of its `pattern` in the `activation` that its worst cohort shows.
+# Cohorts count as worse only as far as they differ by more than sampling error. `site` numbers the
+# cohorts, and `variance` is what the pattern leaves.
 consistent_shares <- function(pattern, activation, site, variance) {
   pattern <- pattern - (rowsum(pattern, site) / tabulate(site))[site, , drop = FALSE]
   # Each cohort's slope on the pattern, and its precision.

@@ -10,8 +10,8 @@
 # To fit it:
 #   check_arguments(given)                refuses the arguments that mean nothing for it
 #   clinical(design, study, rows)         each term's weight in the scores, with a unit normal prior
-#   gather(study, rows, recipe, threads, prepared, inner_tests, pooled), choose(selection, recipe,
-#   run)                                  the candidates, and then the panels: see select_panels()
+#   gather(study, rows, recipe, threads, prepared, inner_tests, pooled)  the candidates
+#   choose(selection, recipe, run)        the panels: see select_panels()
 #   fit(selection, model, position)       the panel at a place in the shortlist; NULL is all
 #   raw_scores(panels, values, unknown, model)  a matrix with a row a sample
 #   calibrate(tested, study, selection)   what inner folds' `raw` and `clinical` scores teach
@@ -26,22 +26,21 @@
 #   call(networks, scores, withheld)      one class, number or log hazard a sample
 #   details(networks, called, unknown)    NULL, or further columns of a table of predictions
 #   types, predict(networks, judged, type, times), columns(networks, judged)
-#   explain(networks, judged, terms), explanation(rows, title)
-#   coefficients(networks, type), edges(networks), graph(networks, class)
+#   explain(networks, judged, terms), its `explained` columns, and explanation(rows, title)
+#   coefficients(networks, type), edges(networks), graph(networks, class), nodes(networks)
 #   effects(study, values)                NULL, or what marker_effects(networks, log_base) needs
 # To score it, where `tested` has the `row`, `round`, `fold`, `scores` and `called` of each call:
-#   measure, forced                       fields of a performance: the main measure, and the same
-#                                         with no prior and no call withheld
-#   estimate(study, tested, called, nested)  a list of that measure and its `interval`
-#   performance(study, tested, networks, nested), brief(study, tested)
-#   can_measure(cohort, rows), without_calls(performance), truth(cohort)
-#   chance(x), tolerable_loss
+#   measure, forced, order_measure        the main measure; the same with no prior and no call
+#                                         withheld; and one that a shifted cohort leaves intact
+#   estimate(study, tested, called, nested)  a list of the main measure and its `interval`
+#   performance(study, tested, networks, nested), brief(study, tested), without_calls(performance)
+#   can_measure(cohort, rows), and what that `needs`; truth(cohort); chance(x); tolerable_loss
 # To show it:
-#   measure_name, format(measure), facts(networks), describe_model(networks)
-#   effect_columns(markers, networks), describe(performance), describe_gain
-#   print(performance), tidy(performance), glance(networks, performance), methods(fit, networks)
+#   words: measure_name, gain_title, withheld_as, measure_note, effect_note, reason_note
+#   of networks: facts(), heading(), describe_model(), n_networks(), effect_columns(markers, ...)
+#   of a performance: describe(..., source), print(), tidy(), and the titles of its figures()
+#   format(measure), describe_tested(predictions), glance(networks, performance), methods(fit, ...)
 #   plots                                 for each type of plot, the name of its drawing
-#   figures                               the titles of those that a report shows
 outcome_kinds <- built_once(function() {
   list(time = time_outcome(), number = number_outcome(), classes = classes_outcome())
 })

@@ -83,8 +83,8 @@ cox_tests <- function(study, values, threads) {
   c(tests, list(df = length(unique(merged$subject)) - 1))
 }
 
-# The cumulative `hazard` at a few `time`s, between which it is linear. A fit is shared, so each time
-# is the mean over several patients' events, and the last is the longest follow-up, rounded up.
+# The cumulative `hazard` at a few `time`s, between which it is linear. A fit is shared, so each
+# time is the mean over several patients' events, and the last is the longest follow-up, rounded up.
 baseline_hazard <- function(response, log_hazard, subject) {
   cumulative <- cox_at(follow_up(response), log_hazard)$hazard
   time <- response[, 1L]

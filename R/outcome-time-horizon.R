@@ -36,15 +36,21 @@ choose_horizon <- function(performance, horizon) {
   events <- made$time[made$event == 1]
   trained <- max(unlist(lapply(performance$links, function(link) link$hazard$time)))
   if (is.null(horizon)) {
-    middle <- stats::quantile(events[events <= max(trained, min(events))], 0.5, names = FALSE, type = 1L)
+    middle <- stats::quantile(
+      events[events <= max(trained, min(events))], 0.5, names = FALSE, type = 1L
+    )
     rounded <- signif(middle, 2:3)
-    return(performance$horizon %||% c(rounded[rounded >= min(events) & rounded < max(made$time)], middle)[[1L]])
+    return(
+      performance$horizon %||%
+        c(rounded[rounded >= min(events) & rounded < max(made$time)], middle)[[1L]]
+    )
   }
   horizon <- check_number(horizon, min = 0)
   if (horizon < min(events) || horizon > trained || !any(outlasts(made, horizon))) {
     abort(c(
       "{.arg horizon} must have events before it, and patients followed beyond it.",
-      i = "Events start at {signif(min(events), 3L)}, and follow-up ends at {signif(min(max(made$time), trained), 3L)}."
+      i = "Events start at {signif(min(events), 3L)}, and follow-up ends at
+           {signif(min(max(made$time), trained), 3L)}."
     ))
   }
   horizon
@@ -108,7 +114,8 @@ time_measures <- function(performance) {
     kaplan_meier(made$time, made$event), performance$horizon, error_inflation(made, nested)
   )
   rbind(
-    hazard_ratio = exp(cox_term(made$group == "high")), calibration_slope = cox_term(made$predicted),
+    hazard_ratio = exp(cox_term(made$group == "high")),
+    calibration_slope = cox_term(made$predicted),
     auc = horizon_auc(made, nested),
     brier = mean_with_interval(made$weight * (made$is_case - made$risk)^2, made$subject, nested),
     observed_expected = (1 - unlist(observed[c(1L, 3L, 2L)], use.names = FALSE)) / mean(made$risk)

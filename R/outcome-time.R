@@ -10,7 +10,9 @@ time_outcome <- function() {
     },
     response_columns = c("time", "event"),
     as_given = function(response) {
-      structure(response, dimnames = list(NULL, c("time", "status")), type = "right", class = "Surv")
+      structure(
+        response, dimnames = list(NULL, c("time", "status")), type = "right", class = "Surv"
+      )
     },
     node = deviance_residuals, smoothing = time_smoothing,
     clinical = function(design, study, rows) {
@@ -29,12 +31,13 @@ time_outcome <- function() {
     explanation = function(rows, title) {
       hazard <- plain_numbers(signif(exp(rows$estimate[[1L]]), 2L))
       list(
-        origin = 0, guide = "The dashed line is the usual hazard.", sides = c("Sooner", "Later"), axis = "Log relative hazard",
+        origin = 0, guide = "The dashed line is the usual hazard.", sides = c("Sooner", "Later"),
+        axis = "Log relative hazard",
         verdict = paste(hazard, "times the usual hazard")
       )
     },
     measure = "c_index", order_measure = "c_index", measure_name = "Harrell's C",
-    measure_note = "Harrell's C is the share of pairs, within folds, whose events were ranked right.",
+    measure_note = "Harrell's C is the share of comparable pairs that were ranked right.",
     agreement = concordance, bounds = share_bounds,
     fitted_measure = function(response, score, clinical) {
       slope <- fit_cox(follow_up(response), cbind(score), clinical, weak_ridge)$effect
@@ -54,7 +57,9 @@ time_outcome <- function() {
       ))
     },
     effect_columns = function(markers, networks) {
-      list(c("At high risk", markers$direction), c("Hazard ratio", two_decimals(exp(markers$effect))))
+      list(
+        c("At high risk", markers$direction), c("Hazard ratio", two_decimals(exp(markers$effect)))
+      )
     },
     effect_note = "A hazard ratio is for one standard deviation of that marker alone.",
     describe_node = function(networks) "the hazard, so a positive link means sooner",
@@ -62,8 +67,9 @@ time_outcome <- function() {
     summary = paste(
       "The outcome's node was its deviance residual, smoothed by a ridge regression on the kept",
       "markers. Inner folds repeated the selection, and a Cox regression on their held-out scores,",
-      "with Efron's rule for ties, gave the log hazard and the baseline. Risk groups were cut at the",
-      "training median. Measures at a horizon weigh patients by the inverse chance of being followed."
+      "with Efron's rule for ties, gave the log hazard and the baseline. Risk groups were cut at",
+      "the training median. Measures at a horizon weigh patients by the inverse of their chance of",
+      "being followed."
     ),
     plots = c(
       network = "outcome_network", survival = "risk_groups", forest = "forest",
@@ -71,7 +77,9 @@ time_outcome <- function() {
       size = "size", frequency = "frequency"
     ),
     figures = function(performance) {
-      c(survival = "Risk groups", roc = "ROC curve", calibration = "Calibration")[!is.na(performance$c_index)]
+      c(
+        survival = "Risk groups", roc = "ROC curve", calibration = "Calibration"
+      )[!is.na(performance$c_index)]
     },
     describe_tested = function(predictions) {
       paste0(format_count(nrow(predictions)), ", with ", count_of(sum(predictions$event), "event"))
@@ -81,26 +89,39 @@ time_outcome <- function() {
 
 # A time or an event by itself would be read as if nobody were censored.
 doubt_censoring <- function(given, titles, study) {
-  if (length(titles) != 1L || inherits(given, "Surv") || !names_follow_up(titles)) {
-    return(invisible())
-  }
-  n_distinct <- function(column) length(unique(column[!is.na(column)]))
-  is_event <- n_distinct(given) <= 2L
-  others <- setdiff(c(names(study$samples), colnames(study$values)), titles)
-  others <- others[!grepl("[0-9]$", others, perl = TRUE, useBytes = TRUE)]
-  partner <- Find(x = others[names_follow_up(others) | tolower(others) == "status"], function(title) {
-    column <- sample_column(study, title, "y")
-    if (is_event) is.numeric(column) && n_distinct(column) > 10L else n_distinct(column) == 2L
-  })
-  if (!is.null(partner) && (is_event || is.numeric(given))) {
-    pair <- vapply(rlang::syms(c(titles, partner)[if (is_event) 2:1 else 1:2]), deparse, "", backtick = TRUE)
+  is_named <- length(titles) == 1L && !inherits(given, "Surv") && names_follow_up(titles)
+  is_event <- is_named && count_distinct(given) <= 2L
+  partner <- if (is_event || is_named && is.numeric(given)) find_partner(study, titles, is_event)
+  if (!is.null(partner)) {
+    pair <- rlang::syms(if (is_event) c(partner, titles) else c(titles, partner))
     ask(c(
       "{quote_some(titles)} and {quote_some(partner)} look like follow-up, and {.arg y} names one.",
-      i = "For a time to an event, give {.code y = ~ Surv({pair[[1L]]}, {pair[[2L]]})}.",
-      i = "If nobody was censored, set
-           {.code outcome = \"{if (is_event) 'classes' else 'number'}\"}."
+      i = "For a time to an event, give {.code y = ~ {deparse1(rlang::call2('Surv', !!!pair))}}.",
+      i = paste0(
+        "If nobody was censored, set {.code outcome = \"", if (is_event) "classes" else "number",
+        "\"}."
+      )
     ))
   }
+}
+
+count_distinct <- function(column) {
+  length(unique(column[!is.na(column)]))
+}
+
+# The title of a column of times that goes with an event, or of events that goes with a time.
+find_partner <- function(study, title, is_event) {
+  others <- setdiff(c(names(study$samples), colnames(study$values)), title)
+  # Most genes end in a digit.
+  others <- others[!grepl("[0-9]$", others, perl = TRUE, useBytes = TRUE)]
+  Find(x = others[names_follow_up(others) | tolower(others) == "status"], function(other) {
+    column <- sample_column(study, other, "y")
+    if (is_event) {
+      is.numeric(column) && count_distinct(column) > 10L
+    } else {
+      count_distinct(column) == 2L
+    }
+  })
 }
 
 read_time <- function(given, samples, levels) {
@@ -109,11 +130,14 @@ read_time <- function(given, samples, levels) {
   }
   if (!identical(attr(given, "type"), "right")) {
     abort(c(
-      "Only right-censored times can be used, and {.arg y} is of the type {.val {attr(given, 'type')}}.",
+      "Only right-censored times can be used, and {.arg y} is of the type
+       {.val {attr(given, 'type')}}.",
       i = "Give {.code Surv(time, event)}, with a 1 or {.code TRUE} for each event."
     ))
   }
-  response <- matrix(as.double(unclass(given)), ncol = 2L, dimnames = list(NULL, c("time", "event")))
+  response <- matrix(
+    as.double(unclass(given)), ncol = 2L, dimnames = list(NULL, c("time", "event"))
+  )
   faults <- list(
     "is missing or infinite" = !is.finite(response[, 1L]), "is negative" = response[, 1L] < 0,
     "has no status, or one that is neither an event nor a censoring" = is.na(response[, 2L])
@@ -170,7 +194,8 @@ link_to_time <- function(tested, study, selection) {
   log_hazard <- slope * c(node_scores(selection$panels, own)) + selection$clinical
   cut <- middle_of(log_hazard)
   # Training samples fit the panel too well to show the baseline.
-  log_hazard[match(tested$rows, selection$rows)] <- slope * c(tested$raw) + c(tested$clinical %||% 0)
+  log_hazard[match(tested$rows, selection$rows)] <- slope * c(tested$raw) +
+    c(tested$clinical %||% 0)
   list(
     slope = slope, centre = 0, cut = cut, n_events = as.integer(sum(response[, 2L])),
     hazard = baseline_hazard(response, log_hazard, subject_codes(selection$y, selection$subject))

@@ -86,7 +86,9 @@ affordable_sets <- function(cost, include, smallest) {
 search_among <- function(markers, study, prepared, recipe, run) {
   prepared$values <- prepared$values[, colnames(prepared$values) %in% markers, drop = FALSE]
   kind <- outcome_of(study)
-  kind$score_panels(kind$gather(study, seq_along(study$y), recipe, run$threads, prepared), recipe, run)
+  kind$score_panels(
+    kind$gather(study, seq_along(study$y), recipe, run$threads, prepared), recipe, run
+  )
 }
 
 list_alternatives <- function(found, own, cost, top, tolerable_loss) {

@@ -47,7 +47,9 @@ nested_performance <- function(study, splits, recipe, run) {
     scores = stacked("scores"), called = unlist(each("called")), clinical = stacked("clinical"),
     details = stacked("details"), links = each("link")
   ))
-  performance <- kind$performance(study, tested, c(recipe$model, recipe[c("prior", "positive")]), TRUE)
+  performance <- kind$performance(
+    study, tested, c(recipe$model, recipe[c("prior", "positive")]), TRUE
+  )
   estimate <- function(called) kind$estimate(study, tested, called, nested = TRUE)
   performance$n_withheld <- sum(unlist(each("withheld")))
   performance[[kind$forced]] <- estimate(unlist(each("forced")))[[1L]]
@@ -66,7 +68,9 @@ evaluate_split <- function(split, data, threads, so_far) {
   recipe <- data$recipe
   kind <- outcome_of(recipe)
   study <- restratify(data$study, split$train)
-  selection <- train_panels(study, split$train, recipe, run_inside(threads), nested_calibration_folds)
+  selection <- train_panels(
+    study, split$train, recipe, run_inside(threads), nested_calibration_folds
+  )
   checked <- check_held_out(study, selection, split$test, recipe)
   networks <- checked$networks
   scores_of <- held_out_scorer(study, selection, split$test, recipe$model)

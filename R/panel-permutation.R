@@ -63,7 +63,9 @@ shuffled_accuracy <- function(shard, data, threads, so_far) {
 print.permutation_test <- function(x, ...) {
   kind <- outcome_of(x)
   writeLines(c(
-    sprintf("Permutation test of the nested %s, %s shuffles", kind$measure_name, format_count(x$times)),
+    sprintf(
+      "Permutation test of the nested %s, %s shuffles", kind$measure_name, format_count(x$times)
+    ),
     sprintf(
       "Observed %s; shuffled %s on average; p = %.3g",
       kind$format(x$observed), kind$format(mean(x$null)), x$p_value

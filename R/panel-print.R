@@ -124,7 +124,8 @@ estimate_lines <- function(fit) {
   }
   kind <- outcome_of(fit)
   source <- sprintf(
-    "nested cross-validation, %s; chance is %s.", describe_folds(fit), kind$format(kind$chance(performance))
+    "nested cross-validation, %s; chance is %s.", describe_folds(fit),
+    kind$format(kind$chance(performance))
   )
   patients <- if (!is.null(performance$cohorts)) {
     "from another cohort"
@@ -134,8 +135,11 @@ estimate_lines <- function(fit) {
     "at the training site"
   }
   c(
-    sprintf("%s on new patients %s: %s", measure_title(fit), patients, describe_accuracy(performance)),
-    kind$describe(performance, source), describe_withheld(performance), describe_added_value(performance),
+    sprintf(
+      "%s on new patients %s: %s", measure_title(fit), patients, describe_accuracy(performance)
+    ),
+    kind$describe(performance, source), describe_withheld(performance),
+    describe_added_value(performance),
     if (!beats_chance(performance)) {
       "These data do not show that the panel beats chance."
     } else {
@@ -189,10 +193,10 @@ withheld_lines <- function(performance) {
     utils::head(sprintf("  %s (%d)", names(reasons), reasons), 5L),
     if (!has_calls(performance)) {
       kept <- outcome_of(performance)$order_measure
-      sprintf(
-        "So only the order of the samples is measured: %s %.2f. align_panel() moves the fit to %s",
-        measure_titles[[kept]], mean(performance$measures$estimate[performance$measures$measure == kept]),
-        "another site."
+      estimate <- mean(performance$measures$estimate[performance$measures$measure == kept])
+      c(
+        sprintf("So there is no accuracy, but %s is %.2f.", measure_titles[[kept]], estimate),
+        "align_panel() moves the fit to another site."
       )
     }
   )
@@ -241,7 +245,10 @@ print.summary.class_networks <- function(x, ...) {
 summary.regulanet <- function(object, ...) {
   check_dots_empty(...)
   fit <- current_fit(object)
-  structure(list(fit = fit, by_size = size_table(fit) %||% fit$performance$by_size), class = "summary.regulanet")
+  structure(
+    list(fit = fit, by_size = size_table(fit) %||% fit$performance$by_size),
+    class = "summary.regulanet"
+  )
 }
 
 #' @export

@@ -181,7 +181,9 @@ new_regulanet <- function(study, selection, recipe, run) {
   fit <- list(
     format_version = fit_format_version, panel = networks$panel,
     markers = cbind(markers, kind$marker_effects(networks)), networks = networks, screen = screen,
-    search = if (is.numeric(recipe$size) && !is.null(kind$search)) kind$search(selection, recipe, run),
+    search = if (is.numeric(recipe$size) && !is.null(kind$search)) {
+      kind$search(selection, recipe, run)
+    },
     performance = NULL, recipe = recipe, study = study
   )
   structure(c(fit, outcome_fields(study)), class = "regulanet")

@@ -49,7 +49,8 @@ learn_calibration <- function(study, selection, tests, recipe, run, prepared) {
   )
   stacked <- function(field) do.call(rbind, lapply(held_out, `[[`, field))
   tested <- list(
-    rows = unlist(lapply(splits, `[[`, "test")), raw = stacked("raw"), clinical = stacked("clinical")
+    rows = unlist(lapply(splits, `[[`, "test")), raw = stacked("raw"),
+    clinical = stacked("clinical")
   )
   outcome_of(study)$calibrate(tested, study, selection)
 }

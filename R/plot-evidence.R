@@ -30,7 +30,9 @@ permutation_plot <- function(x, ...) {
     ggplot2::scale_y_continuous(breaks = whole_breaks, expand = c(0, 0, 0.05, 0)) +
     ggplot2::labs(
       x = paste("Nested", kind$measure_name), y = "Shuffles",
-      subtitle = sprintf("True labels (the line): %s, p = %.2g", kind$format(x$observed), x$p_value),
+      subtitle = sprintf(
+        "True labels (the line): %s, p = %.2g", kind$format(x$observed), x$p_value
+      ),
       caption = sprintf("The whole pipeline was redone for %s of the labels.", shuffles)
     )
 }

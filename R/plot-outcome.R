@@ -6,7 +6,9 @@ outcome_network_figure <- function(x, ..., top = 21) {
   precision <- node_precision(networks)
   partial <- -stats::cov2cor(precision)
   outcome <- ncol(partial)
-  shown <- sort(utils::head(order(-abs(partial[-outcome, outcome])), min(top, most_ring_markers - 1L)))
+  shown <- sort(
+    utils::head(order(-abs(partial[-outcome, outcome])), min(top, most_ring_markers - 1L))
+  )
   # The outcome comes first, so that it stands at the top of the ring.
   partial <- partial[c(outcome, shown), c(outcome, shown)]
   links <- index_pairs(ncol(partial))
@@ -54,7 +56,9 @@ observed_plot <- function(x, ...) {
   band <- data.frame(predicted = wide, lower = wide - reach, upper = wide + reach)
   title <- function(side) wrap_text(paste(side, performance$outcome_name), 50L)
   new_plot(data, x = "predicted") +
-    ggplot2::geom_ribbon(mapping(ymin = "lower", ymax = "upper"), band, fill = ink[["guide"]], alpha = 0.15) +
+    ggplot2::geom_ribbon(
+      mapping(ymin = "lower", ymax = "upper"), band, fill = ink[["guide"]], alpha = 0.15
+    ) +
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
     sample_points(nrow(data), mapping(y = "truth", colour = "covered", shape = "covered")) +
     group_scales(groups) +
@@ -72,7 +76,9 @@ observed_plot <- function(x, ...) {
 # The `marker` and `level` of each measured value of the panel or of `markers`, with its `row`.
 marker_levels <- function(x, markers) {
   panel <- networks_of(x)$panel
-  shown <- check_plotted(markers %||% utils::head(panel, most_level_panels), colnames(x$study$values))
+  shown <- check_plotted(
+    markers %||% utils::head(panel, most_level_panels), colnames(x$study$values)
+  )
   values <- training_levels(x, shown)
   data <- data.frame(
     marker = in_order(shown_names(x, shown)[col(values)]), level = c(values), row = c(row(values))
@@ -82,8 +88,8 @@ marker_levels <- function(x, markers) {
     if (is.null(markers)) {
       describe_shown("The first %s of %s markers are shown.", most_level_panels, length(panel))
     },
-    "These are the training samples, in which the panel's markers look better than they will in new",
-    "ones.", describe_adjustment(x), describe_filled(x, shown, drawn = FALSE)
+    "These are the training samples, in which the panel's markers look better than they will",
+    "in new ones.", describe_adjustment(x), describe_filled(x, shown, drawn = FALSE)
   ))
 }
 

@@ -9,7 +9,10 @@ survival_steps <- function(time, event, inflation = 1) {
   curve <- kaplan_meier(time, event)
   times <- c(0, curve$time)
   steps <- survival_at(curve, replace(times, 1L, -1), inflation)
-  cbind(steps, time = times, until = c(curve$time, max(time)), is_censored = c(FALSE, curve$time %in% time[event == 0]))
+  cbind(
+    steps, time = times, until = c(curve$time, max(time)),
+    is_censored = c(FALSE, curve$time %in% time[event == 0])
+  )
 }
 
 # `steps_of(rows)` for each combination of the columns `by`, with those columns.
@@ -49,7 +52,10 @@ risk_group_plot <- function(x, ...) {
       colour = NA, alpha = 0.15
     ) +
     ggplot2::geom_point(data = steps[steps$is_censored, ], shape = 3L, size = 1.2) +
-    ggplot2::annotate("rect", xmin = -Inf, xmax = Inf, ymin = -Inf, ymax = -0.04, fill = "white", colour = ink[["guide"]], linewidth = 0.3) +
+    ggplot2::annotate(
+      "rect", xmin = -Inf, xmax = Inf, ymin = -Inf, ymax = -0.04, fill = "white",
+      colour = ink[["guide"]], linewidth = 0.3
+    ) +
     ggplot2::geom_text(mapping(label = "n"), at_risk, size = 3.2) +
     group_scales(groups, c("colour", "fill"), colours = risk_colours()) +
     ggplot2::scale_x_continuous(breaks = times, labels = plain_numbers) +
@@ -67,7 +73,9 @@ risk_group_plot <- function(x, ...) {
 describe_ratio <- function(performance) {
   ratio <- measure_of(performance, "hazard_ratio")
   if (nrow(ratio) > 0L) {
-    sprintf("Hazard ratio %.2f (95%% interval %.2f to %.2f)", ratio$estimate, ratio$lower, ratio$upper)
+    sprintf(
+      "Hazard ratio %.2f (95%% interval %.2f to %.2f)", ratio$estimate, ratio$lower, ratio$upper
+    )
   }
 }
 
@@ -90,9 +98,15 @@ forest_plot <- function(x, ..., top = 20) {
   top <- check_count(top, min = 1, max = most_named)
   networks <- networks_of(x)
   markers <- utils::head(networks$panel, top)
-  groups <- c("Alone", if (length(networks$covariates) > 0L) "With the others, adjusted" else "With the others", "Held out")
+  groups <- c(
+    "Alone",
+    if (length(networks$covariates) > 0L) "With the others, adjusted" else "With the others",
+    "Held out"
+  )
   alone <- utils::head(marker_table(networks), top)
-  data <- cbind(name = shown_names(x, markers), group = groups[[1L]], alone[c("effect", "lower", "upper")])
+  data <- cbind(
+    name = shown_names(x, markers), group = groups[[1L]], alone[c("effect", "lower", "upper")]
+  )
   if (inherits(x, "regulanet") && length(markers) > 1L) {
     data <- rbind(data, cbind(data["name"], group = groups[[2L]], joint_hazards(x, markers)))
   }
@@ -126,7 +140,9 @@ joint_hazards <- function(fit, markers) {
   clinical <- if (!is.null(steps$clinical)) {
     standardise(centred_design(steps$clinical, filled_clinical(steps$clinical, study$clinical)))
   }
-  cox <- fit_cox(follow_up(study$response, study[["cohort"]]), cbind(values, clinical), ridge = 1e-4)
+  cox <- fit_cox(
+    follow_up(study$response, study[["cohort"]]), cbind(values, clinical), ridge = 1e-4
+  )
   error <- if (is.null(study$subject)) {
     sqrt(diag(solve(cox$information, tol = 0)))
   } else {
@@ -158,11 +174,13 @@ horizon_roc_plot <- function(x, ..., horizon = NULL) {
     unit_square() +
     ggplot2::labs(
       x = "1 - specificity", y = "Sensitivity",
-      subtitle = sentences(sprintf("AUC %.2f (95%% interval %.2f to %.2f)", auc$estimate, auc$lower, auc$upper)),
+      subtitle = sentences(
+        sprintf("AUC %.2f (95%% interval %.2f to %.2f)", auc$estimate, auc$lower, auc$upper)
+      ),
       caption = sentences(
         sprintf("Cases had the event by %s.", describe_horizon(performance)),
-        "Patients are weighted to stand for those who were censored before then. The dashed line is",
-        "chance.", describe_source(x)
+        "Patients are weighted to stand for those who were censored before then.",
+        "The dashed line is chance.", describe_source(x)
       )
     )
 }
@@ -179,14 +197,19 @@ horizon_calibration_plot <- function(x, ..., horizon = NULL) {
   data <- steps_by(made, "part", function(own) {
     inflation <- error_inflation(own, performance$nested)
     free <- survival_at(kaplan_meier(own$time, own$event), performance$horizon, inflation)
-    data.frame(risk = mean(own$risk), observed = 1 - free$survival, lower = 1 - free$upper, upper = 1 - free$lower)
+    data.frame(
+      risk = mean(own$risk), observed = 1 - free$survival, lower = 1 - free$upper,
+      upper = 1 - free$lower
+    )
   })
   limits <- c(0, max(data$upper, made$risk))
   blue <- palette_colours[["blue"]]
   ratio <- measure_of(performance, "observed_expected")
   new_plot(data, x = "risk", y = "observed") +
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
-    ggplot2::geom_rug(mapping(x = "risk"), made, alpha = 0.2, linewidth = 0.3, inherit.aes = FALSE) +
+    ggplot2::geom_rug(
+      mapping(x = "risk"), made, alpha = 0.2, linewidth = 0.3, inherit.aes = FALSE
+    ) +
     ggplot2::geom_linerange(mapping(ymin = "lower", ymax = "upper"), colour = blue) +
     ggplot2::geom_point(colour = blue, size = 2.4) +
     ggplot2::scale_x_continuous(labels = percent_labels) +

@@ -1,7 +1,8 @@
 # Clinical columns in the model: they predict the outcome first, and the markers add to that. The
-# step takes the columns' linear effects out of the markers, as `adjust` does, so that a marker counts
-# only for what it adds. Beside the fields of that step it holds a `fill` for each column's gaps, and
-# the `weights` that select_panels() gives each term of the centred design, and then a constant.
+# step takes the columns' linear effects out of the markers, as `adjust` does, so that a marker
+# counts only for what it adds. Beside the fields of that step it holds a `fill` for each column's
+# gaps, and the `weights` that select_panels() gives each term of the centred design, and then a
+# constant.
 clinical_step <- function() {
   adjust <- adjust_step()
   list(

@@ -17,7 +17,8 @@ find_leaks <- function(values, y, shapes, is_mixed) {
 find_copies <- function(values, response) {
   unlist(lapply(seq_along(colnames(response)), function(k) {
     outcome <- response[, k]
-    is_high <- outcome > stats::median(outcome, na.rm = TRUE) | outcome == max(outcome, na.rm = TRUE)
+    is_high <- outcome > stats::median(outcome, na.rm = TRUE) |
+      outcome == max(outcome, na.rm = TRUE)
     open <- seq_len(ncol(values))
     # A few rows of either half rule out most columns.
     for (n in c(4L, 30L)) {
@@ -38,7 +39,8 @@ order_surprise <- function(column, outcome) {
   keeps_order <- function(x) !is.unsorted(x[order(outcome[known], x)])
   log_orders <- function(x) lfactorial(length(x)) - sum(lfactorial(tabulate(match(x, x))))
   column <- column[known]
-  (keeps_order(column) || keeps_order(-column)) * min(log_orders(column), log_orders(outcome[known]))
+  (keeps_order(column) || keeps_order(-column)) *
+    min(log_orders(column), log_orders(outcome[known]))
 }
 
 # Whether only a few of a table's columns are of this kind, so that it is not the kind it measures.

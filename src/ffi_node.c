@@ -60,7 +60,8 @@ SEXP ffi_ridge_solve(SEXP square, SEXP ridge, SEXP right, SEXP engine)
     const size_t n = (size_t)Rf_xlength(right);
     SEXP result = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)n));
     rn_ridge_solve(&context, rn_doubles_from(square, n * n, "square"), n,
-                   rn_number_from(ridge, "ridge"), rn_doubles_from(right, n, "right"), REAL(result));
+                   rn_number_from(ridge, "ridge"), rn_doubles_from(right, n, "right"),
+                   REAL(result));
     UNPROTECT(1);
     return result;
 }

@@ -50,7 +50,7 @@ test_that("with one fold, the gain and its error are DeLong's", {
   error <- sqrt(var(rowMeans(change)) * 24 / 25^2 + var(colMeans(change)) * 39 / 40^2)
   held_out <- list(row = 1:65, round = rep(1L, 65), fold = rep(1L, 65))
   expect_equal(
-    unname(added_value(list(y = y), held_out, cbind(0, full), cbind(0, base))),
+    unname(added_value(list(y = y), held_out, cbind(0, full), cbind(0, base), nested = TRUE)),
     mean(change) + c(0, -1, 1) * qnorm(0.975) * fold_overlap_widening * error
   )
 })
@@ -59,7 +59,9 @@ test_that("in a large study the clinical model is the logistic regression", {
   withr::local_seed(4)
   patients <- clinical_study(3000, 0)[1:5]
   study <- as_study(patients, "class", subject = FALSE, clinical = c("age", "sex"))
-  scores <- clinical_scores(prepare_study(study)$steps, study$clinical)
+  scores <- clinical_scores(
+    prepare_for_panel(study, seq_along(study$y), NULL)$steps, study$clinical
+  )
   logistic <- glm(class == "ill" ~ age + sex, binomial, patients)
   expect_equal(
     scores[, 1] - scores[, 2], predict(logistic) - qlogis(mean(patients$class == "ill")),

@@ -33,7 +33,8 @@ static void standardise(const size_t n, double *const x, double *const measured)
     }
     const vd mean = sum / vd_max(count, one);
     for (size_t i = 0; i < n; i++) {
-        const vd offset = (vd_load(x + i * RN_COX_BLOCK) - mean) * vd_load(measured + i * RN_COX_BLOCK);
+        const vd offset =
+            (vd_load(x + i * RN_COX_BLOCK) - mean) * vd_load(measured + i * RN_COX_BLOCK);
         squares += offset * offset;
     }
     /* A constant's squares are rounding error. */
@@ -57,9 +58,9 @@ RN_INLINE derivatives with_event(const derivatives sums, const powers at_risk, c
 {
     const vd scale = flag / vd_max(at_risk.of[0], vd_splat(1e-300));
     const vd mean = at_risk.of[1] * scale, square = at_risk.of[2] * scale;
-    return (derivatives){
-        sums.gradient + (x - mean), sums.information + (square - mean * mean),
-        sums.bend + (at_risk.of[3] * scale - mean * (3.0 * square - 2.0 * mean * mean))};
+    return (derivatives){sums.gradient + (x - mean), sums.information + (square - mean * mean),
+                         sums.bend +
+                             (at_risk.of[3] * scale - mean * (3.0 * square - 2.0 * mean * mean))};
 }
 
 /* Efron's rule: each of several tied events meets a risk set with a smaller share of them all. */
@@ -75,9 +76,9 @@ RN_INLINE derivatives with_ties(derivatives sums, const rn_cox_design *const des
         if (design->event[i] == 0)
             continue;
         const vd flag = vd_load(measured + i * RN_COX_BLOCK), share = gone * each;
-        const powers left = {{at_risk.of[0] - share * tied.of[0], at_risk.of[1] - share * tied.of[1],
-                              at_risk.of[2] - share * tied.of[2],
-                              at_risk.of[3] - share * tied.of[3]}};
+        const powers left = {
+            {at_risk.of[0] - share * tied.of[0], at_risk.of[1] - share * tied.of[1],
+             at_risk.of[2] - share * tied.of[2], at_risk.of[3] - share * tied.of[3]}};
         sums = with_event(sums, left, vd_load(x + i * RN_COX_BLOCK), flag);
         gone += flag;
     }
@@ -122,7 +123,8 @@ static void fit_columns(const rn_cox_design *const design, const double *const x
                                           : differentiate(design, x, measured, beta, false);
         const vd_mask is_moving = (vd_mask)(moving > zero);
         const vd_mask can_move = is_moving & (vd_mask)(at.information > vd_splat(1e-9));
-        const vd newton = at.gradient / at.information, bent = half * newton * at.bend / at.information;
+        const vd newton = at.gradient / at.information,
+                 bent = half * newton * at.bend / at.information;
         const vd halley = newton / (1.0 + vd_min(vd_max(bent, -half), half));
         /* The maximum lies between `low` and `high`, and a step past either halves that range. */
         low = vd_select((vd_mask)(at.gradient > zero), beta, low);
