@@ -62,16 +62,14 @@ split_columns <- function(columns, reserved = NULL, by_name = names_annotation, 
 }
 
 has_numbers <- function(column) {
-  if (!is.character(column)) {
-    return(is.numeric(column))
-  }
-  cells <- spread_over(column, 200L)
-  sum(is_numeral(cells)) > sum(!is_empty(cells)) / 5
+  cells <- if (is.character(column)) spread_over(column, 200L)
+  is.numeric(column) || sum(is_numeral(cells)) > sum(!is_empty(cells)) / 5
 }
 
 # Measurements as a matrix of samples by features. `rows` names the rows of the columns, or is
 # NULL; with `by_rows` they are the features.
-bind_measurements <- function(columns, rows, n = length(rows), by_rows = FALSE, strict = FALSE) {
+bind_measurements <- function(columns, rows, n = length(rows), by_rows = FALSE, strict = FALSE,
+                              scale = NULL) {
   titles <- names(columns)
   limits <- list()
   for (j in which(kinds_of(columns) == "other")) {
@@ -88,13 +86,13 @@ bind_measurements <- function(columns, rows, n = length(rows), by_rows = FALSE, 
   dimnames(values) <- if (by_rows) list(titles, rows) else list(rows, titles)
   gather <- function(field) unlist(lapply(limits, `[[`, field))
   at <- gather("at")
-  if (length(at) == 0L) values else fill_limits(values, at, gather("text"), strict)
+  if (length(at) == 0L) values else fill_limits(values, at, gather("text"), strict, scale)
 }
 
 # Expression data from a table with a row a feature. `numbers` has a column a sample, and `samples`
 # more about each. `about` has the other columns, of which `id` is the one that names the features.
-data_by_rows <- function(numbers, features, about, id = NA, samples = NULL) {
-  values <- bind_measurements(numbers, features, by_rows = TRUE)
+data_by_rows <- function(numbers, features, about, id = NA, samples = NULL, scale = NULL) {
+  values <- bind_measurements(numbers, features, by_rows = TRUE, scale = scale)
   new_expression_data(
     values, c(list(sample = rownames(values)), samples),
     annotation_frame(about, length(features), id, "feature")

@@ -3,7 +3,8 @@
 # The top of a file is read in these sizes, until one holds enough lines.
 top_bytes <- 4^(8:13)
 
-# A hundred lines after `skip`, or fewer if they are long and the data have begun.
+# A hundred lines after `skip`, or fewer if they are long and the data have begun. A line that
+# starts with an empty cell may still be above them.
 read_top_lines <- function(path, skip = 0L) {
   for (size in top_bytes) {
     bytes <- read_bytes(path, size)
@@ -14,7 +15,7 @@ read_top_lines <- function(path, skip = 0L) {
     # Short of the end of the file, the last line may not be whole.
     is_all <- file.size(path) <= size
     lines <- utils::head(lines, min(skip + 100L, length(lines) - !is_all))
-    is_data <- grepl("^[^#].*?[-0-9.\t;,| \"]{30}", lines, perl = TRUE, useBytes = TRUE)
+    is_data <- grepl("^[^#\t;,].*?[-0-9.\t;,| \"]{30}", lines, perl = TRUE, useBytes = TRUE)
     n_data <- cumsum(is_data & seq_along(lines) > skip)
     enough <- which(n_data >= 3L & cumsum(nchar(lines, "bytes")) > 5e4)
     if (any(is_all, length(lines) == skip + 100L, length(enough) > 0L)) {
@@ -90,22 +91,11 @@ text_head <- function(top, options) {
   cells <- matrix("", length(counts), max(counts))
   cells[cbind(rep(seq_along(counts), counts), sequence(counts))] <-
     trim_spaces(if (has_quotes) fields else unquote(fields))
-  list(
-    cells = add_corner(cells, counts, isTRUE(options$all_text)), counts = counts,
-    line = numbers[c(0L, ends[-length(ends)]) + 1L], separator = separator,
-    has_quotes = has_quotes, line_end = attr(top, "line_end")
+  head <- list(
+    cells = cells, counts = counts, line = numbers[c(0L, ends[-length(ends)]) + 1L],
+    separator = separator, has_quotes = has_quotes, line_end = attr(top, "line_end")
   )
-}
-
-# write.table() gives the row names no heading, so that its header is one field short.
-add_corner <- function(cells, counts, all_text) {
-  width <- ncol(cells)
-  row <- match(TRUE, counts >= width - 1L)
-  is_short <- counts[[row]] < width && width > 2L && any(nzchar(cells[, width]))
-  if (is_short && (all_text || any(is_numeral(cells[min(row + 1L, nrow(cells)), ])))) {
-    cells[row, ] <- c("", cells[row, -width])
-  }
-  cells
+  align_header(head, options)
 }
 
 # The columns `select` (NULL for all) from the first row of data on.

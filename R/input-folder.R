@@ -25,7 +25,7 @@ main_files <- c(
 
 # The files of a folder, and of the folders in it, that are of one format with a file a sample.
 files_in <- function(folder, options) {
-  endings <- "[.](mtx|sf|tsv|tab|txt|csv|counts?|out|htseq|results)([.](gz|bz2|xz))?$"
+  endings <- "[.](mtx|sf|tsv|tab|txt|csv|counts?|out|htseq|results|rcc)([.](gz|bz2|xz))?$"
   folders <- c(folder, list.dirs(folder, recursive = FALSE))
   files <- sort(
     list.files(folders, endings, full.names = TRUE, ignore.case = TRUE), method = "radix"
@@ -111,7 +111,8 @@ stack_samples <- function(parts, paths) {
     if (any(n > 1L)) list(file = files)
   )
   data <- new_expression_data(values, samples, parts[[1L]]$features, scale = shared_scale(parts))
-  data$aliases <- list(own, rep(unname(paths), n), files)
+  is_name <- function(column) is.character(column) && !anyDuplicated(column)
+  data$aliases <- c(list(own, rep(unname(paths), n), files), Filter(is_name, data$samples))
   data
 }
 

@@ -11,9 +11,10 @@ read_olink <- function(source, options) {
   drop_olink_controls(name_olink_assays(data), options)
 }
 
+# In the order in which OlinkAnalyze prefers them.
 olink_quantities <- c(
-  npx = "npx", quantified = "quantifiedvalue", plate_control = "pcnormalizednpx", ct = "ct",
-  counts = "count"
+  npx = "npx", plate_control = "pcnormalizednpx", plate_control = "ipcnormalizednpx",
+  quantified = "quantified", quantified = "quantifiedvalue", ct = "ct", counts = "count"
 )
 
 olink_bottom_rows <- paste0(
@@ -35,7 +36,7 @@ read_olink_long <- function(source, options) {
   read_long(source, options, list(
     label = "Olink", sample = "sampleid", feature = c("olinkid", "assay"),
     quantities = olink_quantities, repeats_are_samples = TRUE,
-    warnings = c("qcwarning", "sampleqc")
+    warnings = c("qcwarning", "sampleqc"), assay_warnings = c("assayqc", "assaywarning")
   ))
 }
 
@@ -65,13 +66,14 @@ read_olink_wide <- function(source, options) {
     ),
     note_names("Taken as annotation, not as features", unique(titles[!is_assay][-1L]))
   )
+  flags <- vapply(columns, function(x) any(is_qc_warning(x[ids == "assaywarning"])), TRUE)
   columns <- lapply(columns, `[`, is_sample)
   style <- number_style(character(), options$decimal)
   columns <- standardise_numbers(columns, which(is_assay), style, options)
   names(columns)[!is_assay] <- make.unique(c("SampleID", titles[!is_assay][-1L]))
   samples <- names_from(columns[[1L]])
   warned <- lapply(columns[as_keys(titles) == "qcwarning"], is_qc_warning)
-  note_qc_warnings(samples[Reduce(`|`, warned, FALSE)])
+  note_qc_warnings(samples[Reduce(`|`, warned, FALSE)], titles[flags & is_assay])
   new_expression_data(
     bind_measurements(columns[is_assay], samples),
     annotation_frame(columns[!is_assay], length(samples), 1L), label_columns(about, is_assay),

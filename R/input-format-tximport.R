@@ -4,8 +4,9 @@ detect_tximport <- function(source, options) {
   !is.null(quantifier_of(source))
 }
 
+# Each ends with the length, the count and the abundance.
 quantifier_keys <- list(
-  salmon = c("name", "effectivelength", "tpm", "numreads"),
+  salmon = c("name", "effectivelength", "numreads", "tpm"),
   kallisto = c("targetid", "efflength", "estcounts", "tpm"),
   rsem = c("geneid", "effectivelength", "expectedcount", "tpm")
 )
@@ -30,13 +31,16 @@ read_tximport <- function(source, options, paths = source$file) {
   by_gene <- names(ids) == "gene_id"
   kind <- choose_intensity(c("counts", "tpm", if (!by_gene) "length_scaled"), options)
   genes <- if (!is.null(options$tx2gene) && !by_gene) transcript_genes(ids[[1L]], options)
+  # Told that it reads RSEM, tximport would go by the path to tell genes from transcripts.
+  columns <- source$titles[match(utils::tail(quantifier_keys[[quantifier]], 3L), source$keys)]
   imported <- or_abort(suppressMessages(tximport::tximport(
-    paths, quantifier,
+    paths, "none",
     txIn = !by_gene, txOut = is.null(genes) && !by_gene, tx2gene = genes, importer = importer,
-    dropInfReps = TRUE,
+    geneIdCol = names(ids), txIdCol = names(ids), lengthCol = columns[[1L]],
+    countsCol = columns[[2L]], abundanceCol = columns[[3L]], dropInfReps = TRUE,
     countsFromAbundance = if (kind == "length_scaled") "lengthScaledTPM" else "no"
   )), "tximport cannot read the files. They must all list the same transcripts.")
-  values <- t(imported[[if (kind == "tpm") "abundance" else "counts"]])
+  values <- t(imported[[if (kind == "tpm") "abundance" else "counts"]]) + 0
   rownames(values) <- names(paths) %||% name_files(paths)
   signal_notes(sprintf(
     "Read as %s: %s values%s.", quantifier, quote_some(kind),
@@ -47,7 +51,7 @@ read_tximport <- function(source, options, paths = source$file) {
   )
   data$aliases <- list(paths)
   data$scale <- if (kind == "tpm") "linear" else "counts"
-  data
+  carry_offsets(data, if (kind == "counts") new_offsets(imported$length, are_lengths = TRUE))
 }
 
 # The table for tximport. Ids are matched as they are, or else without GENCODE's further fields and

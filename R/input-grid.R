@@ -4,6 +4,10 @@ abort_no_rows <- function() {
   abort("The file holds no table: it needs a header, rows of data, and two or more columns.")
 }
 
+numerals_in <- function(cells) {
+  array(is_numeral(cells), dim(cells))
+}
+
 # From the first rows, as a character matrix:
 #   header_row, first_row  the header and the first row of data; rows between them hold labels
 #   named                  which columns are annotation by their heading
@@ -12,19 +16,19 @@ abort_no_rows <- function() {
 #   missing_words          what the numeric columns, and no others, have for a missing value
 find_layout <- function(cells, options) {
   filled <- cells != ""
-  header_row <- options$header_row %||%
-    if (is.null(options$skip)) find_header(cells, filled, options) else 1L
+  header_row <- options$header_row %||% if (is.null(options$skip)) find_header(cells) else 1L
   rows <- which(seq_len(nrow(cells)) > header_row & rowSums(filled) > 0)
   if (length(rows) == 0L || ncol(cells) < 2L) abort_no_rows()
   if (isTRUE(options$all_text)) {
     return(list(header_row = header_row, first_row = rows[[1L]], as_text = seq_len(ncol(cells))))
   }
   below <- cells[rows, , drop = FALSE]
-  numeral <- array(is_numeral(below), dim(below))
+  numeral <- numerals_in(below)
   absent <- !numeral
   absent[absent] <- below[absent] %in% c(missing_words, options$na)
   named <- holds_names(cells[header_row, ], below, options)
-  n_labels <- options$n_label_rows %||% count_label_rows(below, numeral, absent, named)
+  n_labels <- options$n_label_rows %||%
+    count_label_rows(below, numeral, absent, named, cells[header_row, 1L], options)
   if (n_labels >= length(rows)) abort_no_rows()
   data <- seq_along(rows) > n_labels
   is_text <- named | colSums(!numeral & !absent & data) > 0
@@ -52,15 +56,25 @@ holds_names <- function(titles, below, options) {
   named & !titles %in% options$measurements
 }
 
-# Rows under the header with words, and no number, where the rows further down have numbers.
-count_label_rows <- function(below, numeral, absent, named) {
+# Rows under the header with words, and no number, where the rows further down have numbers; or with
+# codes, beside a name such as "batch" or, as MetaboAnalyst has them, right under the samples.
+count_label_rows <- function(below, numeral, absent, named, corner, options) {
   numeric <- colSums(numeral) > 0 & !named
   numeric[[1L]] <- numeric[[1L]] && sum(numeric) == 1L
-  is_word <- !numeral & !absent
-  is_word[is_word] <- limit_side(below[is_word]) == 0L
-  has_words <- rowSums(is_word[, numeric, drop = FALSE]) > 0
-  is_label <- has_words & rowSums(numeral[, numeric, drop = FALSE]) == 0
-  match(FALSE, is_label, nomatch = 1L) - 1L
+  cells <- below[, spread_over(which(numeric), 200L), drop = FALSE]
+  numbers <- array(parse_numbers(chartr(",", ".", cells)), dim(cells))
+  is_word <- (!numeral & !absent)[, numeric, drop = FALSE]
+  is_word[is_word] <- limit_side(below[, numeric][is_word]) == 0L
+  is_label <- rowSums(is_word) > 0 & rowSums(numeral[, numeric, drop = FALSE]) == 0
+  is_coded <- nzchar(below[, 1L]) & names_annotation(below[, 1L]) & rowSums(numbers %% 1, TRUE) == 0
+  is_coded[[1L]] <- is_coded[[1L]] || names_sample(corner) && starts_with_codes(asplit(numbers, 1L))
+  is_label <- is_label | is_coded & !identical(options$features_in, "columns")
+  if (all(is_label)) 0L else count_leading(is_label & !below[, 1L] %in% options$measurements)
+}
+
+# Rows of numbers are annotation too, if more rows of words stand round them.
+count_leading <- function(is_label) {
+  max(which(is_label & cumsum(is_label) > seq_along(is_label) / 2), 0L)
 }
 
 new_grid <- function(columns, cells, layout, style, options) {
@@ -79,13 +93,10 @@ new_grid <- function(columns, cells, layout, style, options) {
 
   between <- setdiff(seq_len(layout$first_row - 1L), seq_len(layout$header_row))
   labels <- cells[between, pmin(used, ncol(cells)), drop = FALSE]
-  unnamed <- which(!nzchar(names(columns)))
-  empty <- unnamed[vapply(columns[unnamed], function(column) all(is_empty(column)), TRUE)]
-  kept <- setdiff(used, empty)
-  list(
-    columns = drop_blank_rows(columns[kept]),
-    labels = labels[rowSums(labels != "") > 0, kept, drop = FALSE]
-  )
+  kept <- nzchar(names(columns))
+  kept[!kept] <- !vapply(columns[!kept], function(column) all(is_empty(column)), TRUE)
+  labels <- labels[rowSums(labels != "") > 0, kept, drop = FALSE]
+  list(columns = drop_blank_rows(columns[kept]), labels = labels)
 }
 
 clean_columns <- function(columns) {
@@ -104,14 +115,17 @@ is_empty <- function(column) {
   if (is.character(column)) is.na(column) | !nzchar(column) else is.na(column)
 }
 
+# Whether a cell is empty, or only part of a line that is drawn across the table.
+is_rule <- function(column) {
+  dashes <- "^([-=_]|\\xe2\\x80[\\x93\\x94])*$"
+  is.na(column) | if (is.character(column)) has_pattern(column, dashes) else FALSE
+}
+
 drop_blank_rows <- function(columns) {
-  blank <- which(is_empty(columns[[1L]]))
+  blank <- seq_along(columns[[1L]])
   for (column in columns) {
-    blank <- blank[is_empty(column[blank])]
-    if (length(blank) == 0L) {
-      return(columns)
-    }
+    if (length(blank) > 0L) blank <- blank[is_rule(column[blank])] else break
   }
   if (length(blank) == length(columns[[1L]])) abort_no_rows()
-  lapply(columns, `[`, -blank)
+  if (length(blank) > 0L) lapply(columns, `[`, -blank) else columns
 }

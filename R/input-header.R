@@ -7,6 +7,67 @@ spanning_rows <- function(cells) {
   which(n_filled >= 2L & n_filled > usual / 2)
 }
 
+# The first row that spans the table, unless it only groups the names in the row below.
+find_header <- function(cells) {
+  n_distinct <- function(row) length(setdiff(cells[row, ], ""))
+  wide <- spanning_rows(cells)
+  row <- wide[[1L]]
+  for (below in wide[-1L]) {
+    if (n_distinct(below) - n_distinct(row) <= !nzchar(cells[row, 1L])) break
+    if (!names_sample(cells[below, 1L]) && any(is_numeral(cells[below, ]))) break
+    row <- below
+  }
+  row
+}
+
+# The `header_row` and the width of the `margin`, if the table has a corner: see read_layout().
+find_corner <- function(cells) {
+  filled <- cells != ""
+  start <- replace(max.col(filled, "first"), rowSums(filled) < 2L, NA)
+  margin <- start[which(start > min(start, ncol(cells), na.rm = TRUE) + 1L)[1L]]
+  if (is.na(margin)) {
+    return(NULL)
+  }
+  numeral <- numerals_in(cells)
+  in_block <- col(cells) > margin
+  header_row <- match(TRUE, rowSums(filled & !numeral & !in_block) > margin / 2)
+  is_numeric <- colSums(numeral & row(cells) > header_row) > 0L
+  is_value <- in_block & rep(is_numeric, each = nrow(cells))
+  spans <- function(cells) rowSums(cells & is_value) > sum(is_value[1L, ]) / 2
+  # Unlike a row of data that lacks some annotation, it stands above the header or holds words.
+  describes <- start == margin & !is_numeric[[margin]] & !numeral[, margin] & spans(filled) &
+    (seq_along(start) < header_row | seq_along(start) == header_row + 1L & spans(!numeral))
+  if (isTRUE(any(describes) && any(is_numeric & filled[header_row, ] & !numeral[header_row, ]))) {
+    list(header_row = header_row, margin = margin)
+  }
+}
+
+# Row names have no heading in what write.table() writes, and a spreadsheet pads such a header at
+# its end. A header with one field to spare is put where more of its headings fit their columns. If
+# that leaves numbers without a heading, or neither place is better, the head `is_askew`.
+align_header <- function(head, options) {
+  head$cells[rowSums(array(!is_rule(head$cells), dim(head$cells))) == 0L, ] <- ""
+  width <- ncol(head$cells)
+  row <- match(TRUE, rowSums(head$cells != "") > max(width / 2, 1L), nomatch = 1L)
+  blank <- which(head$cells[row, ] == "")
+  below <- head$cells[-seq_len(row), , drop = FALSE]
+  is_short <- all(isTRUE(head$counts[row] < width), any(nzchar(below[, width])))
+  is_full <- sum(nzchar(below[, width])) > nrow(below) / 2
+  is_open <- is.null(c(options[["header"]], options$all_text))
+  if (!any(is_short, is_open & identical(blank, if (is_full) width else 1L))) {
+    return(head)
+  }
+  titles <- head$cells[row, -(if (is_short) width else blank)]
+  is_numeric <- colSums(numerals_in(below)) > nrow(below) / 2
+  is_named <- names_annotation(titles) | names_feature(titles)
+  fits <- name_shape(titles) == commonest(name_shape(titles)) & !is_named
+  gain <- sum(fits == is_numeric[-1L]) - sum(fits == is_numeric[-width])
+  if (is_short && any(gain == 0L, !is_named[[1L]])) gain <- 1L
+  if (gain != 0L) head$cells[row, ] <- append(titles, "", if (gain > 0L) 0L else width)
+  head$is_askew <- is_full & (gain == 0L | gain < 0L & is_numeric[[width]])
+  head
+}
+
 # Whether the first row is a feature with its values, as in a file of counts, and not a corner
 # followed by numbered samples.
 lacks_header <- function(source, options) {
@@ -14,83 +75,57 @@ lacks_header <- function(source, options) {
     return(isFALSE(options[["header"]]))
   }
   name <- source$titles[[1L]]
-  cells <- utils::head(source$titles[-1L], 200L)
-  cells <- cells[!cells %in% missing_words]
-  below <- source$head$cells[-seq_len(source$header_row), , drop = FALSE]
+  shown <- utils::head(seq_along(source$titles), 200L)
+  below <- source$head$cells[-seq_len(source$header_row), shown, drop = FALSE]
+  is_numeric <- colSums(numerals_in(below)) > 0L & shown > 1L
+  cells <- source$titles[shown][is_numeric & nzchar(source$titles[shown])]
   # A blank corner is a heading only above names.
   has_heading <- any(names_annotation(name), names_feature(name)) && any(nzchar(below[, 1L]))
-  if (any(has_heading, sum(is_numeral(cells)) <= length(cells) / 2)) {
+  if (has_heading || sum(is_numeral(cells) | cells %in% missing_words) <= length(cells) / 2) {
     return(FALSE)
-  }
-  if (naming_scheme(name) < 0L || length(source$titles) == 2L) {
-    return(TRUE)
   }
   is_known <- as_keys(name) %in% c("name", "names", "mz", "mass") ||
     all(in_sheet(options$sample_sheet, cells))
-  if (!is_known && !are_sample_numbers(cells, below[, -1L])) abort_no_header(source$titles)
-  FALSE
+  is_data <- naming_scheme(name) < 0L || length(source$titles) == 2L
+  if (!any(is_data, is_known, are_sample_numbers(cells, below[, is_numeric]))) {
+    abort(c(
+      "The table seems to have no header: its first row is {quote_some(source$titles, 4L)}.",
+      i = "Set {.code header = FALSE} if these are data, or {.code header = TRUE} if they are
+           names."
+    ))
+  }
+  is_data
 }
 
-# Fewer values than this may be in order by chance.
-fewest_in_order <- 6L
-
-# Samples' numbers are distinct, and either follow an order or are unlike the values `below` them.
-# The word in the corner tells nothing: "Locus" is a heading, but "Albumin" is not.
+# Samples' numbers are distinct, and either follow an order that is too long to be chance, or are
+# unlike the values `below` them. The word in the corner tells nothing: "Locus" is a heading, but
+# "Albumin" is not.
 are_sample_numbers <- function(cells, below) {
   as_numbers <- function(text) stats::na.omit(parse_numbers(chartr(",", ".", text)))
   numbers <- as_numbers(cells)
   values <- as_numbers(spread_over(below, 5000L))
   steps <- diff(numbers)
-  is_ordered <- (all(steps > 0) || all(steps < 0)) &&
-    (length(numbers) >= fewest_in_order || all(steps == 1))
-  is_unlike <- all(numbers %% 1 == 0) &&
+  is_whole <- all(numbers %% 1 == 0)
+  is_ordered <- if (length(steps) < 5L) all(is_whole, steps == 1) else abs(mean(sign(steps))) == 1
+  is_unlike <- is_whole &&
     any(mean(values %% 1 != 0) > 0.5, grepl("^0\\d", cells), all(numbers > 100 * max(values, 0)))
-  anyDuplicated(numbers) == 0L && isTRUE(is_ordered || is_unlike)
+  !any(cells %in% missing_words, duplicated(numbers)) && isTRUE(is_ordered || is_unlike)
 }
 
-abort_no_header <- function(titles) {
-  abort(c(
-    "The table seems to have no header: its first row is {quote_some(titles, 4L)}.",
-    i = "Set {.code header = FALSE} if these are data, or {.code header = TRUE} if they are names."
-  ))
-}
-
-# Numbers the columns, in a row above `first_row`. A lone column of numbers is named by its file.
-add_header <- function(head, first_row, file) {
-  rows <- c(first_row, seq(first_row, nrow(head$cells)))
-  head$cells <- head$cells[rows, , drop = FALSE]
-  head$cells[1L, ] <- c("", seq_len(ncol(head$cells) - 1L))
-  head$cells[1L, colSums(head$cells[-1L, , drop = FALSE] != "") == 0L] <- ""
-  numeric <- setdiff(which(is_numeral(head$cells[2L, ])), 1L)
-  if (length(numeric) == 1L) {
-    head$cells[1L, numeric] <- name_files(file)
-  } else {
-    signal_notes("The table has no header, so its columns are numbered.")
-  }
+# The head with only these `rows`, of which the first is the header and holds `titles`.
+with_header <- function(head, rows, titles) {
+  head$cells <- rbind(titles, head$cells[rows[-1L], , drop = FALSE], deparse.level = 0L)
   head[c("line", "counts")] <- list(head$line[rows], head$counts[rows])
   head
 }
 
-# The first row that spans the table, unless it only groups the names in the row below.
-find_header <- function(cells, filled, options) {
-  n_distinct <- function(row) length(unique(cells[row, filled[row, ]]))
-  wide <- spanning_rows(cells)
-  row <- wide[[1L]]
-  for (below in wide[-1L]) {
-    gain <- n_distinct(below) - n_distinct(row)
-    if (gain <= !nzchar(cells[row, 1L])) break
-    if (!names_sample(cells[below, 1L]) && any(is_numeral(cells[below, ]))) break
-    row <- below
-  }
-  if (is.null(options[["header"]]) && looks_like_data(cells[row, ])) abort_no_header(cells[row, ])
-  row
-}
-
-# Numbers that name features, such as masses, come in order or beside a heading for the samples.
-looks_like_data <- function(titles) {
-  numbers <- parse_numbers(chartr(",", ".", utils::head(titles, 50L)))
-  found <- numbers[!is.na(numbers)]
-  length(found) >= length(numbers) / 2 && any(found != round(found)) &&
-    (length(found) < 5L || (is.unsorted(found) && is.unsorted(-found))) &&
-    !any(names_annotation(titles[[1L]]), names_feature(titles[[1L]]))
+# Numbers the columns, in a row above `first_row`. A lone column of numbers is named by its file.
+add_header <- function(head, first_row, file) {
+  rows <- seq(first_row, nrow(head$cells))
+  is_used <- colSums(head$cells[rows, , drop = FALSE] != "") > 0L
+  titles <- ifelse(is_used, c("", seq_along(is_used[-1L])), "")
+  numeric <- setdiff(which(colSums(numerals_in(head$cells[rows, , drop = FALSE])) > 0L), 1L)
+  if (length(numeric) == 1L) titles[numeric] <- name_files(file)
+  signal_notes(if (length(numeric) != 1L) "The table has no header, so its columns are numbered.")
+  with_header(head, c(first_row, rows), titles)
 }

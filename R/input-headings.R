@@ -1,42 +1,39 @@
 # What a heading says about its column.
 
+has_pattern <- function(text, pattern) {
+  grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+}
+
 # A test of names against whole words, which may be followed by "id", "name" and the like.
 name_test <- function(...) {
-  pattern <- sprintf(
-    "(?i)^(%s)s?([ ._-]?(ids?|names?|no[.]?|nr|num|number|code|label|type|#))?$",
-    paste(c(...), collapse = "|")
-  )
-  function(names) grepl(pattern, names, perl = TRUE, useBytes = TRUE)
+  ending <- "s?([ ._-]?(ids?|names?|no[.]?|nr|num|number|code|label|type|#))?$"
+  pattern <- paste0("(?i)^(", paste(c(...), collapse = "|"), ")", ending)
+  function(names) has_pattern(names, pattern)
 }
 
-names_sample <- function(names) {
-  name_test("sample", "specimen", "array", "barcode", "geo_accession")(names)
-}
+names_sample <- name_test("sample", "specimen", "array", "barcode", "geo_accession")
+names_subject <- name_test("patient|subject|donor|participant|individual|mouse|animal")
+names_batch <- name_test("batch|plate|run|site|cent(er|re)|cohort|study|lab|chip")
+names_class <- name_test(
+  "class", "group", "label", "diagnosis", "condition", "status", "outcome", "response",
+  "phenotype", "treatment", "disease", "tissue", "(sub)?type", "stage", "grade", "genotype"
+)
+names_quality <- name_test("qc[ ._-]?(deviation|warning|flag|score|status|pass).*")
+names_feature <- name_test(
+  "gene", "(gene|hugo|hgnc)?[ ._-]?symbol", "probe([ ._-]?set)?", "feature", "protein", "peptide",
+  "transcript", "metabolite", "compound", "lipid", "analyte", "marker", "mirna", "otu", "id_ref",
+  "(ensembl|entrez|ncbi)([ ._-]?gene)?", "uniprot"
+)
 
-names_subject <- function(names) {
-  name_test("patient", "subject", "donor", "participant", "individual", "mouse", "animal")(names)
-}
-
-names_batch <- function(names) {
-  name_test("batch", "plate", "run", "site", "cent(er|re)", "cohort", "study", "lab", "chip")(names)
-}
-
-names_class <- function(names) {
-  name_test(
-    "class", "group", "label", "diagnosis", "condition", "status", "outcome", "response",
-    "phenotype", "treatment", "disease", "tissue", "(sub)?type", "stage", "grade", "genotype"
-  )(names)
-}
-
-names_quality <- function(names) {
-  pattern <- "(?i)^qc[ ._-]?(deviation|warning|flag|score|status|pass)"
-  grepl(pattern, names, perl = TRUE, useBytes = TRUE)
+# Samples are mostly numbered or lettered, and annotation mostly is not.
+names_word <- function(names) {
+  has_pattern(names, "^\\D{2,}$")
 }
 
 names_identifier <- function(names) {
   words <- "index|row|rn|nr|number|code|mrn|#|unnamed: 0|[.]{3}1|(.*[ ._-])?id"
   pattern <- sprintf("^(?i:%s)?$|[a-z](ID|Id)$", words)
-  grepl(pattern, names, perl = TRUE, useBytes = TRUE) | names_sample(names) | names_subject(names)
+  has_pattern(names, pattern) | names_sample(names) | names_subject(names)
 }
 
 names_annotation <- function(names) {
@@ -49,15 +46,6 @@ clinical_names <- local({
   words <- c("age", "sex", "gender", "male", "female", "bmi", "weight", "height", "year")
   c(words, toupper(words), paste0(toupper(substring(words, 1, 1)), substring(words, 2)))
 })
-
-names_feature <- function(names) {
-  test <- name_test(
-    "gene", "(gene|hugo|hgnc)?[ ._-]?symbol", "probe([ ._-]?set)?", "feature", "protein", "peptide",
-    "transcript", "metabolite", "compound", "lipid", "analyte", "marker", "mirna", "otu", "id_ref",
-    "(ensembl|entrez|ncbi)([ ._-]?gene)?", "uniprot"
-  )
-  test(names)
-}
 
 # Headings that no sample would have. "Start", "End" and "RT" might name samples, so they count
 # only beside a chromosome or a mass.
@@ -80,5 +68,5 @@ names_id <- function(titles) {
     "(?i)^((.*_)?", who, "s?_?", id, "|", who, "s?|(case|pt|pat|subj|specimen)_?", id,
     "|p?t?id|usubjid|mrn)(_?:?ch1)?$"
   )
-  grepl(gsub("_", "[ ._-]", pattern, fixed = TRUE), titles, perl = TRUE, useBytes = TRUE)
+  has_pattern(titles, gsub("_", "[ ._-]", pattern, fixed = TRUE))
 }

@@ -1,5 +1,12 @@
 # Values that an instrument flags as under or over its limits, such as "<LOD" and ">1000".
 
+# What qPCR instruments write for a well that never crossed the threshold.
+undetermined <- "undet(ermined|ected|[.])?|no ?(c[tq]|amp)"
+
+is_undetermined <- function(text) {
+  has_pattern(text, sprintf("(?i)^(%s)$", undetermined))
+}
+
 # -1 for under a limit, 1 for over it, and 0 for any other text.
 limit_side <- function(text) {
   text <- gsub("\\xc2\\xa0", " ", text, perl = TRUE, useBytes = TRUE)
@@ -7,7 +14,7 @@ limit_side <- function(text) {
   limit <- "=? ?([lu]?l?o[dq]|m?dl|[lu]ql|min|max|range|std|-?[0-9]*[.,]?[0-9]+(e[-+]?[0-9]+)?)"
   under <- matches(
     "(<|\\xe2\\x89\\xa4|below |under )", limit,
-    "|l?lo[dq]|n[./]?d[.]?|b[dq]l|bl?lo?[dq]|oor ?<?|< ?oor|not detected"
+    "|l?lo[dq]|n[./]?d[.]?|b[dq]l|bl?lo?[dq]|oor ?<?|< ?oor|not detected|", undetermined
   )
   over <- matches("(>|\\xe2\\x89\\xa5|above |over )", limit, "|ulo?q|alq|aql|oor ?>|> ?oor")
   over - under
@@ -19,9 +26,12 @@ fewest_for_limits <- 5L
 # Puts the flagged cells `at` just outside their marker's measured range: by one standard deviation,
 # but by no more than a factor of two. A stated limit takes the place of that end of the range.
 # With `strict`, a marker that has too few values to go by is refused.
-fill_limits <- function(values, at, text, strict = FALSE) {
+fill_limits <- function(values, at, text, strict = FALSE, scale = NULL) {
   side <- limit_side(text)
   stated <- parse_numbers(chartr(",", ".", sub("^[^-0-9.]*", "", text)))
+  if (identical(scale, "ct") || any(is_undetermined(text))) {
+    return(fill_cycles(values, at, text, (side < 0L) == is.na(stated), stated, scale))
+  }
   marker <- (at - 1) %/% nrow(values) + 1
   delayedAssign("everything", values[is.finite(values)])
   filled <- numeric(length(at))

@@ -4,9 +4,11 @@
 #   channel              optional: key of a column that tells samples within a run apart
 #   quantities           keys of the columns that may hold the values, named by their kind
 #   described            keys of the other columns to read; NULL for all
-#   limits               optional: the highest value that a row may have in each column, by key
-#   warnings             optional: keys of columns that flag a sample
+#   limits               optional, by key: the highest value that a row may have in a column, or a
+#                        pattern that its text must not match
+#   warnings, assay_warnings  optional: keys of columns that flag a sample, and a feature
 #   zero_is_missing, repeats_are_samples, is_plain (of no known scale)  optional flags
+#   are_wells, of_instrument  the same, for cycles: see merge_wells()
 
 read_long <- function(source, options, spec) {
   titles <- source$titles
@@ -21,13 +23,15 @@ read_long <- function(source, options, spec) {
   roles <- lapply(roles, function(at) titles[at])
   columns <- read_grid(source, options, select)$columns
   columns <- keep_long_rows(columns, roles, spec, options)
-  data <- cast_long(columns, roles, spec)
   kind <- names(spec$quantities)[spec$quantities == as_keys(roles$value)]
+  spec$scale <- options$scale %||% if (identical(kind, "ct")) "ct"
+  data <- cast_long(columns, roles, spec, options)
   if (length(kind) == 1L && !isTRUE(spec$is_plain)) data$scale <- scale_of_kind(kind, data$values)
+  holds_numbers <- function(column) is.numeric(column) && !all(is.na(column))
   described <- c(unlist(roles), names(data$samples), names(data$features), "")
   signal_notes(
     sprintf("Read as %s, with the values of %s.", spec$label, quote_some(roles$value)),
-    note_names("Taken as annotation", names(Filter(is.numeric, c(data$samples, data$features)))),
+    note_names("Taken as annotation", names(Filter(holds_numbers, c(data$samples, data$features)))),
     note_names("Columns not used", setdiff(titles, described))
   )
   data
@@ -57,10 +61,13 @@ long_roles <- function(source, options, spec) {
 
 keep_long_rows <- function(columns, roles, spec, options) {
   limited <- which(as_keys(names(columns)) %in% names(spec$limits))
-  fails <- lapply(columns[limited], function(column) {
-    if (is.character(column)) toupper(column) %in% c("TRUE", "1") else column
+  limits <- spec$limits[as_keys(names(columns))[limited]]
+  fails <- Map(columns[limited], limits, f = function(column, limit) {
+    if (is.character(limit)) {
+      return(which(has_pattern(column, limit)))
+    }
+    which((if (is.character(column)) toupper(column) %in% c("TRUE", "1") else column) > limit)
   })
-  fails <- Map(function(x, limit) which(x > limit), fails, spec$limits[as_keys(names(fails))])
   failed <- if (!isTRUE(options$keep_flagged)) unique(unlist(fails))
   unnamed <- unlist(lapply(columns[c(roles$sample[[1L]], roles$feature[[1L]])], function(ids) {
     if (is.character(ids)) which(!nzchar(ids)) else which(is.na(ids))
@@ -78,7 +85,13 @@ keep_long_rows <- function(columns, roles, spec, options) {
   )
   columns[limited] <- NULL
   dropped <- unique(c(failed, unnamed))
-  if (length(dropped) == length(columns[[1L]])) abort("No row of the table is left to read.")
+  if (length(dropped) == length(columns[[1L]])) {
+    abort(c(
+      "No row of the table is left to read: each is flagged, or names no sample or feature.",
+      i = "Name other columns in {.arg sample_column} and {.arg feature_column}, or set
+           {.code keep_flagged = TRUE}."
+    ))
+  }
   if (length(dropped) > 0L) lapply(columns, `[`, -dropped) else columns
 }
 
@@ -92,7 +105,7 @@ group_rows <- function(columns) {
   c(groups, list(names = names_from(ids[groups$first])))
 }
 
-cast_long <- function(columns, roles, spec) {
+cast_long <- function(columns, roles, spec, options) {
   samples <- group_rows(columns[roles$sample])
   features <- group_rows(columns[roles$feature])
   cells <- read_cells(columns[[roles$value]], function(text, row) {
@@ -101,8 +114,12 @@ cast_long <- function(columns, roles, spec) {
     )
   })
   if (isTRUE(spec$zero_is_missing)) cells$numbers[which(cells$numbers == 0)] <- NA
+  check_size(length(samples$first), length(features$first))
+  if (identical(spec$scale, "ct") && !isTRUE(spec$repeats_are_samples)) {
+    others <- columns[!names(columns) %in% unlist(roles)]
+    cells <- merge_wells(cells, others, list(samples$code, features$code), spec, options)
+  }
   cast <- function() {
-    check_size(length(samples$first), length(features$first))
     .Call(
       ffi_cast_cells, cells$numbers, samples$code, features$code, length(samples$first),
       length(features$first)
@@ -113,6 +130,7 @@ cast_long <- function(columns, roles, spec) {
     names <- samples$names[samples$code]
     samples <- group_rows(list(names, data.table::rowid(samples$code, features$code)))
     samples$names <- names[samples$first]
+    check_size(length(samples$first), length(features$first))
     result <- cast()
   }
   if (result$clash > 0) {
@@ -128,11 +146,16 @@ cast_long <- function(columns, roles, spec) {
   dimnames(values) <- list(samples$names, features$names)
   if (length(cells$at) > 0L) {
     at <- samples$code[cells$at] + (features$code[cells$at] - 1) * nrow(values)
-    values <- fill_limits(values, at, cells$text)
+    values <- fill_limits(values, at, cells$text, scale = spec$scale)
   }
-  for (flags in columns[as_keys(names(columns)) %in% spec$warnings]) {
-    note_qc_warnings(samples$names[unique(samples$code[is_qc_warning(flags)])])
+  flagged <- function(keys, groups) {
+    flags <- lapply(columns[as_keys(names(columns)) %in% keys], is_qc_warning)
+    unique(groups$code[Reduce(`|`, flags, FALSE)])
   }
+  assays <- as_text(by_key(columns)[["assay"]][features$first] %||% features$names)
+  note_qc_warnings(
+    samples$names[flagged(spec$warnings, samples)], assays[flagged(spec$assay_warnings, features)]
+  )
   describe_long(values, columns[names(columns) != roles$value], roles, samples, features)
 }
 
@@ -165,6 +188,9 @@ is_qc_warning <- function(flags) {
   by_distinct(flags, function(flag) grepl("^(warn|fail)", flag, ignore.case = TRUE))
 }
 
-note_qc_warnings <- function(samples) {
-  signal_notes(note_samples("Kept, though flagged by the maker's quality control", samples))
+note_qc_warnings <- function(samples, assays = NULL) {
+  signal_notes(
+    note_samples("Kept, though flagged by the maker's quality control", samples),
+    note_names("Assays kept, though flagged by the maker's quality control", assays)
+  )
 }

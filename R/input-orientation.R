@@ -6,7 +6,7 @@ naming_scheme <- function(names, strict = FALSE) {
   names <- utils::head(names, 200L)
   follows <- function(known, words) {
     pattern <- paste(c(known, if (!strict) sprintf("^(?i:%s)[ ._-]?\\d", words)), collapse = "|")
-    isTRUE(mean(grepl(pattern, names, perl = TRUE, useBytes = TRUE)) > 0.5)
+    isTRUE(mean(has_pattern(names, pattern)) > 0.5)
   }
   barcode <- "(^|_)[ACGT]{14,16}([-._]\\d+)?$"
   follows(c("^(GSM\\d|TCGA[-.]|[SED]RR\\d{5})", barcode), "sample|patient|subject|[SED]RR") -
@@ -26,25 +26,27 @@ check_samples_in_rows <- function(values, name) {
   }
 }
 
-# "ctrl_12" and "KO_3" both have the shape "a_0".
+# A name's punctuation, and whether it has digits and letters: "ctrl_12" and "K2_b" have one shape.
 name_shape <- function(names) {
-  gsub("[0-9]+", "0", gsub("[A-Za-z]+", "a", names, useBytes = TRUE), useBytes = TRUE)
+  marks <- gsub("[A-Za-z0-9]+", "a", names, perl = TRUE, useBytes = TRUE)
+  paste(marks, has_pattern(names, "[0-9]"), has_pattern(names, "[A-Za-z]"))
 }
 
 orientation_of <- function(evidence_for_rows) {
   if (evidence_for_rows != 0) if (evidence_for_rows > 0) "rows" else "columns"
 }
 
-# Whether the features are in "rows" or "columns", by the strongest evidence that there is.
-find_orientation <- function(grid, sample_sheet) {
+# Whether the features are in "rows" or "columns", by the strongest evidence that there is. Labels
+# are none in a table with a corner, which has them on both sides.
+find_orientation <- function(grid, options) {
   titles <- names(grid$columns)
   kinds <- kinds_of(grid$columns)
   text <- grid$columns[kinds == "other"]
   ids <- Find(Negate(numbers_rows), text)
   coded <- utils::head(titles[kinds != "fractional"], 50L)
-  n_listed <- function(names) sum(in_sheet(sample_sheet, names))
+  n_listed <- function(names) sum(in_sheet(options$sample_sheet, names))
   has_label_row <- any(names_class(c(grid$labels[, 1L], ids[1L]))) ||
-    (has_class_row(grid) && !any(vapply(text, looks_like_labels, TRUE)))
+    (has_class_row(grid$labels) && !any(vapply(text, looks_like_labels, TRUE)))
   about_features <- any(names_feature(names(text)), vapply(text, holds_features, TRUE)) ||
     sum(names_feature_annotation(coded)) >= 2L
   about_samples <- any(names_sample(coded) | names_subject(coded))
@@ -52,11 +54,11 @@ find_orientation <- function(grid, sample_sheet) {
     starts_with_codes(grid$columns[-1L])
 
   orientation_of(n_listed(titles) - n_listed(ids)) %||%
-    orientation_of(has_label_row && !any(names_class(coded))) %||%
+    orientation_of(has_label_row && !any(names_class(coded), options$has_corner)) %||%
     orientation_of(about_features - about_samples) %||%
     orientation_of(naming_scheme(titles) - naming_scheme(ids)) %||%
     orientation_of(mean(grepl("^S\\d+$", titles)) > 0.5 && any(is_numeral(ids)) && !has_labels) %||%
-    orientation_of(-(has_labels && !about_features)) %||%
+    orientation_of(-(has_labels && !any(about_features, options$has_corner))) %||%
     abort(c(
       "The file does not show whether its rows are samples or features.",
       i = "The columns are {quote_some(titles, 4L)}.",
@@ -70,8 +72,8 @@ holds_features <- function(column) {
   cells <- unique(spread_over(column, 200L))
   residues <- gsub("\\[.*?\\]|\\(.*?\\)|[._]", "", cells, perl = TRUE, useBytes = TRUE)
   pattern <- "^(?![ACGTN]+$)[AC-IK-NP-TVWY][AC-IK-NP-TVWYcmsty]{5,}$"
-  is_peptide <- grepl(pattern, residues, perl = TRUE, useBytes = TRUE)
-  length(cells) >= 10L && mean(is_peptide) > 0.9 || is_counter(utils::tail(column, 1L))
+  length(cells) >= 10L && mean(has_pattern(residues, pattern)) > 0.9 ||
+    is_counter(utils::tail(column, 1L))
 }
 
 looks_like_labels <- function(column) {
@@ -79,23 +81,13 @@ looks_like_labels <- function(column) {
   length(distinct) %in% seq_len(length(column) / 2)[-1L] && !any(is_numeral(distinct))
 }
 
-# In MetaboAnalyst's layouts the second row, or column, is the class, whatever its heading. Under a
-# header of features, the second row may hold their units or groups.
-has_class_row <- function(grid) {
-  corner <- names(grid$columns)[[1L]]
-  if (nrow(grid$labels) == 0L) {
-    return(names_sample(corner) && starts_with_codes(first_rows(grid$columns[-1L])))
-  }
+# In MetaboAnalyst's layout the second row is the class, whatever its heading. Under a header of
+# features, it may hold their units or groups.
+has_class_row <- function(labels) {
   describes <- name_test("", "unit", "panel", "description", "uniprot", "pathway", "platform")
-  !describes(grid$labels[1L, 1L]) && !names_feature(grid$labels[1L, 1L]) &&
-    looks_like_labels(grid$labels[1L, -1L]) && !any(grepl("./.", grid$labels[1L, -1L]))
-}
-
-# The first rows of the numeric columns, as a list of vectors.
-first_rows <- function(columns) {
-  columns <- spread_over(columns, 500L)
-  tops <- lapply(columns[kinds_of(columns) != "other"], utils::head, 20L)
-  if (length(tops) > 0L) asplit(do.call(cbind, tops), 1L)
+  nrow(labels) > 0L && !any(describes(labels[[1L]]), names_feature(labels[[1L]])) &&
+    looks_like_labels(sub("^(\\d+)$", "#\\1", labels[1L, -1L])) &&
+    !any(grepl("./.", labels[1L, -1L]))
 }
 
 # Whether the first vector holds a few repeated whole numbers, and the others do not.

@@ -32,8 +32,7 @@ read_proteins <- function(source, options, label, quantities, id, described,
                           with_zeros = "counts", is_rest = FALSE) {
   if (length(quantities) == 0L) abort("This output of {label} has no columns of values by sample.")
   titles <- source$titles
-  absent <- setdiff(c(options$annotation, options$measurements), titles)
-  if (length(absent) > 0L) abort("The file has no column {quote_some(absent)}.")
+  check_named_columns(options, titles)
   kind <- choose_intensity(names(quantities), options)
   added <- setdiff(match(options$measurements, titles), quantities[[kind]])
   numbers <- c(quantities[[kind]], stats::setNames(added, titles[added]))

@@ -135,19 +135,19 @@ read_expression <- function(path, ..., features_in = NULL, samples = NULL, sampl
     na = optional(na, check_words), decimal = optional(decimal, check_choice, c(".", ",")),
     header = optional(header, check_flag), skip = optional(skip, check_count), sheet = sheet,
     cls = if (isFALSE(cls)) cls else optional(cls, check_file), tx2gene = tx2gene,
+    scale = optional(scale, check_choice, scales),
     encoding = check_string(encoding), threads = regulanet_info(threads)$threads
   )
   if (!rlang::is_bool(collapse)) optional(collapse, check_string)
   if (!is.null(optional(sample_key, check_string)) && is.null(samples)) {
     abort("{.arg sample_key} names a column of {.arg samples}, which is not given.")
   }
-  optional(scale, check_choice, scales)
   read <- with_notes(read_with_sheet(path, samples, sample_key, options))
   report_notes(read$notes)
   data <- read$value
   scale <- if (is.null(scale)) data$scale else check_scale(scale, data$values)
   data <- new_expression_data(data$values, data$samples, data$features, read$notes, scale)
-  finish_names(data, collapse)
+  finish_names(carry_offsets(data, read$value[["offsets"]]), collapse)
 }
 
 read_with_sheet <- function(path, samples, sample_key, options) {

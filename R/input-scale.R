@@ -32,6 +32,8 @@ scale_of_kind <- function(kind, values) {
     npx = ,
     plate_control = "log2",
     ct = "ct",
+    # A calibration line gives a few below zero.
+    concentration = if (sum(cells < 0) <= length(cells) / 100) "linear" else "unknown",
     ratio = ,
     plain_ratio = ,
     beta = "unknown",

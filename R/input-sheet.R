@@ -1,13 +1,13 @@
 # Sample sheets, and how they are joined to the data.
 
-as_sample_sheet <- function(samples, options) {
+as_sample_sheet <- function(samples, options, worksheet = NULL) {
   if (is.data.frame(samples) || inherits(samples, "DataFrame")) {
     sheet <- as.data.frame(plain_frame(samples))
     load_integer64(sheet)
     return(sheet)
   }
   if (!rlang::is_string(samples)) abort_argument(samples, "samples", "a data frame or a path")
-  options <- list(all_text = TRUE, threads = 1L, encoding = options$encoding)
+  options <- list(all_text = TRUE, threads = 1L, encoding = options$encoding, sheet = worksheet)
   columns <- with_source(check_file(samples, "samples"), options, function(source) {
     read_grid(source, options)$columns
   })
@@ -18,10 +18,10 @@ as_sample_sheet <- function(samples, options) {
 run_name <- function(paths) {
   endings <- paste(
     "raw|dia|d|wiff2?|mzx?ml|htrms|[bs]am|cram|cel|f(ast)?q|txt|t[sa][vb]|csv|sf|out|gz|bz2|xz",
-    "counts?|htseq|sorted|featurecounts|genes|isoforms|results|markdup",
+    "counts?|htseq|sorted|featurecounts|genes|isoforms|results|markdup|rcc|cdf",
     sep = "|"
   )
-  name <- sub(".*[/\\\\]", "", sub("[/\\\\]+$", "", paths))
+  name <- sub(".*[/\\\\]", "", sub("[/\\\\]+$|[ .]Peak[ .](area|height)$", "", paths))
   name <- sub(sprintf("(?i)([._](htseq|counts?))*([.](%s))+$", endings), "", name, perl = TRUE)
   sub("[._]?(ReadsPerGene|Aligned([.]sortedByCoord|[.]toTranscriptome)?)$", "", name)
 }
@@ -32,6 +32,7 @@ spellings <- list(
   "without folders and extensions" = run_name,
   "as make.names() spells them" = function(names) make.names(run_name(names)),
   "by their folders" = function(names) sub(".*[/\\\\]", "", sub("[/\\\\][^/\\\\]*$", "", names)),
+  "by their GEO accessions" = function(names) sub("^(GSM\\d+)_.*", "\\1", names),
   "without leading zeros" = function(names) sub("^X?0*(\\d+)$", "\\1", names)
 )
 
@@ -64,7 +65,33 @@ find_rows <- function(keys, names) {
     }
     if (best$n_found == length(names)) break
   }
-  best
+  if (best$n_found == 0L) find_barcodes(keys, names) else best
+}
+
+# A TCGA barcode names a patient, then a sample, and on down to an aliquot. Two match if they agree
+# as far as the shorter goes, so a patient's row serves all that patient's samples.
+find_barcodes <- function(keys, names) {
+  spell <- function(text) {
+    is_barcode <- has_pattern(text, "(?i)^TCGA[-._]\\w\\w[-._]\\w{4}")
+    toupper(chartr("._", "--", replace(text, !is_barcode, NA)))
+  }
+  barcodes <- spell(names)
+  if (all(is.na(barcodes))) {
+    return(list(n_found = 0L))
+  }
+  matched <- lapply(keys, function(key) {
+    key <- spell(key)
+    width <- min(nchar(c(key, barcodes)), na.rm = TRUE)
+    key <- substr(key, 1L, width)
+    rows <- match(substr(barcodes, 1L, width), key, incomparables = NA)
+    list(rows = rows, repeated = names[!is.na(rows) & key[rows] %in% repeated_in(key)])
+  })
+  rows <- lapply(matched, `[[`, "rows")
+  found <- vapply(rows, function(row) sum(!is.na(row)), 0L)
+  list(
+    n_found = max(found, 0L), found = found, rows = rows,
+    repeated = lapply(matched, `[[`, "repeated"), spelling = names(spellings)[[1L]]
+  )
 }
 
 # Whether the sheet lists each of `names`. Numbers of rows, ages and the like do not count.
@@ -123,7 +150,8 @@ join_sample_sheet <- function(data, sheet, sample_key) {
     ))
   }
   columns[complete_names(names(sheet), ncol(sheet), "V")] <- sheet[rows, , drop = FALSE]
-  new_expression_data(data$values, columns, data$features, scale = data$scale)
+  joined <- new_expression_data(data$values, columns, data$features, scale = data$scale)
+  carry_offsets(joined, data[["offsets"]])
 }
 
 # Among the columns that find most samples, all must give each the same row.

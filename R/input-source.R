@@ -1,4 +1,4 @@
-# A source is an open file, as the formats see it. It is an environment, since the last three of
+# A source is an open file, as the formats see it. It is an environment, since the last four of
 # these are worked out only when a format asks for them:
 #   file    the user's path
 #   path    the file to read: for text, unpacked and in UTF-8
@@ -8,6 +8,8 @@
 #   head    list with `cells`, the first rows as a character matrix, and `line`, where each starts
 #   titles  the first row that spans the table
 #   keys    the first titles, as as_keys() gives them
+#   corner  the same of the head's first columns, as a matrix
+# A workbook's source also has its `sheet`, and the names of all `sheets`.
 
 with_source <- function(file, options, read) {
   start <- read_bytes(file, 8L)
@@ -35,6 +37,10 @@ new_source <- function(file, path, kind, head, body, top = character()) {
   delayedAssign("header_row", spanning_rows(head$cells)[[1L]])
   delayedAssign("titles", head$cells[header_row, ])
   delayedAssign("keys", as_keys(utils::head(titles, 1000L)))
+  delayedAssign("corner", {
+    left <- head$cells[, seq_len(min(ncol(head$cells), 40L)), drop = FALSE]
+    array(by_distinct(c(left), as_keys), dim(left))
+  })
   environment()
 }
 
@@ -107,4 +113,32 @@ read_columns <- function(source, options, text, numbers) {
   select <- sort(unique(c(text, numbers)))
   columns <- drop_totals(read_grid(source, options, select)$columns)
   list(text = columns[select %in% text], numbers = columns[match(numbers, select)])
+}
+
+# The first of the top rows that has one of the headings in each set of `keys`, or NA.
+find_row <- function(source, ...) {
+  has <- function(set) rowSums(array(source$corner %in% set, dim(source$corner))) > 0L
+  match(TRUE, Reduce(`&`, lapply(list(...), has)))
+}
+
+# A file in sections is held in memory as lines. A sheet's cells are joined by tabs.
+source_lines <- function(source) {
+  if (source$kind == "workbook") {
+    cells <- lapply(source$columns, function(x) gsub("[\t\r\n\"]", " ", cells_as_text(x)))
+    return(do.call(paste, c(unname(cells), sep = "\t")))
+  }
+  check_file_size(file.size(source$path), most_recoded_bytes)
+  sub("^\ufeff", "", read_lines(source$path))
+}
+
+# Calls `read` with a source of just these `lines`, the first of which is its header, and the
+# options that apply to it.
+with_section <- function(source, lines, options, read) {
+  path <- tempfile()
+  on.exit(unlink(path))
+  append_bytes(charToRaw(paste0(lines, "\n", collapse = "")), path)
+  options[c("skip", "header", "header_row")] <- list(NULL, NULL, 1L)
+  section <- text_source(source$file, path, options)
+  section$header_row <- 1L
+  read(section, options)
 }

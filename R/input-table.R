@@ -1,37 +1,50 @@
 # A grid becomes expression data, once it is known which way the table lies.
 
 read_table <- function(source, options) {
+  if (isTRUE(source$head$is_askew) && is.null(options[["header"]])) {
+    abort(c(
+      "The last column has values but no heading, so the header may be one field off.",
+      i = "If the first column is the one without a heading, move the header one cell to the right.
+           If the headings are in place, set {.code header = TRUE}."
+    ))
+  }
+  corner <- if (is.null(options$header_row)) find_corner(source$head$cells)
+  if (!is.null(corner)) {
+    return(read_layout(source, options, corner$header_row, corner$margin))
+  }
   grid <- read_grid(source, options)
   if (is.null(options$features_in) && is.null(options$format)) refuse_long(grid$columns)
   data_from_table(grid, options)
 }
 
 data_from_table <- function(grid, options) {
-  for (name in c("annotation", "measurements")) {
-    rows <- if (name == "measurements") utils::head(grid$columns[[1L]], 10L)
-    absent <- setdiff(options[[name]], c(names(grid$columns), rows))
-    if (length(absent) > 0L) abort("{.arg {name}} names no column: {quote_some(absent)}.")
-  }
+  check_named_columns(options, names(grid$columns), utils::head(grid$columns[[1L]], 10L))
   grid$columns <- drop_totals(grid$columns)
   if (starts_with_ids(grid$columns, options)) {
     grid$columns[[1L]] <- as_text(grid$columns[[1L]])
     options$annotation <- c(options$annotation, names(grid$columns)[[1L]])
   }
-  features_in <- options$features_in %||% find_orientation(grid, options$sample_sheet)
+  features_in <- options$features_in %||% find_orientation(grid, options)
   if (features_in == "columns" && !is.null(options$intensity)) choose_kind(character(), options)
   read <- if (features_in == "rows") read_by_rows else read_by_columns
-  drop_counters(read(grid, options), options)
+  data <- drop_counters(read(grid, options), options)
+  as_cycles(drop_named_probes(data, options), grid$columns, options)
+}
+
+check_named_columns <- function(options, titles, rows = NULL) {
+  absent <- c(setdiff(options$annotation, titles), setdiff(options$measurements, c(titles, rows)))
+  if (length(absent) > 0L) abort("The file has no column {quote_some(absent)}.")
 }
 
 # Whether a table of numbers alone starts with ids: distinct whole numbers, under a heading unlike
 # the others, which are alike.
 starts_with_ids <- function(columns, options) {
   kinds <- kinds_of(columns)
-  shapes <- name_shape(names(columns)[seq_len(min(length(columns), 200L))])
+  shapes <- name_shape(utils::head(names(columns), 200L))
   first <- columns[[1L]]
-  !names(columns)[[1L]] %in% c(options$measurements, clinical_names) && all(
-    kinds[[1L]] == "whole", kinds != "other", length(first) >= 10L, length(shapes) > 3L,
-    shapes[-1L] == shapes[[length(shapes)]], shapes[[1L]] != shapes[[length(shapes)]]
+  all(
+    !names(columns)[[1L]] %in% c(options$measurements, clinical_names), kinds[[1L]] == "whole",
+    kinds != "other", length(first) >= 10L, length(shapes) > 3L, match(shapes, shapes)[-1L] == 2L
   ) && !anyNA(first) && anyDuplicated(first) == 0L
 }
 
@@ -63,23 +76,19 @@ read_by_columns <- function(grid, options) {
   n <- length(columns[[1L]])
   has_class_column <- is.character(columns[[1L]]) && is.null(options$sample_sheet) &&
     starts_with_codes(columns[-1L]) && !any(names_class(names(columns)[-2L]))
-  coded <- if (has_class_column) setdiff(names(columns)[[2L]], options$measurements)
-  coded <- c(coded, setdiff(names(columns)[names_quality(names(columns))], options$measurements))
-  parts <- split_columns(columns, c(options$annotation, coded), used = options$measurements)
-  if (length(parts$measured) == 0L) abort_no_values(names(parts$annotation))
-  id <- find_name_column(parts$annotation)
-  if (is.na(id)) id <- match(TRUE, names_sample(names(parts$annotation)))
+  coded <- names(columns)[c(2L[has_class_column], which(names_quality(names(columns))))]
+  parts <- split_table(columns, coded, names_annotation, options$measurements, options)
+  about <- names(parts$annotation)
+  id <- c(match(options$id, about), find_name_column(parts$annotation), which(names_sample(about)))
+  id <- id[!is.na(id)][1L]
   samples <- complete_names(if (!is.na(id)) names_from(parts$annotation[[id]]), n, "")
   features <- complete_names(names(parts$measured), length(parts$measured), "V")
-  aside <- setdiff(
-    c(coded, parts$set_aside), c("", names(parts$annotation)[id], options$annotation)
-  )
   signal_notes(
-    note_aside("Taken as annotation, not as features", aside),
-    if (nrow(grid$labels) > 0L) "Text under the header is taken to describe the features."
+    note_aside("Taken as annotation, not as features", setdiff(parts$set_aside, c("", about[id]))),
+    note_samples("Rows under the header, taken to describe the features", grid$labels[, 1L])
   )
   new_expression_data(
-    bind_measurements(stats::setNames(parts$measured, features), samples),
+    bind_measurements(stats::setNames(parts$measured, features), samples, scale = options$scale),
     annotation_frame(parts$annotation, n, id, "sample"),
     c(list(feature = features), label_columns(grid$labels, parts$is_measured))
   )
@@ -88,44 +97,55 @@ read_by_columns <- function(grid, options) {
 read_by_rows <- function(grid, options) {
   parts <- split_samples(grid$columns, options)
   about <- parts$annotation
-  # The first column of names, unless that only numbers the rows.
-  id <- c(which(!vapply(about, numbers_rows, TRUE)), seq_along(about), NA)[[1L]]
+  # The first column of names, or of masses, unless that only numbers the rows.
+  is_number <- kinds_of(about) != "other" & !names_feature_annotation(names(about))
+  id <- order(!names(about) %in% options$id, vapply(about, numbers_rows, TRUE), is_number)[1L]
   n <- length(grid$columns[[1L]])
   features <- complete_names(if (!is.na(id)) names_from(about[[id]]), n, "V")
   aside <- setdiff(parts$set_aside, c("", names(about)[id]))
-  label_rows <- grid$labels[!names_class(grid$labels[, 1L]), 1L]
+  label_rows <- grid$labels[!names_class(grid$labels[, 1L]) & is.null(options$n_label_rows), 1L]
   signal_notes(
     note_aside("Taken as annotation, not as samples", aside, note_samples),
-    if (is.null(options$n_label_rows)) note_names("Taken as labels, not as features", label_rows)
+    note_aside("Taken as labels, not as features", label_rows)
   )
   labels <- label_columns(grid$labels, parts$is_measured)
-  data <- data_by_rows(parts$measured, features, about, id, labels)
-  has_codes <- nrow(grid$labels) == 0L && has_class_row(grid)
-  move_coded_rows(data, has_codes, options$measurements)
+  data_by_rows(parts$measured, features, about, id, labels, options$scale)
 }
 
-# As split_columns(), where the measured columns are samples. Those that the sheet lists are.
+# As split_columns(), with `aside` as more annotation. So is a short run of numeric columns that
+# ends at text, if its headings are words: the ids, lanes and amounts beside a block of values.
+split_table <- function(columns, aside, by_name, used, options) {
+  split <- function(aside) split_columns(columns, c(options$annotation, aside), by_name, used)
+  parts <- split(aside)
+  if (!any(parts$is_measured)) abort_no_values(names(columns))
+  is_text <- !parts$is_measured
+  is_text[is_text] <- !vapply(parts$annotation, has_numbers, TRUE)
+  run <- cumsum(is_text) + 1L
+  size <- tabulate(run[parts$is_measured], max(run))[run]
+  among <- which(parts$is_measured & run < max(run) & size <= min(sum(is_text), max(size) / 2))
+  among <- names(columns)[if (length(among) <= max(size)) among]
+  aside <- setdiff(c(aside, among[names_word(among)]), c(options$annotation, used))
+  if (any(aside %in% among)) parts <- split(aside)
+  parts$set_aside <- union(aside[vapply(columns[aside], has_numbers, TRUE)], parts$set_aside)
+  parts
+}
+
+# Where the measured columns are samples. Those that the sheet lists are.
 split_samples <- function(columns, options) {
   titles <- names(columns)
-  listed <- if (!is.null(options$sample_sheet)) {
-    setdiff(titles[-1L][in_sheet(options$sample_sheet, titles[-1L])], options$annotation)
-  }
+  listed <- setdiff(titles[-1L][in_sheet(options$sample_sheet, titles[-1L])], options$annotation)
   used <- c(options$measurements, listed[vapply(columns[listed], has_numbers, TRUE)])
   kinds <- choose_kind(setdiff(titles[kinds_of(columns) != "other"], options$annotation), options)
   used <- setdiff(used, setdiff(kinds$others, options$measurements))
   described <- union(titles[names_feature(titles) | names_feature_annotation(titles)], kinds$others)
   names_row_id <- function(x) names_identifier(x) & !names_sample(x) & !names_subject(x)
-  split <- function(aside) {
-    parts <- split_columns(columns, c(options$annotation, aside), names_row_id, used)
-    aside <- setdiff(aside, c(options$annotation, used))
-    parts$set_aside <- c(parts$set_aside, aside[vapply(columns[aside], has_numbers, TRUE)])
-    parts
-  }
+  split <- function(aside) split_table(columns, aside, names_row_id, used, options)
   parts <- split(described)
   # Names of features may be numbers, such as masses.
   if (length(parts$annotation) == 0L) parts <- split(described <- titles[[1L]])
-  if (length(parts$measured) == 0L) abort_no_values(names(parts$annotation))
-  unlike <- find_unlike_columns(parts$measured, used)
+  # One column of numbers is a sample's beside its features' names alone, or as one file of many.
+  is_lone <- length(parts$annotation) == 1L || isTRUE(options$is_part)
+  unlike <- find_unlike_columns(parts$measured, c(used, names(kinds$samples)), 1L + is_lone)
   if (length(unlike) > 0L) parts <- split(c(described, unlike))
   samples <- names(parts$measured)
   chosen <- samples %in% names(kinds$samples)
@@ -139,24 +159,6 @@ label_columns <- function(labels, is_measured) {
   columns <- lapply(seq_len(nrow(labels)), function(row) labels[row, is_measured])
   names(columns) <- complete_names(labels[, 1L], nrow(labels), "label")
   annotation_frame(columns, sum(is_measured))
-}
-
-# A class or batch coded in numbers stands among the first rows.
-move_coded_rows <- function(data, first_is_class, used) {
-  titles <- utils::head(colnames(data$values), 10L)
-  is_named <- names_annotation(titles) | seq_along(titles) == first_is_class
-  first <- which(is_named & !titles %in% used)
-  coded <- Filter(function(j) all(data$values[, j] %% 1 == 0, na.rm = TRUE), first)
-  if (length(coded) == 0L) {
-    return(data)
-  }
-  titles <- colnames(data$values)[coded]
-  signal_notes(note_aside("Taken as annotation, not as features", titles))
-  moved <- lapply(stats::setNames(coded, titles), function(j) unname(data$values[, j]))
-  new_expression_data(
-    data$values[, -coded, drop = FALSE], c(data$samples, moved),
-    frame_rows(data$features, -coded)
-  )
 }
 
 # Ids stay text; other columns become numbers if nothing is lost by it. Column `id` is called

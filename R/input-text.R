@@ -4,7 +4,7 @@
 missing_words <- c(
   "", "NA", "N/A", "n/a", "na", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "-", "--", ".", "?",
   "\u2013", "\u2014", "\\N", "<NA>", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!",
-  "No Data", "No data", "no data"
+  "---", "No Data", "No data", "no data"
 )
 
 trim_spaces <- function(text) {

@@ -19,7 +19,6 @@ unsupported_files <- rbind(
   c("version https://git-lfs", "a Git LFS pointer to a file that was not downloaded", "fetch"),
   c("\\[CEL\\]|;\\x01|@\\x7f{3}\\x04\\x7f{3}", "an Affymetrix CEL file", "process"),
   c("IDAT", "an Illumina IDAT file", "process"),
-  c("<Header>", "a NanoString RCC file", "process"),
   c("FCS[23][.]", "a flow cytometry FCS file", "process"),
   c("\\x01\\xa1F", "a Thermo RAW file", "process"),
   c("BEGIN IONS", "an MGF file of spectra", "process"),

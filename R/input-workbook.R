@@ -16,11 +16,30 @@ with_workbook <- function(file, options, read) {
     on.exit(unlink(path))
     append_bytes(read_bytes(file), path)
   }
-  columns <- read_sheet(path, choose_sheet(path, options), options$skip)
+  sheets <- in_workbook(readxl::excel_sheets(path))
+  sheet <- choose_sheet(file, path, sheets, options)
+  name_others <- function(error) {
+    if (length(sheets) > 1L && is.null(options$sheet)) {
+      error$body <- c(error$body, i = sprintf(
+        "This is the sheet %s. If the data are elsewhere, set `sheet`: %s.", quote_some(sheet),
+        quote_some(setdiff(sheets, sheet), 30L)
+      ))
+      stop(error)
+    }
+  }
+  withCallingHandlers(
+    read(sheet_source(file, path, sheet, sheets, options)),
+    regulanet_error = name_others
+  )
+}
+
+sheet_source <- function(file, path, sheet, sheets, options, n_rows = Inf) {
+  columns <- read_sheet(path, sheet, options$skip, n_rows)
   if (length(columns) < 2L) abort_no_rows()
   cells <- top_cells(columns)
-  head <- list(cells = cells, line = seq_len(nrow(cells)))
-  read(new_source(file, path, "workbook", head, function(...) workbook_body(columns, ...)))
+  head <- align_header(list(cells = cells, line = seq_len(nrow(cells))), options)
+  source <- new_source(file, path, "workbook", head, function(...) workbook_body(columns, ...))
+  list2env(list(columns = columns, sheet = sheet, sheets = sheets), source)
 }
 
 # Any zip archive has the signature of a workbook. A sheet states its extent near its start.
@@ -69,27 +88,29 @@ in_workbook <- function(code) {
   or_abort(suppressWarnings(code), not_workbook)
 }
 
-choose_sheet <- function(path, options) {
-  sheets <- in_workbook(readxl::excel_sheets(path))
+# The first sheet that is in a maker's format, or else the first with a table.
+choose_sheet <- function(file, path, sheets, options) {
   if (!is.null(options$sheet) || length(sheets) == 1L) {
-    return(choose_position(options$sheet, sheets, "sheet"))
+    return(sheets[[choose_position(options$sheet, sheets, "sheet")]])
+  }
+  rate <- function(sheet) {
+    source <- sheet_source(file, path, sheet, sheets, options, 100L)
+    cells <- source$head$cells
+    counted <- if (isTRUE(options$all_text)) cells != "" else numerals_in(cells)
+    is_format <- !isTRUE(options$all_text) &&
+      !detect_format(source, options)$label %in% c("a plain table", "a long table")
+    if (is_format) 3L else 1L + (sum(rowSums(counted) >= 2L) >= 2L)
   }
   # readxl lists chart sheets, but cannot read them.
-  tops <- lapply(stats::setNames(nm = sheets), function(sheet) {
-    tryCatch(top_cells(read_sheet(path, sheet, options$skip, 100L)), regulanet_error = \(e) NULL)
-  })
-  tops <- Filter(length, tops)
-  holds_table <- function(cells) {
-    counted <- if (isTRUE(options$all_text)) nzchar(cells) else is_numeral(cells)
-    sum(rowSums(array(counted, dim(cells))) >= 2L) >= 2L
-  }
-  tables <- names(Filter(holds_table, tops))
-  if (length(tables) > 1L) {
+  rating <- vapply(sheets, function(sheet) tryCatch(rate(sheet), regulanet_error = \(e) 0L), 1L)
+  best <- which.max(rating)
+  others <- setdiff(sheets[rating >= 2L], sheets[[best]])
+  if (length(others) > 0L) {
     signal_notes(sprintf(
-      "Reading sheet %s. Set `sheet` for %s.", quote_some(tables[[1L]]), quote_some(tables[-1L])
+      "Reading sheet %s. Set `sheet` for %s.", quote_some(sheets[[best]]), quote_some(others, 30L)
     ))
   }
-  c(tables, names(tops), sheets)[[1L]]
+  sheets[[best]]
 }
 
 top_cells <- function(columns) {

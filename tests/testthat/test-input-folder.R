@@ -86,6 +86,26 @@ test_that("salmon's and kallisto's folders give tximport's counts", {
   expect_refusal(read_expression(folder, tx2gene = genes[2:1]), "none of the transcripts")
 })
 
+test_that("RSEM's files are told apart by their columns, and bring their lengths", {
+  skip_if_not_installed("tximport")
+  isoforms <- function(n) {
+    c(
+      "transcript_id|gene_id|length|effective_length|expected_count|TPM",
+      sprintf("t%d|TP53|1|%d|%d|%g", 1:2, c(500, 2000), n, n / c(500, 2000))
+    )
+  }
+  folder <- folder_of(
+    `genes/a.isoforms.results` = isoforms(c(10, 0)), `genes/b.isoforms.results` = isoforms(c(0, 40))
+  )
+  expect_identical(read_quietly(folder)$values, rbind(a = c(t1 = 10, t2 = 0), b = c(0, 40)))
+  genes <- data.frame(c("t1", "t2"), "TP53")
+  data <- read_quietly(folder, tx2gene = genes, samples = data.frame(id = c("b", "a")))
+  expect_identical(c(data$values), c(10, 40))
+  expect_equal(c(2^data$offsets$by_gene), c(500, 2000))
+  by_gene <- c("gene_id|length|effective_length|expected_count|TPM", "TP53|1|500|10|1")
+  expect_equal(c(2^read_quietly(folder_of(a.genes.results = by_gene))$offsets$by_gene), 500)
+})
+
 test_that("a 10x folder stays sparse", {
   matrix <- c(
     "%%MatrixMarket matrix coordinate integer general", "%", "3 2 4", "1 1 3", "1 2 5", "2 2 8",

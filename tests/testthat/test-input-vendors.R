@@ -281,3 +281,32 @@ test_that("Olink's scale follows the kind of value, and outlasts new names and g
   expect_identical(read_text(c("NPX data,,", wide))$scale, "log2")
   expect_identical(read_text(wide)$scale, "unknown")
 })
+
+test_that("DIA-NN's sites, filters and contaminants are as its manual has them", {
+  sites <- read_text(tabbed(
+    "Protein|Protein.Names|Gene.Names|Residue|Site|Sequence|a.raw|b.raw",
+    "P1|x|ALB|S|15|AAS|10.5|20", "P1|x|ALB|T|230|AAT|0|40", "cRAP-P9|y|KRT1|S|3|CCS|1|1"
+  ))
+  expect_identical(unname(sites$values), unname(expected))
+  expect_identical(gene_names(sites), c(P1_S15 = "ALB", P1_T230 = "ALB"))
+  precursors <- read_text(tabbed(
+    "Protein.Group|Protein.Names|Precursor.Id|a.raw", "cRAP-P9|x|VATK2|1.5", "P1|y|CRAPEK2|2.5"
+  ))
+  expect_identical(colnames(precursors), "CRAPEK2")
+  report <- read_text(tabbed(
+    "Run|Protein.Group|PG.MaxLFQ|Global.Q.Value|Channel.Q.Value", "a|P1|10.5|0.01|0.05",
+    "a|P2|7|0.02|0", "a|P3|7|0|0.2"
+  ))
+  expect_identical(colnames(report), "P1")
+})
+
+test_that("Olink's values are taken in its own order, and its flagged assays are named", {
+  lines <- c(
+    "SampleID,OlinkID,Assay,AssayQC,Ct,Quantified,IPCNormalizedNPX", "a,OID1,IL6,WARN,20,90.5,1.5",
+    "a,OID2,TNF,PASS,21,70,2"
+  )
+  data <- read_text(lines)
+  expect_identical(c(data$values), c(1.5, 2))
+  expect_match(data$notes, "Assays kept.*: \"IL6\"[.]", all = FALSE)
+  expect_identical(c(read_text(sub(",[^,]*$", "", lines))$values), c(90.5, 70))
+})
