@@ -76,7 +76,8 @@ needs_of <- function(networks, unmeasured) {
     networks$inputs, networks$covariates,
     with_gaps = clinical[!clinical %in% names(step_levels(steps))],
     optional = c(cohort_column(steps), steps$align$column),
-    n_features = networks$n_features,
+    n_features = networks$n_features, units = networks$training[["units"]],
+    are_cycles = !is.null(steps$ct),
     unmeasured = c(check_unmeasured(unmeasured, networks), steps$align$unmeasured)
   )
 }

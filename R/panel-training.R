@@ -3,6 +3,7 @@
 #   mean, sd, missing  classes by markers, of the values as the networks took them
 #   scale              that of those values: "linear", a log or "unknown"
 #   codes              the numbers that stood for gaps
+#   units              NULL, or those of counts that came with offsets: see offset_units()
 #   effects            for a number or a time, each marker's, with its interval
 #   range              of the markers: see learn_range()
 #   references         NULL, or the `mean` and `sd` of each normalised reference feature
@@ -33,6 +34,7 @@ add_training_summary <- function(networks, study, positive, rows = seq_along(stu
   if (length(rows) == length(study$y)) {
     networks <- add_marker_summary(networks, study, positive, fenced, given)
   }
+  networks$training$units <- offset_units(study, networks$inputs)
   networks$training$references <- reference_range(read$references)
   networks$training$are_whole <- networks$training$are_counts && are_whole(given)
   networks$training$contrast <- learn_contrast(steps, given)

@@ -3,6 +3,7 @@
 #   base, offset, prior  see logging_of(); with `keeps_zeros`, amounts are in units of the prior
 #   references    the features from which a sample's level comes, and their usual `profile`
 #   by_total      whether the level is from their sum, and not from their typical ratio
+#   levels        in place of those, each sample's level as its container gave it
 #   text          what the user is told
 normalise_step <- function() {
   list(
@@ -40,6 +41,8 @@ learn_normalisation <- function(study, rows, keep) {
   if (method %in% c("ranks", if (logging$base > 0) "median")) logging[] <- 0
   step <- c(list(features = colnames(study$values), method = method), logging)
   step$text <- describe_normalising(step)
+  # Thinned counts no longer have the libraries' sizes.
+  if (method == "counts" && study$use != "test") step$levels <- study[["offsets"]]$levels
   step$keeps_zeros <- if (!study$use %in% unit_uses) TRUE
   # Only a panel will meet samples that have few features.
   n_references <- if (method == "ranks") n_rank_references else study$n_references
@@ -54,7 +57,8 @@ choose_normalisation <- function(study, values, rows, logging) {
     }
     return(study$normalise)
   }
-  if (ncol(values) >= fewest_level_features && study$scale$name == "counts") {
+  has_levels <- ncol(values) >= fewest_level_features || !is.null(study[["offsets"]]$levels)
+  if (has_levels && study$scale$name == "counts") {
     return("counts")
   }
   rows <- spread_over(rows, n_judged_rows)
@@ -131,6 +135,9 @@ log_sparse <- function(values, step, level) {
 # Each sample's level, as log2 of its ratio to the training samples' if the values are amounts. It
 # is NA for a sample that has no reference feature.
 sample_levels <- function(step, values) {
+  if (!is.null(step[["levels"]])) {
+    return(unname(step$levels[rownames(values)]))
+  }
   if (length(step$references) == 0L) {
     return(numeric(nrow(values)))
   }

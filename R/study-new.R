@@ -2,6 +2,7 @@
 #   values       double matrix, samples by features, with distinct names on both; NA, but no Inf
 #   references   NULL, or further features that only serve to normalise
 #   scale        see find_scale(); `codes`, the numbers that stood for gaps
+#   offsets      NULL, or what the counts carried: see R/study-offsets.R
 #   normalise    what the user asked of the steps, and `use`, what they prepare for
 #   y            factor without unused levels or NA, or NULL: the classes, or else the strata of
 #   response     NULL for classes, or a matrix of each sample's number, or time and event, with the
@@ -49,7 +50,8 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
     list(told = table$reader_notes, notes = c(table$reader_notes, table$notes))
   )
   doubts <- list(is_on = set_aside, is_mixed = is.list(x), keep = keep, among = among)
-  study <- read_columns_of(name_study(study), reserved, doubts)
+  study <- read_offsets_of(name_study(study), offsets_of(x, table$assay))
+  study <- read_columns_of(study, reserved, doubts)
   study <- read_rows_of(drop_unlabelled(study), stated_scale(table), doubts)
   check_design(study, min_class_size)
   study <- add_notes(study, describe_values(study$values, classes_of(study)))

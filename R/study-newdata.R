@@ -4,11 +4,13 @@
 #   optional    sample columns that are taken if they are there, and may hold NA
 #   n_features  the width of the training data, which data without feature names must match
 #   unmeasured  markers that are all NA, whether or not they have a column
+#   units       NULL, or see offset_units(); `are_cycles`, whether the values are qPCR cycles
 sample_needs <- function(markers, covariates = NULL, with_gaps = NULL, optional = NULL,
-                         n_features = NULL, unmeasured = NULL) {
+                         n_features = NULL, unmeasured = NULL, units = NULL, are_cycles = FALSE) {
   list(
     markers = markers, covariates = covariates, with_gaps = with_gaps, optional = optional,
-    n_features = n_features, measured = markers[!markers %in% unmeasured]
+    n_features = n_features, measured = markers[!markers %in% unmeasured], units = units,
+    are_cycles = are_cycles
   )
 }
 
@@ -37,6 +39,7 @@ as_labelled_samples <- function(x, y, needs, subject = NULL, assay = NULL, adjus
 new_table <- function(x, needs, named, assay, name = "newdata") {
   markers <- needs$measured
   if (is.data.frame(x)) {
+    if (needs$are_cycles) x <- mark_non_detects(x, markers)
     table <- as_table(x, assay, features = markers, name = name)
     table$samples <- new_frame(.subset(x, !names(x) %in% markers), nrow(x))
     return(c(table, all_features = function() names(x)))
@@ -45,10 +48,11 @@ new_table <- function(x, needs, named, assay, name = "newdata") {
     x <- matrix(x, 1L, dimnames = list(NULL, names(x)))
   }
   wanted <- c(markers, needs$covariates, needs$optional, named)
-  c(
+  table <- c(
     as_table(x, assay, features = wanted, name = name),
     all_features = function() colnames(as_table(x, assay, name = name, sparse = TRUE)$values)
   )
+  in_offset_units(table, x, needs$units)
 }
 
 take_markers <- function(table, needs, adjust) {
