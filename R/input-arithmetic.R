@@ -55,6 +55,7 @@ Ops.expression_data <- function(e1, e2) {
 
 # `operation` takes the matrix, or some of its values with the row of each.
 transform_values <- function(data, scale, operation) {
+  if (is_on_disk(data$values)) data["values"] <- list(load_cells(data$values))
   if (is_sparse(data$values)) {
     zeros <- operation(numeric(nrow(data)), NULL)
     if (isTRUE(all(zeros == 0))) {
@@ -98,5 +99,5 @@ with_transformed <- function(data, values, scale) {
 #' @rdname expression_arithmetic
 #' @export
 t.expression_data <- function(x) {
-  if (is_sparse(x$values)) Matrix::t(x$values) else t(x$values)
+  if (isS4(x$values)) Matrix::t(x$values) else t(x$values)
 }

@@ -1,13 +1,14 @@
-# Bioconductor's containers, which all hold a row a feature. An entry has:
+# Bioconductor's containers and Seurat's, which all hold a row a feature. An entry has:
 #   assays    function of the object: its assays' names, the default first
 #   values    function of the object and an assay's position
-#   samples, features  functions of the object: the annotation, or NULL
+#   samples, features  functions of the object, those values and that position: the annotation, or
+#             NULL
 
 list_container <- function(assays, samples) {
   list(
     assays = function(x) intersect(assays, names(x)),
     values = function(x, position) x[[intersect(assays, names(x))[[position]]]],
-    samples = function(x) x[[samples]], features = function(x) x[["genes"]]
+    samples = function(x, ...) x[[samples]], features = function(x, ...) x[["genes"]]
   )
 }
 
@@ -22,18 +23,23 @@ containers <- list(
       SummarizedExperiment::assayNames(x) %||% character(length(SummarizedExperiment::assays(x)))
     },
     values = function(x, position) SummarizedExperiment::assay(x, position),
-    samples = function(x) SummarizedExperiment::colData(x),
-    features = function(x) SummarizedExperiment::rowData(x)
+    samples = function(x, ...) SummarizedExperiment::colData(x),
+    features = function(x, ...) SummarizedExperiment::rowData(x)
   ),
   eSet = list(
     assays = eset_assays,
     values = function(x, position) Biobase::assayDataElement(x, eset_assays(x)[[position]]),
-    samples = function(x) Biobase::pData(x), features = function(x) Biobase::fData(x)
+    samples = function(x, ...) Biobase::pData(x), features = function(x, ...) Biobase::fData(x)
   ),
   DGEList = list_container("counts", "samples"),
   EList = list_container("E", "targets"),
   EListRaw = list_container("E", "targets"),
-  MAList = list_container(c("M", "A"), "targets")
+  MAList = list_container(c("M", "A"), "targets"),
+  Seurat = list(
+    assays = function(x) seurat_matrices(x), values = function(...) seurat_values(...),
+    samples = function(x, values, ...) seurat_annotation(x@meta.data, colnames(values)),
+    features = function(...) seurat_features(...)
+  )
 )
 
 find_container <- function(x) {
@@ -63,7 +69,7 @@ table_from_container <- function(x, container, assay, features, name, sparse) {
     }
   }
   if (length(assays) == 0L) abort("The object has no assay.")
-  chosen <- choose_position(assay, assays, "assay")
+  chosen <- choose_position(complete_assay(assay, assays), assays, "assay")
   values <- container$values(x, chosen)
   if (is.data.frame(values)) values <- as.matrix(values)
   frame <- function(about) {
@@ -73,14 +79,25 @@ table_from_container <- function(x, container, assay, features, name, sparse) {
     }
   }
   table <- table_from_matrix(
-    values, frame(container$samples(x)), frame(container$features(x)), features, name, sparse,
+    values, frame(container$samples(x, values, chosen)),
+    frame(container$features(x, values, chosen)), features, name, sparse,
     by_feature = TRUE
   )
   assay <- assays[[chosen]]
-  scale <- if (assay == "counts") scale_of_kind(assay, table$values) else assay_scales[assay]
+  kind <- sub(".*/", "", assay)
+  scale <- if (kind == "counts") scale_of_kind(kind, table$values) else assay_scales[kind]
   c(table, list(
-    assay = if (nzchar(assay)) assay else chosen, scale = if (!is.na(scale)) unname(scale)
+    assay = if (nzchar(assay)) assay else chosen, scale = if (!is.na(scale)) unname(scale),
+    notes = if (kind != assay) sprintf("Took %s; `assay` chooses another.", quote_some(assay))
   ))
+}
+
+# Either half of a name such as "RNA/counts" stands for the first assay that has it.
+complete_assay <- function(assay, assays) {
+  if (!rlang::is_string(assay) || assay %in% assays) {
+    return(assay)
+  }
+  c(assays[sub("/.*", "", assays) == assay | sub(".*/", "", assays) == assay], assay)[[1L]]
 }
 
 # The position among `names` of a user's `choice`, by name or by number. NULL is the first.

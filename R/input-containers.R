@@ -29,7 +29,7 @@ check_sparse_size <- function(n_stored) {
 
 # `reserved` names the columns of a data frame that are known to be annotation. `features`, if
 # given, are the only ones wanted: others may be left out, and are not checked. With `sparse`,
-# sparse values come back as a dgCMatrix.
+# sparse values come back as a dgCMatrix, and many cells that are on disk stay there.
 as_table <- function(x, assay = NULL, reserved = NULL, features = NULL, name = "x",
                      sparse = FALSE) {
   container <- find_container(x)
@@ -70,7 +70,7 @@ check_matrix <- function(x, name) {
 }
 
 is_sparse <- function(x) {
-  if (isS4(x) && inherits(x, "DelayedArray")) {
+  if (is_on_disk(x)) {
     check_installed("DelayedArray", "for a DelayedArray")
     return(DelayedArray::is_sparse(x))
   }
@@ -92,19 +92,28 @@ table_from_matrix <- function(x, samples, about, wanted, name, sparse, by_featur
     x <- if (by_feature) x[kept, , drop = FALSE] else x[, kept, drop = FALSE]
     about <- about[kept, , drop = FALSE]
   }
-  values <- if (sparse && is_sparse(x)) {
-    sparse_matrix(x, by_feature)
-  } else {
-    check_size(n, dim(x)[[sides[[2L]]]])
-    plain_matrix(if (by_feature) t(as.matrix(x)) else x, name)
-  }
+  values <- values_of_matrix(x, name, sparse, by_feature)
   list(values = values, samples = samples %||% new_frame(list(), n), features = about)
+}
+
+values_of_matrix <- function(x, name, sparse, by_feature) {
+  if (by_feature && is_on_disk(x)) {
+    return(values_of_matrix(DelayedArray::t(x), name, sparse, FALSE))
+  }
+  if (sparse && stays_on_disk(x)) {
+    return(x)
+  }
+  if (sparse && is_sparse(x)) {
+    return(sparse_matrix(x, by_feature))
+  }
+  do.call(check_size, as.list(if (by_feature) rev(dim(x)) else dim(x)))
+  plain_matrix(if (by_feature) t(as.matrix(x)) else x, name)
 }
 
 # A dgCMatrix that lies the right way is returned as it is, without a copy.
 sparse_matrix <- function(x, transpose = FALSE) {
   if (methods::.hasSlot(x, "x")) check_sparse_size(length(x@x))
-  if (inherits(x, "DelayedArray")) x <- methods::as(x, "dgCMatrix")
+  if (is_on_disk(x)) x <- load_cells(x)
   if (transpose) x <- Matrix::t(x)
   for (form in c("dMatrix", "generalMatrix", "CsparseMatrix")) x <- methods::as(x, form)
   if (!is.null(names(x@Dimnames))) names(x@Dimnames) <- NULL
@@ -113,7 +122,7 @@ sparse_matrix <- function(x, transpose = FALSE) {
 
 # A clean double matrix is returned as it is, without a copy.
 plain_matrix <- function(x, name) {
-  if (isS4(x)) x <- as.matrix(x)
+  if (isS4(x)) x <- dense_matrix(x)
   load_integer64(list(x))
   if (is.character(x)) x <- numbers_from_text(x)
   if (!is.numeric(x) && !(is.logical(x) && all(is.na(x)))) {
@@ -124,6 +133,10 @@ plain_matrix <- function(x, name) {
     return(x)
   }
   structure(as.double(x), dim = dim(x), dimnames = unname(dimnames(x)))
+}
+
+dense_matrix <- function(x) {
+  as.matrix(if (is_on_disk(x) && is_sparse(x)) load_cells(x) else x)
 }
 
 numbers_from_text <- function(x) {

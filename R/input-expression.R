@@ -1,14 +1,15 @@
 #' Measurements with their annotation
 #'
 #' `expression_data()` and [read_expression()] give a list of class `expression_data`, which every
-#' function takes as `x`. Its `values` are a numeric matrix of samples by features, or a sparse
-#' `dgCMatrix`; `samples` and `features` are data frames with a row for each; `scale` says what the
-#' values are; and `notes` is a character vector that says what a reader changed or set aside.
+#' function takes as `x`. Its `values` are a numeric matrix of samples by features, a sparse
+#' `dgCMatrix`, or a `DelayedArray` on disk; `samples` and `features` are data frames with a row for
+#' each; `scale` says what the values are; and
+#' `notes` is a character vector that says what a reader changed or set aside.
 #'
 #' To transform the data, write `log2(x + 1)`, which updates `scale` (see [expression_arithmetic]).
 #' Assigning to `values` makes it `"unknown"`.
 #'
-#' @param values A numeric matrix, dense or sparse, or a data frame, with samples in rows.
+#' @param values A numeric matrix, dense, sparse or on disk, or a data frame, with samples in rows.
 #' @param samples,features `NULL`, or data frames with a row for each sample, and for each feature.
 #'   Row names, if they have their own, are matched to the values' names.
 #' @param scale `NULL`, or a string: `"counts"`; `"linear"`, for intensities and concentrations;
@@ -177,7 +178,7 @@ as.matrix.expression_data <- function(x, ...) {
 }
 
 dense_values <- function(data) {
-  if (is_sparse(data$values)) as_table(data)$values else data$values
+  if (isS4(data$values)) as_table(data)$values else data$values
 }
 
 #' @rdname expression_data
@@ -207,7 +208,13 @@ tidy.expression_data <- function(x, ...) {
 summary.expression_data <- function(object, ...) {
   check_dots_empty(...)
   values <- as_table(object, name = "object", sparse = TRUE)$values
-  columns <- if (is_sparse(values)) summarise_sparse(values) else summarise_columns(values, NULL)
+  columns <- if (is_on_disk(values)) {
+    summarise_on_disk(values)
+  } else if (is_sparse(values)) {
+    summarise_sparse(values)
+  } else {
+    summarise_columns(values, NULL)
+  }
   n_observed <- nrow(object) - columns$n_missing
   data.frame(
     feature = as.character(colnames(object)), n_missing = as.integer(columns$n_missing),
@@ -225,14 +232,28 @@ summarise_sparse <- function(values) {
   list(n_missing = n_missing, mean = mean, sd = sqrt(squares / pmax(n_observed - 1, 1)))
 }
 
+summarise_on_disk <- function(values) {
+  sums <- 0
+  for (rows in row_blocks(seq_len(nrow(values)), values_per_row(judged_values(values)))) {
+    block <- read_rows(values, rows)
+    sum_of <- function(x) unname(Matrix::colSums(x, na.rm = TRUE))
+    sums <- sums + cbind(sum_of(is.na(block)), sum_of(block), sum_of(block^2))
+  }
+  n <- nrow(values) - sums[, 1L]
+  squares <- pmax(sums[, 3L] - sums[, 2L]^2 / n, 0)
+  list(n_missing = sums[, 1L], mean = sums[, 2L] / n, sd = sqrt(squares / pmax(n - 1, 1)))
+}
+
 #' @rdname expression_data
 #' @export
 print.expression_data <- function(x, ...) {
-  n_missing <- if (anyNA(x$values)) sum(is.na(x$values)) else 0L
+  n_missing <- if (!is_on_disk(x$values) && anyNA(x$values)) sum(is.na(x$values)) else 0L
   described <- vapply(utils::head(as.list(x$samples), 10L), describe_column, "")
   writeLines(c(
     paste("Expression data:", count_of(nrow(x), "sample"), "by", count_of(ncol(x), "feature")),
-    if (n_missing < prod(dim(x))) {
+    if (is_on_disk(x$values)) {
+      "Values: on disk"
+    } else if (n_missing < prod(dim(x))) {
       limits <- vapply(range(x$values, na.rm = TRUE), format, "", digits = 3)
       sprintf("Values: %s to %s; %s missing", limits[[1L]], limits[[2L]], format_count(n_missing))
     },

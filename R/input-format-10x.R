@@ -37,13 +37,23 @@ read_10x <- function(source, options) {
   data <- new_expression_data(values, list(barcode = barcodes), about)
   # Cell Ranger's counts are whole. Normalised values are shared in the same form.
   if (all(some_cells(values) %% 1 == 0)) data$scale <- scale_of_kind("counts", values)
-  types <- unique(about$type)
-  if (length(types) > 1L) {
-    type <- choose_intensity(types[order(types != "Gene Expression")], options)
-    what <- sprintf("Features other than %s, which `intensity` chose", quote_some(type))
-    data <- drop_flagged(data, what, options, features = about$type != type)
-  }
+  name_10x(data, options)
+}
+
+name_10x <- function(data, options) {
+  data <- keep_one_type(data, data$features$type, options)
   # Only now, since an antibody may have the name of its gene.
   colnames(data) <- distinct_names(colnames(data), data$features$id)
   data
+}
+
+# Of features of several `types`, the genes, unless `intensity` names another.
+keep_one_type <- function(data, types, options) {
+  kinds <- unique(as.character(types))
+  if (length(kinds) < 2L) {
+    return(data)
+  }
+  type <- choose_intensity(kinds[order(kinds != "Gene Expression")], options)
+  what <- paste("Features other than", quote_some(type))
+  drop_flagged(data, what, options, features = types != type)
 }

@@ -11,6 +11,9 @@ file_formats <- function() {
     as.list(environment())
   }
   list(
+    # Known by their groups.
+    h5ad = entry("AnnData", detect_h5ad, read_h5ad, "intensity"),
+    `10x_h5` = entry("a 10x HDF5 file", detect_10x_hdf5, read_10x_hdf5, "intensity"),
     # Known by their first lines.
     `10x` = entry("a 10x matrix", detect_10x, read_10x, "intensity", is_one_of_many = TRUE),
     geo = entry("a file from GEO", detect_geo, read_geo),

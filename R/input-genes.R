@@ -3,8 +3,8 @@
 # Headings in lower case and without punctuation, the most telling first.
 gene_headings <- c(
   "genesymbol", "symbol", "hgncsymbol", "mgisymbol", "hugosymbol", "entrezgenesymbol",
-  "prgenesymbol", "genename", "genenames", "externalgenename", "pggenes", "genes", "gene",
-  "ilmngene", "identifier", "assay"
+  "prgenesymbol", "genename", "genenames", "externalgenename", "genesymbols", "featurename",
+  "pggenes", "genes", "gene", "ilmngene", "identifier", "assay", "feature"
 )
 
 # Each feature's gene, named by feature, from a table or expression data. It is NA for a feature

@@ -33,6 +33,7 @@ some_cells <- function(values, n = 20000L) {
   spread <- function(size, n) {
     if (size <= n) seq_len(size) else floor((seq_len(n) * 0.6180339887498949) %% 1 * size) + 1
   }
+  if (is_on_disk(values)) values <- judged_values(values)
   cells <- if (is_sparse(values)) {
     stored <- values@x[spread(length(values@x), n / 4)]
     zeros_each <- min(prod(dim(values)) / max(length(values@x), 1) - 1, 19)

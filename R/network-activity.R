@@ -25,8 +25,11 @@
 #' @param net A [gene_network], of which the [regulons()] are used, or a
 #'   [table of edges][regulanet-edges] such as DoRothEA's or CollecTRI's. Targets are matched to the
 #'   features' names, or to the genes' names in their annotation.
-#' @param x The samples, in any form that [infer_network()] takes; a sparse matrix stays sparse.
-#'   Give all the genes and not only the targets, since the others are the background.
+#' @param x The samples, in any form that [infer_network()] takes; many cells are read in blocks.
+#'   Give all the genes and not only the targets, since the others are the background. The result is
+#'   held in memory, and may have 500 million values.
+#' @param subject `NULL`, a vector with each cell's donor, or the name of a sample column. Every
+#'   cell is scored, and later tests and folds of the result count the donors.
 #' @param min_targets Whole number: regulators with fewer targets that vary in `x` are left out.
 #' @param reference What is usual for a gene. `NULL` learns it from the samples of `x`. An earlier
 #'   result of `regulator_activity()` puts new samples, even one, on its scale, as [predict()] on a
@@ -47,105 +50,79 @@
 #'
 #' regulator_activity(edges, x[40, , drop = FALSE], reference = activity)$values
 #' @export
-regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, normalise = "auto",
-                               set_aside = TRUE, assay = NULL,
-                               threads = getOption("regulanet.threads", 2)) {
+regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, subject = NULL,
+                               normalise = "auto", set_aside = TRUE, assay = NULL,
+                               threads = getOption("regulanet.threads", 2),
+                               BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   if (missing(net)) abort("{.arg net} is needed: a gene network or a table of edges.")
   min_targets <- check_count(min_targets, min = 1)
-  threads <- check_count(threads, min = 1)
+  run <- run_settings(threads, BPPARAM, checkpoint)
   edges <- regulon_edges(net)
   if (!is.null(reference) && !missing(normalise)) {
     abort("{.arg normalise} cannot be given with {.arg reference}, which sets the scale.")
   }
   study <- as_study(
     x,
-    subject = FALSE, assay = assay, normalise = if (is.null(reference)) normalise else "none",
-    use = "activity", set_aside = set_aside
+    subject = subject %||% FALSE, assay = assay,
+    normalise = if (is.null(reference)) normalise else "none", use = "activity",
+    set_aside = set_aside
   )
-  prepared <- prepare_and_tell(study)
-  scaled <- scale_genes(study, prepared, reference)
+  if (is_on_disk(study$values)) {
+    n_targets <- table(edges$regulator)
+    check_activity_size(nrow(study$values), sum(n_targets >= min_targets))
+  }
+  scaled <- scale_genes(study, read_reference(reference, study), run)
   genes <- scaled$reference
   regulons <- regulon_weights(edges, genes, min_targets)
-  check_size(nrow(scaled$values), ncol(regulons$weights))
-  activity <- .Call(
-    ffi_regulator_activity, scaled$values, genes$centre, genes$scale, genes$covariate,
-    regulons$weights, engine(threads)
-  )
-  activity[is.na(activity)] <- NA
-  dimnames(activity) <- list(rownames(study$values), colnames(regulons$weights))
+  check_activity_size(nrow(scaled$values), ncol(regulons$weights))
+  activity <- score_activity(scaled$values, genes, regulons$weights, run)
+  dimnames(activity) <- list(scaled$names, colnames(regulons$weights))
   report_notes(regulons$notes)
   features <- list(regulator = colnames(activity), n_targets = diff(regulons$weights@p))
-  notes <- c(prepared$notes, regulons$notes)
-  result <- new_expression_data(activity, study$samples, features, notes)
+  samples <- as.list(scaled$study$samples)
+  title <- if (!is.null(study$subject)) named_columns(subject) %||% "subject"
+  if (!is.null(title) && is.null(named_columns(subject))) samples$subject <- scaled$study$subject
+  result <- new_expression_data(activity, samples, features, c(scaled$notes, regulons$notes))
   result$reference <- genes
+  result$subject <- title
   structure(result, class = c("regulator_activity", class(result)))
 }
 
-# The normalised `values`, and the `reference`: the `steps` that normalised them, and for each of
-# the `features` its gene's name (`symbols`, or NULL), `centre`, `scale` and `covariate`.
-scale_genes <- function(study, prepared, reference) {
-  if (is.null(reference)) {
-    return(learn_gene_scale(study, prepared))
-  }
-  if (isFALSE(reference)) {
-    zeros <- numeric(ncol(study$values))
-    return(list(values = study$values, reference = list(
-      features = colnames(study$values), symbols = unname(study$genes), centre = zeros,
-      scale = zeros + 1, covariate = zeros
-    )))
-  }
-  if (!inherits(reference, "regulator_activity") || is.null(reference$reference)) {
-    abort_argument(reference, "reference", "NULL, FALSE or a whole result of regulator_activity()")
-  }
-  reference <- reference$reference
-  absent <- setdiff(reference$features, colnames(study$values))
-  if (length(absent) > 0L) {
+# The result is held twice while its blocks are joined.
+max_activities <- 5e8
+
+check_activity_size <- function(n_samples, n_regulators) {
+  if (as.double(n_samples) * n_regulators > max_activities) {
     abort(c(
-      "{.arg x} must have the genes of {.arg reference}.",
-      x = "It lacks {quote_some(absent)}.", i = "Compute both from the genes that they share."
+      "The activities of {count_of(n_regulators, 'regulator')} in {count_of(n_samples, 'sample')}
+       would not fit in memory.",
+      i = "Give at most {format_count(floor(max_activities / n_samples))} regulators, or the sums of
+           {.fn pseudobulk}."
     ))
   }
-  values <- apply_steps(reference$steps, take_columns(study$values, reference$features))
-  list(values = values, reference = reference)
 }
 
-learn_gene_scale <- function(study, prepared) {
-  if (nrow(study$values) < 2L) {
-    abort(c(
-      "Activity is relative to other samples, but {.arg x} has only one.",
-      i = "Give the activities of earlier samples as {.arg reference}.",
-      i = "For log fold changes or t statistics, use {.code reference = FALSE}."
-    ))
+score_activity <- function(values, genes, weights, run) {
+  data <- c(genes[c("centre", "scale", "covariate")], list(weights = weights))
+  if (!is_in_blocks(values)) {
+    return(block_activity(values, data, run$threads))
   }
-  genes <- .Call(ffi_column_levels, prepared$values, engine())
-  varies <- genes$spread > 0
-  has_zeros <- isTRUE(mean(genes$n_zeros[varies]) / nrow(study$values) > depth_shows_in_zeros)
-  # Standardising would let one count of a gene that is seldom seen outweigh the other targets.
-  scale <- ifelse(varies, 1 / if (has_zeros) sqrt(genes$spread) else genes$spread, 0)
-  depth <- count_depths(prepared$steps, study) %||%
-    if (has_zeros) Matrix::rowSums(prepared$values != 0, na.rm = TRUE)
-  list(values = prepared$values, reference = list(
-    steps = prepared$steps, features = colnames(study$values), symbols = unname(study$genes),
-    centre = genes$centre, scale = scale,
-    covariate = depth_response(prepared$values, depth, genes$centre, scale)
-  ))
+  values$per_row <- max(values$per_row, ncol(weights))
+  blocks <- run_blocks("Scoring cells", values, data, activity_shard, run, append_result)
+  do.call(rbind, unlist(blocks, recursive = FALSE))
 }
 
-# How a gene of each level moves with the samples' depth, even after normalising. A gene's own
-# slope would also hold the biology that goes with depth, so the slopes are smoothed over levels.
-depth_response <- function(values, depth, centre, scale) {
-  response <- numeric(length(centre))
-  used <- which(scale > 0)
-  if (is.null(depth) || length(used) < 3L) {
-    return(response)
-  }
-  depth <- replace(depth - mean(depth, na.rm = TRUE), is.na(depth), 0)
-  if (anyNA(values)) values[is.na(values)] <- centre[col(values)[is.na(values)]]
-  slope <- as.vector(depth %*% values) * scale
-  used <- used[order(centre[used])]
-  response[used] <- stats::lowess(rank(centre[used]), slope[used], f = 0.5, iter = 0L)$y
-  response
+activity_shard <- function(shard, data, threads, ...) {
+  lapply(shard, function(at) block_activity(prepared_block(data$cells, at, threads), data, threads))
+}
+
+block_activity <- function(values, data, threads) {
+  activity <- .Call(
+    ffi_regulator_activity, values, data$centre, data$scale, data$covariate, data$weights,
+    engine(threads)
+  )
+  if (anyNA(activity)) replace(activity, is.na(activity), NA) else activity
 }
 
 # The `weights`, a dgCMatrix of genes by regulators, and `notes` on what was left out.

@@ -33,8 +33,11 @@ bootstrap_shard <- function(shard, data, threads, so_far) {
 
 resample_once <- function(data, threads) {
   rows <- seq_len(nrow(data$values))
-  groups <- split(rows, data$knowledge$alike %||% rows)
+  groups <- split(rows, data$subject %||% data$knowledge$alike %||% rows, drop = TRUE)
   rows <- unlist(groups[sample.int(length(groups), replace = TRUE)], use.names = FALSE)
+  # A file is read in runs.
+  if (is_in_blocks(data$values)) rows <- sort(rows)
+  data$strata <- data$strata[rows]
   data$values <- data$values[rows, , drop = FALSE]
   data$design <- data$design[rows, , drop = FALSE]
   data$knowledge <- knowledge_rows(data$knowledge, rows)

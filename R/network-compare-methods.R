@@ -3,7 +3,8 @@
 #' A new `fdr` or `theta` needs no new computation. [compare_networks()] defines the columns and
 #' the kinds of change.
 #'
-#' @param x,object A `network_comparison` from [compare_networks()].
+#' @param x,object A `network_comparison` from [compare_networks()]. `as.data.frame()` and
+#'   `tidy()` also take the list that its `by` gives, and add a first column with each row's group.
 #' @param row.names,optional Not used.
 #' @param fdr `NULL` for the comparison's own, or a number: the false discovery rate at which a
 #'   pair has changed. Not for `"bridged_rbm"`.
@@ -206,7 +207,8 @@ describe_comparison <- function(x) {
     sprintf("Network comparison (%s) of %s", x$method, count_of(length(x$genes), "gene")),
     paste0(
       "Conditions: ", toString(sprintf("%s (n = %d)", x$conditions, x$n_samples)),
-      if (x$paired) "; paired"
+      if (x$paired) "; paired",
+      if (!is.null(x$n_cells)) paste(";", count_of(sum(x$n_cells), "cell"))
     ),
     paste0(
       format_count(count_changed_pairs(x)), " of ", count_of(x$n_pairs, "pair"),
@@ -247,6 +249,9 @@ describe_comparison_method <- function(x) {
       x$theta
     ))
   }
+  if (!is.null(x$n_cells)) {
+    return(describe_cell_comparison(x))
+  }
   c(
     paste(
       "For each pair of genes, the Fisher-transformed correlations of their normal scores were",
@@ -261,6 +266,20 @@ describe_comparison_method <- function(x) {
     sprintf(
       "P-values came from %s of the conditions%s, and the false discovery rate was held at %g.",
       count_of(x$permutations, "permutation"), if (x$paired) " within subjects" else "", x$fdr
+    )
+  )
+}
+
+describe_cell_comparison <- function(x) {
+  c(
+    "Any counts were thinned until the conditions were alike in depth and in each gene's mean.",
+    paste(
+      "For each pair of genes, each subject's cells gave one Fisher-transformed correlation, and",
+      "these were compared between the conditions by a moderated t statistic."
+    ),
+    sprintf(
+      "P-values came from %s of the subjects, and the false discovery rate was held at %g.",
+      count_of(x$permutations, "rotation"), x$fdr
     )
   )
 }

@@ -28,6 +28,19 @@
 #' The arrows of `"regression"` and `"rbm"` are hints that have no test, so they never make a
 #' change.
 #'
+#' @section Single cells:
+#' Where a `subject` typically has 20 rows or more in a condition, those are cells. The networks use
+#' every cell, and the test counts subjects: each gives one correlation a pair, and those are
+#' compared. Each condition needs 3 subjects, and a subject may be in several. `subject = FALSE`
+#' counts the cells, and the result then holds for these donors only.
+#'
+#' Two genes that mark one type of cell are correlated wherever types are mixed, so another mix
+#' would pass for rewiring. The conditions are therefore compared within types, and cells are left
+#' out of the test until the conditions have one mix. The types are the labels in `adjust` that vary
+#' within subjects, and the sample column that says most about the values. Samples other than cells
+#' are treated so if such a column's mix differs, and 50 of each condition remain. `by` makes a
+#' comparison for each type instead.
+#'
 #' @section The RBM methods:
 #' `"rbm"` has the same tests, and also finds changes of dependence that is not monotone, such as a
 #' U shape. It trains every pair again for each shuffle, so it suits up to some hundreds of genes.
@@ -41,6 +54,9 @@
 #' Time grows with pairs times samples times permutations, and about fourfold if values are missing.
 #' No genes-by-genes matrix is held. Each condition needs 5 subjects.
 #'
+#' Cells are read in blocks, in memory or on disk, and most quickly if each subject's lie together.
+#' Pairs times subjects may be at most 500 million, where a subject in two conditions counts twice.
+#'
 #' @inheritParams regulanet-preparation
 #' @inheritParams regulanet-arguments
 #' @inheritParams infer_network
@@ -49,6 +65,10 @@
 #' @param subject `NULL` to look for replicates, `FALSE` if the samples are independent, a vector
 #'   with each sample's subject, or the name of a sample column. A subject's samples in one
 #'   condition are averaged, and one that has several conditions has its labels shuffled among them.
+#'   For cells, see below.
+#' @param by `NULL`; the names of sample columns, such as the type of cell; or a vector with each
+#'   sample's label. Each group then gets a comparison of its own, with `permutations` times the
+#'   number of groups. No q-value is below its group's overall p-value, adjusted for the groups.
 #' @param fdr Number above 0 and at most 1: the false discovery rate for pairs, and for genes.
 #' @param regulators `NULL`, or a character vector of gene names. Only pairs with at least one of
 #'   them are compared.
@@ -58,7 +78,8 @@
 #'   pairs are tested and counted.
 #' @param permutations Whole number up to 10,000: how often to shuffle the conditions. No q-value
 #'   can be below `1 / (permutations + 1)`.
-#' @return A list of class `network_comparison`; see [network_comparison] for its methods.
+#' @return A list of class `network_comparison`; see [network_comparison] for its methods. With
+#'   `by`, a named list of those, of class `network_comparisons`.
 #' * `changes`: a data frame with a row a pair, the largest difference first.
 #'     * `regulator`, `target`: the genes, in the direction of the pair's arrow.
 #'     * `weight_<condition>`: the correlation there. For `"bridged_rbm"`, the edge's weight, or
@@ -73,7 +94,7 @@
 #' * `networks`: a list with each condition's `gene_network`.
 #' * `p_value`: the overall p-value, for any difference in wiring.
 #' * `n_pairs`: the number of pairs compared.
-#' * `n_samples`: the number of subjects in each condition.
+#' * `n_samples`: the number of subjects in each condition; `n_cells`, that of their tested cells.
 #' * `paired`: whether any subject has samples in several conditions.
 #' * `conditions`, `genes`, `method`, `fdr`, `theta`, `permutations`: what was compared, and how.
 #' * `notes`: what was set aside or changed in the data; `cautions`: what else may explain changes.
@@ -90,111 +111,81 @@
 #' head(as.data.frame(changes), 3)
 #' head(as.data.frame(changes, by = "gene"), 5)
 #' @export
-compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., method = "regression",
-                             direction = NULL, regulators = NULL, max_edges = NULL,
-                             permutations = 100, theta = NULL, adjust = NULL, normalise = "auto",
-                             set_aside = TRUE, assay = NULL,
+compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., by = NULL,
+                             method = "regression", direction = NULL, regulators = NULL,
+                             max_edges = NULL, permutations = 100, theta = NULL, adjust = NULL,
+                             normalise = "auto", set_aside = TRUE, assay = NULL,
                              threads = getOption("regulanet.threads", 2),
                              BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   fdr <- check_number(fdr, min = 0, max = 1, open = TRUE)
-  permutations <- check_count(permutations, min = 1, max = 1e4)
+  permutations <- check_count(permutations, min = 1, max = max_permutations)
   settings <- network_settings(method, direction, max_edges %||% 1e5, theta = theta)
-  rewiring <- network_method(settings$method)$rewiring
-  normalise <- normalise_for(normalise, published = is.null(rewiring))
+  settings[c("fdr", "permutations", "limits_edges")] <- list(fdr, permutations, is.null(max_edges))
+  method <- network_method(settings$method)
+  normalise <- normalise_for(normalise, published = is.null(method$rewiring))
   run <- run_settings(threads, BPPARAM, checkpoint)
+  by <- by_columns(by)
   study <- as_study(
     x, y, subject, adjust, assay,
-    min_class_size = min_samples_to_correlate, normalise = normalise, use = "comparison",
-    averaged = TRUE, set_aside = set_aside
+    min_class_size = min_samples_to_correlate, normalise = normalise, columns = by,
+    use = "comparison", averaged = TRUE, set_aside = set_aside,
+    takes_cells = isTRUE(method$takes_sparse)
   )
-  ask_for_counts(study)
-  samples <- condition_samples(prepare_and_tell(study, threads = run$threads), study)
-  is_regulator <- match_regulators(regulators, colnames(samples$values))
-  if (is.null(rewiring)) {
-    networks <- condition_networks(samples, is_regulator, settings, run, study$genes)
-    return(new_network_comparison(networks, NULL, samples, is_regulator, fdr, study, run))
+  study$reserved <- unlist(lapply(c(list(y, subject), by), named_columns), use.names = FALSE)
+  is_regulator <- match_regulators(regulators, colnames(study$values), study$genes)
+  compare <- function(study, settings) {
+    kinds <- if (set_aside && !is.null(method$rewiring)) find_kinds(study)
+    # What the comparison is made within no longer explains it.
+    if (!is.null(kinds)) study <- without_confounder(study, names(kinds))
+    by_engine <- if (compares_by_units(study)) compare_cells else compare_samples
+    found <- by_engine(study, kinds, is_regulator, settings, run)
+    new_network_comparison(found, is_regulator, fdr, study, run)
   }
-  plan_rewiring_test(samples, is_regulator, permutations, rewiring(), run)
-  tested <- samples
-  if (needs_thinning(samples$depth, study$y)) {
-    thinned <- prepare_study(study, use = "test", threads = run$threads)
-    tested <- condition_samples(thinned, study)
-    note <- describe_steps(thinned$steps["thin"])
-    report_notes(note)
-    samples$notes <- c(samples$notes, note)
+  if (is.null(by)) {
+    return(compare(study, settings))
   }
-  shuffles <- draw_shuffles(samples, permutations, fdr)
-  brief <- brief_settings(settings, is_regulator, is.null(max_edges))
-  networks <- condition_networks(samples, is_regulator, brief, run, study$genes)
-  test <- test_rewiring(tested, is_regulator, shuffles, rewiring(), settings$max_edges, fdr, run)
-  new_network_comparison(networks, test, samples, is_regulator, fdr, study, run)
+  compare_within(study, attr(by, "titles"), settings, compare)
 }
 
-# The `prepared` `values` with a row for each subject in each condition; their `y` and `subject`;
-# the `design` of the covariates, or NULL; the `notes`; and the `depth` of each sample of counts.
-condition_samples <- function(prepared, study) {
-  values <- prepared$values
-  depth <- count_depths(prepared$steps, study)
-  design <- network_design(study, values, depth)
-  if (!is.null(study$covariates)) {
-    # Adjusting may not give a gene a spread that it did not have in a condition.
-    for (rows in split(seq_along(study$y), study$y)) {
-      values[rows, summarise_columns(study$values, NULL, rows)$sd == 0] <- 0
-    }
-  }
-  samples <- average_replicates(values, study$y, study$subject)
-  if (!is.null(design)) samples$design <- average_replicates(design, study$y, study$subject)$values
-  check_comparable(samples)
-  c(samples, list(notes = prepared$notes, depth = depth))
-}
+max_permutations <- 1e4
 
-check_comparable <- function(samples) {
-  summary_of <- function(rows) summarise_columns(samples$values, NULL, rows)
-  by_condition <- split(seq_along(samples$y), samples$y)
-  n_varying <- vapply(by_condition, function(rows) sum(summary_of(rows)$sd > 0), 1L)
-  if (any(n_varying < 2L)) {
-    abort(c(
-      "A network needs at least two genes that vary within its condition.",
-      x = "There are fewer in {quote_some(names(which(n_varying < 2L)))}."
-    ))
+without_confounder <- function(study, title) {
+  if (title %in% study$confounded_by) {
+    study$notes <- setdiff(study$notes, study$cautions)
+    study["cautions"] <- list(describe_confounders(setdiff(study$confounded_by, title)))
+    study <- add_notes(study, study$cautions)
   }
+  study
 }
 
 # Beside a test, the networks serve for pictures and arrows, which need only their best edges.
 # Listing every pair in each would take most of the comparison's time and memory.
 brief_networks <- list(whole_pairs = 5000, edges_per_gene = 10, least_edges = 3000)
 
-brief_settings <- function(settings, is_regulator, limit_edges, rules = brief_networks) {
+brief_settings <- function(settings, is_regulator, rules = brief_networks) {
   n_genes <- length(is_regulator)
   settings$max_exact_pairs <- rules$whole_pairs
-  if (limit_edges && count_pairs(n_genes, sum(is_regulator)) > rules$whole_pairs) {
+  if (settings$limits_edges && count_pairs(n_genes, sum(is_regulator)) > rules$whole_pairs) {
     wanted <- max(rules$edges_per_gene * n_genes, rules$least_edges)
     settings$max_edges <- min(settings$max_edges, wanted)
   }
   settings
 }
 
-condition_networks <- function(samples, is_regulator, settings, run, genes_of) {
-  lapply(split(seq_along(samples$y), samples$y), function(rows) {
-    build_network(
-      samples$values[rows, , drop = FALSE], is_regulator, settings, run,
-      samples$design[rows, , drop = FALSE],
-      genes_of = genes_of
-    )
-  })
-}
-
-# `test` is from test_rewiring(), or NULL for the published comparison.
-new_network_comparison <- function(networks, test, samples, is_regulator, fdr, study, run) {
-  genes <- colnames(samples$values)
+# `samples` is from compare_samples() or compare_cells().
+new_network_comparison <- function(samples, is_regulator, fdr, study, run) {
+  networks <- samples$networks
+  test <- samples[["test"]]
+  genes <- colnames(study$values)
   theta <- networks[[1L]]$theta
   changes <- if (is.null(test)) {
     thresholded_changes(networks, genes, theta)
   } else {
     call_changes(tested_changes(test, networks, genes, is_regulator, run$threads), fdr)
   }
-  structure(
+  has_gaps <- !is_on_disk(study$values) && anyNA(study$values)
+  comparison <- structure(
     list(
       changes = changes, gene_tests = test$genes, networks = networks,
       p_value = test$p_value %||% NA_real_,
@@ -205,8 +196,10 @@ new_network_comparison <- function(networks, test, samples, is_regulator, fdr, s
       conditions = names(networks), genes = genes, genes_of = study$genes,
       method = networks[[1L]]$method, fdr = fdr, theta = theta,
       permutations = test$permutations %||% 0L, notes = samples$notes, cautions = study$cautions,
-      n_missing = if (anyNA(study$values)) sum(is.na(study$values)) else 0L, format_version = 2L
+      n_missing = if (has_gaps) sum(is.na(study$values)) else 0L, format_version = 2L
     ),
     class = "network_comparison"
   )
+  comparison$n_cells <- samples$n_cells
+  comparison
 }

@@ -6,7 +6,8 @@
 find_pairs <- function(data, n_pairs, settings, run, whole_if_small = FALSE) {
   method <- network_method(settings$method)
   genes <- standardise_genes(
-    data$values, data$is_regulator, data$design, run$threads, isTRUE(method$takes_sparse)
+    data$values, data$is_regulator, data$design, run$threads, isTRUE(method$takes_sparse),
+    data$strata, run
   )
   genes$knowledge <- data$knowledge
   genes$independence <- sample_independence(genes, data$knowledge)

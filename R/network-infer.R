@@ -38,20 +38,29 @@
 #' genes-by-genes matrix is held when genes outnumber samples. Either the samples or the genes must
 #' number at most 10,000, and a table holds at most 50 million edges.
 #'
-#' Single cells may be any number. With at least 1,000 samples of mostly zeros, time and memory
-#' follow the values that are not zero, provided that regulators times genes is at most 100 million.
+#' @section Single cells:
+#' Cells may be any number, in memory or on disk (see [read_expression()]). With at least 1,000
+#' samples of mostly zeros, time follows the values that are not zero, provided that regulators
+#' times genes is at most 100 million. The cells are read twice, in blocks, which show progress and
+#' use `checkpoint` and `BPPARAM`. Their normalisation is learnt on 5,000 of them.
+#'
+#' Where a `subject` typically has 20 rows or more, those are cells, and all are used. Each subject
+#' then has its own mean and its own slope on depth for every gene, so that differences between
+#' donors make no edge, and `bootstrap` draws subjects. An edge's test is of association within
+#' these donors. Whether it differs between groups of donors is for [compare_networks()].
 #'
 #' @inheritParams regulanet-arguments
 #' @inheritParams regulanet-preparation
 #' @param subject `NULL` to look for replicates, `FALSE` if the samples are independent, a vector
-#'   with each sample's subject, or the name of a sample column. The network is of the subjects'
-#'   means. Replicates that no column of ids joins are all ranked; tests allow for them.
+#'   with each sample's subject, or the name of a sample column. Replicates are averaged, and
+#'   cells are not. Replicates that no column of ids joins are all ranked; tests allow for them.
 #' @param method String: `"regression"`; `"rbm"`, which also finds curved dependence; or
 #'   `"bridged_rbm"`, a published method that is kept to be examined.
 #' @param direction String: `"asymmetry"`, `"naive_bayes"` or `"none"`. `NULL` means
 #'   `"naive_bayes"` for `"bridged_rbm"`, and `"asymmetry"` otherwise.
 #' @param regulators `NULL` for all genes, or a character vector that names the genes that may
-#'   regulate others, such as transcription factors.
+#'   regulate others, such as transcription factors: by the features' names, or by the genes'
+#'   symbols in their annotation.
 #' @param max_edges Whole number, or `Inf`: how many of the best edges to keep in the ranked table.
 #'   The direct edges and the counts of a summary do not depend on it.
 #' @param bootstrap Whole number: how many resamples of the samples to draw for `stability`.
@@ -95,38 +104,33 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
     x, NULL, subject, adjust, assay,
     normalise = normalise_for(normalise, published = isTRUE(method$published)),
     columns = columns, use = "network",
-    averaged = if (isTRUE(method$takes_knowledge)) "named" else TRUE, set_aside = set_aside
+    averaged = if (isTRUE(method$takes_knowledge)) "named" else TRUE, set_aside = set_aside,
+    takes_cells = !isTRUE(method$published)
   )
-  is_regulator <- match_regulators(regulators, colnames(study$values))
-  knowledge <- read_knowledge(known, study, is_regulator)
-  report_notes(knowledge$notes)
+  is_regulator <- match_regulators(regulators, colnames(study$values), study$genes)
   # A copy of sparse values could be too large, so their job is weighed first.
-  if (is_sparse(study$values) && is.null(study$subject)) {
+  if (isS4(study$values) && (is.null(study$subject) || has_subject_cells(study))) {
     plan_network(study$values, sum(is_regulator), settings, run, announce = FALSE)
   }
-  if (isTRUE(method$needs_tied_zeros)) ask_for_counts(study)
-  prepared <- prepare_and_tell(study, threads = run$threads)
-  data <- network_data(prepared, study)
-  notes <- c(prepared$notes, knowledge$notes, data$note)
-  data <- average_subjects(c(data, list(knowledge = knowledge)), study$subject)
-  net <- build_network(
-    data$values, is_regulator, settings, run, data$design, data$knowledge, study$genes
-  )
-  net[c("notes", "normalise")] <- list(notes, prepared$steps$normalise$method)
+  data <- network_data(study, method, known, is_regulator, run)
+  told <- data[c("notes", "steps")]
+  data[names(told)] <- NULL
+  data[c("is_regulator", "genes_of")] <- list(is_regulator, study$genes)
+  net <- build_network(data, settings, run)
+  net[c("notes", "normalise")] <- list(told$notes, told$steps$normalise$method)
   net
 }
 
-# `values` may have gaps. `design` has the covariates, if any, `knowledge` is from read_knowledge(),
-# and `genes_of` from gene_names().
-build_network <- function(values, is_regulator, settings, run, design = NULL, knowledge = NULL,
-                          genes_of = NULL) {
-  check_network_samples(nrow(values), design)
-  if (!isTRUE(network_method(settings$method)$takes_sparse)) values <- as.matrix(values)
-  settings$max_edges <- plan_network(values, sum(is_regulator), settings, run)
-  data <- list(
-    values = values, is_regulator = is_regulator, design = design, knowledge = knowledge,
-    genes_of = genes_of
-  )
+# `data` has `values`, which may have gaps or be cell_blocks, and `is_regulator`. It may have the
+# covariates as `design`; `strata` (see standardise_genes()); the `subject` of each cell;
+# `knowledge` from read_knowledge(); and `genes_of` from gene_names().
+build_network <- function(data, settings, run) {
+  check_network_samples(nrow(data$values), data$design)
+  if (!isTRUE(network_method(settings$method)$takes_sparse)) data$values <- as.matrix(data$values)
+  settings$max_edges <- plan_network(data$values, sum(data$is_regulator), settings, run)
+  # Checkpoints know a job by its data, in this order.
+  fields <- c("values", "is_regulator", "design", "knowledge", "genes_of")
+  data <- c(stats::setNames(data[fields], fields), Filter(length, data[c("strata", "subject")]))
   found <- find_pairs(data, settings$max_edges, settings, run, whole_if_small = TRUE)
   net <- new_gene_network(tabulate_edges(found, data, settings, run), found, data, settings)
   if (settings$bootstrap == 0L) net else add_stability(net, data, settings, run)
@@ -142,6 +146,9 @@ plan_network <- function(values, n_regulators, settings, run, announce = TRUE) {
       "A network holds at most {format_count(max_network_edges)} edges.",
       x = "This one would hold {format_count(n_edges)}.", i = "Lower {.arg max_edges}."
     ))
+  }
+  if (settings$direction == "naive_bayes" && (isS4(values) || is_in_blocks(values))) {
+    check_size(5 * nrow(values), n_regulators)
   }
   seconds <- network_method(settings$method)$plan(values, n_regulators)
   plan_job(

@@ -24,7 +24,7 @@ association_test <- function(genes, rules = association_rules) {
   has_gaps <- !is.null(genes$measured)
   levels <- if (has_scores) new_products(genes$levels, genes$levels, seq_len(genes$n_regulators))
   # Beyond what normal values would show by chance.
-  skews <- sqrt(pmax(genes$skewness^2 - rules$chance_skew / nrow(genes$basis), 0) / 3)
+  skews <- sqrt(pmax(genes$skewness^2 - rules$chance_skew / nrow(genes$values), 0) / 3)
   list(
     correlations = c(if (has_scores) list(levels), list(genes$correlations)),
     # Ranks can agree perfectly by chance where samples are few or tied, which the t distribution
@@ -32,7 +32,7 @@ association_test <- function(genes, rules = association_rules) {
     weights = c(list(skews), if (has_scores) list(pmin(genes$tie_correction, 1))),
     overlap = if (has_gaps) overlap_products(genes),
     independence = genes$independence %||% if (has_gaps) rep(1, length(genes$columns)),
-    n_samples = nrow(genes$basis), n_terms = ncol(genes$basis),
+    n_samples = nrow(genes$values), n_terms = genes$n_terms,
     df = max(genes$df * even_share(genes, rules), min(genes$df, 3)),
     small_sample = rules$small_sample
   )

@@ -41,8 +41,8 @@ blend <- function(ends, modules) {
 damp_programmes <- function(genes, threads, rules) {
   n_genes <- length(genes$columns)
   regulators <- seq_len(genes$n_regulators)
-  damping <- rules$damping * max(n_genes / nrow(genes$basis), min(1, n_genes / rules$few_genes))
-  factor <- if (is.null(genes$cells)) genes$levels else cell_components(genes, threads)
+  damping <- rules$damping * max(n_genes / nrow(genes$values), min(1, n_genes / rules$few_genes))
+  factor <- genes$components %||% genes$levels
   if (nrow(factor) > n_genes) {
     square <- gram(factor, of_rows = FALSE, threads)
     factor <- half_solve(square, 1e-8, square, threads)

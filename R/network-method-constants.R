@@ -54,8 +54,8 @@ min_typical_genes <- 50L
 max_network_edges <- 5e7
 max_gram_size <- 10000
 max_densified_values <- 2e8
+max_held_values <- 5e7
 max_cell_pairs <- 1e8
-min_cells <- 1000
 max_exact_pairs <- 5e4
 max_neighbour_pool <- 4096
 max_held_out_pairs <- 2e5

@@ -11,23 +11,41 @@
 #   skewness        of the levels
 #   mean, sd        of the values, on a log scale
 #   df              the dimension in which the scores lie
+#   n_terms         the dimension of the basis
+#   inflation       NULL without `strata`, or see unequal_spread()
 #   has_depth       whether the design holds the samples' depth
 #   n_pairs         the pairs to test, as a double
-standardise_genes <- function(values, is_regulator, design, threads, may_be_sparse = FALSE) {
-  basis <- design_basis(design, nrow(values))
+# Each of the `strata`, such as a donor's cells, has its own means and its own slopes on depth.
+standardise_genes <- function(values, is_regulator, design, threads, may_be_sparse = FALSE,
+                              strata = NULL, run = run_inside(threads)) {
   genes <- if (may_be_sparse && suits_cells(values, sum(is_regulator))) {
-    standardise_cells(values, is_regulator, basis, threads)
+    standardise_cells(values, is_regulator, design, strata, run)
   } else {
-    standardise_samples(as.matrix(values), is_regulator, basis, threads)
+    basis <- design_basis(cbind(design, strata_terms(strata, design)), nrow(values))
+    standardise_samples(as.matrix(values), is_regulator, basis, threads, strata)
   }
+  if (is.null(strata)) genes$inflation <- NULL
   c(genes, list(
-    values = values, basis = basis, df = nrow(values) - ncol(basis),
-    has_depth = "depth" %in% colnames(design),
+    values = values, df = nrow(values) - genes$n_terms, has_depth = "depth" %in% colnames(design),
     n_pairs = count_pairs(length(genes$columns), genes$n_regulators)
   ))
 }
 
-standardise_samples <- function(values, is_regulator, basis, threads) {
+strata_terms <- function(strata, design) {
+  if (!is.null(strata)) {
+    check_size(10 * length(strata), length(unique(strata)))
+    own <- class_indicators(strata)
+    cbind(own, if ("depth" %in% colnames(design)) own * design[, "depth"])
+  }
+}
+
+# Two genes that vary most in the same strata have larger chance correlations. The variance of those
+# grows by at most the geometric mean of the genes' numbers here. `squares` is strata by genes.
+unequal_spread <- function(squares, sizes) {
+  pmax(sum(sizes) * colSums(squares^2 / sizes) / colSums(squares)^2, 1, na.rm = TRUE)
+}
+
+standardise_samples <- function(values, is_regulator, basis, threads, strata = NULL) {
   n <- nrow(values)
   summary <- summarise_columns(values, NULL)
   n_measured <- as.integer(n - summary$n_missing)
@@ -49,7 +67,10 @@ standardise_samples <- function(values, is_regulator, basis, threads) {
   if (has_long_tails(scored)) scored <- score(Inf)
   c(genes, scored, list(
     correlations = new_products(scored$scores, scored$scores, seq_len(genes$n_regulators)),
-    mean = summary$mean[columns], sd = summary$sd[columns]
+    mean = summary$mean[columns], sd = summary$sd[columns], basis = basis, n_terms = ncol(basis),
+    inflation = if (!is.null(strata)) {
+      unequal_spread(rowsum(scored$scores^2, strata), c(rowsum(rep(1, n), strata)))
+    }
   ))
 }
 
@@ -68,17 +89,12 @@ order_genes <- function(varies, is_regulator) {
 }
 
 # The sums of the genes' levels over `groups` of samples, which are numbered from 1 or NA.
-group_sums <- function(genes, groups) {
-  rows <- which(!is.na(groups))
-  if (is.null(genes$cells)) {
-    return(rowsum(genes$levels[rows, , drop = FALSE], groups[rows]))
+group_sums <- function(genes, groups, run = run_inside(1L)) {
+  if (!is.null(genes$cells)) {
+    return(cell_group_sums(genes, groups, run))
   }
-  members <- Matrix::sparseMatrix(
-    i = groups[rows], j = rows, x = 1, dims = c(max(groups[rows]), length(groups))
-  )
-  sums <- as.matrix(members %*% genes$cells)[, genes$columns, drop = FALSE] -
-    as.matrix(members %*% genes$basis) %*% genes$fitted
-  sums * rep(genes$scale, each = nrow(sums))
+  rows <- which(!is.na(groups))
+  rowsum(genes$levels[rows, , drop = FALSE], groups[rows])
 }
 
 pair_correlations <- function(genes, pairs, threads) {

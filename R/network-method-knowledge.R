@@ -6,8 +6,10 @@
 read_knowledge <- function(known, study, is_regulator) {
   genes <- colnames(study$values)
   columns <- study$columns
-  edges <- if (!is.null(known)) match_known(known, genes, is_regulator)
-  perturbed <- if (!is.null(columns$perturbed)) match_perturbed(columns$perturbed, genes)
+  edges <- if (!is.null(known)) match_known(known, genes, is_regulator, study$genes)
+  perturbed <- if (!is.null(columns$perturbed)) {
+    match_perturbed(columns$perturbed, genes, study$genes)
+  }
   c(
     list(known = edges$edges, perturbed = perturbed$columns, alike = study$alike),
     if (!is.null(columns$time)) check_times(columns$time, columns$series, rownames(study$values)),
@@ -50,7 +52,9 @@ sample_independence <- function(genes, knowledge) {
     time_inflation(genes$scores, knowledge$time, knowledge$series)
   }
   # One gene's estimate is rough, and an error downwards would make false edges.
-  if (!is.null(inflation)) 1 / sqrt(pmax(inflation, mean(inflation), 1))
+  if (!is.null(inflation)) inflation <- pmax(inflation, mean(inflation), 1)
+  inflation <- if (is.null(inflation)) genes$inflation else inflation * (genes$inflation %||% 1)
+  if (!is.null(inflation)) 1 / sqrt(inflation)
 }
 
 # Adds to a `fit` of the values alone. Its `evidence` lists edges with a `value` to add to their
@@ -67,7 +71,7 @@ add_knowledge <- function(fit, genes, run) {
     fit$products$row_weights <- fit$products$row_weights / sqrt(1 + gain^2)
     fit$products <- add_products(fit$products, lagged, run$threads)
   }
-  if (!is.null(knowledge$perturbed)) fit$evidence <- perturbation_evidence(genes, knowledge)
+  if (!is.null(knowledge$perturbed)) fit$evidence <- perturbation_evidence(genes, knowledge, run)
   if (!is.null(knowledge$known)) {
     extended <- extend_known(knowledge$known, fit, genes, run)
     fit$products$row_weights <- fit$products$row_weights * (extended$row_weights %||% 1)
@@ -87,4 +91,12 @@ join_edge_evidence <- function(one, other, n_genes) {
   one$value[at[shared]] <- one$value[at[shared]] + other$value[shared]
   one$support[at[shared]] <- pmax(one$support[at[shared]], other$support[shared])
   Map(c, one, take_pairs(other, which(is.na(at)))[names(one)])
+}
+
+# As match_genes(). A name that is no feature's may be a feature's gene, as gene_names() gives them.
+match_symbols <- function(names, genes, symbols) {
+  found <- match_genes(names, genes)
+  absent <- which(is.na(found))
+  if (!is.null(symbols)) found[absent] <- match_genes(names[absent], unname(symbols[genes]))
+  found
 }

@@ -1,9 +1,9 @@
 # Edges that were known beforehand are extended to new targets: the genes most like a target vote
 # for their own known regulators. ?regression_method has the formulas.
 
-match_known <- function(known, genes, is_regulator) {
+match_known <- function(known, genes, is_regulator, symbols = NULL) {
   given <- both_ways(read_edges(known, "known"))
-  edges <- list(from = match_genes(given$regulator, genes), to = match_genes(given$target, genes))
+  edges <- lapply(list(from = given$regulator, to = given$target), match_symbols, genes, symbols)
   usable <- which(is_regulator[edges$from] & edges$from != edges$to)
   if (length(usable) == 0L) {
     sources <- unique(given$regulator)

@@ -1,11 +1,11 @@
 # A gene that moves when a regulator is knocked out or down lies downstream of it.
 
-match_perturbed <- function(perturbed, genes) {
+match_perturbed <- function(perturbed, genes, symbols = NULL) {
   if (!(is.character(perturbed) || is.factor(perturbed) || all(is.na(perturbed)))) {
     abort_argument(perturbed, "perturbed", "the name of each sample's perturbed gene, or NA")
   }
   names <- as.character(perturbed)
-  columns <- match_genes(names, genes)
+  columns <- match_symbols(names, genes, symbols)
   absent <- unique(names[is.na(columns) & !is.na(names) & nzchar(names)])
   if (all(is.na(columns))) {
     abort(c(
@@ -21,7 +21,7 @@ match_perturbed <- function(perturbed, genes) {
 }
 
 # For each perturbed regulator, its samples are compared with all the others.
-perturbation_evidence <- function(genes, knowledge, rules = perturbation_rules) {
+perturbation_evidence <- function(genes, knowledge, run, rules = perturbation_rules) {
   perturbed <- match(knowledge$perturbed, genes$columns)
   # Time courses beside the perturbations are no controls for them.
   untimed <- is.na(knowledge$time)
@@ -34,7 +34,7 @@ perturbation_evidence <- function(genes, knowledge, rules = perturbation_rules) 
   if (length(rows) == 0L) {
     return(NULL)
   }
-  effects <- perturbation_effects(genes, match(perturbed, sources), sources)
+  effects <- perturbation_effects(genes, match(perturbed, sources), sources, run)
   r <- effects$correlation[rows, , drop = FALSE]
   df <- rep(effects$df, each = length(rows))
   z <- abs(r) * sqrt(df)
@@ -60,8 +60,8 @@ levels_within <- function(genes, rows) {
 
 # The `correlation` of each gene with being in each of the `groups`, and the genes' `df`. The
 # samples in which a gene was itself perturbed say nothing of its usual spread, and are left out.
-perturbation_effects <- function(genes, groups, sources) {
-  sums <- group_sums(genes, groups)
+perturbation_effects <- function(genes, groups, sources, run = run_inside(1L)) {
+  sums <- group_sums(genes, groups, run)
   rows <- which(!is.na(groups))
   sizes <- if (is.null(genes$measured)) {
     array(tabulate(groups), dim(sums))
@@ -77,5 +77,5 @@ perturbation_effects <- function(genes, groups, sources) {
   variance <- spread(squares) * sizes * (1 - sizes / spread(pmax(n, 1)))
   correlation <- (sums - sizes * spread(mean)) / sqrt(pmax(variance, 1e-12)) * (variance > 1e-12)
   correlation[own] <- 0
-  list(correlation = pmin(pmax(correlation, -1), 1), df = pmax(n - ncol(genes$basis), 0))
+  list(correlation = pmin(pmax(correlation, -1), 1), df = pmax(n - genes$n_terms, 0))
 }

@@ -42,7 +42,8 @@
 #' is \eqn{v > 1} times that of independent ones. Then it is \eqn{v^{-0.75}}{v^-0.75}.
 #'
 #' For single cells, \eqn{m} is 1, \eqn{c} is 0, the 32 leading components are damped, and the
-#' values stand in for their normal scores.
+#' values stand in for their normal scores. The components come from one round of subspace iteration
+#' on 5,000 cells, and one on all.
 #'
 #' @section Known edges, perturbations and time:
 #' * `known`: the 32 known targets that are most like a gene vote for their regulators, with weights
@@ -66,7 +67,8 @@
 #' \eqn{1 - 0.3 / (n - 1)}. The degrees of freedom are lowered for gaps, for samples that are noisy
 #' in all genes at once, for rows that are nearly alike, and for autocorrelation in `time`. Single
 #' cells count 0.9 times, or half under `normalise = "none"`. Where most values are zero and the
-#' counts are lost, the number of genes seen in a sample stands for its depth.
+#' counts are lost, the number of genes seen in a sample stands for its depth. With cells of several
+#' subjects, a gene's degrees of freedom are lowered as far as its variance differs between them.
 #'
 #' @section Direct edges:
 #' A pair is direct if it is associated at a false discovery rate of 0.05, and its two directions'
@@ -100,11 +102,14 @@ regression_method <- function() {
 # Refuses data that are too large, and returns a rough time on one core.
 plan_regression <- function(values, n_regulators) {
   shape <- dim(values)
-  if (is_sparse(values) && fits_cells(shape, n_regulators)) {
-    return(cell_regression_seconds(length(values@x), shape[[2L]], n_regulators))
+  if (is_in_blocks(values)) {
+    return(cell_regression_seconds(values$per_row * shape[[1L]], shape[[2L]], n_regulators))
   }
-  too_large <- min(shape) > max_gram_size ||
-    (is_sparse(values) && prod(shape) > max_densified_values)
+  if (isS4(values) && fits_cells(shape, n_regulators)) {
+    n_values <- if (is_on_disk(values)) 0 else length(values@x)
+    return(cell_regression_seconds(n_values, shape[[2L]], n_regulators))
+  }
+  too_large <- min(shape) > max_gram_size || (isS4(values) && prod(shape) > max_densified_values)
   if (too_large && !suits_cells(values, n_regulators)) {
     abort(c(
       "{format_count(shape[[1L]])} samples of {format_count(shape[[2L]])} genes, with

@@ -55,7 +55,7 @@ lagged_products <- function(genes, knowledge, run, rules = time_rules) {
   if (length(later) < 2L) {
     return(NULL)
   }
-  levels <- group_sums(genes, points$point) / tabulate(points$point)
+  levels <- group_sums(genes, points$point, run) / tabulate(points$point)
   steps <- points$time[later] - points$time[later - 1L]
   kept <- rules$memory^(steps / stats::median(steps))
   standardise <- function(x) unit_columns(centre_columns(x))

@@ -49,10 +49,13 @@ row_ranges <- function(n_genes, n_first, n_pairs) {
 
 # The `first` and `second` genes of the pairs numbered `shard[1]` to `shard[2]`, row by row.
 listed_pairs <- function(scan, shard) {
-  number <- seq(shard[[1L]], shard[[2L]])
+  numbered_pairs(scan, seq(shard[[1L]], shard[[2L]]))[c("first", "second")]
+}
+
+numbered_pairs <- function(scan, number) {
   before_row <- count_pairs(scan$n_genes, seq_len(scan$n_first) - 1)
   first <- findInterval(number - 1, before_row)
-  list(first = first, second = as.integer(first + number - before_row[first]))
+  list(first = first, second = as.integer(first + number - before_row[first]), number = number)
 }
 
 # As run_shards(). `work` finds the scan in `data$scan`.

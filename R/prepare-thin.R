@@ -22,11 +22,16 @@ learn_thinning <- function(study) {
   if (!needs_thinning(depth, study$y)) {
     return(NULL)
   }
-  depth <- replace(depth, is.na(depth), stats::median(depth, na.rm = TRUE))
-  place <- stats::ave(depth, study$y, FUN = function(own) (rank(own) - 0.5) / length(own))
-  quantiles <- lapply(split(depth, study$y), stats::quantile, place, names = FALSE, type = 5L)
-  kept <- pmin(2^(do.call(pmin, unname(quantiles)) - depth), 1)
+  kept <- matching_shares(replace(depth, is.na(depth), stats::median(depth, na.rm = TRUE)), study$y)
   c(study$scale[c("base", "offset")], list(features = colnames(study$values), kept = kept))
+}
+
+# The share of its counts that gives each sample the shallowest condition's depth at its quantile.
+matching_shares <- function(depth, y) {
+  place <- stats::ave(depth, y, FUN = function(own) (rank(own) - 0.5) / length(own))
+  by_condition <- split(depth, y, drop = TRUE)
+  quantiles <- lapply(by_condition, stats::quantile, place, names = FALSE, type = 5L)
+  pmin(2^(do.call(pmin, unname(quantiles)) - depth), 1)
 }
 
 # A smaller difference in depth is one that shuffles give too, so the test allows for it.

@@ -113,10 +113,12 @@ new_merger <- function(job, pending, store, progress) {
     so_far
   }
   advance()
-  # A plain list of results prunes nothing, and would only grow with every batch sent.
-  list(add = add, finish = finish, hint = function() {
-    if (!identical(job$merge, append_result)) so_far
-  })
+  list(add = add, finish = finish, hint = function() if (takes_hint(job)) so_far)
+}
+
+# A plain list of results prunes nothing, and would only grow with every batch sent.
+takes_hint <- function(job) {
+  !identical(job$merge, append_result) && !"..." %in% names(as.list(job$work))
 }
 
 # The process ids of the workers on this machine.

@@ -31,3 +31,7 @@ bridged_pair_seconds <- function(n_samples) {
 rewiring_seconds <- function(work) {
   2e-11 * work
 }
+
+unit_test_seconds <- function(n_pairs, n_units, n_rotations) {
+  n_pairs * (n_units * (1e-7 + 1e-10 * (n_units + n_rotations)) + 4e-9 * n_rotations)
+}

@@ -30,7 +30,8 @@ run_inside <- function(threads) {
 #         so; the split must depend on counts of work, not on `run` or an estimate of time
 # data    plain values that every shard needs
 # work    a function of the package's namespace. `so_far` is the merge of some earlier shards, or
-#         NULL: a hint for pruning, which must not change the final result
+#         NULL: a hint for pruning, which must not change the final result. Work that has `...`
+#         in its place is sent none
 # random  whether `work` draws random numbers from R; each shard then has its own seed
 # format_1_data  what `data` was in format 1, if the shards that it saved are still valid
 run_shards <- function(name, shards, data, work, run, merge = append_result, random = FALSE,

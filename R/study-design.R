@@ -53,7 +53,10 @@ check_design <- function(study, min_class_size) {
   samples <- rownames(study$values)
   check_complete(study$subject, samples, "subject")
   check_complete(study[["cohort"]], samples, "cohort")
-  if (!is.null(min_class_size)) check_classes(study$y, study$subject, min_class_size)
+  if (!is.null(min_class_size)) {
+    check_subject_cells(study)
+    check_classes(study$y, study$subject, fewest_subjects(study, min_class_size))
+  }
   for (title in names(study$covariates)) check_complete(study$covariates[[title]], samples, title)
   if (!is.null(study$covariates)) check_separable(study$covariates, study$y)
 }

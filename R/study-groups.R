@@ -17,7 +17,11 @@ find_groups <- function(study, columns, fewest, seeks_subjects = TRUE) {
     if (is.na(grouping$title)) {
       grouping <- alike_grouping(profile, rows, y)
     } else {
-      grouping$role <- group_role(grouping, group_evidence(grouping, rows, profile), seeks_subjects)
+      grouping$role <- if (seeks_subjects && names_donors(study, grouping)) {
+        "subject"
+      } else {
+        group_role(grouping, group_evidence(grouping, rows, profile), seeks_subjects)
+      }
     }
     found <- add_grouping(found, grouping, y, fewest)
   }
@@ -215,12 +219,19 @@ ask_for_subject <- function(found, doubt) {
 
 # The study, with what find_groups() finds among `columns`. `averaged`: see as_study().
 add_groups <- function(study, columns, fewest, seeks_subjects, averaged = FALSE) {
-  groups <- find_groups(study, columns, fewest, seeks_subjects)
+  take_groups(study, find_groups(study, columns, fewest, seeks_subjects), fewest, averaged)
+}
+
+take_groups <- function(study, groups, fewest, averaged) {
   study[c("blocks", "confounders", "grouped_by")] <- groups[c("blocks", "confounders", "titles")]
   if (is.null(groups$subject)) {
     return(add_notes(study, if (!is.null(groups$blocks) && study$use == "panel") {
       "Rows that may belong to one patient stay in one fold; `subject = FALSE` parts them."
     }))
+  }
+  if (has_subject_cells(study, groups$subject)) {
+    fewest <- fewest_subjects(study, fewest, groups$subject)
+    averaged <- FALSE
   }
   is_ranked <- identical(averaged, "named") && !any(names_id(groups$titles))
   study[[if (is_ranked) "alike" else "subject"]] <- groups$subject

@@ -1,5 +1,6 @@
 # Every exported function turns its input into a study, once. Nothing changes it afterwards.
-#   values       double matrix, samples by features, with distinct names on both; NA, but no Inf
+#   values       double matrix, samples by features, with distinct names on both; NA, but no Inf.
+#                It may be sparse or on disk if `use` is among the `cell_uses`
 #   references   NULL, or further features that only serve to normalise
 #   scale        see find_scale(); `codes`, the numbers that stood for gaps
 #   offsets      NULL, or what the counts carried: see R/study-offsets.R
@@ -24,10 +25,11 @@
 # doubted, nor are any but those that a panel is chosen `among`. `limit(features, annotations)`
 # gives the features to be `used`, and others that may serve as `references`. `y` holds classes,
 # unless `read_outcome`, from outcome_reader(), finds otherwise.
+# `takes_cells` says that the caller can use the many cells of a subject: see has_subject_cells().
 as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
                      min_class_size = NULL, normalise = "none", clinical = NULL, cohort = NULL,
                      columns = NULL, use = "panel", averaged = FALSE, keep = NULL, limit = NULL,
-                     among = NULL, set_aside = TRUE, read_outcome = NULL) {
+                     among = NULL, set_aside = TRUE, read_outcome = NULL, takes_cells = FALSE) {
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   if (missing(y)) y <- NULL
   if (is.null(y) && !is.null(min_class_size)) {
@@ -39,18 +41,23 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
     outcome_columns(y), named_columns(subject), named_columns(cohort), named_columns(adjust, Inf),
     named_columns(clinical, Inf), unlist(lapply(columns, named_columns), use.names = FALSE)
   )
-  table <- as_table(x, assay, reserved, sparse = use %in% c("network", "activity"))
-  check_not_empty(table$values)
+  table <- study_table(x, assay, reserved, use)
+  subject <- subject %||% table$subject
   # Regulators' activities come from values that were normalised.
   if (normalise == "auto" && inherits(x, "regulator_activity")) normalise <- "none"
   study <- c(
     label_samples(table, y, subject, adjust, read_outcome),
     label_design(table, clinical, cohort, columns),
     list(assay = table$assay, genes = gene_names(table), normalise = normalise, use = use),
-    list(told = table$reader_notes, notes = c(table$reader_notes, table$notes))
+    list(told = table$reader_notes, notes = c(table$reader_notes, table$notes)),
+    list(takes_cells = takes_cells)
   )
   doubts <- list(is_on = set_aside, is_mixed = is.list(x), keep = keep, among = among)
   study <- read_offsets_of(name_study(study), offsets_of(x, table$assay))
+  if (has_many_cells(study$values)) {
+    stated <- stated_scale(table)
+    return(read_many_cells(study, stated, reserved, min_class_size, is.null(subject), averaged))
+  }
   study <- read_columns_of(study, reserved, doubts)
   study <- read_rows_of(drop_unlabelled(study), stated_scale(table), doubts)
   check_design(study, min_class_size)
@@ -163,6 +170,7 @@ finish_study <- function(study, limit, doubts) {
   }
   level <- if (chooses_markers) doubt_level(study)
   study$cautions <- c(describe_confounders(study$confounders), level)
+  study$confounded_by <- study$confounders
   study[c("shapes", "given_names", "grouped_by", "confounders")] <- NULL
   add_notes(study, study$cautions)
 }
@@ -256,7 +264,7 @@ name_study <- function(study) {
   warn_if_dates(features)
   check_distinct_features(features)
   samples <- complete_names(rownames(values), nrow(values), "")
-  if (is_sparse(values) && anyNA(values@x)) study$values <- as.matrix(values)
+  if (inherits(values, "dgCMatrix") && anyNA(values@x)) study$values <- as.matrix(values)
   study$given_names <- unname(samples)
   labels <- list(make.unique(unname(samples)), unname(features))
   if (!identical(dimnames(values), labels)) dimnames(study$values) <- labels

@@ -10,6 +10,7 @@ compare_networks(
   subject = NULL,
   fdr = 0.05,
   ...,
+  by = NULL,
   method = "regression",
   direction = NULL,
   regulators = NULL,
@@ -35,11 +36,16 @@ described in the order of its levels, so make it a factor with the baseline firs
 
 \item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
 with each sample's subject, or the name of a sample column. A subject's samples in one
-condition are averaged, and one that has several conditions has its labels shuffled among them.}
+condition are averaged, and one that has several conditions has its labels shuffled among them.
+For cells, see below.}
 
 \item{fdr}{Number above 0 and at most 1: the false discovery rate for pairs, and for genes.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
+
+\item{by}{\code{NULL}; the names of sample columns, such as the type of cell; or a vector with each
+sample's label. Each group then gets a comparison of its own, with \code{permutations} times the
+number of groups. No q-value is below its group's overall p-value, adjusted for the groups.}
 
 \item{method}{String: \code{"regression"}; \code{"rbm"}, which also finds curved dependence; or
 \code{"bridged_rbm"}, a published method that is kept to be examined.}
@@ -83,7 +89,8 @@ and the same call resumes from them. A job expected to take over 12 hours needs 
 \code{BPPARAM}, and one over 30 days is refused.}
 }
 \value{
-A list of class \code{network_comparison}; see \link{network_comparison} for its methods.
+A list of class \code{network_comparison}; see \link{network_comparison} for its methods. With
+\code{by}, a named list of those, of class \code{network_comparisons}.
 \itemize{
 \item \code{changes}: a data frame with a row a pair, the largest difference first.
 \itemize{
@@ -101,7 +108,7 @@ genes means nothing.
 \item \code{networks}: a list with each condition's \code{gene_network}.
 \item \code{p_value}: the overall p-value, for any difference in wiring.
 \item \code{n_pairs}: the number of pairs compared.
-\item \code{n_samples}: the number of subjects in each condition.
+\item \code{n_samples}: the number of subjects in each condition; \code{n_cells}, that of their tested cells.
 \item \code{paired}: whether any subject has samples in several conditions.
 \item \code{conditions}, \code{genes}, \code{method}, \code{fdr}, \code{theta}, \code{permutations}: what was compared, and how.
 \item \code{notes}: what was set aside or changed in the data; \code{cautions}: what else may explain changes.
@@ -140,6 +147,21 @@ The arrows of \code{"regression"} and \code{"rbm"} are hints that have no test, 
 change.
 }
 
+\section{Single cells}{
+
+Where a \code{subject} typically has 20 rows or more in a condition, those are cells. The networks use
+every cell, and the test counts subjects: each gives one correlation a pair, and those are
+compared. Each condition needs 3 subjects, and a subject may be in several. \code{subject = FALSE}
+counts the cells, and the result then holds for these donors only.
+
+Two genes that mark one type of cell are correlated wherever types are mixed, so another mix
+would pass for rewiring. The conditions are therefore compared within types, and cells are left
+out of the test until the conditions have one mix. The types are the labels in \code{adjust} that vary
+within subjects, and the sample column that says most about the values. Samples other than cells
+are treated so if such a column's mix differs, and 50 of each condition remain. \code{by} makes a
+comparison for each type instead.
+}
+
 \section{The RBM methods}{
 
 \code{"rbm"} has the same tests, and also finds changes of dependence that is not monotone, such as a
@@ -155,6 +177,9 @@ most of their edges, so this reproduces the paper and is no evidence of rewiring
 
 Time grows with pairs times samples times permutations, and about fourfold if values are missing.
 No genes-by-genes matrix is held. Each condition needs 5 subjects.
+
+Cells are read in blocks, in memory or on disk, and most quickly if each subject's lie together.
+Pairs times subjects may be at most 500 million, where a subject in two conditions counts twice.
 }
 
 \examples{

@@ -51,6 +51,29 @@ finding at most \code{fdr} when the conditions do not differ at all, however the
 other. The second keeps shifts in level from reading as rewiring.
 }
 
+\section{Cells of several subjects}{
+
+Counts are first thinned at random until, within each type of cell, the conditions have the same
+depths and each gene the same mean. A subject's cells in one condition then give a correlation
+\eqn{r} of the logged values, less their means in each type and a parabola in depth. It is shrunk
+for skewness as in \link{regression_method}, and becomes \eqn{z = \mathrm{atanh}(0.99 r)}{
+z = atanh(0.99 r)}. The subject's weight is \eqn{1 / (1 / f + v)}, for \eqn{f} degrees of freedom
+among its cells and the variance \eqn{v} between subjects that linked pairs show.
+
+A pair's \eqn{z} are regressed on the conditions, beside the subjects that are in several and the
+columns of \code{adjust} that describe subjects. With \eqn{E} the conditions' sum of squares and
+\eqn{R} the residual one on \eqn{d} degrees of freedom, the statistic is
+\eqn{\sqrt{E (d + 8) / (R + 8)}}{sqrt(E (d + 8) / (R + 8))}, a moderated t. A gene's evidence is
+the mean of \eqn{E / (E + R + 8)} over its pairs, weighted by the square of their mean \eqn{z^2}.
+
+Three subjects a condition can be shuffled in only ten ways. So each shuffle is a random rotation
+of the contrasts between subjects, the same for all pairs. That is exact for normal \eqn{z},
+however the pairs depend on each other. P- and q-values follow as above.
+
+Independent cells with over 50 million values, zeros included, are cut into ten batches a
+condition, which stand for subjects.
+}
+
 \section{Depth}{
 
 Shallow samples have noisier counts and more zeros, which changes correlations even after

@@ -34,7 +34,7 @@ expression_data(values, samples = NULL, features = NULL, scale = NULL)
 \method{print}{expression_data}(x, ...)
 }
 \arguments{
-\item{values}{A numeric matrix, dense or sparse, or a data frame, with samples in rows.}
+\item{values}{A numeric matrix, dense, sparse or on disk, or a data frame, with samples in rows.}
 
 \item{samples, features}{\code{NULL}, or data frames with a row for each sample, and for each feature.
 Row names, if they have their own, are matched to the values' names.}
@@ -64,9 +64,10 @@ has a row a feature: \code{feature}, \code{n_missing}, and the \code{mean} and \
 }
 \description{
 \code{expression_data()} and \code{\link[=read_expression]{read_expression()}} give a list of class \code{expression_data}, which every
-function takes as \code{x}. Its \code{values} are a numeric matrix of samples by features, or a sparse
-\code{dgCMatrix}; \code{samples} and \code{features} are data frames with a row for each; \code{scale} says what the
-values are; and \code{notes} is a character vector that says what a reader changed or set aside.
+function takes as \code{x}. Its \code{values} are a numeric matrix of samples by features, a sparse
+\code{dgCMatrix}, or a \code{DelayedArray} on disk; \code{samples} and \code{features} are data frames with a row for
+each; \code{scale} says what the values are; and
+\code{notes} is a character vector that says what a reader changed or set aside.
 }
 \details{
 To transform the data, write \code{log2(x + 1)}, which updates \code{scale} (see \link{expression_arithmetic}).

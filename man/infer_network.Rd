@@ -39,7 +39,8 @@ infer_network(
 \code{"naive_bayes"} for \code{"bridged_rbm"}, and \code{"asymmetry"} otherwise.}
 
 \item{regulators}{\code{NULL} for all genes, or a character vector that names the genes that may
-regulate others, such as transcription factors.}
+regulate others, such as transcription factors: by the features' names, or by the genes'
+symbols in their annotation.}
 
 \item{max_edges}{Whole number, or \code{Inf}: how many of the best edges to keep in the ranked table.
 The direct edges and the counts of a summary do not depend on it.}
@@ -70,8 +71,8 @@ differ. \code{NULL} means 0.01; the paper uses 0.004 to 0.016. It can be changed
 away and samples that are lab controls.}
 
 \item{subject}{\code{NULL} to look for replicates, \code{FALSE} if the samples are independent, a vector
-with each sample's subject, or the name of a sample column. The network is of the subjects'
-means. Replicates that no column of ids joins are all ranked; tests allow for them.}
+with each sample's subject, or the name of a sample column. Replicates are averaged, and
+cells are not. Replicates that no column of ids joins are all ranked; tests allow for them.}
 
 \item{adjust}{\code{NULL}, the names of sample columns (batch, age), or a data frame with a row a
 sample. Their linear effect is estimated on training samples only, and removed.}
@@ -140,9 +141,19 @@ At least 4 samples are needed, and dozens are wise. A gene that is constant, or 
 most samples, gets no edges. Time grows with samples times genes times regulators, and no
 genes-by-genes matrix is held when genes outnumber samples. Either the samples or the genes must
 number at most 10,000, and a table holds at most 50 million edges.
+}
 
-Single cells may be any number. With at least 1,000 samples of mostly zeros, time and memory
-follow the values that are not zero, provided that regulators times genes is at most 100 million.
+\section{Single cells}{
+
+Cells may be any number, in memory or on disk (see \code{\link[=read_expression]{read_expression()}}). With at least 1,000
+samples of mostly zeros, time follows the values that are not zero, provided that regulators
+times genes is at most 100 million. The cells are read twice, in blocks, which show progress and
+use \code{checkpoint} and \code{BPPARAM}. Their normalisation is learnt on 5,000 of them.
+
+Where a \code{subject} typically has 20 rows or more, those are cells, and all are used. Each subject
+then has its own mean and its own slope on depth for every gene, so that differences between
+donors make no edge, and \code{bootstrap} draws subjects. An edge's test is of association within
+these donors. Whether it differs between groups of donors is for \code{\link[=compare_networks]{compare_networks()}}.
 }
 
 \examples{

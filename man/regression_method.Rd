@@ -51,7 +51,8 @@ The trust \eqn{t} is 1, unless there are at least 50 genes and their median squa
 is \eqn{v > 1} times that of independent ones. Then it is \eqn{v^{-0.75}}{v^-0.75}.
 
 For single cells, \eqn{m} is 1, \eqn{c} is 0, the 32 leading components are damped, and the
-values stand in for their normal scores.
+values stand in for their normal scores. The components come from one round of subspace iteration
+on 5,000 cells, and one on all.
 }
 
 \section{Known edges, perturbations and time}{
@@ -81,7 +82,8 @@ and the second where an earlier normalisation has untied the zeros. Both are mul
 \eqn{1 - 0.3 / (n - 1)}. The degrees of freedom are lowered for gaps, for samples that are noisy
 in all genes at once, for rows that are nearly alike, and for autocorrelation in \code{time}. Single
 cells count 0.9 times, or half under \code{normalise = "none"}. Where most values are zero and the
-counts are lost, the number of genes seen in a sample stands for its depth.
+counts are lost, the number of genes seen in a sample stands for its depth. With cells of several
+subjects, a gene's degrees of freedom are lowered as far as its variance differs between them.
 }
 
 \section{Direct edges}{

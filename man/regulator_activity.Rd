@@ -10,10 +10,13 @@ regulator_activity(
   ...,
   min_targets = 3,
   reference = NULL,
+  subject = NULL,
   normalise = "auto",
   set_aside = TRUE,
   assay = NULL,
-  threads = getOption("regulanet.threads", 2)
+  threads = getOption("regulanet.threads", 2),
+  BPPARAM = NULL,
+  checkpoint = NULL
 )
 }
 \arguments{
@@ -21,8 +24,9 @@ regulator_activity(
 \link[=regulanet-edges]{table of edges} such as DoRothEA's or CollecTRI's. Targets are matched to the
 features' names, or to the genes' names in their annotation.}
 
-\item{x}{The samples, in any form that \code{\link[=infer_network]{infer_network()}} takes; a sparse matrix stays sparse.
-Give all the genes and not only the targets, since the others are the background.}
+\item{x}{The samples, in any form that \code{\link[=infer_network]{infer_network()}} takes; many cells are read in blocks.
+Give all the genes and not only the targets, since the others are the background. The result is
+held in memory, and may have 500 million values.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
@@ -31,6 +35,9 @@ Give all the genes and not only the targets, since the others are the background
 \item{reference}{What is usual for a gene. \code{NULL} learns it from the samples of \code{x}. An earlier
 result of \code{regulator_activity()} puts new samples, even one, on its scale, as \code{\link[=predict]{predict()}} on a
 panel of regulators needs. \code{FALSE} takes \code{x} as it is, for log fold changes or t statistics.}
+
+\item{subject}{\code{NULL}, a vector with each cell's donor, or the name of a sample column. Every
+cell is scored, and later tests and folds of the result count the donors.}
 
 \item{normalise}{String: what is done about each sample's depth, loading or brightness. \code{"auto"},
 \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
@@ -42,6 +49,13 @@ away and samples that are lab controls.}
 assay's name or number.}
 
 \item{threads}{Whole number: the most threads to use. The result does not depend on it.}
+
+\item{BPPARAM}{\code{NULL}, or a BiocParallel back end that spreads the job over processes or a
+cluster. The result does not depend on it.}
+
+\item{checkpoint}{\code{NULL}, or the path of a folder. Finished parts of the job are kept there,
+and the same call resumes from them. A job expected to take over 12 hours needs this or
+\code{BPPARAM}, and one over 30 days is refused.}
 }
 \value{
 An \link{expression_data} of samples by regulators, of class \code{regulator_activity}, with the

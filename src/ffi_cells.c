@@ -1,3 +1,5 @@
+#include <limits.h>
+
 #include "ffi.h"
 #include "network/cells.h"
 
@@ -35,36 +37,34 @@ static rn_cells cells_from(SEXP cells, SEXP genes)
     return x;
 }
 
-SEXP ffi_cell_sums(SEXP cells, SEXP genes, SEXP basis, SEXP engine)
+SEXP ffi_cell_sums(SEXP cells, SEXP genes, SEXP terms, SEXP weights, SEXP n_terms, SEXP power,
+                   SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
     const rn_cells x = cells_from(cells, genes);
-    const rn_matrix_argument q = rn_matrix_from(basis, "basis");
-    if (q.n_rows != x.n_cells)
-        Rf_error("`basis` must have a row for each cell.");
-    SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)q.n_columns + 2, (int)x.n_genes));
-    rn_cell_sums(&context, &x, q.values, q.n_columns, REAL(result));
+    const rn_matrix_argument given = rn_matrix_from(weights, "weights");
+    const size_t n = rn_count_from(n_terms, "n_terms");
+    if (given.n_columns != x.n_cells || n > INT_MAX)
+        Rf_error("`weights` must have a column for each cell.");
+    const rn_cell_terms design = {rn_indices_from(terms, given.n_rows * x.n_cells, n, "terms"),
+                                  given.values, given.n_rows, n};
+    SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)n, (int)x.n_genes));
+    rn_cell_sums(&context, &x, &design, rn_count_from(power, "power"), REAL(result));
     UNPROTECT(1);
     return result;
 }
 
-SEXP ffi_cell_correlations(SEXP cells, SEXP genes, SEXP n_first, SEXP fitted, SEXP scale,
-                           SEXP engine)
+/* Changes `total` in place, since a copy for each block would cost more than its products. The
+ * caller must have made it, and must not have shared it. */
+SEXP ffi_add_cell_products(SEXP cells, SEXP genes, SEXP total, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
     const rn_cells x = cells_from(cells, genes);
-    const size_t n_rows = rn_count_from(n_first, "n_first");
-    if (n_rows > rn_min_size(x.n_genes, RN_MOST_FIRST_GENES) || x.n_cells == 0)
-        Rf_error("There must be cells, and at least `n_first` genes.");
-    const rn_matrix_argument fit = rn_matrix_from(fitted, "fitted");
-    if (fit.n_rows != x.n_genes)
-        Rf_error("`fitted` must have a row for each gene.");
-    const rn_cell_levels levels = {fit.values, rn_doubles_from(scale, x.n_genes, "scale"),
-                                   fit.n_columns};
-    SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)n_rows, (int)x.n_genes));
-    rn_cell_correlations(&context, &x, &levels, n_rows, REAL(result));
-    UNPROTECT(1);
-    return result;
+    const rn_matrix_argument sums = rn_matrix_from(total, "total");
+    if (sums.n_rows > rn_min_size(x.n_genes, RN_MOST_FIRST_GENES) || sums.n_columns != x.n_genes)
+        Rf_error("`total` must have a column for each gene, and no more rows.");
+    rn_add_cell_products(&context, &x, sums.n_rows, REAL(total));
+    return R_NilValue;
 }
 
 SEXP ffi_cell_power(SEXP cells, SEXP genes, SEXP vectors, SEXP engine)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/compressed.h"
 #include "common/simd/rounding.h"
 #include "common/threads.h"
 
@@ -17,54 +18,37 @@ static entries all_entries(const rn_cells *const x, const size_t gene)
     return (entries){(size_t)x->starts[x->columns[gene]], (size_t)x->starts[x->columns[gene] + 1]};
 }
 
-static size_t first_entry_from(const rn_cells *const x, entries range, const size_t cell)
-{
-    while (range.from < range.to) {
-        const size_t middle = range.from + (range.to - range.from) / 2;
-        if ((size_t)x->rows[middle] < cell)
-            range.from = middle + 1;
-        else
-            range.to = middle;
-    }
-    return range.from;
-}
-
 static entries block_entries(const rn_cells *const x, const size_t gene, const size_t first_cell)
 {
     entries range = all_entries(x, gene);
-    range.from = first_entry_from(x, range, first_cell);
-    range.to = first_entry_from(x, range, first_cell + BLOCK_CELLS);
+    range.from = rn_first_from(x->rows, range.from, range.to, first_cell);
+    range.to = rn_first_from(x->rows, range.from, range.to, first_cell + BLOCK_CELLS);
     return range;
 }
 
-static void sum_gene(const rn_cells *const x, const size_t gene, const double *const basis,
-                     const size_t n_basis, double *const out)
+static void sum_gene(const rn_cells *const x, const size_t gene, const rn_cell_terms *const terms,
+                     const size_t power, double *const out)
 {
     const entries range = all_entries(x, gene);
-    for (size_t b = 0; b < n_basis; b++) {
-        double sum = 0;
-        for (size_t k = range.from; k < range.to; k++)
-            sum += x->values[k] * basis[b * x->n_cells + (size_t)x->rows[k]];
-        out[b] = sum;
-    }
-    double squares = 0, fourths = 0;
+    memset(out, 0, terms->n_terms * sizeof *out);
     for (size_t k = range.from; k < range.to; k++) {
-        const double square = x->values[k] * x->values[k];
-        squares += square;
-        fourths += square * square;
+        double value = 1;
+        for (size_t times = 0; times < power; times++)
+            value *= x->values[k];
+        const size_t first = (size_t)x->rows[k] * terms->per_cell;
+        for (size_t slot = first; slot < first + terms->per_cell; slot++)
+            out[terms->terms[slot]] += value * terms->weights[slot];
     }
-    out[n_basis] = squares;
-    out[n_basis + 1] = fourths;
 }
 
 void rn_cell_sums(const rn_context *const context, const rn_cells *const x,
-                  const double *const basis, const size_t n_basis, double *const out)
+                  const rn_cell_terms *const terms, const size_t power, double *const out)
 {
     for (size_t start = 0; start < x->n_genes; start += GENES_PER_BATCH) {
         const size_t end = rn_min_size(start + GENES_PER_BATCH, x->n_genes);
         RN_OMP(parallel for schedule(dynamic, GENES_PER_TASK) num_threads(context->threads))
         for (size_t gene = start; gene < end; gene++)
-            sum_gene(x, gene, basis, n_basis, out + gene * (n_basis + 2));
+            sum_gene(x, gene, terms, power, out + gene * terms->n_terms);
         context->poll();
     }
 }
@@ -135,21 +119,8 @@ static void sum_block_products(const rn_cells *const x, const size_t gene, const
     }
 }
 
-static void standardise_products(const rn_isa isa, const rn_cell_levels *const levels,
-                                 const size_t n_genes, const size_t gene, const size_t n_first,
-                                 double *const products)
-{
-    for (size_t b = 0; b < levels->n_basis; b++) {
-        const double *const fitted = levels->fitted + b * n_genes;
-        RN_PICK(isa, rn_add_multiple)(products, -fitted[gene], fitted, n_first);
-    }
-    for (size_t i = 0; i < n_first; i++)
-        products[i] *= levels->scale[i] * levels->scale[gene];
-}
-
-void rn_cell_correlations(const rn_context *const context, const rn_cells *const x,
-                          const rn_cell_levels *const levels, const size_t n_first,
-                          double *const out)
+void rn_add_cell_products(const rn_context *const context, const rn_cells *const x,
+                          const size_t n_first, double *const out)
 {
     size_t room = 0;
     for (size_t gene = 0; gene < n_first; gene++) {
@@ -169,9 +140,7 @@ void rn_cell_correlations(const rn_context *const context, const rn_cells *const
             memset(sums, 0, stride * sizeof *sums);
             sum_block_products(x, gene, first_cell, block, sums);
             for (size_t i = 0; i < n_first; i++)
-                total[i] = (first_cell > 0 ? total[i] : 0) + (double)sums[i];
-            if (first_cell + BLOCK_CELLS >= x->n_cells)
-                standardise_products(context->isa, levels, x->n_genes, gene, n_first, total);
+                total[i] += (double)sums[i];
         }
         context->poll();
     }

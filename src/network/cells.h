@@ -13,23 +13,23 @@ typedef struct {
     size_t n_cells, n_genes;
 } rn_cells;
 
-/* For each gene (n_basis + 2 values): its inner products with the columns of `basis`, which is
- * n_cells by n_basis; and the sums of its second and of its fourth powers. */
-void rn_cell_sums(const rn_context *context, const rn_cells *x, const double *basis, size_t n_basis,
-                  double *out);
-
-/* A gene's level is its column of X, less the basis times its row of `fitted` (n_genes by
- * n_basis), times its `scale`. */
+/* A sparse design: each cell has `per_cell` weights, each on one of the `n_terms`. */
 typedef struct {
-    const double *fitted, *scale;
-    size_t n_basis;
-} rn_cell_levels;
+    const int *terms;      /* per_cell by n_cells, from 0 */
+    const double *weights; /* likewise */
+    size_t per_cell, n_terms;
+} rn_cell_terms;
 
-/* The products of the first `n_first` <= RN_MOST_FIRST_GENES genes' levels with all the genes',
- * column-major, to single precision. */
+/* For each term and gene (n_terms by n_genes): the sum over the stored values of their weight
+ * times their `power`. */
+void rn_cell_sums(const rn_context *context, const rn_cells *x, const rn_cell_terms *terms,
+                  size_t power, double *out);
+
+/* Adds to `out` the products of the first `n_first` <= RN_MOST_FIRST_GENES genes with all the
+ * genes, column-major, to single precision. */
 enum { RN_MOST_FIRST_GENES = 65000 };
-void rn_cell_correlations(const rn_context *context, const rn_cells *x,
-                          const rn_cell_levels *levels, size_t n_first, double *out);
+void rn_add_cell_products(const rn_context *context, const rn_cells *x, size_t n_first,
+                          double *out);
 
 /* out = V X'X in single precision, where both are RN_COMPONENTS by n_genes. */
 void rn_cell_power(const rn_context *context, const rn_cells *x, const double *v, double *out);

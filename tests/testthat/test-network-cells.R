@@ -20,7 +20,7 @@ test_that("products, sums and components equal those of the dense residuals", {
   groups <- rep(c(1:3, NA), 1050)
   expect_equal(group_sums(genes, groups), rowsum(levels, rep(1:4, 1050))[1:3, ], ignore_attr = TRUE)
   leading <- function(square) eigen(square, TRUE, only.values = TRUE)$values[1:4]
-  components <- cell_components(genes, 2)
+  components <- genes$components
   expect_equal(leading(tcrossprod(components)), leading(correlations), tolerance = 0.05)
   tied <- oracle_normal_scores(cbind(c(numeric(90), 1:10)))
   expect_equal(zero_tie_correction(100, c(10, 100)), c(sd(tied), 1))

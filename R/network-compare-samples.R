@@ -1,0 +1,99 @@
+# Comparisons of samples that can be held and ranked: replicates are averaged, and labels shuffled.
+
+# The `networks`; the `test`, or NULL for the published comparison; the `y` and `subject` of what
+# was counted; and `notes`. `kinds` is from find_kinds().
+compare_samples <- function(study, kinds, is_regulator, settings, run) {
+  check_subjects_to_rank(study)
+  study <- load_study(study, dense = TRUE)
+  ask_for_counts(study)
+  if (!is.null(kinds)) study <- within_kinds(study, study$samples[[names(kinds)]], names(kinds))
+  samples <- condition_samples(prepare_and_tell(study, threads = run$threads), study)
+  rewiring <- network_method(settings$method)$rewiring
+  if (is.null(rewiring)) {
+    samples$networks <- condition_networks(samples, is_regulator, settings, run, study$genes)
+    return(samples)
+  }
+  plan_rewiring_test(samples, is_regulator, settings$permutations, rewiring(), run)
+  tested <- samples
+  if (needs_thinning(samples$depth, study$y)) {
+    thinned <- prepare_study(study, use = "test", threads = run$threads)
+    tested <- condition_samples(thinned, study)
+    note <- describe_steps(thinned$steps["thin"])
+    report_notes(note)
+    samples$notes <- c(samples$notes, note)
+  }
+  shuffles <- draw_shuffles(samples, settings$permutations, settings$fdr)
+  brief <- brief_settings(settings, is_regulator)
+  samples$networks <- condition_networks(samples, is_regulator, brief, run, study$genes)
+  samples$test <- test_rewiring(
+    tested, is_regulator, shuffles, rewiring(), settings$max_edges, settings$fdr, run
+  )
+  samples
+}
+
+# Ranks need all the values in memory, several times over.
+check_subjects_to_rank <- function(study) {
+  if (isS4(study$values) && prod(dim(study$values)) > max_densified_values) {
+    abort(c(
+      "{format_count(nrow(study$values))} samples of {format_count(ncol(study$values))} genes would
+       not fit in memory for this comparison.",
+      i = "Keep fewer genes, or use the default {.arg method} with each cell's donor as
+           {.arg subject}."
+    ))
+  }
+  if (min(subjects_per_class(study$y, study$subject)) < min_samples_to_correlate) {
+    abort(
+      "Each condition needs at least {min_samples_to_correlate} subjects.",
+      class = "regulanet_error_subjects"
+    )
+  }
+}
+
+# The rows that give the conditions one mix of `kind`, whose means in each condition are removed.
+within_kinds <- function(study, kind, title) {
+  rows <- matched_rows(kind, study$y)
+  study <- add_notes(study, describe_kinds(title, length(rows), length(kind), TRUE))
+  within <- list(factor(subject_units(factor(kind_numbers(kind)), study$y)))
+  study$covariates <- new_frame(c(study$covariates, stats::setNames(within, title)), length(kind))
+  study_rows(study, rows)
+}
+
+# The `prepared` `values` with a row for each subject in each condition; their `y` and `subject`;
+# the `design` of the covariates, or NULL; the `notes`; and the `depth` of each sample of counts.
+condition_samples <- function(prepared, study) {
+  values <- prepared$values
+  depth <- count_depths(prepared$steps, study)
+  design <- network_design(study, values, depth)
+  if (!is.null(study$covariates)) {
+    # Adjusting may not give a gene a spread that it did not have in a condition.
+    for (rows in split(seq_along(study$y), study$y)) {
+      values[rows, summarise_columns(study$values, NULL, rows)$sd == 0] <- 0
+    }
+  }
+  samples <- average_replicates(values, study$y, study$subject)
+  if (!is.null(design)) samples$design <- average_replicates(design, study$y, study$subject)$values
+  check_comparable(samples)
+  c(samples, list(notes = prepared$notes, depth = depth))
+}
+
+check_comparable <- function(samples) {
+  summary_of <- function(rows) summarise_columns(samples$values, NULL, rows)
+  by_condition <- split(seq_along(samples$y), samples$y)
+  n_varying <- vapply(by_condition, function(rows) sum(summary_of(rows)$sd > 0), 1L)
+  if (any(n_varying < 2L)) {
+    abort(c(
+      "A network needs at least two genes that vary within its condition.",
+      x = "There are fewer in {quote_some(names(which(n_varying < 2L)))}."
+    ))
+  }
+}
+
+condition_networks <- function(samples, is_regulator, settings, run, genes_of) {
+  lapply(split(seq_along(samples$y), samples$y), function(rows) {
+    data <- list(
+      values = samples$values[rows, , drop = FALSE], is_regulator = is_regulator,
+      design = samples$design[rows, , drop = FALSE], genes_of = genes_of
+    )
+    build_network(data, settings, run)
+  })
+}
