@@ -20,12 +20,13 @@ read_paths <- function(paths, options) {
 
 # Where a program has written a folder, its main file has one name.
 main_files <- c(
-  "filtered[^/]*/matrix[.]mtx", "[.]mtx", "/quant[.]sf", "/abundance[.]tsv", "genes[.]results"
+  "filtered[^/]*/matrix[.]mtx", "[.]mtx", "/quant[.]sf", "/abundance[.]tsv", "genes[.]results",
+  "filtered[^/]*[.]h5"
 )
 
 # The files of a folder, and of the folders in it, that are of one format with a file a sample.
 files_in <- function(folder, options) {
-  endings <- "[.](mtx|sf|tsv|tab|txt|csv|counts?|out|htseq|results|rcc)([.](gz|bz2|xz))?$"
+  endings <- "[.](mtx|h5|sf|tsv|tab|txt|csv|counts?|out|htseq|results|rcc)([.](gz|bz2|xz))?$"
   folders <- c(folder, list.dirs(folder, recursive = FALSE))
   files <- sort(
     list.files(folders, endings, full.names = TRUE, ignore.case = TRUE), method = "radix"
@@ -37,6 +38,7 @@ files_in <- function(folder, options) {
       return(vapply(files[is_main], check_file, "", "path", USE.NAMES = FALSE))
     }
   }
+  files <- files[!endsWith(files, ".h5")]
   formats <- vapply(files, format_of_sample, "", options)
   found <- setdiff(formats, "")
   if (length(found) != 1L) {
@@ -74,7 +76,7 @@ is_list_of_counts <- function(cells) {
 
 # A file's own name, or its folder's where a program gives all its files one name.
 name_files <- function(paths) {
-  own <- sub("[._-]?(matrix[.]mtx|^quant|^abundance)$", "", run_name(paths))
+  own <- sub("[._-]?(matrix[.]mtx|(filtered|raw)_[a-z]+_bc_matri[a-z_5]+([.]h5)?|^quant|^abundance)$", "", run_name(paths))
   folders <- sub("(/outs)?(/(filtered|raw)_[a-z]+_bc_matri[a-z]+(/[^/]+)?)?/[^/]*$", "", paths)
   choices <- list(own, basename(folders), basename(paths), paths)
   unname(Find(function(names) all(nzchar(names)) && !anyDuplicated(names), choices))
@@ -88,7 +90,7 @@ read_each <- function(paths, options) {
       read_file(paths[[k]], options, is_part = TRUE),
       regulanet_error = name_file
     )
-    if (k == 1L && !is_sparse(parts[[1L]]$values)) {
+    if (k == 1L && is.matrix(parts[[1L]]$values)) {
       check_size(nrow(parts[[1L]]) * length(paths), ncol(parts[[1L]]))
     }
   }
@@ -103,7 +105,7 @@ stack_samples <- function(parts, paths) {
   n <- vapply(parts, nrow, 0L)
   files <- rep(names(paths) %||% name_files(paths), n)
   own <- unlist(lapply(parts, rownames))
-  values <- do.call(rbind, lapply(parts, `[[`, "values"))
+  values <- stack_values(lapply(parts, `[[`, "values"))
   rownames(values) <- if (all(n == 1L)) files else distinct_names(own, files)
   about <- lapply(parts, function(part) part$samples[names(part$samples) != "sample"])
   samples <- c(
@@ -119,7 +121,7 @@ stack_samples <- function(parts, paths) {
 # Mostly the same samples, by names of their own, and mostly other features.
 is_other_panel <- function(data, first) {
   samples <- rownames(data)
-  is_named <- all(length(samples) > 1L, !numbers_rows(samples), !is_sparse(data$values))
+  is_named <- all(length(samples) > 1L, !numbers_rows(samples), is.matrix(data$values))
   is_clear <- identical(samples, rownames(first)) ||
     anyDuplicated(samples) + anyDuplicated(rownames(first)) == 0L
   is_named && is_clear && mean(samples %in% rownames(first)) > 0.5 &&
