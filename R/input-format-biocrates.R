@@ -21,7 +21,7 @@ read_biocrates <- function(source, options) {
   # What the software writes where a calibration gives no concentration.
   options$na <- c(options$na, "\u221e", "-\u221e", "Infinity", "-Infinity", "No Intercept", "N/A")
   margin <- find_corner(source$head$cells)$margin %||% match("measurementtime", keys)
-  if (is.na(margin)) {
+  if (!isTRUE(margin >= id)) {
     abort(c(
       "The Biocrates table does not show where its metabolites begin.",
       i = "Set {.code format = \"table\"}, and name the other numeric columns in {.arg annotation}."

@@ -48,8 +48,10 @@ read_clades <- function(source, options) {
   above <- above[has_pattern(above, "[\t,;].*\\w")]
   if (length(above) == 0L) abort("The profile has no header above its clades.")
   # Merged profiles may keep a line of their parts' headers, and their samples' labels.
-  header <- c(above[!has_pattern(above, "^\"?#")], rev(above))[[1L]]
-  labels <- above[seq_along(above) > match(header, above) & !has_pattern(above, "^\"?#")]
+  is_comment <- has_pattern(above, "^\"?#")
+  widest <- which.max(count_filled(above) * !is_comment)
+  header <- above[[if (all(is_comment)) length(above) else widest]]
+  labels <- above[seq_along(above) > widest & !is_comment]
   lines <- c(sub("^#", "", header), labels, lines[is_row])
   with_section(source, lines, options, function(section, options) {
     keys <- as_keys(section$titles)
@@ -57,7 +59,8 @@ read_clades <- function(source, options) {
     numbers <- if (is_profile) {
       grep("^relativeabundance$|^metaphlan", keys)
     } else {
-      setdiff(which(!grepl("taxid$|^$", keys) & !section$titles %in% options$annotation), 1L)
+      is_numeric <- colSums(numerals_in(section$head$cells[-1L, , drop = FALSE])) > 0L
+      which(is_numeric & !grepl("taxid$|^$", keys) & !section$titles %in% options$annotation)
     }
     options$n_label_rows <- length(labels)
     columns <- read_columns(section, options, 1L, numbers)

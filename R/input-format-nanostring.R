@@ -62,11 +62,14 @@ read_nsolver <- function(source, options) {
   options$id <- titles[stats::na.omit(match(nsolver_name, keys))[[1L]]]
   options[c("features_in", "is_format")] <- list("rows", TRUE)
   options$annotation <- union(options$annotation, titles[keys %in% nsolver_margin])
-  # People move annotation behind the samples, too.
   is_sample <- !keys %in% nsolver_margin & colSums(numerals_in(source$head$cells)) > 0L
-  after <- match(TRUE, is_sample & seq_along(keys) > match(options$id, titles), length(keys) + 1L)
-  margin <- max(which(keys[seq_len(after - 1L)] %in% nsolver_margin))
-  data <- read_layout(source, options, row, margin, which(keys %in% nsolver_class))
+  margin <- max(which(keys %in% nsolver_margin & cumsum(is_sample & nzchar(keys)) == 0L), 0L)
+  # People move annotation behind the samples, too.
+  data <- if (margin < match(options$id, titles)) {
+    read_table(source, replace(options, "header_row", row))
+  } else {
+    read_layout(source, options, row, margin, which(keys %in% nsolver_class))
+  }
   finish_nanostring(data, options)
 }
 

@@ -32,18 +32,19 @@ plain_qpcr_headings <- function(lines) {
 
 # The header has the cycles, and either the wells or the samples with their targets.
 find_qpcr_header <- function(lines, options) {
-  lines <- plain_qpcr_headings(lines)
   is_header <- function(line) {
+    line <- plain_qpcr_headings(line)
     keys <- as_keys(strsplit(line, if (grepl("[\t,;]", line)) "[\t,;]" else " ")[[1L]])
     has <- function(...) any(c(...) %in% keys)
     # A wide table may have wells, and the gene CP.
     has(qpcr_table$quantities) && length(keys) <= 100L && !has("olinkid", "uniprot", "npx") && (
-      has("well", "pos", "wellposition") && any(!has("cp"), has("include")) ||
+      has("well", "pos", "wellposition", "ctcomment") && any(!has("cp"), has("include")) ||
         has(qpcr_table$sample, as_keys(options$sample_column)) &&
           has(qpcr_table$feature, as_keys(options$feature_column))
     )
   }
-  likely <- which(has_pattern(lines, "(?i)(\\b|_|mean)c[(]?([tqp]|rt)"))
+  cycles <- "(?i)(\\b|_|mean)c[(]?([tqp]|rt|\\xd1\\x82)(mean|value)?(?![a-z0-9])"
+  likely <- which(has_pattern(lines, cycles) | has_pattern(lines, "^ID.Name.Type.rConc"))
   Find(function(at) is_header(lines[[at]]), likely)
 }
 
@@ -51,7 +52,7 @@ detect_qpcr <- function(source, options) {
   lines <- source$top[validUTF8(source$top)]
   if (source$kind == "workbook") lines <- apply(source$head$cells, 1L, paste, collapse = "\t")
   any(has_pattern(lines, "^\"?[*] (Block|Instrument) Type = ")) ||
-    !is.null(find_qpcr_header(substr(lines, 1L, 3000L), options))
+    !is.null(find_qpcr_header(lines[nchar(lines, "bytes") < 3000L], options))
 }
 
 read_qpcr <- function(source, options) {
@@ -62,7 +63,7 @@ read_qpcr <- function(source, options) {
   }
   lines <- c(plain_qpcr_headings(lines[[header]]), lines[-seq_len(header)])
   # A title in brackets, or after an empty line, opens the next section.
-  n_filled <- lengths(regmatches(lines, gregexpr("[^\t,; \"][^\t,;]*", lines)))
+  n_filled <- count_filled(lines)
   is_title <- n_filled < n_filled[[1L]] / 2 & has_pattern(lines, "^[^\t,;]*[A-Za-z]{4}")
   opens <- is_title[-1L] & (n_filled[-length(lines)] == 0L | startsWith(lines[-1L], "["))
   end <- match(TRUE, opens, nomatch = length(lines))

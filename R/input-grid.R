@@ -4,10 +4,6 @@ abort_no_rows <- function() {
   abort("The file holds no table: it needs a header, rows of data, and two or more columns.")
 }
 
-numerals_in <- function(cells) {
-  array(is_numeral(cells), dim(cells))
-}
-
 # From the first rows, as a character matrix:
 #   header_row, first_row  the header and the first row of data; rows between them hold labels
 #   named                  which columns are annotation by their heading
@@ -15,18 +11,14 @@ numerals_in <- function(cells) {
 #   numerals               cells that show how numbers are written
 #   missing_words          what the numeric columns, and no others, have for a missing value
 find_layout <- function(cells, options) {
-  filled <- cells != ""
   header_row <- options$header_row %||% if (is.null(options$skip)) find_header(cells) else 1L
-  rows <- which(seq_len(nrow(cells)) > header_row & rowSums(filled) > 0)
+  rows <- which(seq_len(nrow(cells)) > header_row & rowSums(cells != "") > 0)
   if (length(rows) == 0L || ncol(cells) < 2L) abort_no_rows()
-  if (isTRUE(options$all_text)) {
-    return(list(header_row = header_row, first_row = rows[[1L]], as_text = seq_len(ncol(cells))))
-  }
   below <- cells[rows, , drop = FALSE]
   numeral <- numerals_in(below)
   absent <- !numeral
   absent[absent] <- below[absent] %in% c(missing_words, options$na)
-  named <- holds_names(cells[header_row, ], below, options)
+  named <- holds_names(cells[header_row, ], below, options) | isTRUE(options$all_text)
   n_labels <- options$n_label_rows %||%
     count_label_rows(below, numeral, absent, named, cells[header_row, 1L], options)
   if (n_labels >= length(rows)) abort_no_rows()
@@ -49,8 +41,7 @@ holds_names <- function(titles, below, options) {
   edges <- union(utils::head(seq_along(titles), 20L), utils::tail(seq_along(titles), 10L))
   edges <- edges[nzchar(titles[edges])]
   for (j in edges[names_identifier(titles[edges]) | names_feature(titles[edges])]) {
-    has_decimals <- any(is_numeral(below[, j]) & grepl("[.,]", below[, j]))
-    named[[j]] <- any(named[[j]], !has_decimals, j == 1L, names_sample(titles[[j]]))
+    named[[j]] <- any(named[[j]], !has_decimals(below[, j]), j == 1L, names_sample(titles[[j]]))
   }
   named[[1L]] <- any(named[[1L]], !nzchar(titles[[1L]]), options$features_in == "rows")
   named & !titles %in% options$measurements
@@ -61,14 +52,14 @@ holds_names <- function(titles, below, options) {
 count_label_rows <- function(below, numeral, absent, named, corner, options) {
   numeric <- colSums(numeral) > 0 & !named
   numeric[[1L]] <- numeric[[1L]] && sum(numeric) == 1L
-  cells <- below[, spread_over(which(numeric), 200L), drop = FALSE]
-  numbers <- array(parse_numbers(chartr(",", ".", cells)), dim(cells))
   is_word <- (!numeral & !absent)[, numeric, drop = FALSE]
   is_word[is_word] <- limit_side(below[, numeric][is_word]) == 0L
   is_label <- rowSums(is_word) > 0 & rowSums(numeral[, numeric, drop = FALSE]) == 0
-  is_coded <- nzchar(below[, 1L]) & names_annotation(below[, 1L]) & rowSums(numbers %% 1, TRUE) == 0
-  is_coded[[1L]] <- is_coded[[1L]] || names_sample(corner) && starts_with_codes(asplit(numbers, 1L))
-  is_label <- is_label | is_coded & !identical(options$features_in, "columns")
+  top <- asplit(utils::head(below, 20L)[, spread_over(which(numeric), 100L), drop = FALSE], 1L)
+  is_coded <- nzchar(below[, 1L]) & names_annotation(below[, 1L])
+  is_coded[is_coded] <- !vapply(which(is_coded), function(row) has_decimals(below[row, -1L]), TRUE)
+  if (names_sample(corner) && starts_with_codes(top, parse_numbers)) is_coded[[1L]] <- TRUE
+  is_label <- is_label | is_coded & any(numeric) & !identical(options$features_in, "columns")
   if (all(is_label)) 0L else count_leading(is_label & !below[, 1L] %in% options$measurements)
 }
 
@@ -85,12 +76,8 @@ new_grid <- function(columns, cells, layout, style, options) {
   }
   used <- seq_along(columns)
   columns <- stats::setNames(columns[used], c(titles, character(length(columns)))[used])
-  text <- which(kinds_of(columns) == "other")
-  columns <- clean_columns(columns)
-  if (!isTRUE(options$all_text)) {
-    columns <- standardise_numbers(columns, setdiff(text, which(layout$named)), style, options)
-  }
-
+  text <- setdiff(which(kinds_of(columns) == "other"), which(layout$named))
+  columns <- standardise_numbers(clean_columns(columns), text, style, options)
   between <- setdiff(seq_len(layout$first_row - 1L), seq_len(layout$header_row))
   labels <- cells[between, pmin(used, ncol(cells)), drop = FALSE]
   kept <- nzchar(names(columns))

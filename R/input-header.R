@@ -51,14 +51,14 @@ align_header <- function(head, options) {
   row <- match(TRUE, rowSums(head$cells != "") > max(width / 2, 1L), nomatch = 1L)
   blank <- which(head$cells[row, ] == "")
   below <- head$cells[-seq_len(row), , drop = FALSE]
-  is_short <- all(isTRUE(head$counts[row] < width), any(nzchar(below[, width])))
-  is_full <- sum(nzchar(below[, width])) > nrow(below) / 2
+  is_full <- any(nzchar(below[, width]))
+  is_short <- is_full & isTRUE(head$counts[row] < width)
   is_open <- is.null(c(options[["header"]], options$all_text))
   if (!any(is_short, is_open & identical(blank, if (is_full) width else 1L))) {
     return(head)
   }
   titles <- head$cells[row, -(if (is_short) width else blank)]
-  is_numeric <- colSums(numerals_in(below)) > nrow(below) / 2
+  is_numeric <- colSums(2L * numerals_in(below) - !below %in% missing_words) > 0L
   is_named <- names_annotation(titles) | names_feature(titles)
   fits <- name_shape(titles) == commonest(name_shape(titles)) & !is_named
   gain <- sum(fits == is_numeric[-1L]) - sum(fits == is_numeric[-width])
@@ -66,6 +66,16 @@ align_header <- function(head, options) {
   if (gain != 0L) head$cells[row, ] <- append(titles, "", if (gain > 0L) 0L else width)
   head$is_askew <- is_full & (gain == 0L | gain < 0L & is_numeric[[width]])
   head
+}
+
+check_aligned <- function(source, options) {
+  if (isTRUE(source$head$is_askew) && is.null(options[["header"]])) {
+    abort(c(
+      "The last column has values but no heading, so the header may be one field off.",
+      i = "If the first column is the one without a heading, move the header one cell to the right.
+           If the headings are in place, set {.code header = TRUE}."
+    ))
+  }
 }
 
 # Whether the first row is a feature with its values, as in a file of counts, and not a corner

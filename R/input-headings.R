@@ -1,9 +1,5 @@
 # What a heading says about its column.
 
-has_pattern <- function(text, pattern) {
-  grepl(pattern, text, perl = TRUE, useBytes = TRUE)
-}
-
 # A test of names against whole words, which may be followed by "id", "name" and the like.
 name_test <- function(...) {
   ending <- "s?([ ._-]?(ids?|names?|no[.]?|nr|num|number|code|label|type|#))?$"
@@ -31,7 +27,7 @@ names_word <- function(names) {
 }
 
 names_identifier <- function(names) {
-  words <- "index|row|rn|nr|number|code|mrn|#|unnamed: 0|[.]{3}1|(.*[ ._-])?id"
+  words <- "index|row|rn|nr|number|code|mrn|sr?[ ._]+no[.]?|#|unnamed: 0|[.]{3}1|(.*[ ._-])?id"
   pattern <- sprintf("^(?i:%s)?$|[a-z](ID|Id)$", words)
   has_pattern(names, pattern) | names_sample(names) | names_subject(names)
 }

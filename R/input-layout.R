@@ -4,13 +4,15 @@
 # A format may know the `key`, a column of the margin that only the rows of data fill; and may set
 # `options$id`, the heading of the one that names them.
 read_layout <- function(source, options, header_row, margin, key = seq_len(margin - 1L)) {
+  check_aligned(source, options)
   cells <- source$head$cells
   left <- seq_len(margin)
   block <- cells[, -left, drop = FALSE]
   titles <- cells[header_row, left]
   # With no heading of its own, the margin's last column takes that of the row below.
-  if (!nzchar(titles[[margin]])) {
-    titles[[margin]] <- options$id <- cells[min(header_row + 1L, nrow(cells)), margin]
+  under <- cells[min(header_row + 1L, nrow(cells)), left]
+  if (!nzchar(titles[[margin]]) && identical(which(nzchar(under)), margin)) {
+    titles[[margin]] <- options$id <- under[[margin]]
     key <- margin
   }
   has_words <- !numerals_in(block) & !block %in% c(missing_words, options$na)

@@ -91,11 +91,12 @@ has_class_row <- function(labels) {
 }
 
 # Whether the first vector holds a few repeated whole numbers, and the others do not.
-starts_with_codes <- function(vectors) {
-  is_coded <- vapply(utils::head(vectors, 20L), function(x) {
-    is.numeric(x) && isTRUE(all(x == round(x), length(x) >= 6L, length(unique(x)) <= 10L)) &&
-      min(table(x)) >= 2L
-  }, TRUE)
-  length(vectors) >= 3L &&
-    all(is_coded[[1L]], length(unique(vectors[[1L]])) > 1L, mean(is_coded[-1L]) < 0.1)
+starts_with_codes <- function(vectors, read = identity) {
+  is_coded <- function(x) {
+    x <- read(x)
+    is_few <- is.numeric(x) && length(unique(utils::head(x, 1000L))) <= 10L
+    is_few && isTRUE(all(x == round(x), length(x) >= 6L, table(x) >= 2L))
+  }
+  length(vectors) >= 3L && is_coded(vectors[[1L]]) && length(unique(vectors[[1L]])) > 1L &&
+    mean(vapply(utils::head(vectors, 20L)[-1L], is_coded, TRUE)) < 0.1
 }

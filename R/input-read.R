@@ -9,15 +9,21 @@
 #' |---|---|---|
 #' | `"table"` | CSV, TSV, Excel, Parquet; MetaboAnalyst | If several, name one: `"fpkm"` |
 #' | `"long"` | A row for each sample and feature | `value_column` |
-#' | `"olink"` | NPX exports, long or wide | `"npx"`, `"quantified"`, `"counts"` |
+#' | `"qpcr"` | A row a well: Applied Biosystems, Bio-Rad, Fluidigm, your own | Cycles |
+#' | `"rcc"`, `"nsolver"` | NanoString's lanes, PlexSet too; its tables | |
+#' | `"olink"` | NPX exports, long or wide | `"npx"`, `"plate_control"`, `"quantified"`, `"ct"` |
 #' | `"adat"` | SomaScan | |
 #' | `"maxquant"` | Protein groups, peptides, sites | TMT `"corrected"`, SILAC `"ratio"`, `"lfq"` |
 #' | `"fragpipe"` | Combined tables, TMT-Integrator | `"lfq"`, `"plain"`, `"counts"` |
-#' | `"diann"` | Matrices, main report | `"lfq"`, `"normalised"`, `"plain"` |
+#' | `"diann"` | Matrices, also of sites; main report | `"lfq"`, `"normalised"`, `"plain"` |
 #' | `"spectronaut"` | Pivot and long reports | `"quantity"`, `"ms2"`, `"ms1"` |
 #' | `"discoverer"` | Proteome Discoverer | `"normalised"`, `"plain"`, `"scaled"` |
 #' | `"perseus"` | Matrices, with their annotation rows | |
 #' | `"mztab"` | mzTab 1.0, mzTab-M | By assay, else by study variable, else counts of spectra |
+#' | `"metabolon"`, `"biocrates"` | Their sheets and workbooks | |
+#' | `"workbench"` | Metabolomics Workbench's mwTab, with the factors | |
+#' | `"mzmine"` | Feature lists | `"area"`, `"height"` |
+#' | `"metaphlan"` | Profiles, merged or a file a sample | One rank: `"species"`, `"genus"`, ... |
 #' | `"featurecounts"`, `"htseq"` | One table, or a file a sample | |
 #' | `"star"` | STAR's or the GDC's counts | `"unstranded"`, `"forward"`, `"reverse"`; GDC `"tpm"` |
 #' | `"tximport"` | salmon, kallisto, RSEM | `"counts"`, `"tpm"`, `"length_scaled"` |
@@ -34,8 +40,20 @@
 #' spectrometer are missing values. MaxQuant's names such as `treated_01` give the sample column
 #' `group`, and a GEO characteristic such as `age: 58` the column `age`.
 #'
+#' Counts of salmon, kallisto and RSEM carry each sample's transcript lengths as `offsets`, which
+#' the analyses allow for: see [regulanet-preparation].
+#'
+#' @section qPCR:
+#' A table holds cycles if it is an instrument's, has a word such as `Undetermined` or headings such
+#' as `Ct GAPDH`, or is read with `scale = "ct"`. A non-detect (`Undetermined`, `ND`, `>40`, 999, or
+#' an instrument's empty cell or 0) becomes cycle 40, or the first whole cycle after all that were
+#' measured. Wells that share a sample and a target are technical replicates, unless a label such as
+#' a day or a group parts them. They are averaged without their non-detects. Omitted wells,
+#' standards and controls without template are left out. No reference gene is subtracted.
+#'
 #' @section Tables:
-#' Titles above the header, blank rows and columns, last rows of totals or limits and outer spaces
+#' A table is a block of numbers, with columns of annotation beside it and perhaps rows of it above.
+#' Titles, blank rows and columns, rows of dashes, last rows of totals or limits and outer spaces
 #' are ignored. Empty cells, `NA`, `NaN`, `n/a`, `null`, `No Data`, a lone `-`, `.` or `?`, and a
 #' spreadsheet's errors are missing values. A value flagged as past a limit (`<LOD`, `ND`, `> ULOQ`,
 #' `<0.5`) is put just outside that limit, or the feature's measured range: by one standard
@@ -46,23 +64,26 @@
 #' names. Failing that, names such as `GSM1234` or `ENSG0001` decide; otherwise `features_in` must.
 #'
 #' Every numeric column is either used, or named as annotation. Annotation is text, running numbers,
-#' whole numbers under a heading such as `id` or `batch`, and, among samples, a column unlike the
-#' others: a total, a length, a score. `annotation` and `measurements` override this. A table
-#' of many kinds of number, such as a report of peptides, is refused until its samples are named.
-#' If the first row could be values or samples' numbers, `header` must say which.
+#' whole numbers under a heading such as `id` or `batch`, a few numeric columns among the text ones,
+#' and, beside samples, a column unlike them in heading and in values: a total, a length, a score.
+#' `annotation` and `measurements` override this. A table of many kinds of number, such as a report
+#' of peptides, is refused until its samples are named. If the first row could be values or samples'
+#' numbers, `header` must say which. A header that is one field off is moved to where its headings
+#' fit, or refused if that is not clear.
 #'
 #' @section Sample sheets:
 #' A sheet is joined by whichever column holds the samples' names, never by the row numbers that
 #' [write.csv()] adds beside it. Two columns that both hold them, and disagree, are an error. Names
 #' also match without folders and extensions (`D:\raw\S1.raw` and `S1`), as [make.names()] spells
 #' them, and without leading zeros. The samples then take the sheet's names, and the sample column
-#' `name_in_file` keeps the old ones.
+#' `name_in_file` keeps the old ones. TCGA barcodes match as far as the shorter goes, and stay as
+#' they are, so a sheet of patients serves their aliquots.
 #'
 #' @section Limits:
 #' A table may hold 1,000,000,000 values; zeros of a sparse one do not count. A text file may have
-#' 10 GB after decompression (ADAT 2 GB; mzTab, or another encoding than UTF-8, 1 GB), and a
-#' workbook 250 MB. Larger input is refused before it is parsed. Time and memory grow in proportion
-#' to the file.
+#' 10 GB after decompression (ADAT 2 GB; mzTab, mwTab, qPCR, MetaPhlAn, or another encoding than
+#' UTF-8, 1 GB), and a workbook 250 MB. Larger input is refused before it is parsed. Time and memory
+#' grow in proportion to the file.
 #'
 #' @param path Character: a file; a folder from 10x, or with a file a sample; or several of these,
 #'   with the same features, or with the same samples and other features (a file a panel).
@@ -86,7 +107,8 @@
 #' @param decimal `NULL` to go by the file, `"."` or `","`. The other mark then separates thousands.
 #' @param header `NULL` to go by the file, or a logical: does the table have a row of names?
 #' @param skip `NULL` to find the header, or the number of lines above it.
-#' @param sheet `NULL` for a workbook's first sheet with a table, or a sheet's name or number.
+#' @param sheet `NULL` for the sheet of an instrument's results, or else the first with a table; or
+#'   a sheet's name or number.
 #' @param cls For a GCT file: the path of its CLS file, `NULL` to use one with the same name beside
 #'   it, or `FALSE` for none.
 #' @param tx2gene For transcripts: `NULL`, or a data frame or file with each transcript and then its

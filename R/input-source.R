@@ -8,7 +8,7 @@
 #   head    list with `cells`, the first rows as a character matrix, and `line`, where each starts
 #   titles  the first row that spans the table
 #   keys    the first titles, as as_keys() gives them
-#   corner  the same of the head's first columns, as a matrix
+#   corner  the head's first columns, with their words as such keys
 # A workbook's source also has its `sheet`, and the names of all `sheets`.
 
 with_source <- function(file, options, read) {
@@ -38,8 +38,9 @@ new_source <- function(file, path, kind, head, body, top = character()) {
   delayedAssign("titles", head$cells[header_row, ])
   delayedAssign("keys", as_keys(utils::head(titles, 1000L)))
   delayedAssign("corner", {
-    left <- head$cells[, seq_len(min(ncol(head$cells), 40L)), drop = FALSE]
-    array(by_distinct(c(left), as_keys), dim(left))
+    left <- head$cells[, seq_len(min(ncol(head$cells), 30L)), drop = FALSE]
+    words <- which(has_pattern(left, "^[A-Za-z]\\D*$"))
+    replace(left, words, by_distinct(left[words], as_keys))
   })
   environment()
 }
@@ -101,7 +102,10 @@ read_grid <- function(source, options, select = NULL) {
   layout <- find_layout(cells, options)
   # In a workbook, only numbers stored as text say anything about the decimal mark.
   numerals <- if (source$kind == "text") layout$numerals
-  style <- number_style(as.character(numerals), options$decimal, identical(head$separator, ";"))
+  has_semicolons <- identical(head$separator, ";")
+  style <- number_style(as.character(numerals), options$decimal, has_semicolons)
+  # Where the values leave it open, a mass such as "245,6785" beside them shows the decimal mark.
+  if (!style$sure && has_semicolons) style <- number_style(cells[is_numeral(cells)], NULL, TRUE)
   new_grid(source$body(head, layout, select, style, options), cells, layout, style, options)
 }
 
@@ -129,6 +133,11 @@ source_lines <- function(source) {
   }
   check_file_size(file.size(source$path), most_recoded_bytes)
   sub("^\ufeff", "", read_lines(source$path))
+}
+
+# The cells of each line that hold something, whatever separates them.
+count_filled <- function(lines) {
+  lengths(regmatches(lines, gregexpr("[^\t,; \"][^\t,;]*", lines)))
 }
 
 # Calls `read` with a source of just these `lines`, the first of which is its header, and the

@@ -1,13 +1,7 @@
 # A grid becomes expression data, once it is known which way the table lies.
 
 read_table <- function(source, options) {
-  if (isTRUE(source$head$is_askew) && is.null(options[["header"]])) {
-    abort(c(
-      "The last column has values but no heading, so the header may be one field off.",
-      i = "If the first column is the one without a heading, move the header one cell to the right.
-           If the headings are in place, set {.code header = TRUE}."
-    ))
-  }
+  check_aligned(source, options)
   corner <- if (is.null(options$header_row)) find_corner(source$head$cells)
   if (!is.null(corner)) {
     return(read_layout(source, options, corner$header_row, corner$margin))

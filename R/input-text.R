@@ -7,6 +7,10 @@ missing_words <- c(
   "---", "No Data", "No data", "no data"
 )
 
+has_pattern <- function(text, pattern) {
+  grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+}
+
 trim_spaces <- function(text) {
   edge <- "[ \t\r\n\u00a0\u200b\u202f\ufeff]+"
   padded <- which(grepl("^[^!-~]|[^!-~]$", text, perl = TRUE, useBytes = TRUE))
@@ -60,6 +64,14 @@ is_numeral <- function(text) {
     "(?:[.,]\\d*)?(?:[eE][-+]?\\d+)?$"
   )
   grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+}
+
+numerals_in <- function(cells) {
+  array(is_numeral(cells), dim(cells))
+}
+
+has_decimals <- function(cells) {
+  any(is_numeral(cells) & has_pattern(cells, "[.,]"))
 }
 
 # An accent may be part of its letter or, as on macOS, a character of its own.

@@ -42,7 +42,8 @@ find_unlike_columns <- function(columns, used, fewest = 2L) {
 unlisted_columns <- function(titles, used) {
   if (!any(titles %in% used)) {
     abort(c(
-      "The numeric columns are too unlike each other to be all samples: {quote_some(titles)}.",
+      "The numeric columns are too few or too unlike each other to be taken for samples:
+       {quote_some(titles)}.",
       i = "Name the samples in {.arg measurements}, or give their sheet as {.arg samples}.",
       i = "If one column names each row's sample, set {.arg sample_column}, {.arg feature_column}
            and {.arg value_column}."

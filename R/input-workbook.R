@@ -88,7 +88,10 @@ in_workbook <- function(code) {
   or_abort(suppressWarnings(code), not_workbook)
 }
 
-# The first sheet that is in a maker's format, or else the first with a table.
+# QuantStudio and Metabolon put other tables ahead of these sheets.
+makers_sheets <- c("results", "peakareadata", "batchnormalizeddata")
+
+# The sheet on which a maker keeps its values, or else the first with a table.
 choose_sheet <- function(file, path, sheets, options) {
   if (!is.null(options$sheet) || length(sheets) == 1L) {
     return(sheets[[choose_position(options$sheet, sheets, "sheet")]])
@@ -97,7 +100,7 @@ choose_sheet <- function(file, path, sheets, options) {
     source <- sheet_source(file, path, sheet, sheets, options, 100L)
     cells <- source$head$cells
     counted <- if (isTRUE(options$all_text)) cells != "" else numerals_in(cells)
-    is_format <- !isTRUE(options$all_text) &&
+    is_format <- as_keys(sheet) %in% makers_sheets && !isTRUE(options$all_text) &&
       !detect_format(source, options)$label %in% c("a plain table", "a long table")
     if (is_format) 3L else 1L + (sum(rowSums(counted) >= 2L) >= 2L)
   }

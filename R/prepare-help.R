@@ -16,7 +16,7 @@
 #' | Any others | unknown: used as they are, with no fold change |
 #'
 #' Codes such as -999 or 9999 that lie far from the other values are gaps. Cycles on the `"ct"`
-#' scale are always taken from 40, so that higher means more.
+#' scale are always taken from 40, so that higher means more; later ones count as 40.
 #'
 #' @section Depth, loading and brightness:
 #' `normalise = "counts"` divides each sample by its size factor \eqn{s}, and gives
@@ -40,6 +40,15 @@
 #' counts need more. If the classes differ in depth, features near the limit of detection are used
 #' only if their means differ too. Only counts can be mended for depth in a comparison, so it asks
 #' for them where zeros differ between the conditions or have been parted, as by residuals.
+#'
+#' @section Offsets that counts carry:
+#' Counts from tximport, a `DGEList` or a `DESeqDataSet` are used with what the object carries,
+#' unless `normalise = "none"`.
+#' * Transcript lengths, and offsets or normalisation factors for each gene: a count is divided by
+#'   its sample's own, relative to the gene's usual one. A panel does the same to new samples, and
+#'   takes those without any as having the usual ones.
+#' * Library factors (`norm.factors`, `sizeFactors()`, an offset's mean) are the size factors of
+#'   screens and networks. They rest on all the samples, so a panel finds its own instead.
 #'
 #' @section Patients, donors, pairs and copies:
 #' Without `subject`, groups of rows are sought in every sample column, in the samples' names, and

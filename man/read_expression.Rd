@@ -71,7 +71,8 @@ lists those that the file has.}
 
 \item{skip}{\code{NULL} to find the header, or the number of lines above it.}
 
-\item{sheet}{\code{NULL} for a workbook's first sheet with a table, or a sheet's name or number.}
+\item{sheet}{\code{NULL} for the sheet of an instrument's results, or else the first with a table; or
+a sheet's name or number.}
 
 \item{cls}{For a GCT file: the path of its CLS file, \code{NULL} to use one with the same name beside
 it, or \code{FALSE} for none.}
@@ -98,15 +99,21 @@ message names all that was changed or set aside, and the result keeps it as \cod
    \code{format} \tab Files \tab Values (\code{intensity}), the default first \cr
    \code{"table"} \tab CSV, TSV, Excel, Parquet; MetaboAnalyst \tab If several, name one: \code{"fpkm"} \cr
    \code{"long"} \tab A row for each sample and feature \tab \code{value_column} \cr
-   \code{"olink"} \tab NPX exports, long or wide \tab \code{"npx"}, \code{"quantified"}, \code{"counts"} \cr
+   \code{"qpcr"} \tab A row a well: Applied Biosystems, Bio-Rad, Fluidigm, your own \tab Cycles \cr
+   \code{"rcc"}, \code{"nsolver"} \tab NanoString's lanes, PlexSet too; its tables \tab  \cr
+   \code{"olink"} \tab NPX exports, long or wide \tab \code{"npx"}, \code{"plate_control"}, \code{"quantified"}, \code{"ct"} \cr
    \code{"adat"} \tab SomaScan \tab  \cr
    \code{"maxquant"} \tab Protein groups, peptides, sites \tab TMT \code{"corrected"}, SILAC \code{"ratio"}, \code{"lfq"} \cr
    \code{"fragpipe"} \tab Combined tables, TMT-Integrator \tab \code{"lfq"}, \code{"plain"}, \code{"counts"} \cr
-   \code{"diann"} \tab Matrices, main report \tab \code{"lfq"}, \code{"normalised"}, \code{"plain"} \cr
+   \code{"diann"} \tab Matrices, also of sites; main report \tab \code{"lfq"}, \code{"normalised"}, \code{"plain"} \cr
    \code{"spectronaut"} \tab Pivot and long reports \tab \code{"quantity"}, \code{"ms2"}, \code{"ms1"} \cr
    \code{"discoverer"} \tab Proteome Discoverer \tab \code{"normalised"}, \code{"plain"}, \code{"scaled"} \cr
    \code{"perseus"} \tab Matrices, with their annotation rows \tab  \cr
    \code{"mztab"} \tab mzTab 1.0, mzTab-M \tab By assay, else by study variable, else counts of spectra \cr
+   \code{"metabolon"}, \code{"biocrates"} \tab Their sheets and workbooks \tab  \cr
+   \code{"workbench"} \tab Metabolomics Workbench's mwTab, with the factors \tab  \cr
+   \code{"mzmine"} \tab Feature lists \tab \code{"area"}, \code{"height"} \cr
+   \code{"metaphlan"} \tab Profiles, merged or a file a sample \tab One rank: \code{"species"}, \code{"genus"}, ... \cr
    \code{"featurecounts"}, \code{"htseq"} \tab One table, or a file a sample \tab  \cr
    \code{"star"} \tab STAR's or the GDC's counts \tab \code{"unstranded"}, \code{"forward"}, \code{"reverse"}; GDC \code{"tpm"} \cr
    \code{"tximport"} \tab salmon, kallisto, RSEM \tab \code{"counts"}, \code{"tpm"}, \code{"length_scaled"} \cr
@@ -124,11 +131,25 @@ Controls, decoys, contaminants and counters of unassigned reads are left out, an
 a DIA-NN report that fail the q-value filters of its own matrices. Zero intensities from a mass
 spectrometer are missing values. MaxQuant's names such as \code{treated_01} give the sample column
 \code{group}, and a GEO characteristic such as \code{age: 58} the column \code{age}.
+
+Counts of salmon, kallisto and RSEM carry each sample's transcript lengths as \code{offsets}, which
+the analyses allow for: see \link{regulanet-preparation}.
+}
+
+\section{qPCR}{
+
+A table holds cycles if it is an instrument's, has a word such as \code{Undetermined} or headings such
+as \verb{Ct GAPDH}, or is read with \code{scale = "ct"}. A non-detect (\code{Undetermined}, \code{ND}, \verb{>40}, 999, or
+an instrument's empty cell or 0) becomes cycle 40, or the first whole cycle after all that were
+measured. Wells that share a sample and a target are technical replicates, unless a label such as
+a day or a group parts them. They are averaged without their non-detects. Omitted wells,
+standards and controls without template are left out. No reference gene is subtracted.
 }
 
 \section{Tables}{
 
-Titles above the header, blank rows and columns, last rows of totals or limits and outer spaces
+A table is a block of numbers, with columns of annotation beside it and perhaps rows of it above.
+Titles, blank rows and columns, rows of dashes, last rows of totals or limits and outer spaces
 are ignored. Empty cells, \code{NA}, \code{NaN}, \code{n/a}, \code{null}, \verb{No Data}, a lone \code{-}, \code{.} or \verb{?}, and a
 spreadsheet's errors are missing values. A value flagged as past a limit (\verb{<LOD}, \code{ND}, \verb{> ULOQ},
 \verb{<0.5}) is put just outside that limit, or the feature's measured range: by one standard
@@ -139,10 +160,12 @@ labels. They are in columns if it has a heading such as \code{sample}, a column 
 names. Failing that, names such as \code{GSM1234} or \code{ENSG0001} decide; otherwise \code{features_in} must.
 
 Every numeric column is either used, or named as annotation. Annotation is text, running numbers,
-whole numbers under a heading such as \code{id} or \code{batch}, and, among samples, a column unlike the
-others: a total, a length, a score. \code{annotation} and \code{measurements} override this. A table
-of many kinds of number, such as a report of peptides, is refused until its samples are named.
-If the first row could be values or samples' numbers, \code{header} must say which.
+whole numbers under a heading such as \code{id} or \code{batch}, a few numeric columns among the text ones,
+and, beside samples, a column unlike them in heading and in values: a total, a length, a score.
+\code{annotation} and \code{measurements} override this. A table of many kinds of number, such as a report
+of peptides, is refused until its samples are named. If the first row could be values or samples'
+numbers, \code{header} must say which. A header that is one field off is moved to where its headings
+fit, or refused if that is not clear.
 }
 
 \section{Sample sheets}{
@@ -151,15 +174,16 @@ A sheet is joined by whichever column holds the samples' names, never by the row
 \code{\link[=write.csv]{write.csv()}} adds beside it. Two columns that both hold them, and disagree, are an error. Names
 also match without folders and extensions (\verb{D:\\raw\\S1.raw} and \code{S1}), as \code{\link[=make.names]{make.names()}} spells
 them, and without leading zeros. The samples then take the sheet's names, and the sample column
-\code{name_in_file} keeps the old ones.
+\code{name_in_file} keeps the old ones. TCGA barcodes match as far as the shorter goes, and stay as
+they are, so a sheet of patients serves their aliquots.
 }
 
 \section{Limits}{
 
 A table may hold 1,000,000,000 values; zeros of a sparse one do not count. A text file may have
-10 GB after decompression (ADAT 2 GB; mzTab, or another encoding than UTF-8, 1 GB), and a
-workbook 250 MB. Larger input is refused before it is parsed. Time and memory grow in proportion
-to the file.
+10 GB after decompression (ADAT 2 GB; mzTab, mwTab, qPCR, MetaPhlAn, or another encoding than
+UTF-8, 1 GB), and a workbook 250 MB. Larger input is refused before it is parsed. Time and memory
+grow in proportion to the file.
 }
 
 \examples{
