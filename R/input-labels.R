@@ -67,7 +67,9 @@ outcome_values <- function(table, y) {
 evaluate_outcome <- function(table, formula) {
   known <- c(names(table$samples), colnames(table$values))
   titles <- outcome_columns(formula)
-  titles <- titles[titles %in% known | !vapply(titles, exists, TRUE, environment(formula))]
+  # Columns such as `time` and `class` share their names with functions.
+  is_object <- function(title) !is.function(get0(title, environment(formula), ifnotfound = c))
+  titles <- titles[titles %in% known | !vapply(titles, is_object, TRUE)]
   columns <- lapply(stats::setNames(nm = titles), sample_column, table = table, name = "y")
   if (rlang::is_call(formula[[2L]], "Surv")) {
     check_installed("survival", "for a time to an event")
@@ -186,6 +188,9 @@ check_classes <- function(y, subject, min_class_size) {
       x = "Class {quote_some(levels(y)[[first]])} has {sizes[[first]]}.",
       x = if (length(small) > 1L) "Also too small: {quote_some(levels(y)[small[-1L]])}.",
       i = if (nlevels(y) > length(y) / 2) "{.arg y} must hold classes, not ids or measurements.",
+      i = if (!anyNA(parse_numbers(levels(y)))) {
+        "For a number, {.fn regulanet} and {.fn screen_markers} take {.code outcome = \"number\"}."
+      },
       i = "Leave out a small class, or merge it with another."
     ))
   }

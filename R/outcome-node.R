@@ -12,7 +12,7 @@
 #   horizon(performance, horizon)      NULL, or the time at which some of them are taken
 #   marker_tests(study, values, threads)  each marker's `effect`, its `error` and their `df`
 #   response_columns, as_given(response)  its columns, and the outcome as a user would write it
-#   describe_node(networks), summary   words for a plot of the network, and for a methods paragraph
+#   node_note, summary                 words for a plot of the network, and for a methods paragraph
 node_outcome <- function(own) {
   shared <- list(
     check_arguments = check_node_arguments, gather = gather_for_node, choose = choose_node_panels,

@@ -50,7 +50,7 @@ number_outcome <- function() {
       list(c("As it rises", markers$direction), c("Slope", sprintf("%+.3g", markers$effect)))
     },
     effect_note = "A slope is the marker's change for one unit of the outcome.",
-    describe_node = function(networks) networks$outcome_name,
+    node_note = "Arrows lead to the outcome.",
     describe = describe_errors, gain_title = "R squared",
     summary = paste(
       "Inner folds repeated the selection. Their held-out samples set the slope of the outcome on",
@@ -152,8 +152,9 @@ link_to_number <- function(tested, study, selection) {
     estimate, n * mean(score^2) / max(mean((left - estimate * score)^2), 1e-12)
   )
   reach <- if (n > 1L) error_reach(left - slope * score, n) else stats::qt(0.975, length(y) - 1L)
-  ends <- c(max(y[as.integer(selection$y) == 1L]), min(y[as.integer(selection$y) == 2L]))
-  list(slope = unit * slope, centre = mean(y), reach = unit * reach, middle = mean(ends))
+  # Two from each half, so that the middle is no patient's own.
+  ends <- sort(y)[sum(as.integer(selection$y) == 1L) + -1:2]
+  list(slope = unit * slope, centre = mean(y), reach = unit * reach, middle = mean(ends, na.rm = TRUE))
 }
 
 # The size that 95% of further errors will keep within, from those of `n` subjects. Under 19 cannot

@@ -16,7 +16,7 @@ screen_for_node <- function(study, prepared, method, permutations, run) {
       marker = colnames(values), direction = direction_of(tests$effect), statistic = statistic,
       p_value = p_value, q_value = stats::p.adjust(p_value, "BH")
     ),
-    effect_intervals(tests), list(n = count_measured(study, colnames(values)))
+    effect_intervals(tests), list(n = count_measured(study, prepared))
   )
   list2DF(lapply(table, `[`, order(p_value, -abs(statistic))))
 }
@@ -32,9 +32,10 @@ reopen_gaps <- function(prepared, study) {
   values
 }
 
-count_measured <- function(study, features) {
-  n_missing <- if (anyNA(study$values)) count_missing(take_columns(study$values, features)) else 0
-  rep_len(as.integer(nrow(study$values) - n_missing), length(features))
+count_measured <- function(study, prepared) {
+  features <- colnames(prepared$values)
+  n_missing <- if (!is.null(prepared$steps$gaps)) count_missing(take_columns(study$values, features))
+  rep_len(as.integer(nrow(study$values) - n_missing %||% 0L), length(features))
 }
 
 effect_intervals <- function(tests) {

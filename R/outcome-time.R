@@ -62,7 +62,7 @@ time_outcome <- function() {
       )
     },
     effect_note = "A hazard ratio is for one standard deviation of that marker alone.",
-    describe_node = function(networks) "the hazard, so a positive link means sooner",
+    node_note = "Arrows lead to the outcome, and a positive one means a sooner event.",
     describe = describe_risk_groups, gain_title = "C",
     summary = paste(
       "The outcome's node was its deviance residual, smoothed by a ridge regression on the kept",

@@ -20,7 +20,8 @@
 #'
 #' @inheritParams validate_panel
 #' @param x Samples from the new site, in any form that [predict()][predict.regulanet] takes.
-#' @param y `NULL`, or their classes: a vector, or the name of a sample column. `NA` is unknown.
+#' @param y `NULL`, or their classes or numbers: a vector, or the name of a sample column. `NA` is
+#'   unknown. Times are not used, since they depend on the site's follow-up.
 #' @param unmeasured `NULL`, or names of required features that the site does not assay. They are
 #'   left out from then on.
 #' @return The fit, for the new site. Aligning it again replaces the alignment.

@@ -9,6 +9,9 @@
 #' sets the standard. These figures rank panels, and flatter the best of many. For a classifier and
 #' its accuracy on new patients, call [regulanet()] on the data without the excluded markers.
 #'
+#' For a number or a time, the best 100 panels of each size are grown by one more marker at a time.
+#' The figure is then R squared or C on the training samples, and C may lose only 1 point.
+#'
 #' @param fit A fit from [regulanet()], with whole numbers as its `size`.
 #' @param exclude `NULL`, or a character vector: markers that no panel may hold.
 #' @param cost `NULL`, or a numeric vector named by marker: the cost of each assay. If it has all

@@ -11,8 +11,7 @@ read_formula <- function(formula, data) {
     # What `. - a` removes is not wanted in new samples, even as a reference.
     list(used = markers, references = if (!"." %in% all.vars(formula)) setdiff(features, markers))
   }
-  y <- if (is.name(formula[[2L]])) as.character(formula[[2L]]) else formula[-3L]
-  list(data = data, y = y, named = all.vars(formula), limit = limit)
+  list(data = data, y = formula[-3L], named = all.vars(formula), limit = limit)
 }
 
 formula_markers <- function(terms, features, annotations) {

@@ -1,4 +1,4 @@
-#' How each marker of a panel differs between the classes
+#' How each marker of a panel goes with the outcome
 #'
 #' The figures are of the training samples, after any normalisation and adjustment, and leave
 #' missing values out. The markers were chosen for such differences, so expect smaller ones in new
@@ -14,6 +14,9 @@
 #' * `fold_change`: the ratio of the means; for logs, their base to the power `difference`. It is
 #'   `NA` if the scale is unknown.
 #' * `missing`: the share of training samples without a value.
+#'
+#' For a number or a time: `marker`, `missing`, and the `direction`, `effect`, `lower` and `upper` of
+#' [screen_markers()].
 #' @examples
 #' set.seed(1)
 #' marker_table(regulanet(simulate_classes(), "class", folds = 0))

@@ -125,7 +125,8 @@ networks_of <- function(fit) {
 #'   in \eqn{v \approx A v + B}.
 #' @inheritParams regulanet-arguments
 #' @return A list by class. `A[i, j]` is the effect of marker `j` on marker `i`; the diagonal is
-#'   zero.
+#'   zero. For a number or a time, a vector: what one standard deviation of each marker's transform
+#'   adds to the prediction; and as the bias, the prediction for an average sample.
 #' @seealso [fit_class_networks()] for the formulas, [compare_coefficients()] for tests.
 #' @examples
 #' coef(fit_class_networks(iris, "Species"))

@@ -1,9 +1,9 @@
-#' How well a classifier does on samples that it has not seen
+#' How well a panel does on samples that it has not seen
 #'
 #' The `$performance` of a [regulanet()] fit, from nested cross-validation, and the result of
 #' [validate_panel()], from an independent cohort.
 #'
-#' @section Fields:
+#' @section Fields, for classes:
 #' * `balanced_accuracy`: the mean over classes of the share of samples called right, and its 95%
 #'   `interval`.
 #' * `measures`: a data frame of `measure`, `class`, `estimate`, and the 95% interval `lower` and
@@ -38,6 +38,24 @@
 #' * `equal_prior_accuracy`: balanced accuracy had `prior` not been given, and no call withheld.
 #' * `candidates_given`: `TRUE` if `candidates` was a list of names. The estimate then holds only
 #'   if that list was chosen without these labels.
+#'
+#' @section Fields, for a number or a time:
+#' The main measure is `r_squared` or `c_index`, with its `interval`. `measures` has, with no
+#' `class`:
+#' * For a number: `"r_squared"`, one less the mean squared error over the variance; `"rmse"`,
+#'   `"mae"` and `"mean_error"`; the `"correlation"` and `"calibration_slope"`, within folds; and the
+#'   `"coverage"` of the prediction intervals.
+#' * For a time: Harrell's `"c_index"`, of pairs within folds; the `"hazard_ratio"` of high to low
+#'   risk; and the `"calibration_slope"`. Then, at the `horizon`: the `"auc"` and `"brier"` score,
+#'   with patients weighted by the inverse of their chance of being followed, and the events
+#'   `"observed_expected"`. The horizon is about the median time of the events; plots and
+#'   [write_report()] take another.
+#'
+#' `predictions` has the `truth`, or `time` and `event`; the `predicted` number with its `lower` and
+#' `upper` end, or log hazard with its `group`; and what any `clinical` columns predict alone. The
+#' fields of the nested estimate hold the main measure, and `forced` is that with no call withheld.
+#' A withheld sample counts there as an average patient. Intervals come from each subject's influence
+#' on the estimate, and are widened as below.
 #'
 #' @section The intervals:
 #' With \eqn{G} classes, each class's sensitivity \eqn{s_g} counts \eqn{n_g} subjects, not samples

@@ -4,12 +4,13 @@
 #' exchange their labels whole; a subject with samples in several classes has them shuffled among
 #' its own. Labels stay within their `cohort`.
 #' With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
-#' Accuracies are taken under equal priors, with no call withheld.
+#' Accuracies are taken under equal priors, with no call withheld. Numbers and times are shuffled
+#' in the same way, and measured by R squared and by Harrell's C.
 #'
 #' @param fit A fit from [regulanet()], with `folds` above 0.
 #' @param times Whole number of shuffles.
 #' @inheritParams regulanet-arguments
-#' @return An object of class `permutation_test`: `observed`, the nested balanced accuracy; `null`,
+#' @return An object of class `permutation_test`: `observed`, the nested measure; `null`,
 #'   that of each shuffle; `p_value`; and `times`.
 #' @examples
 #' set.seed(1)

@@ -1,4 +1,4 @@
-#' Classify new samples
+#' Predict the class, number or risk of new samples
 #'
 #' Features are matched by name, and only the [required_features()] are needed. Each sample is
 #' prepared with what was learnt from the training samples. One that no class could have produced
@@ -16,9 +16,13 @@
 #' @param object A fit from [regulanet()], [fit_class_networks()] or [read_panel()].
 #' @param newdata The samples, in any form that `x` takes; or one sample as a named vector. After
 #'   `adjust` or `clinical`, it needs those sample columns too.
-#' @param type String: `"class"`, `"prob"` or `"energy"`. Probabilities are proportional to
-#'   \eqn{prior_g \, e^{-E_g / t}}, with the fit's temperature \eqn{t}; the published methods have
-#'   none.
+#' @param type `NULL` for the first that the fit has, or a string:
+#'   * For classes, `"class"`, `"prob"` or `"energy"`. Probabilities are proportional to
+#'     \eqn{prior_g \, e^{-E_g / t}}, with the fit's temperature \eqn{t}; the published methods have
+#'     none.
+#'   * For a number, `"number"` or `"interval"`.
+#'   * For a time, `"log_hazard"`, `"survival"` or `"group"`.
+#' @param times Numbers, for `"survival"`: times in the unit of training.
 #' @param prior `NULL` for the fit's own, or positive numbers named by class: the prevalence among
 #'   these patients.
 #' @param adjust `NULL`, or a data frame of the fit's covariates, where `newdata` lacks them.
@@ -26,8 +30,16 @@
 #'   then be absent. `FALSE` declares that all were, even one that is `NA` in every sample.
 #' @param abstain Flag: `FALSE` forces a call for every sample.
 #' @inheritParams regulanet-arguments
-#' @return A factor with the most probable class (the first on a tie), or the class that the cut-off
-#'   of [set_threshold()] gives; or a samples-by-classes matrix.
+#' @return By `type`:
+#' * `"class"`: a factor with the most probable class (the first on a tie), or the class that the
+#'   cut-off of [set_threshold()] gives.
+#' * `"prob"`, `"energy"`: a samples-by-classes matrix.
+#' * `"number"`: the estimates. `"interval"`: a data frame of the `estimate`, and the `lower` and
+#'   `upper` end of its 95% prediction interval.
+#' * `"log_hazard"`: the log of each sample's hazard over the usual one, so higher is sooner.
+#' * `"survival"`: a samples-by-times matrix of the chance of no event yet. It is `NA` beyond the
+#'   follow-up of training.
+#' * `"group"`: a factor, `"low"` or `"high"` risk, cut at the median of training.
 #' @examples
 #' networks <- fit_class_networks(iris, "Species")
 #' predict(networks, iris[c(1, 51, 101), ])

@@ -1,9 +1,10 @@
 #' Find a small marker panel, and its accuracy on new patients
 #'
-#' Screens the markers, picks a few that add to each other, fits one regulatory network a class on
-#' them, and estimates the accuracy by redoing all of that in outer folds.
+#' Screens the markers, picks a few that add to each other, fits a regulatory network on them, and
+#' estimates the accuracy by redoing all of that in outer folds. Each class gets its own network. A
+#' number or a time to an event is one more node in a single one: see [panel_outcomes].
 #'
-#' @section Steps:
+#' @section Steps, for classes:
 #' 1. The samples are [prepared][regulanet-preparation], from training samples only.
 #' 2. The screen names the `candidates`: markers whose level or spread differs between the classes,
 #'    and pairs whose correlation does.
@@ -18,10 +19,10 @@
 #' Each class needs as many subjects as there are `folds`, and at least three.
 #'
 #' @section Clinical columns:
-#' With `clinical`, a ridge logistic regression on those columns gives each patient's odds, and the
-#' markers update them. The columns' linear effects are first taken out of the markers, so one that
-#' only repeats them is not chosen. `$performance$added_value` is the gain in AUC over the columns
-#' alone, on held-out patients. New samples need the columns too. A gap in one is filled with the
+#' With `clinical`, a ridge regression on those columns gives each patient's odds, number or
+#' hazard, and the markers update that. The columns' linear effects are first taken out of the markers, so one that
+#' only repeats them is not chosen. `$performance$added_value` is the gain in AUC, R squared
+#' or C over the columns alone, on held-out patients. New samples need the columns too. A gap in one is filled with the
 #' training mean, or the commonest category.
 #'
 #' @section Several cohorts:
@@ -37,7 +38,10 @@
 #' @inheritParams regulanet-preparation
 #' @param x The samples, as for every function: a numeric matrix or data frame with samples in
 #'   rows, a `SummarizedExperiment` or `ExpressionSet`, or the result of [read_expression()]. Or a
-#'   formula such as `diagnosis ~ .` or `diagnosis ~ . - age`, with the samples in `data`.
+#'   formula such as `diagnosis ~ . - age` or `Surv(months, died) ~ .`, with the samples in `data`.
+#' @param y The outcome: one class or number a sample, a [survival::Surv()] object, the name of a
+#'   sample column, or a formula of such columns, as in `~ Surv(months, died)`.
+#' @param outcome String: `"auto"`, or what `y` holds: `"classes"`, `"number"` or `"time"`.
 #' @param size Whole numbers: the panel sizes to choose among. `"all"` fits on all candidates.
 #' @param candidates A whole number of markers to take from the screen; or feature names; or a
 #'   function of `(x, y)`, run in each fold, that returns names or numbers of columns. With names,
@@ -60,13 +64,14 @@
 #'   chose it; and the columns of [marker_table()].
 #' * `networks`: the classifier, of class `class_networks`.
 #' * `screen`: the candidates, with their `reason` and `partner`, and the `class`, `statistic`,
-#'   `p_value` and `q_value` of their level.
+#'   `p_value` and `q_value` of their level, as in [screen_markers()].
 #' * `search`: the [search_panels()] of the candidates, in which the fit's panel is marked as
-#'   `chosen`, and added to its size if it is not among the best; `NULL` for `size = "all"`.
-#'   See also [alternative_panels()].
-#' * `smallest`: the `size`, `markers` and nested `balanced_accuracy` of the smallest panel that
-#'   comes within 2 points of the fit's; `NULL` if there is no smaller one.
+#'   `chosen`, and added to its size if it is not among the best; `NULL` for `size = "all"`,
+#'   a number or a time. See also [alternative_panels()].
+#' * `smallest`: the `size`, `markers` and nested `balanced_accuracy` (or `r_squared`, or
+#'   `c_index`) of the smallest panel that comes within 2 points of the fit's, or 1 point of C; `NULL` if there is no smaller one.
 #' * `performance`: the nested [estimates][panel_performance], or `NULL` for `folds = 0`.
+#' * `outcome`: `"number"` or `"time"`, and `NULL` for classes.
 #' * `notes`: what was set aside or changed.
 #'
 #' The fit keeps the training data, for plots and [permutation_test()]. To share the classifier

@@ -1,6 +1,6 @@
-#' Rank markers by how well each tells the classes apart
+#' Rank markers by how well each goes with the outcome
 #'
-#' @section Methods:
+#' @section Methods, for classes:
 #' * `"rpm"`, the regulation probability: \eqn{T = P(up) - P(down)} over all pairs of one sample
 #'   in the class and one outside it, which is \eqn{2 AUC - 1} with mid-ranks. The two-sided
 #'   p-value is the share of \eqn{|T|} as large among label permutations, pooled over markers.
@@ -19,6 +19,13 @@
 #' Markers picked from this table have seen the labels. To estimate their accuracy, let
 #' [regulanet()] screen inside each fold.
 #'
+#' @section A number or a time:
+#' The `effect` is the marker's slope on the number, beside any `adjust` columns, as in [lm()]; or
+#' its log hazard ratio for one standard deviation, as in [survival::coxph()]. The test is Wald's.
+#' Gaps are left out, unless they stand for low values. A subject's replicates are averaged, and
+#' subjects with several outcomes get errors that allow for that, with one degree of freedom each.
+#'
+#' @inheritParams regulanet
 #' @inheritParams regulanet-arguments
 #' @inheritParams regulanet-preparation
 #' @param method String: `"rpm"`, `"wilcoxon"` or `"rewiring"`.
@@ -27,7 +34,9 @@
 #'   genes that two studies share, give the other study's feature names. A list of such vectors
 #'   keeps the names that are in all of them.
 #' @return A data frame with a row a marker, best first: `marker`, `class`, `statistic`,
-#'   `p_value`, `q_value` (Benjamini and Hochberg), and `partner` for `"rewiring"`.
+#'   `p_value`, `q_value` (Benjamini and Hochberg), and `partner` for `"rewiring"`. A number or a
+#'   time has no `class`, but a `direction`, the `effect` with its 95% interval `lower` and `upper`,
+#'   and the `n` samples that have a value.
 #' @examples
 #' set.seed(1)
 #' patients <- simulate_classes(n_markers = 200, n_rewired = 1)

@@ -3,7 +3,7 @@
 #' @param x A fit from [regulanet()] or [fit_class_networks()].
 #' @param newdata Samples to classify, as for [predict()][predict.regulanet]. For a [regulanet()]
 #'   fit, `NULL` means the training samples.
-#' @param class String: the class whose network is wanted.
+#' @param class String, for classes: the one whose network is wanted.
 #' @inheritParams predict.regulanet
 #' @return
 #' * `tidy()`: a row for each class and ordered pair of markers: `class`, `regulator`, `target`
@@ -15,6 +15,10 @@
 #'   probability (or an `.energy_<class>`) for each class. On the training samples these flatter
 #'   the fit; held-out ones are in `$performance$predictions`.
 #' * `as.igraph()`: a directed graph whose edges have the signed `weight`.
+#'
+#' A number or a time has one network, with the outcome as a node, and no `class`. `glance()` has its
+#' `r_squared` or `c_index`. `augment()` adds `.pred`, `.pred_lower` and `.pred_upper`, or
+#' `.pred_log_hazard` and `.pred_group`.
 #' @examples
 #' networks <- fit_class_networks(iris, "Species")
 #' head(tidy(networks))

@@ -1,11 +1,12 @@
-#' Measure a classifier on an independent cohort
+#' Measure a panel on an independent cohort
 #'
-#' Classifies patients who took no part in the fit, and compares the calls with their true classes.
+#' Predicts patients who took no part in the fit, and compares that with their true outcomes.
 #' Nothing is learnt from them. The cohort may lack some of the fit's classes, but needs two.
 #' Samples whose call is [withheld][panel_checks] are listed, and left out of the measures; if the
-#' whole cohort is shifted, only its AUC is given. Use [align_panel()] then.
+#' whole cohort is shifted, only its AUC, correlation or C is given. Use [align_panel()] then.
 #'
 #' @param fit A fit from [regulanet()], [fit_class_networks()] or [read_panel()].
+#' @param y The samples' outcomes, in any form that [regulanet()] takes.
 #' @inheritParams regulanet-arguments
 #' @inheritParams predict.regulanet
 #' @return A [panel_performance] object, which has the formulas.

@@ -1,6 +1,6 @@
 #' Plot a fit: its networks, markers and energies
 #'
-#' @section Types:
+#' @section Types, for classes:
 #' * `"network"`: one network a class, on one layout. An arrow from \eqn{j} to \eqn{i} is the
 #'   coefficient \eqn{A_{ij}}{A[i, j]}, which is not a cause. Its sign is the colour and line type,
 #'   and its size the width, on one scale for all classes. Only the strongest links get arrows: at
@@ -25,6 +25,14 @@
 #' counted in the caption, and not drawn. The result of
 #' [fit_class_networks()] holds no samples, so it has only `"network"`, with no test, and
 #' `"coefficients"`.
+#'
+#' @section Types, for a number or a time:
+#' * `"network"`: the markers and the outcome, joined by their partial correlations.
+#' * `"markers"`: each marker against the number, or Kaplan-Meier curves above and below its median.
+#' * `"forest"`, for a time: the hazard ratio of each marker, alone and beside the others, and of the
+#'   held-out risk groups. `top = 20` is the most markers to draw.
+#' * `"observed"`, `"survival"`, `"roc"`, `"calibration"`, `"size"` and `"frequency"`: the nested
+#'   estimate, as in [plot.panel_performance].
 #'
 #' @param x,object A fit from [regulanet()] or [fit_class_networks()].
 #' @inheritParams regulanet-plots

@@ -27,7 +27,7 @@ outcome_network_figure <- function(x, ..., top = 21) {
     ),
     roles = c("focus", rep("plain", length(shown))), labels = shown_names(x, names),
     caption = sentences(
-      sprintf("Arrows lead to the outcome: %s.", outcome_of(networks)$describe_node(networks)),
+      outcome_of(networks)$node_note,
       describe_shown("The %s strongest of %s markers are shown.", length(shown), outcome - 1L),
       if (any(is_weak & !to_outcome)) "Weak links among the markers are grey.",
       "Links are of the training samples, after shrinkage, and are not causes.", describe_filled(x)
@@ -48,7 +48,7 @@ describe_repeats <- function(performance) {
 observed_plot <- function(x, ...) {
   performance <- calls_to_draw(x)
   data <- first_predictions(performance)
-  groups <- c("Within its 95% prediction interval", "Outside it")
+  groups <- c("Within its 95% interval", "Outside it")
   data$covered <- in_order(groups[1L + (data$truth < data$lower | data$truth > data$upper)], groups)
   limits <- range(data$truth, data$predicted)
   reach <- stats::median(data$upper - data$predicted)

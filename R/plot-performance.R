@@ -1,6 +1,6 @@
-#' Plot a classifier's performance
+#' Plot a panel's performance
 #'
-#' @section Types:
+#' @section Types, for classes:
 #' * `"roc"`: the ROC curve of the `positive` class, with its area, a pointwise 95% band and the
 #'   point at which the test calls, which [set_threshold()] moves. Without a `positive`, each of
 #'   several classes has a curve against the rest.
@@ -19,6 +19,13 @@
 #' `prior`, the classes' shares among other patients, as `predict()` does.
 #'
 #' The last two need nested cross-validation with a search, so an independent cohort lacks them.
+#'
+#' @section Types, for a number or a time:
+#' * `"observed"`, for a number: each sample's value against its held-out prediction.
+#' * `"survival"`, for a time: Kaplan-Meier curves of the held-out risk groups, with numbers at risk.
+#' * `"roc"` and `"calibration"`, for a time: of an event by the `horizon`, a number. Its default is
+#'   about the median time of the events.
+#' * `"size"` and `"frequency"`, as for classes.
 #'
 #' @param x,object A [panel_performance]. A fit from [regulanet()] has the same types.
 #' @inheritParams regulanet-plots

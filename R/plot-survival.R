@@ -113,7 +113,7 @@ forest_plot <- function(x, ..., top = 20) {
   data[3:5] <- exp(data[3:5])
   ratio <- if (!is.null(x[["performance"]])) measure_of(x$performance, "hazard_ratio")
   if (NROW(ratio) > 0L) {
-    data[nrow(data) + 1L, ] <- c(list("Panel: high to low risk", groups[[3L]]), ratio[3:5])
+    data[nrow(data) + 1L, ] <- c(list("High to low risk", groups[[3L]]), ratio[3:5])
   }
   data <- frame_rows(data, stats::complete.cases(data) & is.finite(data$upper) & data$lower > 0)
   data$group <- in_order(data$group, rev(groups))
@@ -127,7 +127,7 @@ forest_plot <- function(x, ..., top = 20) {
     ggplot2::labs(x = "Hazard ratio", caption = sentences(
       "Cox regressions for one standard deviation of each marker, with 95% intervals. The markers",
       "were chosen on these samples, which flatters their ratios.",
-      if (NROW(ratio) > 0L) "The panel's is from nested cross-validation.",
+      if (NROW(ratio) > 0L) "That of the risk groups is from nested cross-validation.",
       describe_shown("The first %s of %s markers are shown.", top, length(networks$panel))
     ))
 }

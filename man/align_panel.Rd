@@ -19,7 +19,8 @@ align_panel(
 
 \item{x}{Samples from the new site, in any form that \link[=predict.regulanet]{predict()} takes.}
 
-\item{y}{\code{NULL}, or their classes: a vector, or the name of a sample column. \code{NA} is unknown.}
+\item{y}{\code{NULL}, or their classes or numbers: a vector, or the name of a sample column. \code{NA} is
+unknown. Times are not used, since they depend on the site's follow-up.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 

@@ -46,6 +46,9 @@ A panel does about as well if its leave-one-out balanced accuracy is within 2 po
 own panel's, and its score within 0.04. If \code{exclude} leaves none as good, the best that is left
 sets the standard. These figures rank panels, and flatter the best of many. For a classifier and
 its accuracy on new patients, call \code{\link[=regulanet]{regulanet()}} on the data without the excluded markers.
+
+For a number or a time, the best 100 panels of each size are grown by one more marker at a time.
+The figure is then R squared or C on the training samples, and C may lose only 1 point.
 }
 \examples{
 set.seed(1)

@@ -20,7 +20,8 @@ in \eqn{v \approx A v + B}.}
 }
 \value{
 A list by class. \code{A[i, j]} is the effect of marker \code{j} on marker \code{i}; the diagonal is
-zero.
+zero. For a number or a time, a vector: what one standard deviation of each marker's transform
+adds to the prediction; and as the bias, the prediction for an average sample.
 }
 \description{
 The coefficients of each class's network

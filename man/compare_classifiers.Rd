@@ -27,10 +27,10 @@ compare_classifiers(
 \arguments{
 \item{x}{The samples, as for every function: a numeric matrix or data frame with samples in
 rows, a \code{SummarizedExperiment} or \code{ExpressionSet}, or the result of \code{\link[=read_expression]{read_expression()}}. Or a
-formula such as \code{diagnosis ~ .} or \code{diagnosis ~ . - age}, with the samples in \code{data}.}
+formula such as \code{diagnosis ~ . - age} or \code{Surv(months, died) ~ .}, with the samples in \code{data}.}
 
-\item{y}{Vector with each sample's class, or the name of a sample column. Named values are
-matched to the samples by name.}
+\item{y}{The outcome: one class or number a sample, a \code{\link[survival:Surv]{survival::Surv()}} object, the name of a
+sample column, or a formula of such columns, as in \code{~ Surv(months, died)}.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 

@@ -2,7 +2,7 @@
 % Please edit documentation in R/panel-markers.R
 \name{marker_table}
 \alias{marker_table}
-\title{How each marker of a panel differs between the classes}
+\title{How each marker of a panel goes with the outcome}
 \usage{
 marker_table(fit, log_base = NULL)
 }
@@ -22,6 +22,9 @@ A data frame with a row for each marker:
 \code{NA} if the scale is unknown.
 \item \code{missing}: the share of training samples without a value.
 }
+
+For a number or a time: \code{marker}, \code{missing}, and the \code{direction}, \code{effect}, \code{lower} and \code{upper} of
+\code{\link[=screen_markers]{screen_markers()}}.
 }
 \description{
 The figures are of the training samples, after any normalisation and adjustment, and leave

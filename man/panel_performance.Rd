@@ -2,7 +2,7 @@
 % Please edit documentation in R/panel-performance.R
 \name{panel_performance}
 \alias{panel_performance}
-\title{How well a classifier does on samples that it has not seen}
+\title{How well a panel does on samples that it has not seen}
 \value{
 Nothing: this page describes the class \code{panel_performance}.
 }
@@ -10,7 +10,7 @@ Nothing: this page describes the class \code{panel_performance}.
 The \verb{$performance} of a \code{\link[=regulanet]{regulanet()}} fit, from nested cross-validation, and the result of
 \code{\link[=validate_panel]{validate_panel()}}, from an independent cohort.
 }
-\section{Fields}{
+\section{Fields, for classes}{
 
 \itemize{
 \item \code{balanced_accuracy}: the mean over classes of the share of samples called right, and its 95\%
@@ -52,6 +52,28 @@ gap to \code{balanced_accuracy} is what a small panel costs.
 \item \code{candidates_given}: \code{TRUE} if \code{candidates} was a list of names. The estimate then holds only
 if that list was chosen without these labels.
 }
+}
+
+\section{Fields, for a number or a time}{
+
+The main measure is \code{r_squared} or \code{c_index}, with its \code{interval}. \code{measures} has, with no
+\code{class}:
+\itemize{
+\item For a number: \code{"r_squared"}, one less the mean squared error over the variance; \code{"rmse"},
+\code{"mae"} and \code{"mean_error"}; the \code{"correlation"} and \code{"calibration_slope"}, within folds; and the
+\code{"coverage"} of the prediction intervals.
+\item For a time: Harrell's \code{"c_index"}, of pairs within folds; the \code{"hazard_ratio"} of high to low
+risk; and the \code{"calibration_slope"}. Then, at the \code{horizon}: the \code{"auc"} and \code{"brier"} score,
+with patients weighted by the inverse of their chance of being followed, and the events
+\code{"observed_expected"}. The horizon is about the median time of the events; plots and
+\code{\link[=write_report]{write_report()}} take another.
+}
+
+\code{predictions} has the \code{truth}, or \code{time} and \code{event}; the \code{predicted} number with its \code{lower} and
+\code{upper} end, or log hazard with its \code{group}; and what any \code{clinical} columns predict alone. The
+fields of the nested estimate hold the main measure, and \code{forced} is that with no call withheld.
+A withheld sample counts there as an average patient. Intervals come from each subject's influence
+on the estimate, and are widened as below.
 }
 
 \section{The intervals}{

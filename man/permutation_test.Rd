@@ -30,7 +30,7 @@ and the same call resumes from them. A job expected to take over 12 hours needs 
 \code{BPPARAM}, and one over 30 days is refused.}
 }
 \value{
-An object of class \code{permutation_test}: \code{observed}, the nested balanced accuracy; \code{null},
+An object of class \code{permutation_test}: \code{observed}, the nested measure; \code{null},
 that of each shuffle; \code{p_value}; and \code{times}.
 }
 \description{
@@ -38,7 +38,8 @@ Shuffles the labels, draws new folds and redoes the nested estimate, \code{times
 exchange their labels whole; a subject with samples in several classes has them shuffled among
 its own. Labels stay within their \code{cohort}.
 With \eqn{b} shuffles at least as accurate as the fit, \eqn{p = (b + 1) / (times + 1)}.
-Accuracies are taken under equal priors, with no call withheld.
+Accuracies are taken under equal priors, with no call withheld. Numbers and times are shuffled
+in the same way, and measured by R squared and by Harrell's C.
 }
 \examples{
 set.seed(1)

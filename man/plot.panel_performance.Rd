@@ -3,7 +3,7 @@
 \name{plot.panel_performance}
 \alias{plot.panel_performance}
 \alias{autoplot.panel_performance}
-\title{Plot a classifier's performance}
+\title{Plot a panel's performance}
 \usage{
 \method{plot}{panel_performance}(x, type = NULL, ..., main = NULL)
 
@@ -23,9 +23,9 @@
 A ggplot2 object, which \code{plot()} draws and returns invisibly.
 }
 \description{
-Plot a classifier's performance
+Plot a panel's performance
 }
-\section{Types}{
+\section{Types, for classes}{
 
 \itemize{
 \item \code{"roc"}: the ROC curve of the \code{positive} class, with its area, a pointwise 95\% band and the
@@ -47,6 +47,17 @@ The first three take \code{class}, the classes to draw. \code{"calibration"} and
 \code{prior}, the classes' shares among other patients, as \code{predict()} does.
 
 The last two need nested cross-validation with a search, so an independent cohort lacks them.
+}
+
+\section{Types, for a number or a time}{
+
+\itemize{
+\item \code{"observed"}, for a number: each sample's value against its held-out prediction.
+\item \code{"survival"}, for a time: Kaplan-Meier curves of the held-out risk groups, with numbers at risk.
+\item \code{"roc"} and \code{"calibration"}, for a time: of an event by the \code{horizon}, a number. Its default is
+about the median time of the events.
+\item \code{"size"} and \code{"frequency"}, as for classes.
+}
 }
 
 \examples{

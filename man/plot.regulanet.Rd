@@ -39,7 +39,7 @@ whether it is \code{directed}, \code{marked} as differing, and \code{faint}.
 \description{
 Plot a fit: its networks, markers and energies
 }
-\section{Types}{
+\section{Types, for classes}{
 
 \itemize{
 \item \code{"network"}: one network a class, on one layout. An arrow from \eqn{j} to \eqn{i} is the
@@ -67,6 +67,18 @@ Levels are those that the model saw, after \code{normalise} and \code{adjust}. V
 counted in the caption, and not drawn. The result of
 \code{\link[=fit_class_networks]{fit_class_networks()}} holds no samples, so it has only \code{"network"}, with no test, and
 \code{"coefficients"}.
+}
+
+\section{Types, for a number or a time}{
+
+\itemize{
+\item \code{"network"}: the markers and the outcome, joined by their partial correlations.
+\item \code{"markers"}: each marker against the number, or Kaplan-Meier curves above and below its median.
+\item \code{"forest"}, for a time: the hazard ratio of each marker, alone and beside the others, and of the
+held-out risk groups. \code{top = 20} is the most markers to draw.
+\item \code{"observed"}, \code{"survival"}, \code{"roc"}, \code{"calibration"}, \code{"size"} and \code{"frequency"}: the nested
+estimate, as in \link{plot.panel_performance}.
+}
 }
 
 \examples{

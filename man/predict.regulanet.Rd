@@ -3,7 +3,7 @@
 \name{predict.regulanet}
 \alias{predict.regulanet}
 \alias{predict.class_networks}
-\title{Classify new samples}
+\title{Predict the class, number or risk of new samples}
 \usage{
 \method{predict}{regulanet}(
   object,
@@ -37,11 +37,18 @@
 \item{newdata}{The samples, in any form that \code{x} takes; or one sample as a named vector. After
 \code{adjust} or \code{clinical}, it needs those sample columns too.}
 
-\item{type}{String: \code{"class"}, \code{"prob"} or \code{"energy"}. Probabilities are proportional to
+\item{type}{\code{NULL} for the first that the fit has, or a string:
+\itemize{
+\item For classes, \code{"class"}, \code{"prob"} or \code{"energy"}. Probabilities are proportional to
 \eqn{prior_g \, e^{-E_g / t}}, with the fit's temperature \eqn{t}; the published methods have
-none.}
+none.
+\item For a number, \code{"number"} or \code{"interval"}.
+\item For a time, \code{"log_hazard"}, \code{"survival"} or \code{"group"}.
+}}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
+
+\item{times}{Numbers, for \code{"survival"}: times in the unit of training.}
 
 \item{prior}{\code{NULL} for the fit's own, or positive numbers named by class: the prevalence among
 these patients.}
@@ -57,8 +64,18 @@ then be absent. \code{FALSE} declares that all were, even one that is \code{NA} 
 assay's name or number.}
 }
 \value{
-A factor with the most probable class (the first on a tie), or the class that the cut-off
-of \code{\link[=set_threshold]{set_threshold()}} gives; or a samples-by-classes matrix.
+By \code{type}:
+\itemize{
+\item \code{"class"}: a factor with the most probable class (the first on a tie), or the class that the
+cut-off of \code{\link[=set_threshold]{set_threshold()}} gives.
+\item \code{"prob"}, \code{"energy"}: a samples-by-classes matrix.
+\item \code{"number"}: the estimates. \code{"interval"}: a data frame of the \code{estimate}, and the \code{lower} and
+\code{upper} end of its 95\% prediction interval.
+\item \code{"log_hazard"}: the log of each sample's hazard over the usual one, so higher is sooner.
+\item \code{"survival"}: a samples-by-times matrix of the chance of no event yet. It is \code{NA} beyond the
+follow-up of training.
+\item \code{"group"}: a factor, \code{"low"} or \code{"high"} risk, cut at the median of training.
+}
 }
 \description{
 Features are matched by name, and only the \code{\link[=required_features]{required_features()}} are needed. Each sample is

@@ -37,10 +37,10 @@ regulanet(
 \arguments{
 \item{x}{The samples, as for every function: a numeric matrix or data frame with samples in
 rows, a \code{SummarizedExperiment} or \code{ExpressionSet}, or the result of \code{\link[=read_expression]{read_expression()}}. Or a
-formula such as \code{diagnosis ~ .} or \code{diagnosis ~ . - age}, with the samples in \code{data}.}
+formula such as \code{diagnosis ~ . - age} or \code{Surv(months, died) ~ .}, with the samples in \code{data}.}
 
-\item{y}{Vector with each sample's class, or the name of a sample column. Named values are
-matched to the samples by name.}
+\item{y}{The outcome: one class or number a sample, a \code{\link[survival:Surv]{survival::Surv()}} object, the name of a
+sample column, or a formula of such columns, as in \code{~ Surv(months, died)}.}
 
 \item{size}{Whole numbers: the panel sizes to choose among. \code{"all"} fits on all candidates.}
 
@@ -63,6 +63,8 @@ one subject (replicates, pairs) are held out together, and permutations respect 
 \link[=regulanet-preparation]{looks for them}; \code{FALSE} declares the samples independent.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
+
+\item{outcome}{String: \code{"auto"}, or what \code{y} holds: \code{"classes"}, \code{"number"} or \code{"time"}.}
 
 \item{beta}{\code{NULL}, or a positive number: the slope of the sigmoid. \code{"nonlinear"} also takes
 several, and uses the best by leave-one-out. \code{NULL} is 1 for \code{"shrunk"}, and 0.001, 0.01, 0.1,
@@ -119,13 +121,14 @@ An object of class \code{regulanet}:
 chose it; and the columns of \code{\link[=marker_table]{marker_table()}}.
 \item \code{networks}: the classifier, of class \code{class_networks}.
 \item \code{screen}: the candidates, with their \code{reason} and \code{partner}, and the \code{class}, \code{statistic},
-\code{p_value} and \code{q_value} of their level.
+\code{p_value} and \code{q_value} of their level, as in \code{\link[=screen_markers]{screen_markers()}}.
 \item \code{search}: the \code{\link[=search_panels]{search_panels()}} of the candidates, in which the fit's panel is marked as
-\code{chosen}, and added to its size if it is not among the best; \code{NULL} for \code{size = "all"}.
-See also \code{\link[=alternative_panels]{alternative_panels()}}.
-\item \code{smallest}: the \code{size}, \code{markers} and nested \code{balanced_accuracy} of the smallest panel that
-comes within 2 points of the fit's; \code{NULL} if there is no smaller one.
+\code{chosen}, and added to its size if it is not among the best; \code{NULL} for \code{size = "all"},
+a number or a time. See also \code{\link[=alternative_panels]{alternative_panels()}}.
+\item \code{smallest}: the \code{size}, \code{markers} and nested \code{balanced_accuracy} (or \code{r_squared}, or
+\code{c_index}) of the smallest panel that comes within 2 points of the fit's, or 1 point of C; \code{NULL} if there is no smaller one.
 \item \code{performance}: the nested \link[=panel_performance]{estimates}, or \code{NULL} for \code{folds = 0}.
+\item \code{outcome}: \code{"number"} or \code{"time"}, and \code{NULL} for classes.
 \item \code{notes}: what was set aside or changed.
 }
 
@@ -133,10 +136,11 @@ The fit keeps the training data, for plots and \code{\link[=permutation_test]{pe
 without them, use \code{\link[=write_panel]{write_panel()}}.
 }
 \description{
-Screens the markers, picks a few that add to each other, fits one regulatory network a class on
-them, and estimates the accuracy by redoing all of that in outer folds.
+Screens the markers, picks a few that add to each other, fits a regulatory network on them, and
+estimates the accuracy by redoing all of that in outer folds. Each class gets its own network. A
+number or a time to an event is one more node in a single one: see \link{panel_outcomes}.
 }
-\section{Steps}{
+\section{Steps, for classes}{
 
 \enumerate{
 \item The samples are \link[=regulanet-preparation]{prepared}, from training samples only.
@@ -156,10 +160,10 @@ Each class needs as many subjects as there are \code{folds}, and at least three.
 
 \section{Clinical columns}{
 
-With \code{clinical}, a ridge logistic regression on those columns gives each patient's odds, and the
-markers update them. The columns' linear effects are first taken out of the markers, so one that
-only repeats them is not chosen. \verb{$performance$added_value} is the gain in AUC over the columns
-alone, on held-out patients. New samples need the columns too. A gap in one is filled with the
+With \code{clinical}, a ridge regression on those columns gives each patient's odds, number or
+hazard, and the markers update that. The columns' linear effects are first taken out of the markers, so one that
+only repeats them is not chosen. \verb{$performance$added_value} is the gain in AUC, R squared
+or C over the columns alone, on held-out patients. New samples need the columns too. A gap in one is filled with the
 training mean, or the commonest category.
 }
 

@@ -2,7 +2,7 @@
 % Please edit documentation in R/panel-screen.R
 \name{screen_markers}
 \alias{screen_markers}
-\title{Rank markers by how well each tells the classes apart}
+\title{Rank markers by how well each goes with the outcome}
 \usage{
 screen_markers(
   x,
@@ -23,12 +23,12 @@ screen_markers(
 )
 }
 \arguments{
-\item{x}{A numeric or sparse matrix or a data frame, with samples in rows; a
-\code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
-(features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
+\item{x}{The samples, as for every function: a numeric matrix or data frame with samples in
+rows, a \code{SummarizedExperiment} or \code{ExpressionSet}, or the result of \code{\link[=read_expression]{read_expression()}}. Or a
+formula such as \code{diagnosis ~ . - age} or \code{Surv(months, died) ~ .}, with the samples in \code{data}.}
 
-\item{y}{Vector with each sample's class, or the name of a sample column. Named values are
-matched to the samples by name.}
+\item{y}{The outcome: one class or number a sample, a \code{\link[survival:Surv]{survival::Surv()}} object, the name of a
+sample column, or a formula of such columns, as in \code{~ Surv(months, died)}.}
 
 \item{method}{String: \code{"rpm"}, \code{"wilcoxon"} or \code{"rewiring"}.}
 
@@ -39,6 +39,8 @@ genes that two studies share, give the other study's feature names. A list of su
 keeps the names that are in all of them.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
+
+\item{outcome}{String: \code{"auto"}, or what \code{y} holds: \code{"classes"}, \code{"number"} or \code{"time"}.}
 
 \item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
 one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
@@ -67,12 +69,14 @@ and the same call resumes from them. A job expected to take over 12 hours needs 
 }
 \value{
 A data frame with a row a marker, best first: \code{marker}, \code{class}, \code{statistic},
-\code{p_value}, \code{q_value} (Benjamini and Hochberg), and \code{partner} for \code{"rewiring"}.
+\code{p_value}, \code{q_value} (Benjamini and Hochberg), and \code{partner} for \code{"rewiring"}. A number or a
+time has no \code{class}, but a \code{direction}, the \code{effect} with its 95\% interval \code{lower} and \code{upper},
+and the \code{n} samples that have a value.
 }
 \description{
-Rank markers by how well each tells the classes apart
+Rank markers by how well each goes with the outcome
 }
-\section{Methods}{
+\section{Methods, for classes}{
 
 \itemize{
 \item \code{"rpm"}, the regulation probability: \eqn{T = P(up) - P(down)} over all pairs of one sample
@@ -93,6 +97,14 @@ then multiplied by the number of classes. Ties keep the order of the columns.
 
 Markers picked from this table have seen the labels. To estimate their accuracy, let
 \code{\link[=regulanet]{regulanet()}} screen inside each fold.
+}
+
+\section{A number or a time}{
+
+The \code{effect} is the marker's slope on the number, beside any \code{adjust} columns, as in \code{\link[=lm]{lm()}}; or
+its log hazard ratio for one standard deviation, as in \code{\link[survival:coxph]{survival::coxph()}}. The test is Wald's.
+Gaps are left out, unless they stand for low values. A subject's replicates are averaged, and
+subjects with several outcomes get errors that allow for that, with one degree of freedom each.
 }
 
 \examples{

@@ -61,7 +61,7 @@ then be absent. \code{FALSE} declares that all were, even one that is \code{NA} 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
 assay's name or number.}
 
-\item{class}{String: the class whose network is wanted.}
+\item{class}{String, for classes: the one whose network is wanted.}
 }
 \value{
 \itemize{
@@ -75,6 +75,10 @@ probability (or an \verb{.energy_<class>}) for each class. On the training sampl
 the fit; held-out ones are in \verb{$performance$predictions}.
 \item \code{as.igraph()}: a directed graph whose edges have the signed \code{weight}.
 }
+
+A number or a time has one network, with the outcome as a node, and no \code{class}. \code{glance()} has its
+\code{r_squared} or \code{c_index}. \code{augment()} adds \code{.pred}, \code{.pred_lower} and \code{.pred_upper}, or
+\code{.pred_log_hazard} and \code{.pred_group}.
 }
 \description{
 A fit as tables and graphs

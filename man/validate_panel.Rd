@@ -2,7 +2,7 @@
 % Please edit documentation in R/panel-validate.R
 \name{validate_panel}
 \alias{validate_panel}
-\title{Measure a classifier on an independent cohort}
+\title{Measure a panel on an independent cohort}
 \usage{
 validate_panel(
   fit,
@@ -24,8 +24,7 @@ validate_panel(
 \code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
 (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
-\item{y}{Vector with each sample's class, or the name of a sample column. Named values are
-matched to the samples by name.}
+\item{y}{The samples' outcomes, in any form that \code{\link[=regulanet]{regulanet()}} takes.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
@@ -51,10 +50,10 @@ assay's name or number.}
 A \link{panel_performance} object, which has the formulas.
 }
 \description{
-Classifies patients who took no part in the fit, and compares the calls with their true classes.
+Predicts patients who took no part in the fit, and compares that with their true outcomes.
 Nothing is learnt from them. The cohort may lack some of the fit's classes, but needs two.
 Samples whose call is \link[=panel_checks]{withheld} are listed, and left out of the measures; if the
-whole cohort is shifted, only its AUC is given. Use \code{\link[=align_panel]{align_panel()}} then.
+whole cohort is shifted, only its AUC, correlation or C is given. Use \code{\link[=align_panel]{align_panel()}} then.
 }
 \examples{
 set.seed(1)

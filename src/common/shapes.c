@@ -19,9 +19,17 @@ rn_column_shape rn_shape_of(const double *const column, const size_t n)
         }
         shape.is_whole &= fabs(value) < 1e15 && value == (double)(long long)value;
     }
+    /* Several running limits, so that no comparison waits for the one before. */
+    enum { LANES = 4 };
+    double least[LANES] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    double most[LANES] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < n; i++) {
-        shape.least = column[i] < shape.least ? column[i] : shape.least;
-        shape.most = column[i] > shape.most ? column[i] : shape.most;
+        least[i % LANES] = column[i] < least[i % LANES] ? column[i] : least[i % LANES];
+        most[i % LANES] = column[i] > most[i % LANES] ? column[i] : most[i % LANES];
+    }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        shape.least = fmin(shape.least, least[lane]);
+        shape.most = fmax(shape.most, most[lane]);
     }
     for (size_t i = 0; i < n; i++)
         shape.n_least += column[i] == shape.least;

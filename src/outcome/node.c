@@ -4,7 +4,7 @@
 #include "common/ranks.h"
 #include "common/threads.h"
 
-enum { LEAST_VALUES_FOR_THREADS = 1 << 14 };
+enum { LEAST_VALUES_FOR_THREADS = 1 << 18 };
 
 typedef struct {
     size_t n_rows, n_columns, n_nodes;
