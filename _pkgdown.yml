@@ -15,6 +15,7 @@ reference:
   - title: Find a marker panel
     contents:
       - regulanet
+      - panel_outcomes
       - marker_table
       - alternative_panels
       - coef.regulanet
@@ -75,6 +76,7 @@ reference:
   - title: Simulation and set-up
     contents:
       - simulate_classes
+      - simulate_outcome
       - simulate_network
       - regulanet_info
       - regulanet-arguments
@@ -84,6 +86,7 @@ articles:
     navbar: ~
     contents:
       - regulanet
+      - outcomes
       - gene-networks
       - published-methods
       - bioconductor

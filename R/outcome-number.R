@@ -154,7 +154,9 @@ link_to_number <- function(tested, study, selection) {
   reach <- if (n > 1L) error_reach(left - slope * score, n) else stats::qt(0.975, length(y) - 1L)
   # Two from each half, so that the middle is no patient's own.
   ends <- sort(y)[sum(as.integer(selection$y) == 1L) + -1:2]
-  list(slope = unit * slope, centre = mean(y), reach = unit * reach, middle = mean(ends, na.rm = TRUE))
+  list(
+    slope = unit * slope, centre = mean(y), reach = unit * reach, middle = mean(ends, na.rm = TRUE)
+  )
 }
 
 # The size that 95% of further errors will keep within, from those of `n` subjects. Under 19 cannot

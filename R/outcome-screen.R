@@ -34,7 +34,9 @@ reopen_gaps <- function(prepared, study) {
 
 count_measured <- function(study, prepared) {
   features <- colnames(prepared$values)
-  n_missing <- if (!is.null(prepared$steps$gaps)) count_missing(take_columns(study$values, features))
+  n_missing <- if (!is.null(prepared$steps$gaps)) {
+    count_missing(take_columns(study$values, features))
+  }
   rep_len(as.integer(nrow(study$values) - n_missing %||% 0L), length(features))
 }
 

@@ -16,8 +16,9 @@
 #' * `constant`: the log odds of the midway sample, with any prior.
 #' * `log_odds`: the `constant` plus the sample's contributions.
 #'
-#' For a number or a time, the contributions add up to the `estimate` of [predict()][predict.regulanet],
-#' from the `constant` of an average training sample. There is no `class`.
+#' For a number or a time, the contributions add up to the `estimate` of
+#' [predict()][predict.regulanet], from the `constant` of an average training sample. There is no
+#' `class`.
 #' @examples
 #' set.seed(1)
 #' fit <- regulanet(simulate_classes(), "class", size = 3, folds = 0)

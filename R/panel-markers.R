@@ -15,8 +15,8 @@
 #'   `NA` if the scale is unknown.
 #' * `missing`: the share of training samples without a value.
 #'
-#' For a number or a time: `marker`, `missing`, and the `direction`, `effect`, `lower` and `upper` of
-#' [screen_markers()].
+#' For a number or a time: `marker`, `missing`, and the `direction`, `effect`, `lower` and `upper`
+#' of [screen_markers()].
 #' @examples
 #' set.seed(1)
 #' marker_table(regulanet(simulate_classes(), "class", folds = 0))

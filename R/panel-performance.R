@@ -43,8 +43,8 @@
 #' The main measure is `r_squared` or `c_index`, with its `interval`. `measures` has, with no
 #' `class`:
 #' * For a number: `"r_squared"`, one less the mean squared error over the variance; `"rmse"`,
-#'   `"mae"` and `"mean_error"`; the `"correlation"` and `"calibration_slope"`, within folds; and the
-#'   `"coverage"` of the prediction intervals.
+#'   `"mae"` and `"mean_error"`; the `"correlation"` and `"calibration_slope"`, within folds; and
+#'   the `"coverage"` of the prediction intervals.
 #' * For a time: Harrell's `"c_index"`, of pairs within folds; the `"hazard_ratio"` of high to low
 #'   risk; and the `"calibration_slope"`. Then, at the `horizon`: the `"auc"` and `"brier"` score,
 #'   with patients weighted by the inverse of their chance of being followed, and the events
@@ -54,8 +54,8 @@
 #' `predictions` has the `truth`, or `time` and `event`; the `predicted` number with its `lower` and
 #' `upper` end, or log hazard with its `group`; and what any `clinical` columns predict alone. The
 #' fields of the nested estimate hold the main measure, and `forced` is that with no call withheld.
-#' A withheld sample counts there as an average patient. Intervals come from each subject's influence
-#' on the estimate, and are widened as below.
+#' A withheld sample counts there as an average patient. Intervals come from each subject's
+#' influence on the estimate, and are widened as below.
 #'
 #' @section The intervals:
 #' With \eqn{G} classes, each class's sensitivity \eqn{s_g} counts \eqn{n_g} subjects, not samples

@@ -20,10 +20,10 @@
 #'
 #' @section Clinical columns:
 #' With `clinical`, a ridge regression on those columns gives each patient's odds, number or
-#' hazard, and the markers update that. The columns' linear effects are first taken out of the markers, so one that
-#' only repeats them is not chosen. `$performance$added_value` is the gain in AUC, R squared
-#' or C over the columns alone, on held-out patients. New samples need the columns too. A gap in one is filled with the
-#' training mean, or the commonest category.
+#' hazard, and the markers update that. The columns' linear effects are first taken out of the
+#' markers, so one that only repeats them is not chosen. `$performance$added_value` is the gain in
+#' AUC, R squared or C over the columns alone, on held-out patients. New samples need the columns
+#' too. A gap in one is filled with the training mean, or the commonest category.
 #'
 #' @section Several cohorts:
 #' With `cohort`, each cohort is moved to a common centre and scale, allowing for its mix of
@@ -69,7 +69,8 @@
 #'   `chosen`, and added to its size if it is not among the best; `NULL` for `size = "all"`,
 #'   a number or a time. See also [alternative_panels()].
 #' * `smallest`: the `size`, `markers` and nested `balanced_accuracy` (or `r_squared`, or
-#'   `c_index`) of the smallest panel that comes within 2 points of the fit's, or 1 point of C; `NULL` if there is no smaller one.
+#'   `c_index`) of the smallest panel that comes within 2 points of the fit's, or 1 point of C;
+#'   `NULL` if there is no smaller one.
 #' * `performance`: the nested [estimates][panel_performance], or `NULL` for `folds = 0`.
 #' * `outcome`: `"number"` or `"time"`, and `NULL` for classes.
 #' * `notes`: what was set aside or changed.

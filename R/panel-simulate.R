@@ -47,7 +47,9 @@ simulate_classes <- function(n = c(30, 30), n_markers = 100, n_shifted = 4, shif
   partner[c(second - 1L, second)] <- markers[c(second, second - 1L)]
   role <- ifelse(is.na(partner), "noise", "wiring")
   role[shifted] <- "level"
-  as_simulated(values, list(class = as_class(class, classes)), replicates, data.frame(role, partner))
+  as_simulated(
+    values, list(class = as_class(class, classes)), replicates, data.frame(role, partner)
+  )
 }
 
 simulated_class_names <- function(n) {

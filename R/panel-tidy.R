@@ -16,8 +16,8 @@
 #'   the fit; held-out ones are in `$performance$predictions`.
 #' * `as.igraph()`: a directed graph whose edges have the signed `weight`.
 #'
-#' A number or a time has one network, with the outcome as a node, and no `class`. `glance()` has its
-#' `r_squared` or `c_index`. `augment()` adds `.pred`, `.pred_lower` and `.pred_upper`, or
+#' A number or a time has one network, with the outcome as a node, and no `class`. `glance()` has
+#' its `r_squared` or `c_index`. `augment()` adds `.pred`, `.pred_lower` and `.pred_upper`, or
 #' `.pred_log_hazard` and `.pred_group`.
 #' @examples
 #' networks <- fit_class_networks(iris, "Species")

@@ -29,8 +29,8 @@
 #' @section Types, for a number or a time:
 #' * `"network"`: the markers and the outcome, joined by their partial correlations.
 #' * `"markers"`: each marker against the number, or Kaplan-Meier curves above and below its median.
-#' * `"forest"`, for a time: the hazard ratio of each marker, alone and beside the others, and of the
-#'   held-out risk groups. `top = 20` is the most markers to draw.
+#' * `"forest"`, for a time: the hazard ratio of each marker, alone and beside the others, and of
+#'   the held-out risk groups. `top = 20` is the most markers to draw.
 #' * `"observed"`, `"survival"`, `"roc"`, `"calibration"`, `"size"` and `"frequency"`: the nested
 #'   estimate, as in [plot.panel_performance].
 #'

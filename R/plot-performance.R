@@ -22,7 +22,8 @@
 #'
 #' @section Types, for a number or a time:
 #' * `"observed"`, for a number: each sample's value against its held-out prediction.
-#' * `"survival"`, for a time: Kaplan-Meier curves of the held-out risk groups, with numbers at risk.
+#' * `"survival"`, for a time: Kaplan-Meier curves of the held-out risk groups, with numbers at
+#'   risk.
 #' * `"roc"` and `"calibration"`, for a time: of an event by the `horizon`, a number. Its default is
 #'   about the median time of the events.
 #' * `"size"` and `"frequency"`, as for classes.

@@ -141,7 +141,10 @@ doubt_columns <- function(study, shapes, is_mixed, open) {
       "{quote_some(titles[doubts[[why]]])} {why}.",
       i = "If it is a marker, set {.code set_aside = FALSE}, or name it in {.arg include} or a
            formula.",
-      i = "If it is known only with the outcome, remove it from {.arg x}."
+      i = "If it is known only with the outcome, remove it from {.arg x}.",
+      i = if (any(names_follow_up(titles[doubts[[why]]]))) {
+        "To predict a time to an event, give {.code y = ~ Surv(time, event)}."
+      }
     ))
   }
 }

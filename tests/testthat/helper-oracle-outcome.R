@@ -42,7 +42,8 @@ oracle_node_panel <- function(x, node, size, smoothing, n_pooled = 200) {
 }
 
 oracle_concordance <- function(time, event, score) {
-  comparable <- event == 1 & (outer(time, time, "<") | outer(time, time, "==") & event[col(diag(time))] == 0)
+  comparable <- event == 1 &
+    (outer(time, time, "<") | outer(time, time, "==") & event[col(diag(time))] == 0)
   sum(comparable * (outer(score, score, ">") + outer(score, score, "==") / 2)) / sum(comparable)
 }
 

@@ -69,7 +69,10 @@ test_that("the screen of a time is coxph() of each marker, with ties, gaps and o
         tolerance = 1e-4
       )
     }
-    expect_identical(as.list(found[11, c("marker", "p_value", "effect")]), list(marker = "m5", p_value = 1, effect = NA_real_))
+    expect_identical(
+      as.list(found[11, c("marker", "p_value", "effect")]),
+      list(marker = "m5", p_value = 1, effect = NA_real_)
+    )
     expect_same_on_every_engine(screen)
   }
 })
@@ -110,7 +113,9 @@ test_that("a screen counts subjects: replicates are averaged, and visits get a r
   rows <- !duplicated(visit)
   merged <- ave(x[, found$marker[[1]]], visit)[rows]
   expected <- survival::coxph(y[rows] ~ scale(merged), cluster = subject[rows])
-  expect_equal(found$effect[[1]] / found$statistic[[1]], sqrt(c(expected$var) * 30 / 29), tolerance = 1e-4)
+  expect_equal(
+    found$effect[[1]] / found$statistic[[1]], sqrt(c(expected$var) * 30 / 29), tolerance = 1e-4
+  )
 })
 
 test_that("the panel and its score are those of the literal method", {
@@ -169,7 +174,11 @@ test_that("measures at a horizon recover what they would be with no censoring", 
   found <- measure_node(found, 20)
   risk <- 1 - c(predict(fit, whole, "survival", times = 20, abstain = FALSE))
   is_case <- times <= 20
-  expect_equal(measure_value(found, "auc"), mean(auc_placements(risk, is_case)[is_case]), tolerance = 0.01)
+  expect_equal(
+    measure_value(found, "auc"), mean(auc_placements(risk, is_case)[is_case]), tolerance = 0.01
+  )
   expect_equal(measure_value(found, "brier"), mean((is_case - risk)^2), tolerance = 0.04)
-  expect_equal(measure_value(found, "observed_expected"), mean(is_case) / mean(risk), tolerance = 0.03)
+  expect_equal(
+    measure_value(found, "observed_expected"), mean(is_case) / mean(risk), tolerance = 0.03
+  )
 })

@@ -6,7 +6,9 @@ both <- list(
   number = list(fit = outcome_examples$number, data = scored, y = "score")
 )
 main_measure <- function(performance) performance$measures$estimate[[1]]
-simulated <- function(outcome, ...) simulate_outcome(outcome, ..., n_markers = 12, effect = c(time = 0.8, number = 1)[[outcome]])
+simulated <- function(outcome, ...) {
+  simulate_outcome(outcome, ..., n_markers = 12, effect = c(time = 0.8, number = 1)[[outcome]])
+}
 
 test_that("the true markers are found, and the nested estimate holds in new patients", {
   withr::local_seed(1)
@@ -21,7 +23,9 @@ test_that("the true markers are found, and the nested estimate holds in new pati
   expect_equal(measure_value(new, "coverage"), 0.95, tolerance = 0.03)
   errors <- new$predictions$truth - new$predictions$predicted
   expect_equal(measure_value(new, "rmse"), sqrt(mean(errors^2)))
-  expect_equal(new$r_squared, 1 - mean(errors^2) / mean(scale(new$predictions$truth, scale = FALSE)^2))
+  expect_equal(
+    new$r_squared, 1 - mean(errors^2) / mean(scale(new$predictions$truth, scale = FALSE)^2)
+  )
   expect_snapshot(print(both$time$fit))
   expect_snapshot(summary(both$number$fit))
 })
@@ -71,7 +75,10 @@ test_that("an unmeasured marker is integrated out, and widens the interval", {
   without <- predict(fit, new, "interval", unmeasured = "M1", abstain = FALSE)
   whole <- predict(fit, new, "interval", abstain = FALSE)
   expect_gt(mean(without$upper - without$lower), 1.2 * mean(whole$upper - whole$lower))
-  expect_equal(mean(new$samples$score > without$lower & new$samples$score < without$upper), 0.95, tolerance = 0.03)
+  expect_equal(
+    mean(new$samples$score > without$lower & new$samples$score < without$upper), 0.95,
+    tolerance = 0.03
+  )
   new$values[, "M1"] <- NA
   expect_equal(predict(fit, new[5, ]), without$estimate[[5]])
 })
@@ -93,7 +100,8 @@ test_that("odd samples and shifted sites are withheld, and alignment mends the s
     for (given in list(NULL, y)) {
       aligned <- suppressMessages(align_panel(fit, shifted, given))
       expect_equal(
-        main_measure(validate_panel(aligned, shifted, y)), main_measure(validate_panel(fit, new, y)),
+        main_measure(validate_panel(aligned, shifted, y)),
+        main_measure(validate_panel(fit, new, y)),
         tolerance = 0.06
       )
     }
@@ -105,7 +113,9 @@ test_that("markers that only repeat a clinical column add nothing, and others do
   age <- rnorm(300)
   x <- cbind(noise_matrix(300, 10), echo = age + rnorm(300) / 3)
   for (outcome_with in list(function(signal) signal + rnorm(300), follow_up_of)) {
-    fit <- function(signal) quiet_fit(x, outcome_with(signal), clinical = data.frame(age), size = 1, repeats = 1)
+    fit <- function(signal) {
+      quiet_fit(x, outcome_with(signal), clinical = data.frame(age), size = 1, repeats = 1)
+    }
     expect_lt(fit(age)$performance$added_value[["lower"]], 0)
     adding <- fit(age + x[, 1])
     expect_identical(adding$panel, "m1")
@@ -182,13 +192,16 @@ test_that("shuffles, explanations, alternatives, ensembles and tables work for b
     expect_equal(sum(steps$contribution) + coef(fit, "bias"), predict(fit, case$data[3, ]))
     expect_identical(sign(coef(fit)[c("M1", "M2", "M3")]), c(M1 = 1, M2 = 1, M3 = 1))
     others <- alternative_panels(fit, exclude = "M1")
-    expect_true(all(vapply(others$markers, function(panel) "M2" %in% panel && !"M1" %in% panel, NA)))
+    expect_true(
+      all(vapply(others$markers, function(panel) "M2" %in% panel && !"M1" %in% panel, NA))
+    )
     expect_gt(min(others$loss), 0.02)
     edges <- tidy(fit)
     expect_true(all(edges$weight[edges$target == fit$outcome_name][1:3] > 0))
     expect_identical(igraph::V(as.igraph(fit))$name, c(fit$panel, fit$outcome_name))
     expect_identical(glance(fit)[[4]], main_measure(fit$performance))
-    for (options in list(list(ensemble = 3), list(size = "all"), list(candidates = c("M3", "M2", "M1")), list(include = "M9"))) {
+    named <- list(candidates = c("M3", "M2", "M1"))
+    for (options in list(list(ensemble = 3), list(size = "all"), named, list(include = "M9"))) {
       other <- do.call(quiet_fit, c(list(case$data, case$y, repeats = 1), options))
       expect_equal(main_measure(other$performance), main_measure(fit$performance), tolerance = 0.15)
     }
@@ -225,7 +238,9 @@ test_that("parsnip and caret predict a number", {
   skip_if_not_installed("parsnip")
   skip_if_not_installed("caret")
   data <- scored[names(scored) != "subject"]
-  expected <- with_seed(1L, predict(quiet_fit(data, "score", size = 3, folds = 0), data, "interval"))
+  expected <- with_seed(
+    1L, predict(quiet_fit(data, "score", size = 3, folds = 0), data, "interval")
+  )
   fit <- with_seed(1L, parsnip::fit(network_classifier("regression", size = 3), score ~ ., data))
   expect_equal(predict(fit, data)$.pred, expected$estimate, tolerance = 0.1)
   expect_equal(predict(fit, data, "pred_int")$.pred_upper, expected$upper, tolerance = 0.1)

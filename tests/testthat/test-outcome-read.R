@@ -20,7 +20,10 @@ test_that("numbers that can be classes are, and `outcome` settles it", {
 test_that("an ordered factor counts its levels, also where a cohort lacks some", {
   withr::local_seed(2)
   x <- noise_matrix(120, 6)
-  grade <- cut(x[, 1] + rnorm(120) / 3, c(-9, -1, 0, 1, 9), c("none", "mild", "bad", "dire"), ordered_result = TRUE)
+  grade <- cut(
+    x[, 1] + rnorm(120) / 3, c(-9, -1, 0, 1, 9), c("none", "mild", "bad", "dire"),
+    ordered_result = TRUE
+  )
   fit <- quiet_fit(x, grade, outcome = "number", folds = 0)
   expect_equal(mean(predict(fit, x)), mean(as.integer(grade)))
   ill <- grade > "none"
@@ -65,7 +68,9 @@ test_that("an event or a time alone is asked about", {
   names(timed)[match(c("months", "died"), names(timed))] <- c("time", "event")
   expect_question(regulanet(timed, "event"), "Surv\\(time, event\\).*\"classes\"")
   expect_question(screen_markers(timed, "time"), "Surv\\(time, event\\).*\"number\"")
-  expect_identical(quiet_fit(timed[c(markers, "event")], "event", folds = 0)$networks$classes, c("0", "1"))
+  expect_identical(
+    quiet_fit(timed[c(markers, "event")], "event", folds = 0)$networks$classes, c("0", "1")
+  )
   expect_identical(quiet_fit(timed[c(markers, "time")], "time", folds = 0)$outcome, "number")
 })
 
@@ -96,8 +101,8 @@ test_that("what compares classes says so", {
   expect_refusal(regulanet(x, y, prior = 1:2, positive = "a"), "are for classes")
   expect_refusal(regulanet(x, y, rewiring = 10), "for classes")
   expect_refusal(screen_markers(x, y, "wilcoxon"), "compares classes")
-  for (needs_classes in list(search_panels, fit_class_networks, compare_classifiers, compare_networks)) {
-    expect_refusal(needs_classes(x, y), "classes are needed")
+  for (call in list(search_panels, fit_class_networks, compare_classifiers, compare_networks)) {
+    expect_refusal(call(x, y), "classes are needed")
   }
   fit <- outcome_examples$time
   expect_refusal(set_threshold(fit, 0.9), "for classes")

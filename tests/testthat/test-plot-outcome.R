@@ -2,7 +2,9 @@ skip_if_not_installed("survival")
 
 test_that("every plot of a time and of a number is drawn, also from a file and a cohort", {
   for (fit in mget(c("time", "number"), outcome_examples)) {
-    for (type in setdiff(names(plots_of(fit)), "network")) expect_s3_class(drawn(fit, type), "ggplot")
+    for (type in setdiff(
+      names(plots_of(fit)), "network"
+    )) expect_s3_class(drawn(fit, type), "ggplot")
     network <- drawn(fit)
     expect_identical(network$nodes$name[network$nodes$role == "focus"], fit$outcome_name)
     expect_setequal(network$edges$regulator[network$edges$directed], fit$panel)
@@ -28,7 +30,10 @@ test_that("the forest plot has coxph()'s ratios, alone and together", {
   x <- scale(fit$study$values[, fit$panel])
   y <- with(outcome_examples$timed, survival::Surv(months, died))
   together <- summary(survival::coxph(y ~ x))$conf.int[, -2]
-  expect_equal(as.matrix(data[data$group == "With the others", 3:5]), together, tolerance = 1e-4, ignore_attr = TRUE)
+  expect_equal(
+    as.matrix(data[data$group == "With the others", 3:5]), together, tolerance = 1e-4,
+    ignore_attr = TRUE
+  )
   expect_equal(data$effect[[1]], exp(coef(survival::coxph(y ~ x[, 1])))[[1]], tolerance = 1e-4)
   expect_identical(data$effect[[nrow(data)]], measure_value(fit$performance, "hazard_ratio"))
 })
@@ -46,7 +51,9 @@ test_that("the horizon moves the curves and the report, within the follow-up", {
     write_report(x, path, ...)
     paste(readLines(path), collapse = " ")
   }
-  cohort <- with_seed(2L, validate_panel(fit, simulate_outcome(n_markers = 12), ~ Surv(months, died)))
+  cohort <- with_seed(
+    2L, validate_panel(fit, simulate_outcome(n_markers = 12), ~ Surv(months, died))
+  )
   text <- page(fit, horizon = 40, validation = cohort)
   expect_length(gregexpr("AUC at 40", text)[[1]], 2)
   for (title in c("Risk groups", "Hazard ratios", "Calibration", "The panel's network")) {
