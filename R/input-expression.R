@@ -3,8 +3,9 @@
 #' `expression_data()` and [read_expression()] give a list of class `expression_data`, which every
 #' function takes as `x`. Its `values` are a numeric matrix of samples by features, a sparse
 #' `dgCMatrix`, or a `DelayedArray` on disk; `samples` and `features` are data frames with a row for
-#' each; `scale` says what the values are; and
-#' `notes` is a character vector that says what a reader changed or set aside.
+#' each; `scale` says what the values are; and `notes` is a character vector that says what a reader
+#' changed or set aside. Counts that came with lengths or library factors also have `offsets`, a
+#' list that follows subsetting: see [regulanet-preparation].
 #'
 #' To transform the data, write `log2(x + 1)`, which updates `scale` (see [expression_arithmetic]).
 #' Assigning to `values` makes it `"unknown"`.
@@ -34,7 +35,9 @@
 #' @export
 expression_data <- function(values, samples = NULL, features = NULL, scale = NULL) {
   if (missing(values)) abort("{.arg values} is needed: the samples' measurements.")
+  if (identical(scale, "ct") && is.data.frame(values)) values <- mark_non_detects(values)
   table <- as_table(values, name = "values", sparse = TRUE)
+  offsets <- offsets_of(values, table$assay)
   report_notes(table$notes)
   values <- table$values
   check_not_empty(values)
@@ -42,12 +45,13 @@ expression_data <- function(values, samples = NULL, features = NULL, scale = NUL
     complete_names(rownames(values), nrow(values), ""),
     complete_names(colnames(values), ncol(values), "V")
   )
-  new_expression_data(
+  data <- new_expression_data(
     values, annotation_for(samples, table$samples, rownames(values), "samples"),
     annotation_for(features, table[["features"]], colnames(values), "features"),
     c(table$reader_notes, table$notes),
     if (is.null(scale)) stated_scale(table) else check_scale(scale, values)
   )
+  carry_offsets(data, offsets)
 }
 
 # The columns of `given` in the order of `names`, and those of `held` that it does not replace.
@@ -105,7 +109,8 @@ dimnames.expression_data <- function(x) {
     abort("There must be one name for each sample, and one for each feature.")
   }
   values <- `dimnames<-`(x$values, value)
-  new_expression_data(values, x$samples, x$features, x$notes, stated_scale(x))
+  renamed <- new_expression_data(values, x$samples, x$features, x$notes, stated_scale(x))
+  carry_offsets(renamed, x[["offsets"]])
 }
 
 # A scale that outlived its values would have logs logged again. Opening a gap or renaming a column
@@ -141,10 +146,11 @@ are_mostly_same <- function(old, new) {
   }
   rows <- if (missing(i)) seq_len(nrow(x)) else locate(i, rownames(x), "sample")
   columns <- if (missing(j)) seq_len(ncol(x)) else locate(j, colnames(x), "feature")
-  new_expression_data(
+  part <- new_expression_data(
     x$values[rows, columns, drop = FALSE], frame_rows(x$samples, rows),
     frame_rows(x$features, columns), x$notes, stated_scale(x)
   )
+  carry_offsets(part, x[["offsets"]], rows, columns)
 }
 
 locate <- function(index, names, noun) {

@@ -36,8 +36,9 @@ find_qpcr_header <- function(lines, options) {
     line <- plain_qpcr_headings(line)
     keys <- as_keys(strsplit(line, if (grepl("[\t,;]", line)) "[\t,;]" else " ")[[1L]])
     has <- function(...) any(c(...) %in% keys)
-    # A wide table may have wells, and the gene CP.
-    has(qpcr_table$quantities) && length(keys) <= 100L && !has("olinkid", "uniprot", "npx") && (
+    # A wide table may have wells and the gene CP, or a row of data with "pos" and "CT".
+    is_other <- any(length(keys) > 100L, is_numeral(keys), has("olinkid", "uniprot", "npx"))
+    has(qpcr_table$quantities) && !is_other && (
       has("well", "pos", "wellposition", "ctcomment") && any(!has("cp"), has("include")) ||
         has(qpcr_table$sample, as_keys(options$sample_column)) &&
           has(qpcr_table$feature, as_keys(options$feature_column))

@@ -21,7 +21,18 @@ file_formats <- function() {
     adat = entry("SomaScan ADAT", detect_adat, read_adat, "features_in"),
     mztab = entry("mzTab", detect_mztab, read_mztab, "intensity"),
     perseus = entry("Perseus", detect_perseus, read_perseus),
+    rcc = entry("NanoString RCC", detect_rcc, read_rcc, is_one_of_many = TRUE),
+    metaphlan = entry(
+      "MetaPhlAn", detect_metaphlan, read_metaphlan, "intensity",
+      is_one_of_many = TRUE, reads_many = TRUE
+    ),
+    qpcr = entry("qPCR results", detect_qpcr, read_qpcr, c("intensity", "long")),
+    workbench = entry("Metabolomics Workbench", detect_workbench, read_workbench),
     # Known by their headings.
+    nsolver = entry("a NanoString table", detect_nsolver, read_nsolver, "header"),
+    metabolon = entry("Metabolon", detect_metabolon, read_metabolon, c("features_in", "header")),
+    biocrates = entry("Biocrates", detect_biocrates, read_biocrates, c("features_in", "header")),
+    mzmine = entry("MZmine", detect_mzmine, read_mzmine, "intensity"),
     olink = entry("Olink", detect_olink, read_olink, c("intensity", "features_in", "long")),
     maxquant = entry("MaxQuant", detect_maxquant, read_maxquant, "intensity"),
     fragpipe = entry("FragPipe", detect_fragpipe, read_fragpipe, "intensity"),
@@ -84,7 +95,7 @@ read_file <- function(path, options, is_part = FALSE) {
     if (is_part && identical(format$read, read_table) && length(source$titles) == 2L) {
       options$features_in <- options$features_in %||% "rows"
     }
-    format$read(source, options)
+    format$read(source, c(options, list(is_part = is_part)))
   })
 }
 

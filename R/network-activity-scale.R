@@ -41,7 +41,7 @@ scale_genes <- function(study, reference, run) {
   prepared$notes <- prepared$notes %||% prepared$study$notes
   prepared$reference <- reference %||% c(
     list(steps = prepared$steps, features = features, symbols = unname(study$genes)),
-    learn_gene_scale(prepared, run)
+    learn_gene_scale(prepared, run), Filter(length, list(units = offset_units(study, features)))
   )
   prepared
 }

@@ -66,7 +66,7 @@ regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, s
     x,
     subject = subject %||% FALSE, assay = assay,
     normalise = if (is.null(reference)) normalise else "none", use = "activity",
-    set_aside = set_aside
+    set_aside = set_aside, units = if (is.list(reference)) reference[["reference"]][["units"]]
   )
   if (is_on_disk(study$values)) {
     n_targets <- table(edges$regulator)

@@ -26,10 +26,12 @@
 # gives the features to be `used`, and others that may serve as `references`. `y` holds classes,
 # unless `read_outcome`, from outcome_reader(), finds otherwise.
 # `takes_cells` says that the caller can use the many cells of a subject: see has_subject_cells().
+# `units` are those of an earlier study, whose steps the caller will replay: see offset_units().
 as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
                      min_class_size = NULL, normalise = "none", clinical = NULL, cohort = NULL,
                      columns = NULL, use = "panel", averaged = FALSE, keep = NULL, limit = NULL,
-                     among = NULL, set_aside = TRUE, read_outcome = NULL, takes_cells = FALSE) {
+                     among = NULL, set_aside = TRUE, read_outcome = NULL, takes_cells = FALSE,
+                     units = NULL) {
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   if (missing(y)) y <- NULL
   if (is.null(y) && !is.null(min_class_size)) {
@@ -41,7 +43,7 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
     outcome_columns(y), named_columns(subject), named_columns(cohort), named_columns(adjust, Inf),
     named_columns(clinical, Inf), unlist(lapply(columns, named_columns), use.names = FALSE)
   )
-  table <- study_table(x, assay, reserved, use)
+  table <- in_offset_units(study_table(x, assay, reserved, use), x, units)
   subject <- subject %||% table$subject
   # Regulators' activities come from values that were normalised.
   if (normalise == "auto" && inherits(x, "regulator_activity")) normalise <- "none"

@@ -60,12 +60,13 @@ in_offset_units <- function(table, x, units) {
   }
   if (offsets$are_lengths != units$are_lengths) {
     abort(c(
-      "Only one of the fit and the new data has transcript lengths; the other has other offsets.",
-      i = "Give the new samples in the same kind of object as the training samples."
+      "The earlier and the new samples carry different kinds of offset: only one has lengths.",
+      i = "Give the new samples in the same kind of object as the earlier ones."
     ))
   }
   features <- complete_names(colnames(table$values), ncol(table$values), "V")
-  all_features <- complete_names(table$all_features(), ncol(offsets$by_gene), "V")
+  all_features <- if (is.null(table$all_features)) features else table$all_features()
+  all_features <- complete_names(all_features, ncol(offsets$by_gene), "V")
   by_gene <- offsets$by_gene[, match(features, all_features), drop = FALSE]
   table$values <- divide_counts(table$values, by_gene, unname(units$usual[features]))
   table

@@ -49,8 +49,9 @@ has a row too, measured from its training mean.
 \item \code{log_odds}: the \code{constant} plus the sample's contributions.
 }
 
-For a number or a time, the contributions add up to the \code{estimate} of \link[=predict.regulanet]{predict()},
-from the \code{constant} of an average training sample. There is no \code{class}.
+For a number or a time, the contributions add up to the \code{estimate} of
+\link[=predict.regulanet]{predict()}, from the \code{constant} of an average training sample. There is no
+\code{class}.
 }
 \description{
 Splits each sample's log odds among the markers. A marker's contribution is its Shapley value:

@@ -66,8 +66,9 @@ has a row a feature: \code{feature}, \code{n_missing}, and the \code{mean} and \
 \code{expression_data()} and \code{\link[=read_expression]{read_expression()}} give a list of class \code{expression_data}, which every
 function takes as \code{x}. Its \code{values} are a numeric matrix of samples by features, a sparse
 \code{dgCMatrix}, or a \code{DelayedArray} on disk; \code{samples} and \code{features} are data frames with a row for
-each; \code{scale} says what the values are; and
-\code{notes} is a character vector that says what a reader changed or set aside.
+each; \code{scale} says what the values are; and \code{notes} is a character vector that says what a reader
+changed or set aside. Counts that came with lengths or library factors also have \code{offsets}, a
+list that follows subsetting: see \link{regulanet-preparation}.
 }
 \details{
 To transform the data, write \code{log2(x + 1)}, which updates \code{scale} (see \link{expression_arithmetic}).

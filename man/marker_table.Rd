@@ -23,8 +23,8 @@ A data frame with a row for each marker:
 \item \code{missing}: the share of training samples without a value.
 }
 
-For a number or a time: \code{marker}, \code{missing}, and the \code{direction}, \code{effect}, \code{lower} and \code{upper} of
-\code{\link[=screen_markers]{screen_markers()}}.
+For a number or a time: \code{marker}, \code{missing}, and the \code{direction}, \code{effect}, \code{lower} and \code{upper}
+of \code{\link[=screen_markers]{screen_markers()}}.
 }
 \description{
 The figures are of the training samples, after any normalisation and adjustment, and leave

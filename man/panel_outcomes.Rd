@@ -32,13 +32,13 @@ of them, if that is more), or the \code{candidates} that were given.
 correlations of these \eqn{m} markers, and \eqn{r} theirs with the node.
 \item One patient's time says little, so for a time \eqn{r} becomes \eqn{C (C + 10 m I / n)^{-1} r},
 for \eqn{n} subjects: the correlations with a ridge regression on the whole pool.
-\item Markers are added one at a time, each the one that most raises \eqn{r' (C + d I)^{-1} r} on the
-panel, with \eqn{d = \min(1, 100 / n)}.
+\item Markers are added one at a time, each the one that most raises \eqn{r' (C + d I)^{-1} r} on
+the panel, with \eqn{d = \min(1, 100 / n)}.
 \item The score has the weights \eqn{(C + d I)^{-1} r}, scaled to unit variance. A marker without a
 value is integrated out, by solving for the others alone.
 \item Inner folds repeat all that. A linear or Cox regression on their held-out scores gives the
-slope that turns a score into the number or the log hazard. A gamma prior with shape 2 and mode
-0.4 keeps it positive, so that on noise the predictions flatten.
+slope that turns a score into the number or the log hazard. A gamma prior with shape 2 and
+mode 0.4 keeps it positive, so that on noise the predictions flatten.
 }
 
 A prediction interval reaches as far as 95\% of those held-out errors, and further where a marker

@@ -60,8 +60,8 @@ The main measure is \code{r_squared} or \code{c_index}, with its \code{interval}
 \code{class}:
 \itemize{
 \item For a number: \code{"r_squared"}, one less the mean squared error over the variance; \code{"rmse"},
-\code{"mae"} and \code{"mean_error"}; the \code{"correlation"} and \code{"calibration_slope"}, within folds; and the
-\code{"coverage"} of the prediction intervals.
+\code{"mae"} and \code{"mean_error"}; the \code{"correlation"} and \code{"calibration_slope"}, within folds; and
+the \code{"coverage"} of the prediction intervals.
 \item For a time: Harrell's \code{"c_index"}, of pairs within folds; the \code{"hazard_ratio"} of high to low
 risk; and the \code{"calibration_slope"}. Then, at the \code{horizon}: the \code{"auc"} and \code{"brier"} score,
 with patients weighted by the inverse of their chance of being followed, and the events
@@ -72,8 +72,8 @@ with patients weighted by the inverse of their chance of being followed, and the
 \code{predictions} has the \code{truth}, or \code{time} and \code{event}; the \code{predicted} number with its \code{lower} and
 \code{upper} end, or log hazard with its \code{group}; and what any \code{clinical} columns predict alone. The
 fields of the nested estimate hold the main measure, and \code{forced} is that with no call withheld.
-A withheld sample counts there as an average patient. Intervals come from each subject's influence
-on the estimate, and are widened as below.
+A withheld sample counts there as an average patient. Intervals come from each subject's
+influence on the estimate, and are widened as below.
 }
 
 \section{The intervals}{

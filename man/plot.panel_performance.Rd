@@ -53,7 +53,8 @@ The last two need nested cross-validation with a search, so an independent cohor
 
 \itemize{
 \item \code{"observed"}, for a number: each sample's value against its held-out prediction.
-\item \code{"survival"}, for a time: Kaplan-Meier curves of the held-out risk groups, with numbers at risk.
+\item \code{"survival"}, for a time: Kaplan-Meier curves of the held-out risk groups, with numbers at
+risk.
 \item \code{"roc"} and \code{"calibration"}, for a time: of an event by the \code{horizon}, a number. Its default is
 about the median time of the events.
 \item \code{"size"} and \code{"frequency"}, as for classes.

@@ -74,8 +74,8 @@ counted in the caption, and not drawn. The result of
 \itemize{
 \item \code{"network"}: the markers and the outcome, joined by their partial correlations.
 \item \code{"markers"}: each marker against the number, or Kaplan-Meier curves above and below its median.
-\item \code{"forest"}, for a time: the hazard ratio of each marker, alone and beside the others, and of the
-held-out risk groups. \code{top = 20} is the most markers to draw.
+\item \code{"forest"}, for a time: the hazard ratio of each marker, alone and beside the others, and of
+the held-out risk groups. \code{top = 20} is the most markers to draw.
 \item \code{"observed"}, \code{"survival"}, \code{"roc"}, \code{"calibration"}, \code{"size"} and \code{"frequency"}: the nested
 estimate, as in \link{plot.panel_performance}.
 }

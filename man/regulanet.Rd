@@ -126,7 +126,8 @@ chose it; and the columns of \code{\link[=marker_table]{marker_table()}}.
 \code{chosen}, and added to its size if it is not among the best; \code{NULL} for \code{size = "all"},
 a number or a time. See also \code{\link[=alternative_panels]{alternative_panels()}}.
 \item \code{smallest}: the \code{size}, \code{markers} and nested \code{balanced_accuracy} (or \code{r_squared}, or
-\code{c_index}) of the smallest panel that comes within 2 points of the fit's, or 1 point of C; \code{NULL} if there is no smaller one.
+\code{c_index}) of the smallest panel that comes within 2 points of the fit's, or 1 point of C;
+\code{NULL} if there is no smaller one.
 \item \code{performance}: the nested \link[=panel_performance]{estimates}, or \code{NULL} for \code{folds = 0}.
 \item \code{outcome}: \code{"number"} or \code{"time"}, and \code{NULL} for classes.
 \item \code{notes}: what was set aside or changed.
@@ -161,10 +162,10 @@ Each class needs as many subjects as there are \code{folds}, and at least three.
 \section{Clinical columns}{
 
 With \code{clinical}, a ridge regression on those columns gives each patient's odds, number or
-hazard, and the markers update that. The columns' linear effects are first taken out of the markers, so one that
-only repeats them is not chosen. \verb{$performance$added_value} is the gain in AUC, R squared
-or C over the columns alone, on held-out patients. New samples need the columns too. A gap in one is filled with the
-training mean, or the commonest category.
+hazard, and the markers update that. The columns' linear effects are first taken out of the
+markers, so one that only repeats them is not chosen. \verb{$performance$added_value} is the gain in
+AUC, R squared or C over the columns alone, on held-out patients. New samples need the columns
+too. A gap in one is filled with the training mean, or the commonest category.
 }
 
 \section{Several cohorts}{

@@ -76,8 +76,8 @@ the fit; held-out ones are in \verb{$performance$predictions}.
 \item \code{as.igraph()}: a directed graph whose edges have the signed \code{weight}.
 }
 
-A number or a time has one network, with the outcome as a node, and no \code{class}. \code{glance()} has its
-\code{r_squared} or \code{c_index}. \code{augment()} adds \code{.pred}, \code{.pred_lower} and \code{.pred_upper}, or
+A number or a time has one network, with the outcome as a node, and no \code{class}. \code{glance()} has
+its \code{r_squared} or \code{c_index}. \code{augment()} adds \code{.pred}, \code{.pred_lower} and \code{.pred_upper}, or
 \code{.pred_log_hazard} and \code{.pred_group}.
 }
 \description{
