@@ -2,12 +2,14 @@
 
 # Most runs end here, so a non-detect gets the same value in every file.
 last_cycle <- 40
+# No run is longer than this, and melting points are higher.
+most_cycles <- 60
 # Instruments write numbers from here on, such as 999, for a non-detect.
 least_cycle_code <- 99
 
 # The last cycle, or the first whole one after all that were measured.
 non_detect_cycle <- function(values) {
-  max(last_cycle, floor(values[which(values < least_cycle_code)]) + 1)
+  max(last_cycle, floor(values[which(values <= most_cycles)]) + 1)
 }
 
 # Fills the flagged cells `at`. Those that are no non-detect came before the `stated` cycle, or all.
@@ -34,7 +36,7 @@ fill_cycles <- function(values, at, text, is_non_detect = nzchar(text), stated =
 # The mean of each group's rows, over the wells with a signal. With none, it is a non-detect.
 mean_cycles <- function(values, group) {
   # Some programs write the last cycle itself for a non-detect.
-  cycle <- max(last_cycle, ceiling(values[which(values < least_cycle_code)]))
+  cycle <- max(last_cycle, ceiling(values[which(values <= most_cycles + 1)]))
   is_detected <- !is.na(values) & values < cycle
   n_detected <- rowsum(is_detected + 0, group, reorder = FALSE)
   means <- rowsum(replace(values, !is_detected, 0), group, reorder = FALSE) / n_detected
@@ -85,6 +87,14 @@ holds_cycles <- function(data, columns, options) {
 as_cycles <- function(data, columns, options) {
   if (!holds_cycles(data, columns, options)) {
     return(data)
+  }
+  is_late <- data$values > most_cycles + 1 & data$values < least_cycle_code
+  others <- which(colMeans(is_late, na.rm = TRUE) > 0.5)
+  if (length(others) > 0L) {
+    signal_notes(note_names("Taken as annotation, being too high for cycles", names(others)))
+    data$samples[names(others)] <- as.data.frame(data$values[, others, drop = FALSE])
+    if (length(others) == ncol(data)) abort("The values are too high to be qPCR cycles.")
+    data <- data[, -others]
   }
   values <- c(data$values)
   codes <- which(is_cycle_code(values))

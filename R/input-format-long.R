@@ -30,6 +30,8 @@ plain_long_table <- local({
 # Read as a wide table, a long one would give each row as a sample or a feature.
 refuse_long <- function(columns) {
   kinds <- kinds_of(columns)
+  # Cycles are text, if a well is undetermined.
+  kinds[names(columns) %in% c("Ct", "Cq")] <- "fractional"
   if (length(columns[[1L]]) >= 6L && sum(kinds == "fractional") <= 20L && is_long(columns, kinds)) {
     abort(c(
       "The table seems to be long, with a row for each sample and feature.",
@@ -44,7 +46,7 @@ refuse_long <- function(columns) {
 # each pair once. Repeated measures, a patient by a visit, have that too, but several values a row.
 is_long <- function(columns, kinds) {
   n <- length(columns[[1L]])
-  text <- Filter(is.character, utils::head(columns, 30L))
+  text <- Filter(is.character, utils::head(columns[kinds == "other"], 30L))
   n_distinct <- vapply(text, data.table::uniqueN, 0L)
   if (any(n_distinct > 0.9 * n)) {
     return(FALSE)
@@ -56,7 +58,8 @@ is_long <- function(columns, kinds) {
     prod(n_distinct[pair]) <= 4 * n && any(has_one_value, is_feature[pair]) &&
       data.table::uniqueN(data.table::as.data.table(text[pair])) >= 0.9 * n
   }
-  is_value <- as_keys(names(columns)[kinds != "other"]) %in% plain_long_table$quantities
+  values <- c(plain_long_table$quantities, if (has_one_value) c("ct", "cq"))
+  is_value <- as_keys(names(columns)[kinds != "other"]) %in% values
   all(any(is_value), any(is_feature[repeated])) ||
     length(repeated) > 1L && any(utils::combn(repeated, 2L, is_crossed))
 }

@@ -10,10 +10,16 @@ is_clade <- function(text) {
   has_pattern(text, "^\"?[kd]__[^;]*?([|][a-z]__|\"?([\t,;]|$))")
 }
 
+# People turn the table round, and add their samples' labels.
+has_clade_columns <- function(source) {
+  clades <- source$titles[startsWith(source$titles, "k__")]
+  any(sub("[|][^|]*$", "", clades[grepl("|", clades, fixed = TRUE)]) %in% clades)
+}
+
 detect_metaphlan <- function(source, options) {
   starts <- if (source$kind == "text") source$top else source$head$cells[, 1L]
   has_pattern(first_line(source), "^#mpa_v") ||
-    any(is_clade(starts) & has_pattern(starts, "[|][a-z]__"))
+    any(is_clade(starts) & has_pattern(starts, "[|][a-z]__")) || has_clade_columns(source)
 }
 
 read_metaphlan <- function(source, options, paths = source$file) {
@@ -42,6 +48,10 @@ read_metaphlan <- function(source, options, paths = source$file) {
 }
 
 read_clades <- function(source, options) {
+  if (!has_pattern(first_line(source), "^#") && has_clade_columns(source)) {
+    options[c("features_in", "intensity")] <- list("columns", NULL)
+    return(read_table(source, options))
+  }
   lines <- source_lines(source)
   is_row <- is_clade(lines) | has_pattern(lines, "^\"?(UNKNOWN|UNCLASSIFIED)\\b")
   above <- lines[seq_len(match(TRUE, is_row, nomatch = 1L) - 1L)]

@@ -3,21 +3,21 @@
 
 qpcr_table <- list(
   label = "qPCR results", are_wells = TRUE,
-  sample = c("samplename", "sample", "sampleid", "sampleinfosampleid", "name"),
+  sample = c("samplename", "sample", "sampleid", "sampleinfosampleid", "wellname", "name"),
   feature = c(
     "targetname", "target", "detectorname", "detector", "genename", "gene", "assayname", "assay",
     "assayassayname", "primer"
   ),
-  quantities = stats::setNames(nm = rep("ct", 11L), c(
+  quantities = stats::setNames(nm = rep("ct", 13L), c(
     "ct", "cq", "cp", "crt", "ctvalue", "cqvalue", "throughholect", "ctmean", "cqmean", "meanct",
-    "meancq"
+    "meancq", "ctdr", "ctdrn"
   )),
   limits = local({
     control <- "(?i)^(ntc|nrt|nac|blank|std|standard|(neg|pos)\\w*.?(ctrl|control))([^a-z]|$)"
     omitted <- "(?i)^(true|yes|1)$"
     list(
-      task = control, content = control, sampletype = control, omit = omitted, omitted = omitted,
-      include = "(?i)^false$"
+      task = control, content = control, sampletype = control, welltype = control,
+      omit = omitted, omitted = omitted, include = "(?i)^false$"
     )
   })
 )
@@ -92,8 +92,9 @@ read_wells <- function(section, options) {
     ))
   }
   # An instrument's other numbers are about the wells, not the samples.
-  instrument <- c("task", "content", "fluor", "reporter", "dye", "rconc", "throughholect")
-  of_instrument <- any(instrument %in% keys)
+  of_instrument <- any(
+    c("task", "content", "fluor", "reporter", "dye", "rconc", "welltype", "throughholect") %in% keys
+  )
   is_read <- !of_instrument | colSums(numerals_in(below)) == 0L | names_design(section$titles)
   is_value <- keys %in% c(qpcr_table$quantities, as_keys(options$value_column))
   options$annotation <- c(options$annotation, setdiff(section$titles[is_read & !is_value], ""))

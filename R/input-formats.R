@@ -23,7 +23,7 @@ file_formats <- function() {
     perseus = entry("Perseus", detect_perseus, read_perseus),
     rcc = entry("NanoString RCC", detect_rcc, read_rcc, is_one_of_many = TRUE),
     metaphlan = entry(
-      "MetaPhlAn", detect_metaphlan, read_metaphlan, "intensity",
+      "MetaPhlAn", detect_metaphlan, read_metaphlan, c("intensity", "features_in"),
       is_one_of_many = TRUE, reads_many = TRUE
     ),
     qpcr = entry("qPCR results", detect_qpcr, read_qpcr, c("intensity", "long")),

@@ -75,6 +75,11 @@ test_that("only technical replicates are averaged, and only cycles are undetermi
   wide <- c("sample,side,IL6", "1,x,20.5", "1,y,25", "2,y,Undetermined")
   expect_warning(expect_identical(c(read_text(wide)$values), c(20.5, 25, 40)), "repeated")
   expect_identical(dim(read_text(c("sample,ER,SNP,IL6", "a,pos,CT,1.5", "b,neg,CC,2"))), 2:1)
+  melting <- read_text(c("Sample,Tm,IL6,TNF", "a,80.5,20.5,Undetermined", "b,81,31,25"))
+  expect_identical(melting$values, cycles)
+  expect_identical(melting$samples$Tm, c(80.5, 81))
+  unknown <- paste0("p", 1:3, ",m", rep(1:2, 6), ",", c("Undetermined", 21:31))
+  expect_refusal(read_text(c("Patient,miRNA,Ct", unknown)), "seems to be long")
   labels <- read_text(c("sample,call,IL6", "a,Undetermined,20.5", "b,ill,25", "c,ill,22"))
   expect_identical(labels$scale, "unknown")
   expect_refusal(read_text(c("sample,IL6", "a,900.5", "b,Undetermined", "c,700")), "text among")
@@ -225,6 +230,11 @@ test_that("MetaPhlAn's profiles are read at one rank, alone or merged", {
   expect_identical(read_text(merged)$values, wanted)
   expect_identical(read_text(merged)$scale, "linear")
   expect_identical(colnames(read_text(merged, intensity = "genus")), clades[[2]])
+  turned <- c(
+    paste(c("sample,class", clades), collapse = ","), "a,x,100,100,60.5,39.5", "b,y,100,100,0,100"
+  )
+  expect_identical(read_text(turned)$values, wanted)
+  expect_identical(read_text(turned)$samples$class, c("x", "y"))
   folder <- withr::local_tempdir()
   header <- c(
     "#mpa_v30", "#SampleID\tMetaphlan_Analysis",
