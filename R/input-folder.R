@@ -76,7 +76,8 @@ is_list_of_counts <- function(cells) {
 
 # A file's own name, or its folder's where a program gives all its files one name.
 name_files <- function(paths) {
-  own <- sub("[._-]?(matrix[.]mtx|(filtered|raw)_[a-z]+_bc_matri[a-z_5]+([.]h5)?|^quant|^abundance)$", "", run_name(paths))
+  shared <- "matrix[.]mtx|(filtered|raw)_[a-z]+_bc_matri[a-z_5]+([.]h5)?|^quant|^abundance"
+  own <- sub(sprintf("[._-]?(%s)$", shared), "", run_name(paths))
   folders <- sub("(/outs)?(/(filtered|raw)_[a-z]+_bc_matri[a-z]+(/[^/]+)?)?/[^/]*$", "", paths)
   choices <- list(own, basename(folders), basename(paths), paths)
   unname(Find(function(names) all(nzchar(names)) && !anyDuplicated(names), choices))

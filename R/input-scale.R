@@ -8,7 +8,8 @@ largest_log <- 50
 
 check_scale <- function(scale, values) {
   scale <- check_choice(check_string(scale), scales, name = "scale")
-  if (scale == "counts" && min(if (is_on_disk(values)) some_cells(values) else values, 0, na.rm = TRUE) < 0) {
+  if (is_on_disk(values)) values <- judged_values(values)
+  if (scale == "counts" && min(values, 0, na.rm = TRUE) < 0) {
     abort(c(
       "{.code scale = \"counts\"} is for counts, but some values are negative.",
       i = "Give a code for a gap as {.code NA}, or state another {.arg scale}."

@@ -3,44 +3,14 @@
 # `compare(study, settings)` on each group's rows, as a list of class `network_comparisons`.
 compare_within <- function(study, titles, settings, compare) {
   labels <- combine_labels(study$columns)
-  rows <- split(seq_along(labels$groups), labels$groups)
-  if (length(rows) == 0L) abort("No sample has a label in {.arg by}.")
   # A p-value must be able to fall far enough to pass among all the groups.
-  settings$permutations <- min(settings$permutations * length(rows), max_permutations)
-  told <- study$notes[!study$notes %in% study$told]
-  report_notes(told)
-  study$told <- c(study$told, told)
-  compare_group <- function(rows, name) {
-    part <- study_rows(study, rows)
-    if (nlevels(part$y) < nlevels(study$y)) {
-      return(NULL)
-    }
-    part$has_subject_cells <- has_subject_cells(study)
-    tell_once <- function(message) {
-      if (conditionMessage(message) %in% said) rlang::cnd_muffle(message)
-      said <<- c(said, conditionMessage(message))
-    }
-    tryCatch(
-      withCallingHandlers(compare(part, settings), regulanet_message = tell_once),
-      regulanet_error_subjects = function(error) NULL
-    )
-  }
-  said <- character()
-  found <- stats::setNames(Map(compare_group, rows, labels$names), labels$names)
-  untested <- names(found)[lengths(found) == 0L]
-  if (length(untested) == length(found)) {
-    abort(c(
-      "No group of {.arg by} has enough subjects to test in every condition.",
-      i = "Each condition needs {min_samples_to_correlate} subjects, or {fewest_cell_subjects} with
-           {fewest_subject_cells} cells each. Merge small groups."
-    ))
-  }
-  if (length(untested) > 0L) warn("Too few subjects or cells to test: {quote_some(untested)}.")
-  found <- found[lengths(found) > 0L]
+  settings$permutations <- min(settings$permutations * length(labels$leads), max_permutations)
+  found <- within_groups(study, labels, function(part) compare(part, settings))
   least <- stats::p.adjust(vapply(found, `[[`, 0, "p_value"), "BH")
   structure(
     Map(raise_q_values, found, least),
-    by = paste(titles, collapse = "_"), untested = untested, class = "network_comparisons"
+    by = paste(titles, collapse = "_"), untested = setdiff(labels$names, names(found)),
+    class = "network_comparisons"
   )
 }
 
@@ -61,10 +31,7 @@ raise_q_values <- function(x, least) {
 #' @export
 tidy.network_comparisons <- function(x, ..., fdr = NULL, theta = NULL, by = "pair") {
   check_dots_empty(...)
-  tables <- lapply(x, tidy, fdr = fdr, theta = theta, by = by)
-  groups <- list(rep(names(x), vapply(tables, nrow, 1L)))
-  columns <- c(stats::setNames(groups, attr(x, "by")), data.table::rbindlist(tables))
-  table <- new_frame(columns, length(groups[[1L]]))
+  table <- stack_groups(lapply(x, tidy, fdr = fdr, theta = theta, by = by), attr(x, "by"))
   frame_rows(table, order(table$q_value))
 }
 

@@ -44,9 +44,7 @@ test_units <- function(units, design, genes, n_first, settings, run, rules = rot
 # The units' `y` and `weights`, and `contrasts`: a column for each direction among the weighted
 # units that the subjects and covariates leave free. The first `rank` are the conditions'.
 unit_model <- function(units, design, scan, threads, rules = rotation_rules) {
-  subject <- kind_numbers(design$subject %||% seq_along(design$y))
-  pairing <- class_indicators(subject * (subject %in% repeated_in(subject)))
-  known <- cbind(pairing, covariate_design(design))
+  known <- cbind(pairing_terms(design$subject %||% seq_along(design$y)), covariate_design(design))
   conditions <- class_indicators(design$y)
   sampling <- 1 / pmax(vapply(units, `[[`, 0, "df") - 2, 1)
   weights <- 1 / (sampling + subject_variance(units, known, conditions, sampling, scan))
@@ -54,10 +52,7 @@ unit_model <- function(units, design, scan, threads, rules = rotation_rules) {
   n_known <- sum(decomposition$pivot[seq_len(decomposition$rank)] <= ncol(known))
   rank <- decomposition$rank - n_known
   if (rank < nlevels(design$y) - 1L || length(units) - decomposition$rank < 2L) {
-    abort(class = "regulanet_error_subjects", c(
-      "There are too few subjects to test, beside what they differ in.",
-      i = "Give fewer columns in {.arg adjust}, or only conditions that the same subjects have."
-    ))
+    abort_too_few_beside_terms()
   }
   contrasts <- qr.Q(decomposition, complete = TRUE)[, -seq_len(n_known), drop = FALSE]
   list(y = design$y, weights = weights, contrasts = contrasts * sqrt(weights), rank = rank)

@@ -65,6 +65,19 @@ check_enough_subjects <- function(sizes) {
   }
 }
 
+abort_too_few_beside_terms <- function() {
+  abort(class = "regulanet_error_subjects", c(
+    "There are too few subjects to test, beside what they differ in.",
+    i = "Give fewer columns in {.arg adjust}, or only conditions that the same subjects have."
+  ))
+}
+
+# For units of these subjects: a column for each subject that has several, and one for all others.
+pairing_terms <- function(subject) {
+  subject <- match(subject, unique(subject))
+  class_indicators(subject * (subject %in% repeated_in(subject)))
+}
+
 # Donors may differ in their genes' links without differing in their levels, so a comparison of
 # their cells needs no evidence to count them.
 names_donors <- function(study, grouping) {
@@ -134,26 +147,4 @@ drop_empty_cells <- function(study, is_empty) {
   }
   note <- note_samples("Left out, as they hold no value", rownames(study$values)[is_empty])
   add_notes(study_rows(study, which(!is_empty)), note)
-}
-
-# An argument `by` as a list of what sample_values() takes, each of which is called "by".
-by_columns <- function(by) {
-  are_titles <- is.character(by) && is.null(dim(by)) && anyDuplicated(by) == 0L
-  columns <- if (are_titles) as.list(by) else if (is.list(by)) as.list(by) else list(by)
-  titles <- if (are_titles) by else names(columns) %||% make.unique(rep("by", length(columns)))
-  if (length(by) > 0L) {
-    structure(columns, names = rep("by", length(columns)), titles = titles)
-  }
-}
-
-# The combinations of some columns of labels that occur, in their order: each row's as `groups`, NA
-# if it lacks a label; a row of each as `leads`; and their `names`.
-combine_labels <- function(columns) {
-  columns <- lapply(columns, as_labels)
-  groups <- data.table::frankv(unname(lapply(columns, as.integer)), ties.method = "dense")
-  groups[Reduce(`|`, lapply(columns, is.na))] <- NA
-  groups <- match(groups, sort(unique(groups)))
-  leads <- match(seq_len(max(groups, 0L, na.rm = TRUE)), groups)
-  labels <- lapply(unname(columns), function(column) as.character(column[leads]))
-  list(groups = groups, leads = leads, names = make.unique(do.call(paste, c(labels, sep = "_"))))
 }
