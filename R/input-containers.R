@@ -46,7 +46,7 @@ as_table <- function(x, assay = NULL, reserved = NULL, features = NULL, name = "
   table <- if (is.data.frame(x) || inherits(x, "DataFrame")) {
     table_from_frame(plain_frame(x), reserved, features)
   } else {
-    table_from_matrix(x, NULL, NULL, features, name, sparse)
+    table_from_matrix(x, NULL, NULL, features, name, sparse, has_cells_in_columns(x))
   }
   if (is.null(features)) check_samples_in_rows(table$values, name)
   table

@@ -14,6 +14,15 @@ is_on_disk <- function(x) {
   isS4(x) && inherits(x, "DelayedArray")
 }
 
+# HDF5Array shows a 10x or AnnData file with a column a cell, until the user turns it.
+has_cells_in_columns <- function(x) {
+  if (!is_on_disk(x) || length(dim(x)) != 2L || DelayedArray::nseed(x) != 1L) {
+    return(FALSE)
+  }
+  inherits(DelayedArray::seed(x), c("TENxMatrixSeed", "H5ADMatrixSeed")) &&
+    !identical(attr(DelayedArray::netSubsetAndAperm(x), "dimmap"), 2:1)
+}
+
 judged_rows <- function(n) {
   if (n <= n_judged_cells) {
     return(seq_len(n))

@@ -103,7 +103,8 @@ read_hdf5_cells <- function(seed, rows, side) {
   }
   # A file that lies gene by gene must be read through for any cell.
   places <- replace(integer(dim(seed)[[side]]), rows, seq_along(rows))
-  Matrix::t(read_slices(seed, seq_len(n_genes), length(rows), places))
+  by_gene <- read_slices(seed, seq_len(n_genes), length(rows), places)
+  Matrix::t(by_gene)
 }
 
 # A dgCMatrix with a row for each of the rising `slices` of the compressed dimension. `places` has
@@ -128,7 +129,9 @@ read_slices <- function(seed, slices, n_columns, places = NULL) {
     start <- from[[own[[1L]]]]
     n <- from[[last]] + widths[[last]] - start
     if (min(widths[own]) < 0L) abort(damaged_hdf5)
-    if (read("indptr", slices[[last]] + 1, 1, bit64conversion = "double") != start + n - 1) {
+    at <- slices[own] - slices[[own[[1L]]]] + 1L
+    ends <- read("indptr", slices[[own[[1L]]]] + 1, max(at), bit64conversion = "double")[at]
+    if (any(ends != from[own] + widths[own] - 1)) {
       abort("{.path {seed@filepath}} has changed since it was opened. Read it again.")
     }
     piece <- list(

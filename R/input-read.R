@@ -28,6 +28,8 @@
 #' | `"star"` | STAR's or the GDC's counts | `"unstranded"`, `"forward"`, `"reverse"`; GDC `"tpm"` |
 #' | `"tximport"` | salmon, kallisto, RSEM | `"counts"`, `"tpm"`, `"length_scaled"` |
 #' | `"10x"` | Cell Ranger's folder; stays sparse | `"Gene Expression"`, or another type |
+#' | `"10x_h5"` | Cell Ranger's `.h5` | The same; before version 3, a genome |
+#' | `"h5ad"` | AnnData | The counts; `"X"`, `"raw"`, or a layer's name |
 #' | `"illumina"` | GenomeStudio; signals beside detection p-values | `"signal"`, `"beta"` |
 #' | `"gct"` | GCT 1.2 and 1.3, with a CLS file | |
 #' | `"geo"` | Series matrix, DataSet SOFT | |
@@ -78,6 +80,19 @@
 #' them, and without leading zeros. The samples then take the sheet's names, and the sample column
 #' `name_in_file` keeps the old ones. TCGA barcodes match as far as the shorter goes, and stay as
 #' they are, so a sheet of patients serves their aliquots.
+#'
+#' @section Single cells:
+#' HDF5 files need rhdf5 and HDF5Array. One with over 5,000 cells and 5,000,000 values that are not
+#' zero stays on disk: `values` is then a `DelayedArray`, which [infer_network()],
+#' [regulator_activity()], [compare_networks()] and [pseudobulk()] read in blocks. Other functions
+#' load what they are given, so take a part first, as in `x[x$samples$type == "NK", ]`.
+#'
+#' Of an AnnData file's matrices, the first that holds whole numbers is taken: a layer with a name
+#' such as `counts`, then `X`, then `raw`. The message says which. A sparse matrix that lies gene by
+#' gene (`csc_matrix`) must be read through for every block, so save a large one by row.
+#'
+#' A Seurat object needs no reading: give it as `x`. Its RNA counts are taken, with split layers
+#' joined, and `assay` may name others, such as `"ADT"`, `"data"` or `"SCT/data"`.
 #'
 #' @section Limits:
 #' A table may hold 1,000,000,000 values; zeros of a sparse one do not count. A text file may have

@@ -2,7 +2,7 @@
 # these are worked out only when a format asks for them:
 #   file    the user's path
 #   path    the file to read: for text, unpacked and in UTF-8
-#   kind    "text", "workbook" or "parquet"
+#   kind    "text", "workbook", "parquet" or "hdf5"
 #   top     the first lines of text; else none
 #   body    function that gives the columns below the header (see read_grid())
 #   head    list with `cells`, the first rows as a character matrix, and `line`, where each starts
@@ -17,6 +17,9 @@ with_source <- function(file, options, read) {
     return(with_workbook(file, options, read))
   }
   if (!is.null(options$sheet)) abort("{.arg sheet} applies only to a workbook.")
+  if (begins_with(start, "%89HDF")) {
+    return(read(hdf5_source(file)))
+  }
   if (begins_with(start, "PAR1")) {
     return(read(parquet_source(file)))
   }

@@ -2,7 +2,7 @@
 
 # A pattern for the bytes that each starts with, in which \x7f stands for a zero, and what to do.
 unsupported_files <- rbind(
-  c("\\x89HDF", "an HDF5 file (such as .h5, .h5ad or .loom)", "load"),
+  c("\\x89HDF", "a compressed HDF5 file (such as .h5ad.gz)", "unpack"),
   c("X\n", "an R object saved by saveRDS()", "load"),
   c("RDX[23]\n", "an R workspace saved by save()", "load"),
   c("ARROW1", "an Arrow or Feather file", "export"),

@@ -148,15 +148,25 @@ standardise_cells <- function(values, is_regulator, design, strata, run) {
   scale <- found$scale[kept]
   n_filled <- found$n_filled[kept]
   sizes <- tabulate(basis$strata)
+  mean <- colSums(fitted[seq_along(sizes), , drop = FALSE] * sqrt(sizes)) / n
+  sd <- 1 / (scale * sqrt(n - 1))
+  inflation <- found$inflation[kept]
+  if ("depth" %in% colnames(design)) inflation <- inflation * shared_total(mean, sd, n)
   list(
     columns = all$columns[kept], n_regulators = length(regulators), cells = cells, fitted = fitted,
     scale = scale, correlations = new_products(NULL, correlations, seq_along(regulators)),
     components = components[, kept, drop = FALSE], basis = basis, n_terms = basis$rank,
     tie_correction = zero_tie_correction(n, n_filled), skewness = sqrt(n / n_filled - 1),
-    inflation = found$inflation[kept],
-    mean = colSums(fitted[seq_along(sizes), , drop = FALSE] * sqrt(sizes)) / n,
-    sd = 1 / (scale * sqrt(n - 1))
+    inflation = inflation, mean = mean, sd = sd
   )
+}
+
+# A cell's depth is the sum of its own counts. Given that, two unrelated genes that make the shares
+# a and b of its variance have a correlation near -sqrt(a * b), however many the cells. As in
+# unequal_spread(), the square of a pair's z grows by at most the geometric mean of these numbers.
+shared_total <- function(mean, sd, n) {
+  variance <- (2^(mean - max(mean, 0)) * sd)^2
+  1 + n * (variance / sum(variance))^2
 }
 
 # The standard deviation of normal scores in which all but `n_filled` values tie at the bottom.

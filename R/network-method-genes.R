@@ -12,7 +12,7 @@
 #   mean, sd        of the values, on a log scale
 #   df              the dimension in which the scores lie
 #   n_terms         the dimension of the basis
-#   inflation       NULL without `strata`, or see unequal_spread()
+#   inflation       NULL, or see unequal_spread() and shared_total()
 #   has_depth       whether the design holds the samples' depth
 #   n_pairs         the pairs to test, as a double
 # Each of the `strata`, such as a donor's cells, has its own means and its own slopes on depth.
@@ -24,7 +24,6 @@ standardise_genes <- function(values, is_regulator, design, threads, may_be_spar
     basis <- design_basis(cbind(design, strata_terms(strata, design)), nrow(values))
     standardise_samples(as.matrix(values), is_regulator, basis, threads, strata)
   }
-  if (is.null(strata)) genes$inflation <- NULL
   c(genes, list(
     values = values, df = nrow(values) - genes$n_terms, has_depth = "depth" %in% colnames(design),
     n_pairs = count_pairs(length(genes$columns), genes$n_regulators)

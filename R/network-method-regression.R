@@ -69,6 +69,7 @@
 #' cells count 0.9 times, or half under `normalise = "none"`. Where most values are zero and the
 #' counts are lost, the number of genes seen in a sample stands for its depth. With cells of several
 #' subjects, a gene's degrees of freedom are lowered as far as its variance differs between them.
+#' Among single cells, so are those of a gene that makes much of a cell's total count.
 #'
 #' @section Direct edges:
 #' A pair is direct if it is associated at a false discovery rate of 0.05, and its two directions'
