@@ -83,7 +83,7 @@ cell_comparison_design <- function(study) {
   kind <- factor(combine_labels(c(list(rep(1L, n)), lapply(kinds, kind_numbers)))$groups)
   rows <- matched_rows(kind, study$y)
   units <- units[rows] %||% cut_into_batches(study$y[rows], kind[rows])
-  fewest <- fewest_subject_cells
+  fewest <- fewest_tested_cells
   is_small <- tabulate(units, max(units, 1L))[units] < fewest
   small <- unique(paste(study$subject[rows[is_small]], "in", study$y[rows[is_small]]))
   notes <- c(

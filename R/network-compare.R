@@ -31,8 +31,8 @@
 #' @section Single cells:
 #' Where a `subject` typically has 20 rows or more in a condition, those are cells. The networks use
 #' every cell, and the test counts subjects: each gives one correlation a pair, and those are
-#' compared. Each condition needs 3 subjects, and a subject may be in several. `subject = FALSE`
-#' counts the cells, and the result then holds for these donors only.
+#' compared. Each condition needs 3 subjects of 10 cells, and a subject may be in several.
+#' `subject = FALSE` counts the cells, and the result then holds for these donors only.
 #'
 #' Two genes that mark one type of cell are correlated wherever types are mixed, so another mix
 #' would pass for rewiring. The conditions are therefore compared within types, and cells are left

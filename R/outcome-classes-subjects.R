@@ -44,3 +44,17 @@ last_term_test <- function(values, terms) {
   statistic <- replace(unname(statistic), is_constant, 0)
   list(statistic = statistic, p_value = 2 * stats::pt(-abs(statistic), df))
 }
+
+# A test by ranks is no surer than the number of ways to relabel the subjects allows.
+note_few_orders <- function(study) {
+  counts <- subject_class_counts(study$y, subject_codes(study$y, study$subject)) > 0L
+  spans <- rowSums(counts) > 1L
+  within <- colSums(counts[!spans, , drop = FALSE])
+  n_orders <- sum(lfactorial(rowSums(counts)), lfactorial(sum(within)), -lfactorial(within))
+  least <- exp(-n_orders) * if (diff(range(within)) == 0) 2 else 1
+  if (least > 0.05) {
+    report_notes(sprintf(
+      "There are too few subjects for a test by ranks, whose p-value cannot fall below %.2g.", least
+    ))
+  }
+}

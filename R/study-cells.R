@@ -6,6 +6,8 @@ min_cells <- 1000
 fewest_subject_cells <- 20L
 # Fewer subjects of a condition cannot show how subjects vary.
 fewest_cell_subjects <- 3L
+# Fewer cells of a subject give no correlation to speak of.
+fewest_tested_cells <- 10L
 
 has_many_cells <- function(values) {
   isS4(values) && nrow(values) >= min_cells
@@ -57,7 +59,7 @@ check_enough_subjects <- function(sizes) {
   if (min(sizes) < fewest_cell_subjects) {
     abort(class = "regulanet_error_subjects", c(
       "There are too few subjects to test: each condition needs at least {fewest_cell_subjects},
-       with {fewest_subject_cells} cells each.",
+       with {fewest_tested_cells} cells each.",
       x = "{quote_some(names(which.min(sizes)))} has {min(sizes)}.",
       i = "{.code subject = FALSE} takes the cells as independent, so that the result holds for
            these subjects only."

@@ -56,7 +56,7 @@ may hold 200,000,000 values.
 }
 \examples{
 cells <- read_expression(system.file("extdata", "blood_cells.csv.gz", package = "regulanet"))
-sums <- pseudobulk(cells, subject = rep(c("Ann", "Bo", "Cy"), 150), by = "type")
+sums <- pseudobulk(cells, subject = rep(c("D1", "D2", "D3"), 150), by = "type")
 sums$samples
 sums$values[1:3, 1:5]
 }

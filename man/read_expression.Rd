@@ -118,6 +118,8 @@ message names all that was changed or set aside, and the result keeps it as \cod
    \code{"star"} \tab STAR's or the GDC's counts \tab \code{"unstranded"}, \code{"forward"}, \code{"reverse"}; GDC \code{"tpm"} \cr
    \code{"tximport"} \tab salmon, kallisto, RSEM \tab \code{"counts"}, \code{"tpm"}, \code{"length_scaled"} \cr
    \code{"10x"} \tab Cell Ranger's folder; stays sparse \tab \code{"Gene Expression"}, or another type \cr
+   \code{"10x_h5"} \tab Cell Ranger's \code{.h5} \tab The same; before version 3, a genome \cr
+   \code{"h5ad"} \tab AnnData \tab The counts; \code{"X"}, \code{"raw"}, or a layer's name \cr
    \code{"illumina"} \tab GenomeStudio; signals beside detection p-values \tab \code{"signal"}, \code{"beta"} \cr
    \code{"gct"} \tab GCT 1.2 and 1.3, with a CLS file \tab  \cr
    \code{"geo"} \tab Series matrix, DataSet SOFT \tab  \cr
@@ -176,6 +178,21 @@ also match without folders and extensions (\verb{D:\\raw\\S1.raw} and \code{S1})
 them, and without leading zeros. The samples then take the sheet's names, and the sample column
 \code{name_in_file} keeps the old ones. TCGA barcodes match as far as the shorter goes, and stay as
 they are, so a sheet of patients serves their aliquots.
+}
+
+\section{Single cells}{
+
+HDF5 files need rhdf5 and HDF5Array. One with over 5,000 cells and 5,000,000 values that are not
+zero stays on disk: \code{values} is then a \code{DelayedArray}, which \code{\link[=infer_network]{infer_network()}},
+\code{\link[=regulator_activity]{regulator_activity()}}, \code{\link[=compare_networks]{compare_networks()}} and \code{\link[=pseudobulk]{pseudobulk()}} read in blocks. Other functions
+load what they are given, so take a part first, as in \code{x[x$samples$type == "NK", ]}.
+
+Of an AnnData file's matrices, the first that holds whole numbers is taken: a layer with a name
+such as \code{counts}, then \code{X}, then \code{raw}. The message says which. A sparse matrix that lies gene by
+gene (\code{csc_matrix}) must be read through for every block, so save a large one by row.
+
+A Seurat object needs no reading: give it as \code{x}. Its RNA counts are taken, with split layers
+joined, and \code{assay} may name others, such as \code{"ADT"}, \code{"data"} or \code{"SCT/data"}.
 }
 
 \section{Limits}{

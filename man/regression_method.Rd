@@ -84,6 +84,7 @@ in all genes at once, for rows that are nearly alike, and for autocorrelation in
 cells count 0.9 times, or half under \code{normalise = "none"}. Where most values are zero and the
 counts are lost, the number of genes seen in a sample stands for its depth. With cells of several
 subjects, a gene's degrees of freedom are lowered as far as its variance differs between them.
+Among single cells, so are those of a gene that makes much of a cell's total count.
 }
 
 \section{Direct edges}{

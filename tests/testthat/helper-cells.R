@@ -68,8 +68,12 @@ h5ad_matrix <- function(x, layout = "csr") {
 
 h5ad_frame <- function(index, ...) {
   frame <- structure(list(`_index` = index, ...), `_index` = "_index")
-  if (...length() > 0L) attr(frame, "column-order") <- names(list(...))
+  if (...length() > 0L) frame <- with_order(frame, names(list(...)))
   frame
+}
+
+with_order <- function(frame, titles) {
+  structure(frame, `column-order` = titles)
 }
 
 h5ad_file <- function(x, layout = "csr", ..., env = parent.frame()) {

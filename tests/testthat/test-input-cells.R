@@ -1,5 +1,5 @@
 few_counts <- function() {
-  matrix(c(0, 3, 1, 0, 0, 0, 2, 0, 7, 0, 1, 300), 3, dimnames = list(c("x", "y", "z"), LETTERS[1:4]))
+  rbind(x = c(A = 0, B = 0, C = 2, D = 0), y = c(3, 0, 0, 1), z = c(1, 0, 7, 300))
 }
 
 test_that("AnnData is read by row, by column and dense", {
@@ -15,7 +15,7 @@ test_that("the counts are taken where the file has them, and named", {
   skip_without_hdf5()
   counts <- few_counts()
   logs <- log1p(counts)
-  layered <- h5ad_file(logs, layers = list(a = h5ad_matrix(2 * counts), counts = h5ad_matrix(counts)))
+  layered <- h5ad_file(logs, layers = lapply(list(a = 2 * counts, counts = counts), h5ad_matrix))
   expect_identical(as.matrix(quiet_read(layered)), counts)
   expect_match(quiet_read(layered)$notes, "\"layers/counts\", which holds counts")
   expect_identical(as.matrix(quiet_read(layered, intensity = "X")), logs)
@@ -36,7 +36,7 @@ test_that("categorical and nullable columns keep their labels and their gaps", {
     age = masked(c(40L, 0L, 61L)), site = masked(c("a", "", "NA")), early = c(1L, 0L, 1L),
     `__categories` = list(early = c("no", "yes"))
   )
-  attr(obs, "column-order") <- c("donor", "age", "site", "early")
+  obs <- with_order(obs, c("donor", "age", "site", "early"))
   expect_identical(quiet_read(h5ad_file(few_counts(), obs = obs))$samples, data.frame(
     donor = factor(c("01", NA, "07"), c("07", "01", "unused")), age = c(40L, NA, 61L),
     site = c("a", NA, "NA"), early = factor(c("yes", "no", "yes")), row.names = c("x", "y", "z")

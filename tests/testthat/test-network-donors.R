@@ -155,7 +155,7 @@ test_that("`by` compares within each type, and says which could not be tested", 
   withr::local_seed(10)
   in_b_cells <- function(cells) gains_link(cells) * (cells$type == "B")
   cells <- donor_cells(8, 400, links = in_b_cells, level = 0.5)
-  cells$samples$type[seq(1, 3200, by = 50)] <- "rare"
+  cells$samples$type[seq(1, 3200, by = 100)] <- "rare"
   expect_warning(changes <- quiet_comparison(cells, "condition", "donor", by = "type"), "\"rare\"")
   expect_identical(lapply(changes, changed_pairs), list(B = "g1 g2", T = character()))
   table <- as.data.frame(changes)
