@@ -46,7 +46,8 @@ find_corner <- function(cells) {
 # its end. A header with one field to spare is put where more of its headings fit their columns. If
 # that leaves numbers without a heading, or neither place is better, the head `is_askew`.
 align_header <- function(head, options) {
-  head$cells[rowSums(array(!is_rule(head$cells), dim(head$cells))) == 0L, ] <- ""
+  ruled <- Filter(function(row) all(is_rule(head$cells[row, ])), which(is_rule(head$cells[, 1L])))
+  head$cells[ruled, ] <- ""
   width <- ncol(head$cells)
   row <- match(TRUE, rowSums(head$cells != "") > max(width / 2, 1L), nomatch = 1L)
   blank <- which(head$cells[row, ] == "")
@@ -86,7 +87,7 @@ lacks_header <- function(source, options) {
   }
   name <- source$titles[[1L]]
   shown <- utils::head(seq_along(source$titles), 200L)
-  below <- source$head$cells[-seq_len(source$header_row), shown, drop = FALSE]
+  below <- utils::head(source$head$cells[-seq_len(source$header_row), shown, drop = FALSE], 20L)
   is_numeric <- colSums(numerals_in(below)) > 0L & shown > 1L
   cells <- source$titles[shown][is_numeric & nzchar(source$titles[shown])]
   # A blank corner is a heading only above names.
