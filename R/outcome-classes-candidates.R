@@ -4,7 +4,8 @@
 # pool_markers(), or NULL where the candidates are given.
 #
 # For a classifier with a selector, `moments` are those of the wider pool that the candidates were
-# picked from, and `in_pool` is each one's place there.
+# picked from, and `in_pool` is each one's place there. Where the evidence is sparse, only the first
+# `n_earned` are in for their level by right.
 choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   y <- study$y[rows]
   screened <- is.numeric(recipe$candidates)
@@ -14,13 +15,22 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
     rewired_candidates(values, study, rows, recipe$rewiring, threads)
   }
   pool <- unique(c(included, ranked, pairs, pooled$spread))
+  selector <- selector_of(recipe$model)
+  selects <- !is.null(selector) && (screened || is.numeric(recipe$size))
+  if (selects) {
+    pool <- without_repeats(pool, values, rows, study$genes, length(included))
+    pairs <- matrix(pairs[, pairs[1L, ] %in% pool & pairs[2L, ] %in% pool] %||% integer(), 2L)
+    pooled$spread <- intersect(pooled$spread, pool)
+  }
   check_enough_candidates(length(pool), recipe$model)
   n_wanted <- if (screened) min(recipe$candidates, recipe$most_picked) else length(ranked)
   picked <- seq_len(min(length(included) + n_wanted, length(pool)))
-  moments <- NULL
-  selector <- selector_of(recipe$model)
-  if (!is.null(selector) && (screened || is.numeric(recipe$size))) {
+  moments <- evidence <- NULL
+  if (selects) {
     moments <- selector$moments(values[rows, pool, drop = FALSE], y)
+    # One marker whose spread differs is too often false to go by.
+    has_finding <- length(pairs) > 0L || length(pooled$spread) > 1L
+    evidence <- class_evidence(moments, study, rows, recipe, ncol(values), has_finding)
     if (!is.null(study[["cohort"]])) {
       moments <- discount_inconsistent(moments, y, study$cohort[rows])
     }
@@ -33,8 +43,20 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   reason[column %in% included] <- "included"
   list(
     column = column, reason = reason, partner = as.integer(pairs[2:1, ])[match(column, pairs)],
-    moments = moments, in_pool = match(column, pool)
+    moments = moments, in_pool = match(column, pool),
+    n_earned = if (isTRUE(evidence$is_sparse)) {
+      count_earned(evidence, utils::head(picked, max(recipe$size)), length(included))
+    }
   )
+}
+
+class_evidence <- function(moments, study, rows, recipe, n_features, has_finding) {
+  if (has_sizes_to_choose(recipe)) {
+    rows <- rows[order(study$y[rows])]
+    y <- study$y[rows]
+    activations <- t(matrix(moments$mean, ncol = nlevels(y)))[y, , drop = FALSE] + moments$residual
+    weigh_evidence(activations, class_indicators(y), evidence_units(study, rows), n_features, has_finding)
+  }
 }
 
 # Screens `rows`, and then `rows` without each of the positions in `inner_tests`, from one ranking.

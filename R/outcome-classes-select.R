@@ -119,7 +119,7 @@ gather_candidates <- function(study, rows, recipe, threads, prepared = NULL, inn
     prepared = values, values = values[, candidates$column, drop = FALSE],
     reason = candidates$reason, partner = colnames(values)[candidates$partner],
     size = if (is.numeric(recipe$size)) unique(pmin(recipe$size, length(candidates$column))),
-    moments = candidates$moments, in_pool = candidates$in_pool,
+    moments = candidates$moments, in_pool = candidates$in_pool, n_earned = candidates$n_earned,
     inner_pools = if (length(pools) > 1L) pools[-1L]
   )
 }
@@ -147,7 +147,9 @@ rank_panels <- function(selection, recipe) {
     n_levels <- vapply(panels, function(panel) sum(selection$reason[panel] == "level"), 0L)
     closeness <- closeness + n_levels * distance_by_luck(selection$y, ncol(selection$prepared))
   }
-  ranking <- order(!lengths(panels) %in% selection$size, closeness, lengths(panels))
+  is_unearned <- selection$reason == "level" & seq_along(partner) > (selection$n_earned %||% Inf)
+  n_unearned <- vapply(panels, function(panel) sum(is_unearned[panel]), 0L)
+  ranking <- order(!lengths(panels) %in% selection$size, n_unearned, closeness, lengths(panels))
   list(panels = panels[ranking], beta = rep(model$beta, length(panels)))
 }
 

@@ -7,6 +7,7 @@ most_fitted_markers <- 2000L
 # Panels are counted in doubles, which must stay exact.
 max_panels <- 1e15
 
+usual_panel_size <- 6L
 # The best markers by level, among which candidates are picked for what they add to each other.
 pool_size <- 200L
 # The most variable markers, among which rewired pairs are sought.
@@ -15,6 +16,11 @@ rewiring_markers <- 2000L
 max_rewired_pairs <- 3L
 max_spread_markers <- 6L
 screen_fdr <- 0.05
+# Where the evidence is sparse, about this many markers of noise may pass for adding to the panel.
+# Leaving out a true marker costs more than taking a false one.
+chance_additions <- 0.25
+# Assays of one gene are repeats if their ranks correlate by more than this.
+repeat_correlation <- 0.7
 # The panels of each size that a search hands on.
 shortlist_length <- 100L
 alternatives_searched <- 500L

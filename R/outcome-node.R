@@ -69,8 +69,12 @@ gather_for_node <- function(study, rows, recipe, threads, prepared, inner_tests 
   }
   included <- columns_named(values, recipe$include)
   pool <- unique(c(included, pools[[1L]]))
-  moments <- node_moments(values, study, rows, pool, node, threads)
   is_screened <- is.numeric(recipe$candidates)
+  if (is_screened || is.numeric(recipe$size)) {
+    pool <- without_repeats(pool, values, rows, study$genes, length(included))
+  }
+  n_features <- if (is_screened) ncol(values) else length(pool)
+  moments <- node_moments(values, study, rows, pool, node, n_features, threads)
   n_wanted <- if (is_screened) min(recipe$candidates, recipe$most_picked) else length(pool)
   taken <- forward_to_node(moments, length(included), length(included) + n_wanted)
   reason <- rep(if (is_screened) "level" else "given", length(taken))
@@ -81,6 +85,9 @@ gather_for_node <- function(study, rows, recipe, threads, prepared, inner_tests 
     partner = rep(NA_character_, length(taken)), moments = take_moments(moments, taken),
     size = if (is.numeric(recipe$size)) unique(pmin(recipe$size, length(taken))),
     response = study$response[rows, , drop = FALSE], clinical = clinical,
+    n_earned = if (has_sizes_to_choose(recipe) && moments$evidence$is_sparse) {
+      count_earned(moments$evidence, utils::head(taken, max(recipe$size)), length(included))
+    },
     inner_pools = if (length(pools) > 1L) pools[-1L]
   )
 }
@@ -114,8 +121,8 @@ pool_for_node <- function(values, study, rows, node, n_candidates, inner_tests, 
 }
 
 # The `scaling`, `mean` and `sd` of the columns `pool`; their correlations `among` each other and
-# `with_node`; the `target`, which is the last after smoothing; and the `ridge`.
-node_moments <- function(values, study, rows, pool, node, threads) {
+# `with_node`; the `target`, which is the last after smoothing; the `ridge`; and the `evidence`.
+node_moments <- function(values, study, rows, pool, node, n_features, threads) {
   moments <- .Call(ffi_standardise_markers, values, rows, pool, engine(threads))
   n_subjects <- count_subjects(study$subject, rows)
   among <- .Call(ffi_gram, moments$standard, FALSE, engine(threads)) / length(rows)
@@ -127,10 +134,12 @@ node_moments <- function(values, study, rows, pool, node, threads) {
     target <- target *
       consistent_shares(outer(node, with_node), moments$standard, site, unexplained)
   }
-  smoothing <- outcome_of(study)$smoothing * length(pool) / n_subjects
+  evidence <- weigh_evidence(moments$standard, cbind(node), evidence_units(study, rows), n_features)
+  # Markers that look like noise have no strength to lend.
+  smoothing <- outcome_of(study)$smoothing * length(pool) / n_subjects * !evidence$is_sparse
   if (smoothing > 0) target <- target - smoothing * ridge_solve(among, smoothing, target, threads)
   c(moments[c("scaling", "mean", "sd")], list(
-    among = among, with_node = with_node, target = target,
+    among = among, with_node = with_node, target = target, evidence = evidence,
     ridge = min(full_ridge_subjects / n_subjects, 1)
   ))
 }
@@ -156,12 +165,14 @@ take_moments <- function(moments, columns) {
   ))
 }
 
-# The shortlist has the first candidates of each size, the largest first. An ensemble needs more.
+# The shortlist has the first candidates of each size, the fit's own first. An ensemble needs more.
 choose_node_panels <- function(selection, recipe, run) {
   if (!is.numeric(recipe$size)) {
     return(c(selection, list(panels = list(fit_node(selection)))))
   }
   sizes <- rev(unique(pmin(compared_sizes(recipe), length(selection$reason))))
+  own <- c(selection$size[selection$size >= (selection$n_earned %||% Inf)], max(sizes))[[1L]]
+  sizes <- union(own, sizes)
   panels <- lapply(sizes, seq_len)
   if (recipe$ensemble > 1L) {
     found <- grow_node_panels(selection, max(sizes), recipe$ensemble)

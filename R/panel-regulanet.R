@@ -84,7 +84,7 @@
 #' fit
 #' predict(fit, simulate_classes(n = c(2, 2)), type = "prob")
 #' @export
-regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", include = NULL,
+regulanet <- function(x, y, size = NULL, candidates = 20, method = "shrunk", include = NULL,
                       ensemble = 1, folds = 5, repeats = 2, subject = NULL, ...,
                       outcome = "auto", beta = NULL, bias = FALSE, prior = NULL, positive = NULL,
                       clinical = NULL, cohort = NULL, rewiring = NULL, normalise = "auto",
@@ -119,6 +119,7 @@ regulanet <- function(x, y, size = 2:6, candidates = 20, method = "shrunk", incl
   check_cohorts(study)
   outcome_of(study)$check_arguments(mget(c("method", "beta", "prior", "positive", "rewiring")))
   rewiring <- rewiring %||% if (has_selector(model)) rewiring_markers else FALSE
+  size <- size %||% smallest_panel(model):usual_panel_size
   recipe <- new_recipe(study, model, size, candidates, include, ensemble, rewiring, prior, positive)
   fit_and_estimate(study, recipe, folds, repeats, run)
 }

@@ -1,0 +1,70 @@
+# Only markers that earn their place. ?panel_selection has the rule.
+
+# One protein that several assays measure takes one place: of the `pool`, best first, each column
+# goes if a better one has its gene and its values. The first `n_kept` stay.
+without_repeats <- function(pool, values, rows, genes, n_kept) {
+  gene <- genes[match(colnames(values)[pool], names(genes))]
+  is_repeat <- logical(length(pool))
+  for (k in which(duplicated(gene, incomparables = NA) & seq_along(gene) > n_kept)) {
+    own <- which(gene == gene[[k]] & seq_along(gene) <= k & !is_repeat)
+    ranks <- unit_columns(centre_columns(apply(values[rows, pool[own]], 2L, rank)))
+    agreement <- crossprod(ranks[, -length(own)], ranks[, length(own)])
+    is_repeat[[k]] <- any(agreement > repeat_correlation, na.rm = TRUE)
+  }
+  pool[!is_repeat]
+}
+
+# What is known of a pool of markers: their `values`, and `terms` that span the outcome, both centred
+# and with one row for each `unit`; and whether each marker `is_clear` among `n_features`.
+# The evidence `is_sparse` if some are, or `has_finding`, and the others together look like noise.
+weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE) {
+  if (anyDuplicated(unit) > 0L) {
+    values <- means_by_class(values, unit)
+    terms <- terms[match(sort(unique(unit)), unit), , drop = FALSE]
+  }
+  terms <- design_basis(terms, nrow(terms))[, -1L, drop = FALSE]
+  squares <- colSums(values^2) - colSums(values)^2 / nrow(values)
+  share <- colSums(crossprod(terms, values)^2) / pmax(squares, 1e-12)
+  df <- c(ncol(terms), nrow(terms) - 1L - ncol(terms))
+  passes <- function(level) {
+    min(df) > 0L & share > stats::qbeta(level, df[[1L]] / 2, df[[2L]] / 2, lower.tail = FALSE)
+  }
+  is_clear <- passes(screen_fdr / n_features)
+  # The pool must hold all that pass by chance.
+  level <- min(screen_fdr, pool_size / 4 / n_features)
+  by_chance <- stats::qbinom(1 - screen_fdr, n_features - sum(is_clear), level)
+  list(
+    values = values, terms = terms, is_clear = is_clear, n_features = n_features,
+    is_sparse = (any(is_clear) || has_finding) && sum(passes(level) & !is_clear) <= by_chance
+  )
+}
+
+# How many of the markers on the `path` earn their place: up to the first that neither is clear nor
+# adds to those before it beyond chance. The first `n_included` need not.
+count_earned <- function(evidence, path, n_included) {
+  for (k in setdiff(seq_along(path), seq_len(n_included))) {
+    if (evidence$is_clear[[path[[k]]]]) next
+    before <- cbind(1, evidence$values[, path[seq_len(k - 1L)], drop = FALSE])
+    fits <- lapply(list(before, cbind(before, evidence$terms)), stats::.lm.fit, evidence$values[, path[[k]]])
+    squares <- vapply(fits, function(fit) sum(fit$residuals^2), 0)
+    df <- c(fits[[2L]]$rank - fits[[1L]]$rank, nrow(before) - fits[[2L]]$rank)
+    p_value <- stats::pbeta(squares[[2L]] / squares[[1L]], df[[2L]] / 2, df[[1L]] / 2)
+    if (!isTRUE(min(df) > 0L && p_value < chance_additions / evidence$n_features)) {
+      return(k - 1L)
+    }
+  }
+  length(path)
+}
+
+# A subject's samples of one outcome are one piece of evidence.
+evidence_units <- function(study, rows) {
+  if (is.null(study$subject)) {
+    return(seq_along(rows))
+  }
+  as.double(study$subject[rows]) + nlevels(study$subject) * as.double(outcome_labels(study)[rows])
+}
+
+# The evidence can only choose where there are several sizes.
+has_sizes_to_choose <- function(recipe) {
+  is.numeric(recipe$size) && length(recipe$size) > 1L && !chooses_by_search(recipe)
+}
