@@ -56,7 +56,7 @@ choice_columns <- c("reason", "partner", "frequency")
 # them may be absent.
 use_fields <- c(
   "positive", "assay", "genes_of", "training", "threshold", "outcome", "outcome_name",
-  "outcome_levels", "link"
+  "outcome_levels", "link", "is_positive_guessed"
 )
 
 panel_record <- function(networks) {

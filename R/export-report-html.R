@@ -58,15 +58,11 @@ cell_text <- function(column) {
   replace(text, is.na(column), "")
 }
 
-# A note marks arguments with backticks. Names in quotes are the user's, and stay as they are.
-html_note <- function(note) {
-  found <- gregexpr('"([^"\\\\]|\\\\.)*"(*SKIP)(*FAIL)|`[^`]+`', note, perl = TRUE)
-  pieces <- as.list(regmatches(note, found, invert = NA)[[1L]])
-  is_code <- seq_along(pieces) %% 2L == 0L
-  pieces[is_code] <- lapply(pieces[is_code], function(code) {
-    htmltools::tags$code(gsub("`", "", code, fixed = TRUE), .noWS = "outside")
-  })
-  htmltools::tags$li(pieces, .noWS = "inside")
+# A note without its advice on arguments, which are in backticks and of no use to a reader. Names in
+# quotes are the user's, and stay as they are.
+without_code <- function(notes) {
+  advice <- '([;:,] | [(])[^"`,;:()]*`[^`]*`(`[^`]*`|[^`.:)])*[)]?'
+  gsub(paste0('"([^"\\\\]|\\\\.)*"(*SKIP)(*FAIL)|', advice), "", notes, perl = TRUE)
 }
 
 # `facts` is a named list of the data's counts. `notes` is NULL for an object that kept none.
@@ -86,7 +82,7 @@ html_data <- function(facts, notes, sample_names, private = NULL) {
     } else if (length(notes) == 0L) {
       tags$p("Nothing was set aside or changed.")
     } else {
-      tags$ul(lapply(unname(notes), html_note))
+      tags$ul(lapply(without_code(unname(notes)), tags$li))
     }
   )
 }

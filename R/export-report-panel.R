@@ -22,7 +22,7 @@ panel_report <- function(fit, validation, sample_names, horizon = NULL) {
         format_count(networks$n_features), list_markers(shown_names(fit, networks$panel))
       ),
       if (inherits(fit, "regulanet")) {
-        estimate_lines(fit)
+        estimate_lines(fit, without_code)
       } else {
         "This classifier holds no samples, and no estimate of its accuracy."
       },
@@ -30,11 +30,13 @@ panel_report <- function(fit, validation, sample_names, horizon = NULL) {
       sprintf("%s. %s", names(validation), outcomes)
     ),
     sections = list(
-      panel_data_section(fit, networks, sample_names), marker_section(unaligned(fit), networks),
+      panel_data_section(fit, networks, sample_names),
+      if (inherits(fit, "regulanet")) patients_table(fit$study),
+      marker_section(unaligned(fit), networks),
       if (!is.null(fit[["performance"]])) {
         performance_section(fit, "Performance in nested cross-validation")
       },
-      unname(Map(performance_section, validation, names(validation)))
+      unname(Map(performance_section, validation, names(validation))), model_section(networks)
     ),
     methods = panel_methods(fit, networks, length(validation) > 0L),
     papers = paper_dois[["classifier"]]
@@ -45,7 +47,7 @@ describe_outcome <- function(performance) {
   n_withheld <- performance$n_withheld %||% 0L
   sentences(
     if (has_calls(performance)) {
-      sprintf("%s is %s.", measure_title(performance), describe_accuracy(performance))
+      describe_result(performance, "%s is %s.")
     },
     if (n_withheld > 0L) {
       judged <- count_of(nrow(performance$predictions), judged_noun(performance))
@@ -143,7 +145,7 @@ marker_columns <- function(fit, networks) {
 performance_section <- function(x, title) {
   performance <- estimate_to_draw(x)
   kind <- outcome_of(performance)
-  n_drawn <- if (is.null(performance[["roc"]])) 1L else length(plotted_classes(performance, NULL))
+  n_drawn <- if (NROW(performance[["roc"]]) == 0L) 1L else length(plotted_classes(performance, NULL))
   figures <- kind$figures(performance)
   figure <- function(type, title) {
     is_faceted <- n_drawn > 1L && type %in% c("calibration", "decision")
@@ -163,6 +165,7 @@ performance_section <- function(x, title) {
     ),
     html_table(list(`Why no call was made` = names(reasons), Samples = c(reasons))),
     measures_table(performance), cohort_table(performance),
+    if (inherits(x, "regulanet")) subgroup_table(x),
     unname(Map(figure, names(figures), figures)),
     if (!is.null(performance$by_size)) {
       list(
@@ -175,7 +178,7 @@ performance_section <- function(x, title) {
 
 # One class has a row a measure, and several a row a class.
 measures_table <- function(performance) {
-  if (is.null(performance$measures) || !has_calls(performance)) {
+  if (is.null(performance$measures) || is.na(performance[[outcome_of(performance)$measure]])) {
     return(NULL)
   }
   table <- measure_table(performance)
@@ -198,6 +201,7 @@ cohort_table <- function(performance) {
   cohorts <- performance$cohorts
   if (!is.null(cohorts)) {
     kind <- outcome_of(performance)
+    cohorts <- frame_rows(cohorts, cohorts$n >= fewest_reported_patients)
     columns <- list(Cohort = cohorts$cohort, Samples = as.integer(cohorts$n))
     columns[[measure_title(performance)]] <- kind$format(cohorts[[kind$measure]])
     columns$AUC <- if (!is.null(cohorts$auc)) two_decimals(cohorts$auc)

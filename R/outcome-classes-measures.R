@@ -1,12 +1,14 @@
 # The measures that a clinical report gives, each for one class against the rest.
 #
 # `tested` has a row for each held-out call: `is_case`, `called` (as a case), `log_odds` (of being
-# one), `fold` and `unit` (the subject). A subject counts once, however many rows it has.
+# one, at the prevalence), `rank` (what the ROC curve sorts by, within each `fold`) and `unit` (the subject). A subject counts once, however many rows it has.
 
 # Names, and words in a name, that mark the class which a test is not meant to detect.
-control_names <- "^(hc|negative|neg|no|false|good|wt|wild.?type|untreated|non.?[a-z]+)s?$"
+control_names <- paste0(
+  "^(0|h[cv]|nc|cn|negative|neg|no|false|good|wt|wild.?type|un(treat|infect|expos)ed|non.?[a-z]+)s?$"
+)
 control_words <- paste0(
-  "(^|[^a-z])(control|ctrl|ctl|healthy|normal|benign|unaffected|vehicle|placebo)s?($|[^a-z])"
+  "(^|[^a-z])(control|ctrl|ctl|healthy|normal|benign|unaffected|vehicle|placebo|sham|mock)s?($|[^a-z])"
 )
 
 check_positive <- function(positive, classes) {
@@ -21,12 +23,12 @@ check_positive <- function(positive, classes) {
 
 # Of two classes the second, as in glm(), unless it alone is named as the controls.
 usual_positive <- function(classes) {
-  if (length(classes) == 2L) {
-    names <- tolower(classes)
-    is_control <- grepl(control_names, names) | grepl(control_words, names) |
-      denies(names, rev(names))
-    classes[[if (is_control[[2L]] && !is_control[[1L]]) 1L else 2L]]
-  }
+  if (length(classes) == 2L) classes[[2L - identical(are_controls(classes), c(FALSE, TRUE))]]
+}
+
+are_controls <- function(classes) {
+  names <- tolower(classes)
+  grepl(control_names, names) | grepl(control_words, names) | denies(names, rev(names))
 }
 
 # Whether each name is the absence of the `other`, as "noTB" is of "TB", and "HIV-" of "HIV+".
@@ -49,14 +51,16 @@ class_measures <- function(tested, prevalence, widening, has_probabilities) {
   shares <- function(is_call) c(mean(is_call[case]), mean(is_call[!case]))
   positive <- shares(tested$called %in% TRUE)
   negative <- shares(tested$called %in% FALSE)
+  has_both <- any(case) && !all(case)
   measures <- rbind(
-    auc = auc_interval(tested, n, z),
+    auc = if (has_both) auc_interval(tested, n, z) else NaN,
     sensitivity = share_interval(positive[[1L]], n[[1L]], z),
     specificity = share_interval(negative[[2L]], n[[2L]], z),
     ppv = predictive_value(positive, n, prevalence, z),
     npv = predictive_value(rev(negative), rev(n), 1 - prevalence, z),
-    if (has_probabilities) probability_measures(tested, prevalence, z)
+    if (has_probabilities && has_both) probability_measures(tested, prevalence, z)
   )
+  if (!has_both) measures[c("ppv", "npv"), ] <- NA
   measures[is.nan(measures)] <- NA
   measures
 }
@@ -92,7 +96,7 @@ fold_placements <- function(score, is_case, fold) {
 # DeLong's error, on the logit scale. It vanishes as the classes part, so there the interval is
 # Wilson's for the two classes' subjects together.
 auc_interval <- function(tested, n, z) {
-  placed <- fold_placements(tested$log_odds, tested$is_case, tested$fold)
+  placed <- fold_placements(tested$rank, tested$is_case, tested$fold)
   sides <- list(tested$is_case & !is.na(placed), !tested$is_case & !is.na(placed))
   auc <- mean(placed[sides[[1L]]])
   error <- sqrt(sum(vapply(sides, function(is) variance_of_mean(placed[is], tested$unit[is]), 0)))

@@ -1,13 +1,15 @@
 # How well classes were called.
 
-# `held_out` has the `row`, `round` and `fold` of each row of `scores`, which hold any `prior`.
+# `held_out` has the `row`, `round` and `fold` of each row of `scores`, which hold any `prior`; and
+# any `cut` that each was called by.
 new_performance <- function(study, held_out, scores, model, nested, positive, prior, called) {
   truth <- study$y[held_out$row]
   classes <- levels(truth)
   calibrated <- has_probabilities(model)
   evidence <- if (calibrated) class_probabilities(scores) else -scores
-  fold <- held_out$round * (max(held_out$fold) + 1L) + held_out$fold
-  curves <- roc_curves(scores, truth, fold)
+  positive <- positive %||% usual_positive(classes)
+  ranking <- class_ranking(study, held_out, scores, called, match(positive, classes))
+  curves <- roc_curves(ranking$scores, truth, ranking$fold)
   predictions <- c(
     list(
       sample = rownames(study$values)[held_out$row], repetition = held_out$round,
@@ -15,14 +17,15 @@ new_performance <- function(study, held_out, scores, model, nested, positive, pr
     ),
     class_columns(evidence, if (calibrated) "prob_" else "energy_", classes)
   )
-  positive <- positive %||% usual_positive(classes)
   prevalence <- prior %||% c(prop.table(table(study$y)))
+  risks <- if (is.null(prior)) class_scores(-scores, NULL, pmax(prevalence, 1e-300)) else scores
   unit <- subject_codes(study$y, study$subject)[held_out$row]
   reported <- if (length(classes) == 2L) positive else classes[classes %in% truth]
   measures <- lapply(match(reported, classes), function(class) {
     tested <- list(
       is_case = as.integer(truth) == class, called = called == class,
-      log_odds = class_log_odds(scores, class), fold = fold, unit = unit
+      log_odds = class_log_odds(risks, class), rank = class_log_odds(ranking$scores, class),
+      fold = ranking$fold, unit = unit
     )
     class_measures(tested, prevalence[[class]], interval_widening(nested), calibrated)
   })
@@ -31,10 +34,23 @@ new_performance <- function(study, held_out, scores, model, nested, positive, pr
       auc = curves$auc, roc = curves$roc,
       brier = if (calibrated) brier_score(evidence, truth) else NA_real_,
       measures = measure_frame(measures, reported), positive = positive, prior = prior,
-      prevalence = prevalence, predictions = list2DF(predictions), nested = nested
+      prevalence = prevalence, format_version = 2L, predictions = list2DF(predictions), nested = nested
     )),
     class = "panel_performance"
   )
+}
+
+# The `scores` that an ROC curve sorts, and the `fold` within which it does. Random folds are alike but
+# for their panels, whose scores do not compare. Cohorts differ, and one cut-off must serve them all,
+# so they are sorted together as they were called: by their distance from it, and wrongly if withheld.
+class_ranking <- function(study, held_out, scores, called, positive) {
+  if (is.null(study[["cohort"]])) {
+    return(list(scores = scores, fold = fold_numbers(held_out$round, held_out$fold)))
+  }
+  if (!is.null(held_out$cut)) scores[, positive] <- scores[, positive] - held_out$cut
+  withheld <- which(is.na(called))
+  scores[cbind(withheld, as.integer(study$y[held_out$row[withheld]]))] <- min(scores) - diff(range(scores)) - 1
+  list(scores = scores, fold = held_out$round)
 }
 
 # Of one class against all the others.
@@ -112,13 +128,19 @@ roc_curves <- function(scores, truth, fold) {
 }
 
 class_performance <- function(study, tested, networks, nested) {
+  measure <- function(scores, called) {
+    new_performance(study, tested, scores, networks, nested, networks$positive, networks$prior, called)
+  }
   scores <- with_prior(networks, tested$scores)
-  performance <- new_performance(
-    study, tested, scores, networks, nested, networks$positive, networks$prior, tested$called
-  )
-  if (!is.null(tested$clinical)) {
+  performance <- measure(scores, tested$called)
+  if (sum(performance$n_samples > 0L) < 2L) {
+    performance$balanced_accuracy <- performance$interval[] <- performance$auc <- performance$brier <- NA_real_
+  } else if (!is.null(tested$clinical)) {
     alone <- with_prior(networks, tested$clinical)
-    performance$added_value <- added_value(study, tested, scores, alone, nested)
+    performance$clinical <- measure(alone, best_class(alone))
+    ranking <- class_ranking(study, tested, scores, tested$called)
+    tested$fold <- ranking$fold
+    performance$added_value <- added_value(study, tested, ranking$scores, alone, nested)
   }
   performance
 }
@@ -138,7 +160,7 @@ without_calls <- function(performance) {
     performance[[field]][] <- NA_real_
   }
   performance$confusion[] <- 0
-  performance$added_value <- NULL
+  performance$added_value <- performance$clinical <- NULL
   performance$measures[performance$measures$measure != "auc", 3:5] <- NA_real_
   performance
 }

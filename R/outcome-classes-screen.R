@@ -16,7 +16,24 @@ screen_by_rank <- function(values, rows, labellings, n_classes, threads) {
 rpm_table <- function(values, y, subject, permutations, threads) {
   labellings <- cbind(as.integer(y), shuffle_labels(y, subject, permutations))
   ranked <- screen_by_rank(values, seq_along(y), labellings, nlevels(y), threads)
+  units <- subjects_per_class(y, subject)
+  for (class in seq_len(nlevels(y))) {
+    spread <- sqrt((sum(units) + 1) / (3 * units[[class]] * sum(units[-class])))
+    ranked$p_value[, class] <- beyond_permutations(
+      ranked$p_value[, class], abs(ranked$statistic[, class]) / spread, permutations
+    )
+  }
   screen_table(colnames(values), levels(y), ranked$statistic, ranked$p_value)
+}
+
+# Markers that no permutation reaches would all have the least p-value. From there on it falls as the
+# normal tail of their `z` does, which is heavier than that of ranks.
+beyond_permutations <- function(p_value, z, permutations) {
+  least <- 1 / (permutations * length(p_value) + 1)
+  beyond <- which(p_value < 1.5 * least)
+  start <- min(z[beyond], stats::qnorm(least / 2, lower.tail = FALSE))
+  tail <- function(z) stats::pnorm(-z, log.p = TRUE)
+  replace(p_value, beyond, pmax(least * exp(tail(z[beyond]) - tail(start)), .Machine$double.xmin))
 }
 
 # The best `n` columns by `effect`, and the class that named each. Any `p_value` goes first.

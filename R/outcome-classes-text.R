@@ -6,17 +6,17 @@ describe_classes <- function(networks) {
 
 # Logs, and values of no known scale, are shown by their difference.
 class_effect_columns <- function(markers, networks) {
-  direction <- ifelse(is.na(markers$direction), "absent from a class", markers$direction)
+  size <- function(format, numbers) replace(sprintf(format, numbers), is.na(markers$difference), "on or off")
   list(
     if (is.null(networks$positive)) {
-      c("Level", ifelse(is.na(markers$direction), direction, paste(direction, "in", markers$class)))
+      c("Level", paste(markers$direction, "in", markers$class))
     } else {
-      c(paste("In", networks$positive), direction)
+      c(paste("In", networks$positive), markers$direction)
     },
     if (networks$training$scale != "linear") {
-      c("Difference", sprintf("%+.2f", markers$difference))
+      c("Difference", size("%+.2f", markers$difference))
     } else {
-      c("Fold change", sprintf("%.3g", markers$fold_change))
+      c("Fold change", size("%.3g", markers$fold_change))
     }
   )
 }
@@ -43,28 +43,29 @@ measure_lines <- function(performance) {
 describe_prevalence <- function(performance) {
   shares <- performance$prevalence
   shares <- shares[performance$positive %||% names(shares)]
-  shares <- list_markers(paste(names(shares), percent(shares)))
-  if (is.null(performance$prior)) {
-    c(
-      sprintf("Predictive values and calibration are at these samples' shares (%s).", shares),
-      "The probabilities take the classes to be equally common: `prior` sets the prevalence."
-    )[seq_len(1L + !is.na(performance$brier))]
-  } else {
-    sprintf("Predictive values and calibration are at the prior (%s).", shares)
-  }
+  sprintf(
+    "Predictive values and calibration are at %s (%s).",
+    if (is.null(performance$prior)) "the prevalence among these samples" else "the prior",
+    list_markers(paste(names(shares), percent(shares)))
+  )
 }
 
 class_marker_effects <- function(networks, log_base = NULL) {
   training <- networks$training
   means <- training$mean[, networks$panel, drop = FALSE]
   others <- (rep(colSums(means), each = nrow(means)) - means) / (nrow(means) - 1L)
-  class <- class_of_interest(networks, t(replace(abs(means - others), is.na(others), 0)))
+  seen <- 1 - training$missing[, networks$panel, drop = FALSE]
+  gain <- seen - (rep(colSums(seen), each = nrow(seen)) - seen) / (nrow(seen) - 1L)
+  # A marker that some class mostly lacks goes by where it is seen.
+  by_presence <- rep(colSums(is.na(means) | abs(gain) > 0.5) > 0L, each = nrow(means))
+  shift <- array(ifelse(by_presence, gain, means - others), dim(means))
+  class <- class_of_interest(networks, t(abs(shift)))
   cell <- cbind(class, seq_along(class))
   difference <- means[cell] - others[cell]
   ratio <- ifelse(means[cell] >= 0 & others[cell] >= 0, means[cell] / others[cell], NA_real_)
   log_base <- log_base %||% unname(log_bases[training$scale])
   list2DF(list(
-    class = networks$classes[class], direction = direction_of(difference),
+    class = networks$classes[class], direction = direction_of(shift[cell]),
     difference = difference,
     fold_change = if (training$scale == "linear") ratio else exp(log(log_base) * difference),
     missing = missing_shares(networks)
@@ -121,6 +122,9 @@ describe_choice <- function(fit) {
 }
 
 print_class_performance <- function(x) {
+  if (is.na(x$balanced_accuracy)) {
+    return(print(round(x$confusion, 1L)))
+  }
   if (is.null(x$positive) || length(x$sensitivity) > 2L) {
     writeLines(c(sprintf("Mean AUC %.2f; `$measures` has intervals for each class.", x$auc), ""))
     by_class <- rates_by_class(x)
@@ -177,4 +181,83 @@ class_methods <- function(fit, networks) {
     if (inherits(fit, "regulanet")) describe_selection(fit), classifier_of(networks)$summary,
     "The use of one regulatory network for each class follows Wang et al. (2010)."
   )
+}
+
+# Each class's log odds against the first that is not `positive`, as a polynomial in the activations.
+write_out_classes <- function(networks) {
+  markers <- step_markers(networks$preparation)
+  classes <- networks$classes
+  pairs <- which(upper.tri(diag(length(markers)), diag = TRUE), arr.ind = TRUE)
+  by_class <- vapply(seq_along(classes), FUN.VALUE = double(1L + length(markers) + nrow(pairs)), function(class) {
+    energy <- Reduce(`+`, lapply(networks$panels, energy_polynomial, networks, class, markers))
+    c(energy[1L, 1L], 2 * energy[-1L, 1L], energy[pairs + 1L] * (1 + (pairs[, 1L] != pairs[, 2L])))
+  })
+  by_class <- -by_class / length(networks$panels) / networks$temperature
+  by_class[1L, ] <- by_class[1L, ] + log(networks$prior %||% 1)
+  base <- match(FALSE, classes %in% networks$positive)
+  contrast <- (diag(length(classes)) - (seq_along(classes) == base))[, -base, drop = FALSE]
+  weights <- by_class %*% contrast
+  rownames(weights) <- c("Constant", markers, paste(markers[pairs[, 1L]], "\u00d7", markers[pairs[, 2L]]))
+  list(
+    weights = weights[c(TRUE, rowSums(weights != 0)[-1L] > 0), , drop = FALSE], contrast = contrast,
+    titles = paste("Weight for", classes[-base]),
+    ending = list(text = c(
+      sprintf("Each sum s is the log odds of its class against %s, whose own is 0.", classes[[base]]),
+      "A class's probability is its exp(s) over the total of all the classes'.",
+      if (is.null(networks$prior)) {
+        "That takes the classes as equally common; otherwise multiply each exp(s) by its prevalence."
+      }
+    ))
+  )
+}
+
+# The symmetric matrix Q for which a class's energy is u' Q u, with a 1 before the activations in u.
+energy_polynomial <- function(panel, networks, class, markers) {
+  gaussian <- gaussian_networks(panel, networks)
+  offsets <- cbind(-gaussian$mean[, class], diag(length(markers))[match(panel$markers, markers), , drop = FALSE])
+  polynomial <- crossprod(offsets, gaussian$precision[[class]] %*% offsets) / 2
+  polynomial[1L, 1L] <- polynomial[1L, 1L] + gaussian$constant[[class]]
+  polynomial
+}
+
+# The samples that every repeat gave to one other class with confidence, the surest first. The
+# probabilities are those of equal classes, so that a rare class is no suspect for being rare.
+often_miscalled <- function(performance) {
+  made <- performance$predictions
+  columns <- paste0("prob_", levels(made$truth))
+  if (!all(columns %in% names(made))) {
+    return(NULL)
+  }
+  chances <- prop.table(t(t(made[columns]) / (performance$prior %||% 1)), 1L)
+  called <- best_class(chances)
+  sample <- match(made$sample, made$sample)
+  surest <- chances[cbind(seq_along(called), called[sample])]
+  is_miscalled <- called[sample] != as.integer(made$truth) & surest > confident_probability
+  rows <- setdiff(sample, sample[!is_miscalled])
+  probability <- stats::ave(surest, sample)[rows]
+  suspects <- list(
+    sample = made$sample[rows], class = made$truth[rows],
+    called = as_class(called[rows], levels(made$truth)), probability = probability
+  )
+  list2DF(lapply(suspects, `[`, order(-probability)))
+}
+
+# NULL, unless the class to detect was neither given nor plain from the classes' names.
+describe_positive <- function(networks) {
+  if (isTRUE(networks$is_positive_guessed)) {
+    is_sorted <- identical(order(enc2utf8(networks$classes), method = "radix"), 1:2) || !is.unsorted(networks$classes)
+    sprintf(
+      "%s is taken as the class to detect only because it comes second %s.", networks$positive,
+      if (is_sorted) "in the alphabet" else "among the levels"
+    )
+  }
+}
+
+describe_one_class <- function(performance) {
+  class <- which(performance$n_samples > 0L)
+  rate <- share_interval(performance$sensitivity[[class]], performance$n_subjects[[class]], stats::qnorm(0.975))
+  do.call(sprintf, c(
+    "The cohort has only %s, of which %s were called right (95%% interval %s to %s).", names(class),
+    as.list(percent(rate))
+  ))
 }

@@ -14,7 +14,15 @@ classes_outcome <- function() {
       any(sizes != sizes[[1L]]) || !is.null(study$clinical)
     },
     finish = with_offsets, search = reported_search, score_panels = score_class_panels,
-    screen = screen_for_classes, conclude = conclude_classes, call = class_calls,
+    screen = screen_for_classes, add_effects = add_class_effects,
+    effect_title = function(table, study, scale) {
+      class <- unique(table$positive)
+      side <- if (nlevels(study$y) == 2L) setdiff(levels(study$y), class) else "the rest"
+      unit <- if (scale %in% names(log_bases)) sprintf(" (%s)", scale)
+      paste0("Mean in ", if (length(class) == 1L) class else "the class", " less ", side, unit)
+    },
+    write_out = write_out_classes, suspects = often_miscalled,
+    conclude = conclude_classes, call = class_calls,
     types = c("class", "prob", "energy"), predict = predict_classes,
     columns = predicted_class_columns, explain = explain_classes, explanation = explanation_of_odds,
     explained = c("class", "against", "log_odds"),
@@ -27,8 +35,11 @@ classes_outcome <- function() {
       accuracy_estimate(study, tested$row, called, nested)
     },
     performance = class_performance, brief = brief_accuracy, without_calls = without_calls,
-    can_measure = function(cohort, rows) length(unique(cohort$y[rows])) > 1L,
-    needs = "samples of at least two classes", truth = function(cohort) list(truth = cohort$y),
+    has_calls = function(performance) sum(performance$confusion) > 0,
+    can_measure = function(cohort, rows) {
+      length(unique(cohort$y[rows])) >= min(max(length(unique(cohort$y)), 1L), 2L)
+    },
+    needs = "a sample", truth = function(cohort) list(truth = cohort$y),
     chance = function(x) 1 / length(x[["classes"]] %||% x$sensitivity), tolerable_loss = 0.02,
     measure_name = "balanced accuracy", format = percent, gain_title = "AUC", withheld_as = "wrong",
     measure_note = "Balanced accuracy is the mean of the classes' sensitivities.",
@@ -50,7 +61,7 @@ classes_outcome <- function() {
     ),
     figures = function(performance) {
       c(
-        roc = "ROC curve", confusion = if (!is.na(performance$balanced_accuracy)) "Calls",
+        roc = if (!is.na(performance$auc)) "ROC curve", confusion = if (sum(performance$confusion) > 0) "Calls",
         if (!is.na(performance$brier)) c(calibration = "Calibration", decision = "Decision curve")
       )
     },

@@ -16,6 +16,10 @@ rewiring_markers <- 2000L
 max_rewired_pairs <- 3L
 max_spread_markers <- 6L
 screen_fdr <- 0.05
+# The evidence is sparse if a marker passes Bonferroni's bound at this level, and no more of the others
+# pass by themselves than this quantile of noise. At a level of 0.05, weak real studies lost accuracy.
+sure_level <- 0.003
+noise_quantile <- 0.98
 # Where the evidence is sparse, about this many markers of noise may pass for adding to the panel.
 # Leaving out a true marker costs more than taking a false one.
 chance_additions <- 0.25
@@ -40,6 +44,9 @@ calibration_prior_weight <- 6
 # The prior sd of very unequal classes' offsets in log odds, times the root of the study's size.
 # Inner folds overstate the lean, and on noise this takes the share of it that evens out the calls.
 calibration_offset_scale <- 2.3
+
+# A sample that is given to another class with more than this probability may be mislabelled.
+confident_probability <- 0.9
 
 # For a number or a time, the markers' correlations get a ridge of 1 up to this many subjects, and
 # less in proportion beyond. A time's node is smoothed with a ridge of `time_smoothing` times the

@@ -148,3 +148,20 @@ describe_node_selection <- function(fit) {
     if (!is.null(fit$study[["cohort"]])) cohort_selection_note
   )
 }
+
+write_out_node <- function(networks) {
+  markers <- step_markers(networks$preparation)
+  weights <- double(1L + length(markers))
+  for (panel in networks$panels) {
+    node <- panel$node
+    each <- node$weights / replace(node$sd, node$sd == 0, Inf)
+    rows <- c(1L, 1L + match(panel$markers, markers))
+    weights[rows] <- weights[rows] + c(-sum(each * node$mean), each)
+  }
+  weights <- weights * networks$link$slope / length(networks$panels)
+  weights[[1L]] <- weights[[1L]] + networks$link$centre
+  list(
+    weights = matrix(weights, dimnames = list(c("Constant", markers), NULL)), contrast = matrix(1),
+    titles = "Weight", ending = outcome_of(networks)$write_ending(networks$link)
+  )
+}

@@ -12,6 +12,7 @@
 #   horizon(performance, horizon)      NULL, or the time at which some of them are taken
 #   marker_tests(study, values, threads)  each marker's `effect`, its `error` and their `df`
 #   response_columns, as_given(response)  its columns, and the outcome as a user would write it
+#   write_ending(link)                 how the written model's sum is read
 #   node_note, summary                 words for a plot of the network, and for a methods paragraph
 node_outcome <- function(own) {
   shared <- list(
@@ -23,7 +24,8 @@ node_outcome <- function(own) {
     },
     calibrated = function(raw, selection, panels) selection$link$slope * raw,
     finish = add_strata_networks, score_panels = score_node_panels, screen = screen_for_node,
-    conclude = conclude_node,
+    conclude = conclude_node, write_out = write_out_node,
+    has_calls = function(performance) !is.na(performance[[own$measure]]),
     call = function(networks, scores, withheld) networks$link$centre + unname(scores[, 1L]),
     explain = explain_node, explained = "estimate", coefficients = node_coefficients,
     edges = node_edges,

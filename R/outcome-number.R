@@ -12,7 +12,7 @@ number_outcome <- function() {
     clinical = clinical_for_number, link = link_to_number,
     needs_calibration = function(study, rows) TRUE,
     marker_tests = function(study, values, threads) {
-      slope_tests(study, values, study$response, threads)
+      plain_tests(fit_slopes(merged_design(study, values, study$response), threads))
     },
     types = c("number", "interval"), predict = predict_number, details = prediction_interval,
     columns = function(networks, judged) {
@@ -48,6 +48,12 @@ number_outcome <- function() {
     },
     effect_columns = function(markers, networks) {
       list(c("As it rises", markers$direction), c("Slope", sprintf("%+.3g", markers$effect)))
+    },
+    effect_title = function(table, study, scale) paste("Change for one unit of", study$outcome_name),
+    write_ending = function(link) {
+      list(text = sprintf(
+        "The sum is the estimate. Its 95%% prediction interval reaches %.6g to either side.", link$reach
+      ))
     },
     effect_note = "A slope is the marker's change for one unit of the outcome.",
     node_note = "Arrows lead to the outcome.",

@@ -21,11 +21,11 @@ screen_for_node <- function(study, prepared, method, permutations, run) {
   list2DF(lapply(table, `[`, order(p_value, -abs(statistic))))
 }
 
-# The prepared values, with NA again where a gap said nothing of the level.
-reopen_gaps <- function(prepared, study) {
+# The prepared values with their gaps again, `except` in some features: those where a gap is low.
+reopen_gaps <- function(prepared, study, except = filled_low(prepared$steps)) {
   values <- prepared$values
   if (!is.null(prepared$steps$gaps)) {
-    open <- which(!colnames(values) %in% filled_low(prepared$steps))
+    open <- which(!colnames(values) %in% except)
     gaps <- is.na(take_columns(study$values, colnames(values)[open]))
     values[, open][gaps] <- NA
   }
@@ -63,14 +63,22 @@ merge_replicates <- function(study, values, design = NULL) {
   list(values = values, rows = rows, subject = if (anyDuplicated(subject) > 0L) subject)
 }
 
-# The slope of each column on the `term`, beside the columns of `adjust`.
-slope_tests <- function(study, values, term, threads) {
+# As merge_replicates(), with the `terms` of a regression on the columns of `adjust` and, last, `term`.
+merged_design <- function(study, values, term) {
   design <- covariate_design(study)
   merged <- merge_replicates(study, values, design)
-  terms <- cbind(1, centre_columns(cbind(design, term)))[merged$rows, , drop = FALSE]
-  fit <- .Call(ffi_fit_slopes, merged$values, terms, merged$subject, engine(threads))
-  if (is.null(merged$subject)) {
-    return(list(effect = fit$slope, error = sqrt(fit$unscaled * fit$squares / fit$df), df = fit$df))
+  c(merged, list(terms = cbind(1, centre_columns(cbind(design, term)))[merged$rows, , drop = FALSE]))
+}
+
+# See rn_slopes.
+fit_slopes <- function(merged, threads) {
+  fit <- .Call(ffi_fit_slopes, merged$values, merged$terms, merged$subject, engine(threads))
+  c(fit, is_robust = !is.null(merged$subject))
+}
+
+plain_tests <- function(fit) {
+  if (fit$is_robust) {
+    return(list(effect = fit$slope, error = sqrt(fit$robust), df = pmin(fit$n_subjects - 1, fit$df)))
   }
-  list(effect = fit$slope, error = sqrt(fit$robust), df = pmin(fit$n_subjects - 1, fit$df))
+  list(effect = fit$slope, error = sqrt(fit$unscaled * fit$squares / fit$df), df = fit$df)
 }

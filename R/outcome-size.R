@@ -16,7 +16,7 @@ without_repeats <- function(pool, values, rows, genes, n_kept) {
 
 # What is known of a pool of markers: their `values`, and `terms` that span the outcome, both centred
 # and with one row for each `unit`; and whether each marker `is_clear` among `n_features`.
-# The evidence `is_sparse` if some are, or `has_finding`, and the others together look like noise.
+# The evidence `is_sparse` if one is sure, or `has_finding`, and the others together look like noise.
 weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE) {
   if (anyDuplicated(unit) > 0L) {
     values <- means_by_class(values, unit)
@@ -32,10 +32,10 @@ weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE)
   is_clear <- passes(screen_fdr / n_features)
   # The pool must hold all that pass by chance.
   level <- min(screen_fdr, pool_size / 4 / n_features)
-  by_chance <- stats::qbinom(1 - screen_fdr, n_features - sum(is_clear), level)
+  by_chance <- stats::qbinom(noise_quantile, n_features - sum(is_clear), level)
   list(
     values = values, terms = terms, is_clear = is_clear, n_features = n_features,
-    is_sparse = (any(is_clear) || has_finding) && sum(passes(level) & !is_clear) <= by_chance
+    is_sparse = (any(passes(sure_level / n_features)) || has_finding) && sum(passes(level) & !is_clear) <= by_chance
   )
 }
 

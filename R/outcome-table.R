@@ -20,7 +20,8 @@
 #   finish(selection, model)              the panels, as a fit keeps them
 #   search(selection, recipe, run)        the fit's `$search`; NULL if there is none
 #   score_panels(selection, recipe, run)  the best panels, for alternative_panels()
-#   screen(study, prepared, method, permutations, run)  the table of screen_markers()
+#   screen(study, prepared, method, permutations, run)  the table of screen_markers(); where that
+#                                         lacks the effects, add_effects(); and their effect_title()
 # To use it, where `judged` is from judge_samples():
 #   conclude(networks, read, clinical)    `read`, with the `scores`
 #   call(networks, scores, withheld)      one class, number or log hazard a sample
@@ -34,12 +35,15 @@
 #                                         withheld; and one that a shifted cohort leaves intact
 #   estimate(study, tested, called, nested)  a list of the main measure and its `interval`
 #   performance(study, tested, networks, nested), brief(study, tested), without_calls(performance)
+#   has_calls(performance); suspects(performance): NULL, or the samples that may be mislabelled
 #   can_measure(cohort, rows), and what that `needs`; truth(cohort); chance(x); tolerable_loss
 # To show it:
 #   words: measure_name, gain_title, withheld_as, measure_note, effect_note, reason_note
 #   of networks: facts(), heading(), describe_model(), n_networks(), effect_columns(markers, ...)
 #   of a performance: describe(..., source), print(), tidy(), and the titles of its figures()
 #   format(measure), describe_tested(predictions), glance(networks, performance), methods(fit, ...)
+#   write_out(networks)                   the `weights` of the written model, the `contrast` that turns
+#                                         clinical scores into its sums, their `titles` and `ending`
 #   plots                                 for each type of plot, the name of its drawing
 outcome_kinds <- built_once(function() {
   list(time = time_outcome(), number = number_outcome(), classes = classes_outcome())
@@ -58,7 +62,7 @@ outcome_fields <- function(x) {
 }
 
 check_for_classes <- function(x, what) {
-  if (!is.null(x[["outcome"]])) abort("{what} is for classes, and this fit is for a {x$outcome}.")
+  if (!is.null(x[["outcome"]])) abort("{what} is for classes, and this outcome is a {x$outcome}.")
 }
 
 # The `read_outcome` of as_study(). Each stratum needs `fewest` subjects.

@@ -61,12 +61,12 @@ outlasts <- function(made, horizon) {
 }
 
 # The predictions, each with its `risk` of an event by the horizon, whether it `is_case`, and its
-# `weight`, which is 0 where the outcome is unknown.
-at_horizon <- function(performance) {
+# `weight`, which is 0 where the outcome is unknown. The other arguments name a column and its baseline.
+at_horizon <- function(performance, log_hazard = "predicted", baseline = "hazard") {
   made <- made_predictions(performance)
   horizon <- performance$horizon
-  baseline <- vapply(performance$links, function(link) hazard_at(link$hazard, horizon), 0)
-  made$risk <- -expm1(-baseline[made$fit] * exp(pmin(made$predicted, most_log_hazard)))
+  baseline <- vapply(performance$links, function(link) hazard_at(link[[baseline]], horizon), 0)
+  made$risk <- -expm1(-baseline[made$fit] * exp(pmin(made[[log_hazard]], most_log_hazard)))
   made$is_case <- made$event == 1 & made$time <= horizon
   followed <- kaplan_meier(made$time, 1 - made$event, leaves_first = made$event == 1)
   before <- findInterval(pmin(made$time, horizon), followed$time, left.open = TRUE)

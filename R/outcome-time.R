@@ -61,6 +61,8 @@ time_outcome <- function() {
         c("At high risk", markers$direction), c("Hazard ratio", two_decimals(exp(markers$effect)))
       )
     },
+    effect_title = function(table, study, scale) "Log hazard ratio for one standard deviation",
+    write_ending = write_out_survival,
     effect_note = "A hazard ratio is for one standard deviation of that marker alone.",
     node_note = "Arrows lead to the outcome, and a positive one means a sooner event.",
     describe = describe_risk_groups, gain_title = "C",
@@ -74,11 +76,11 @@ time_outcome <- function() {
     plots = c(
       network = "outcome_network", survival = "risk_groups", forest = "forest",
       markers = "marker_survival", roc = "horizon_roc", calibration = "horizon_calibration",
-      size = "size", frequency = "frequency"
+      decision = "horizon_decision", size = "size", frequency = "frequency"
     ),
     figures = function(performance) {
       c(
-        survival = "Risk groups", roc = "ROC curve", calibration = "Calibration"
+        survival = "Risk groups", roc = "ROC curve", calibration = "Calibration", decision = "Decision curve"
       )[!is.na(performance$c_index)]
     },
     describe_tested = function(predictions) {
@@ -178,8 +180,8 @@ check_events <- function(response, subject, fewest) {
   }
 }
 
-# Beside the `slope` and `centre`: the `cut` between the risk groups, the baseline `hazard`, and
-# `n_events`. Each cohort has its own baseline while the slope is learnt, and a new site gets theirs
+# Beside the `slope` and `centre`: the `cut` between the risk groups, the baseline `hazard` (and that
+# of any clinical columns alone), and `n_events`. Each cohort has its own baseline while the slope is learnt, and a new site gets theirs
 # together.
 link_to_time <- function(tested, study, selection) {
   response <- selection$response
@@ -196,10 +198,13 @@ link_to_time <- function(tested, study, selection) {
   # Training samples fit the panel too well to show the baseline.
   log_hazard[match(tested$rows, selection$rows)] <- slope * c(tested$raw) +
     c(tested$clinical %||% 0)
-  list(
+  subject <- subject_codes(selection$y, selection$subject)
+  link <- list(
     slope = slope, centre = 0, cut = cut, n_events = as.integer(sum(response[, 2L])),
-    hazard = baseline_hazard(response, log_hazard, subject_codes(selection$y, selection$subject))
+    hazard = baseline_hazard(response, log_hazard, subject)
   )
+  if (!is.null(study$clinical)) link$clinical_hazard <- baseline_hazard(response, selection$clinical, subject)
+  link
 }
 
 risk_groups <- function(networks, log_hazard) {
@@ -229,4 +234,16 @@ describe_risk_groups <- function(performance, source) {
   c(paste("From", source), sprintf(
     "The high-risk group has %s times the hazard of the low (%s).", ratio$estimate, ratio$interval
   )[nzchar(ratio$interval)])
+}
+
+write_out_survival <- function(link) {
+  times <- pretty(c(0, link$hazard$time), 8L)
+  times <- times[times > 0 & times <= max(link$hazard$time)]
+  list(
+    text = c(
+      sprintf("The sum s is the log relative hazard, and the risk is high above %.6g.", link$cut),
+      "The chance of no event by a time is exp(-H exp(s))."
+    ),
+    table = list(Time = times, H = hazard_at(link$hazard, times))
+  )
 }

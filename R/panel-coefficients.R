@@ -41,6 +41,7 @@ compare_coefficients <- function(fit, x = NULL, y = NULL, ..., subject = NULL, a
   } else {
     cohort_for(networks, x, y, subject, adjust, assay)
   }
+  if (length(unique(samples$y)) < 2L) abort("The cohort needs samples of at least two classes.")
   values <- apply_steps(networks$preparation, samples$values, samples$covariates)
   units <- average_replicates(values[, markers, drop = FALSE], samples$y, samples$subject)
   links <- index_pairs(length(markers))

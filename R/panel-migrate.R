@@ -10,8 +10,28 @@ current_result <- function(x) {
   if (inherits(x, "panel_performance")) {
     x$n_samples <- x$n_samples %||% rowSums(x$confusion)
     x$n_subjects <- x$n_subjects %||% x$n_samples
+    if (is.null(x$format_version) && is.null(x[["outcome"]])) x <- calibrate_at_prevalence(x)
   }
   if (inherits(x, c("gene_network", "network_comparison"))) current_network(x) else x
+}
+
+# Calibration was once that of probabilities for equal classes. The subjects are no longer known, so
+# each row stands for its share of them.
+calibrate_at_prevalence <- function(x) {
+  made <- frame_rows(x$predictions, stats::complete.cases(x$predictions))
+  columns <- paste0("prob_", levels(made$truth))
+  rows <- which(x$measures$measure %in% c("calibration_slope", "calibration_intercept", "brier"))
+  if (is.null(x$prior) && length(rows) > 0L && nrow(made) > 0L) {
+    risks <- log(pmax(t(t(made[columns]) * x$prevalence), 1e-300))
+    unit <- match(made$sample, made$sample)
+    z <- normal_reach(x$nested) * sqrt(sum(x$n_samples) / sum(x$n_subjects))
+    classes <- match(unique(x$measures$class), levels(made$truth))
+    x$measures[rows, 3:5] <- do.call(rbind, lapply(classes, function(class) {
+      tested <- list(is_case = as.integer(made$truth) == class, log_odds = class_log_odds(risks, class), unit = unit)
+      probability_measures(tested, x$prevalence[[class]], z)
+    }))
+  }
+  replace(x, "format_version", 2L)
 }
 
 current_fit <- function(fit) {

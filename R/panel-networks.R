@@ -91,6 +91,7 @@ train_class_networks <- function(study, selection, recipe, temperature) {
   )
   about <- c(outcome_fields(study), selection[names(selection) == "link"])
   networks[names(about)] <- about
+  if (isTRUE(recipe$is_positive_guessed)) networks$is_positive_guessed <- TRUE
   add_training_summary(networks, study, recipe$positive, selection$rows)
 }
 

@@ -8,12 +8,18 @@
 #' * `"linear_svm"`: [e1071::svm()] with cost 1 and balanced class weights.
 #' * `"rbf_svm"`: the same with a radial kernel. Inner folds choose the cost from 0.25, 2 and 16,
 #'   and `gamma` from 1/8, 1/2 and 2 over the number of markers.
+#' * `"logistic"`: logistic regression with balanced class weights, by [glmnet::glmnet()]. A ridge of
+#'   0.001 keeps it finite where the classes do not overlap.
+#'
+#' `"lasso"` picks its own markers among all: it is the last step of glmnet's path that has no more
+#' than `size` of them, with the same weights.
 #'
 #' @inheritParams regulanet
 #' @inheritParams regulanet-arguments
 #' @param size Whole numbers: the panel sizes, from 2.
 #' @param folds Whole number of outer folds.
-#' @param methods Character vector of the methods to compare.
+#' @param methods Character vector of the methods to compare: `"shrunk"`, `"linear"`, `"nonlinear"`
+#'   and those above. `NULL` is all whose packages are installed.
 #' @return An object of class `classifier_comparison`. `as.data.frame()` gives a row for each
 #'   `method` and `size`, with `balanced_accuracy` and its 95% interval, `lower` and `upper` (see
 #'   [panel_performance]). `$by_class` has each class's `sensitivity` and `specificity`.
@@ -24,12 +30,8 @@
 #' )
 #' @export
 compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 5, repeats = 2,
-                                methods = c(
-                                  "shrunk", "linear", "nonlinear", "fisher", "knn", "linear_svm",
-                                  "rbf_svm"
-                                ),
-                                rewiring = 2000, subject = NULL, normalise = "auto", adjust = NULL,
-                                set_aside = TRUE, assay = NULL,
+                                methods = NULL, rewiring = 2000, subject = NULL, normalise = "auto",
+                                adjust = NULL, set_aside = TRUE, assay = NULL,
                                 threads = getOption("regulanet.threads", 2),
                                 BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -56,10 +58,20 @@ compare_classifiers <- function(x, y, ..., size = 2:6, candidates = 20, folds = 
   new_classifier_comparison(estimates, methods, recipe$size, levels(study$y), folds, repeats)
 }
 
-peer_packages <- c(fisher = "MASS", knn = "class", linear_svm = "e1071", rbf_svm = "e1071")
+peer_packages <- c(
+  fisher = "MASS", knn = "class", linear_svm = "e1071", rbf_svm = "e1071", logistic = "glmnet",
+  lasso = "glmnet"
+)
 
 check_compared_methods <- function(methods) {
   known <- c(classifier_methods, names(peer_packages))
+  if (is.null(methods)) {
+    absent <- !vapply(peer_packages, requireNamespace, TRUE, quietly = TRUE)
+    if (any(absent)) {
+      inform("Left out {.val {names(which(absent))}}: install {.pkg {unique(peer_packages[absent])}}.")
+    }
+    return(setdiff(known, names(which(absent))))
+  }
   if (!is.character(methods) || length(methods) == 0L || !all(methods %in% known)) {
     abort_argument(methods, "methods", paste("among", toString(dQuote(known, FALSE))))
   }
@@ -88,6 +100,9 @@ compare_on_split <- function(split, data, threads, so_far) {
 
 peer_calls <- function(method, split, study, recipe, threads) {
   pool <- gather_candidates(study, split$train, recipe, threads)
+  if (method == "lasso") {
+    return(lasso_calls(pool$prepared, pool$y, split, recipe$size))
+  }
   train <- pool$values[split$train, , drop = FALSE]
   spread <- apply(train, 2L, stats::sd)
   values <- scale(pool$values, colMeans(train), ifelse(spread > 0, spread, Inf))
@@ -95,7 +110,11 @@ peer_calls <- function(method, split, study, recipe, threads) {
     fisher = fisher_calls,
     knn = function(train, y, test, subject) class::knn(train, test, y, k = 3L),
     linear_svm = function(train, y, test, subject) svm_calls(train, y, test, kernel = "linear"),
-    rbf_svm = tuned_svm_calls
+    rbf_svm = tuned_svm_calls,
+    logistic = function(train, y, test, subject) {
+      fit <- logistic_path(train, y, alpha = 0, lambda = 10^(0:-3))
+      path_calls(fit, test, length(fit$lambda))
+    }
   )
   do.call(cbind, lapply(pmin(recipe$size, ncol(values)), function(size) {
     best <- unname(values[, seq_len(size), drop = FALSE])
@@ -103,6 +122,26 @@ peer_calls <- function(method, split, study, recipe, threads) {
       best[split$train, , drop = FALSE], pool$y, best[split$test, , drop = FALSE], pool$subject
     ))
   }))
+}
+
+# glmnet warns of any class under eight, and of a path that it ends early. It needs two columns.
+logistic_path <- function(train, y, ...) {
+  suppressWarnings(glmnet::glmnet(
+    cbind(train, 0), as.integer(y),
+    family = if (nlevels(y) == 2L) "binomial" else "multinomial", weights = 1 / tabulate(y)[y],
+    type.multinomial = "grouped", ...
+  ))
+}
+
+path_calls <- function(fit, test, steps) {
+  called <- predict(fit, cbind(test, 0), s = fit$lambda[steps], type = "class")
+  matrix(as.integer(called), nrow(test))
+}
+
+lasso_calls <- function(values, y, split, sizes) {
+  fit <- logistic_path(values[split$train, , drop = FALSE], y, dfmax = max(sizes) + 1L)
+  steps <- vapply(sizes, function(size) max(which(cummax(fit$df) <= size)), 1L)
+  path_calls(fit, values[split$test, , drop = FALSE], steps)
 }
 
 fisher_calls <- function(train, y, test, subject) {

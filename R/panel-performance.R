@@ -101,8 +101,8 @@ held_out_of <- function(fit) {
 }
 
 # The fit's nested estimate, measured again with these calls.
-remeasure <- function(fit, called = as.integer(fit$performance$predictions$predicted)) {
-  held_out <- held_out_of(fit)
+remeasure <- function(fit, called = as.integer(fit$performance$predictions$predicted), cut = NULL) {
+  held_out <- c(held_out_of(fit), list(cut = cut))
   networks <- fit$networks
   called[is.na(fit$performance$predictions$predicted)] <- NA
   measured <- new_performance(

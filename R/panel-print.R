@@ -13,7 +13,15 @@ describe_accuracy <- function(performance) {
 }
 
 has_calls <- function(performance) {
-  !is.na(performance[[outcome_of(performance)$measure]])
+  outcome_of(performance)$has_calls(performance)
+}
+
+# `form` has places for the main measure's title and its figures.
+describe_result <- function(performance, form) {
+  if (is.na(performance[[outcome_of(performance)$measure]])) {
+    return(describe_one_class(performance))
+  }
+  sprintf(form, measure_title(performance), describe_accuracy(performance))
 }
 
 fact_lines <- function(networks) {
@@ -25,19 +33,16 @@ fact_lines <- function(networks) {
 describe_use <- function(networks) {
   c(
     if (length(networks$panels) > 1L) {
-      sprintf(
-        "Predictions average the best %d panels, which need %d markers in all.",
-        length(networks$panels), length(step_markers(networks$preparation))
-      )
+      sprintf("Predictions average the best %d panels.", length(networks$panels))
     },
-    describe_normalisation(networks$preparation),
+    describe_assays(networks),
     name_columns("Adjusted for:", names(step_levels(networks$preparation))),
     name_columns("Clinical columns in the model:", clinical_columns(networks$preparation)),
     if (!is.null(networks$prior)) {
       paste("Prior:", toString(paste(networks$classes, percent(networks$prior))))
     },
     describe_steps(networks$preparation[names(networks$preparation) == "align"]),
-    describe_threshold(networks)
+    describe_positive(networks), describe_threshold(networks)
   )
 }
 
@@ -45,14 +50,17 @@ name_columns <- function(title, columns) {
   if (length(columns) > 0L) paste(title, toString(columns))
 }
 
-describe_normalisation <- function(steps) {
-  n_references <- length(step_references(steps))
-  if (n_references > 0L) {
-    sprintf(
-      "New samples are normalised (%s) by %s: see required_features().", step_normalisation(steps),
-      count_of(n_references, "reference feature")
+describe_assays <- function(networks) {
+  needed <- required_features(networks)
+  steps <- networks$preparation
+  n_references <- sum(needed %in% step_references(steps))
+  sprintf(
+    "A test needs %s%s.", count_of(length(needed), "assay"),
+    if (n_references == 0L) "" else sprintf(
+      ": %s, and %s to normalise them (%s)", count_of(length(needed) - n_references, "marker"),
+      count_of(n_references, "reference feature"), step_normalisation(steps)
     )
-  }
+  )
 }
 
 describe_threshold <- function(networks) {
@@ -117,10 +125,11 @@ describe_frequency <- function(frequency, fit) {
   sprintf("%.0f of %d folds", frequency * nrow(cohorts), nrow(cohorts))
 }
 
-estimate_lines <- function(fit) {
+# `word` is applied to the sentences that advise on arguments.
+estimate_lines <- function(fit, word = identity) {
   performance <- fit$performance
   if (is.null(performance)) {
-    return(c("Accuracy on new patients was not estimated (folds = 0).", fit$study$cautions))
+    return(word(c("Accuracy on new patients was not estimated (`folds = 0`).", fit$study$cautions)))
   }
   kind <- outcome_of(fit)
   source <- sprintf(
@@ -148,7 +157,7 @@ estimate_lines <- function(fit) {
     if (performance$candidates_given) {
       "This estimate is valid only if the candidates were chosen without these labels."
     },
-    fit$study$cautions
+    word(fit$study$cautions)
   )
 }
 
@@ -162,15 +171,24 @@ describe_added_value <- function(performance) {
   }
 }
 
+# The panels of other sizes were measured with no cut-off locked, so their figure is then left out.
 describe_smallest <- function(fit) {
   smallest <- fit[["smallest"]]
-  if (!is.null(smallest) && smallest$size < length(fit$panel)) {
-    sprintf(
-      "The smallest panel that is about as good (%s) has %s: %s.",
-      outcome_of(fit)$format(smallest[[2L]]), count_of(smallest$size, "marker"),
-      list_markers(with_gene_names(smallest$markers, fit$study$genes))
-    )
+  if (is.null(smallest) || smallest$size >= length(fit$panel)) {
+    return(NULL)
   }
+  kind <- outcome_of(fit)
+  is_better <- smallest[[2L]] > fit$performance[[kind$measure]] + kind$tolerable_loss
+  sprintf(
+    "%s has %s: %s.",
+    if (!is.null(fit$networks$threshold)) {
+      "Without the locked cut-off, the smallest panel that is about as good"
+    } else {
+      form <- if (is_better) "A smaller panel that did better (%s)" else "The smallest panel that is about as good (%s)"
+      sprintf(form, kind$format(smallest[[2L]]))
+    },
+    count_of(smallest$size, "marker"), list_markers(with_gene_names(smallest$markers, fit$study$genes))
+  )
 }
 
 describe_withheld <- function(performance) {
@@ -204,11 +222,12 @@ withheld_lines <- function(performance) {
 
 #' @export
 print.panel_performance <- function(x, ...) {
+  x <- current_result(x)
   writeLines(if (x$nested) describe_withheld(x) else withheld_lines(x))
   if (has_calls(x)) {
     source <- if (x$nested) "nested cross-validation" else "an independent cohort"
     writeLines(c(
-      sprintf("%s, from %s: %s", measure_title(x), source, describe_accuracy(x)),
+      describe_result(x, paste0("%s, from ", source, ": %s")),
       if (!x$nested) describe_added_value(x)
     ))
     outcome_of(x)$print(x)
@@ -245,10 +264,11 @@ print.summary.class_networks <- function(x, ...) {
 summary.regulanet <- function(object, ...) {
   check_dots_empty(...)
   fit <- current_fit(object)
-  structure(
-    list(fit = fit, by_size = size_table(fit) %||% fit$performance$by_size),
-    class = "summary.regulanet"
-  )
+  find_suspects <- if (!is.null(fit$performance)) outcome_of(fit)$suspects
+  structure(class = "summary.regulanet", list(
+    fit = fit, by_size = size_table(fit) %||% fit$performance$by_size,
+    suspects = if (!is.null(find_suspects)) find_suspects(fit$performance)
+  ))
 }
 
 #' @export
@@ -258,6 +278,8 @@ print.summary.regulanet <- function(x, ...) {
   if (!is.null(performance)) {
     writeLines("")
     print(performance)
+    writeLines(suspect_lines(x$suspects))
+    if (!is.null(performance$threshold)) writeLines(c("", "What follows is without the locked cut-off."))
     writeLines(c("", paste(
       "All candidates, with no search, reach", outcome_of(x$fit)$format(performance$all_candidates)
     )))
@@ -295,5 +317,20 @@ size_table <- function(fit) {
   cbind(
     table,
     nested_accuracy = nested$balanced_accuracy, lower = nested$lower, upper = nested$upper
+  )
+}
+
+suspect_lines <- function(suspects, most = 10L) {
+  if (NROW(suspects) == 0L) {
+    return(character())
+  }
+  shown <- utils::head(suspects, most)
+  c(
+    "", "Called as another class with confidence in every repeat. Check these samples for a swap:",
+    text_table(list(
+      c("Sample", shown$sample), c("Labelled", as.character(shown$class)),
+      c("Called", as.character(shown$called)), c("Probability", percent(shown$probability))
+    )),
+    if (nrow(suspects) > most) sprintf("  and %d more, in `$suspects`", nrow(suspects) - most)
   )
 }

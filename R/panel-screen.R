@@ -44,8 +44,8 @@
 #' head(screen_markers(patients, "class", method = "rewiring"), 2)
 #' @export
 screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = NULL, ...,
-                           outcome = "auto", subject = NULL, normalise = "auto", set_aside = TRUE,
-                           adjust = NULL, assay = NULL,
+                           outcome = "auto", positive = NULL, subject = NULL, normalise = "auto",
+                           set_aside = TRUE, adjust = NULL, assay = NULL,
                            threads = getOption("regulanet.threads", 2),
                            BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
@@ -58,7 +58,13 @@ screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = N
     read_outcome = outcome_reader(outcome, 3L, set_aside),
     limit = if (!is.null(gene_set)) function(features, ...) features_in_set(features, gene_set)
   )
-  outcome_of(study)$screen(study, prepare_and_tell(study), method, permutations, run)
+  kind <- outcome_of(study)
+  if (!is.null(positive)) check_for_classes(study, "`positive`")
+  prepared <- prepare_and_tell(study)
+  table <- kind$screen(study, prepared, method, permutations, run)
+  if (!is.null(kind$add_effects)) table <- kind$add_effects(table, study, prepared, positive, run$threads)
+  title <- kind$effect_title(table, study, prepared_scale(prepared$steps, study$scale))
+  structure(table, class = c("marker_screen", "data.frame"), effect = title, genes = study$genes)
 }
 
 features_in_set <- function(features, gene_set) {

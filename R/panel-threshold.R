@@ -53,7 +53,7 @@ set_threshold <- function(fit, sensitivity = NULL, specificity = NULL, ..., conf
   for (fold in split(seq_along(unit), held_out[c("round", "fold")], drop = TRUE)) {
     cut[fold] <- cut_from(!unit %in% unit[fold])
   }
-  fit$performance <- remeasure(fit, call_classes(networks, held_out$scores, networks$prior, cut))
+  fit$performance <- remeasure(fit, call_classes(networks, held_out$scores, networks$prior, cut), cut)
   fit$performance$threshold <- goal
   fit
 }

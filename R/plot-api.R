@@ -8,6 +8,7 @@
 #' | [regulanet()], [fit_class_networks()] | Networks, markers, energies | [plot.regulanet] |
 #' | [regulanet()], [validate_panel()] | ROC, calibration, decisions | [plot.panel_performance] |
 #' | [explain_prediction()] | One sample's call | [plot.prediction_explanation] |
+#' | [screen_markers()] | A volcano plot | [plot.marker_screen] |
 #' | [search_panels()] | Scores, the best panels | [plot.panel_search] |
 #' | [permutation_test()] | The null distribution | [plot.permutation_test] |
 #' | [compare_classifiers()] | Each method's accuracy | [plot.classifier_comparison] |
@@ -56,6 +57,7 @@ plots_of <- function(x) {
   }
   values <- list(pca = pca_plot, samples = sample_spread_plot, markers = feature_level_plot)
   plots <- list(
+    marker_screen = list(volcano = volcano_plot),
     panel_search = list(size = search_score_plot, panels = search_panel_plot),
     permutation_test = list(null = permutation_plot),
     classifier_comparison = list(size = classifier_size_plot, classes = classifier_class_plot),
@@ -85,7 +87,7 @@ panel_plots <- function(x) {
       roc = roc_plot, calibration = calibration_plot, decision = decision_plot,
       confusion = confusion_plot, size = size_plot, frequency = frequency_plot,
       observed = observed_plot, risk_groups = risk_group_plot, horizon_roc = horizon_roc_plot,
-      horizon_calibration = horizon_calibration_plot
+      horizon_calibration = horizon_calibration_plot, horizon_decision = horizon_decision_plot
     ),
     samples = list(
       marker_levels = fit_level_plot, pair = pair_plot, energy = energy_plot,

@@ -112,7 +112,7 @@ describe_wiring <- function(networks, wiring) {
       differ <- cli::pluralize("{n_differing} link{?s} differ{?s/}")
       sprintf("%s between classes at FDR %g (yellow).", differ, wiring_fdr)
     } else if (is.null(wiring$tests)) {
-      "Differences between the classes are not tested here: see compare_coefficients()."
+      "Differences between the classes are not tested here."
     } else if (all(untested)) {
       "These samples are too few, or too alike, to test whether any link differs."
     } else {

@@ -64,7 +64,7 @@ autoplot.classifier_comparison <- autoplot_result
 method_labels <- function(methods) {
   peers <- c(
     fisher = "Fisher's discriminant", knn = "3 nearest neighbours", linear_svm = "Linear SVM",
-    rbf_svm = "Radial SVM"
+    rbf_svm = "Radial SVM", logistic = "Logistic regression", lasso = "Lasso"
   )
   unname(c(vapply(classifiers, function(classifier) classifier()$label, ""), peers)[methods])
 }

@@ -99,7 +99,7 @@ confusion_plot <- function(x, ...) {
         "Samples", if (max(performance$predictions$repetition) > 1L) " (the mean over repeats)",
         ", and their share of the true class."
       ),
-      sprintf("Balanced accuracy is %s.", describe_accuracy(performance)),
+      describe_result(performance, "%s is %s."),
       describe_source(x)
     ))
 }

@@ -4,9 +4,8 @@ subjects_per_calibration_group <- 25L
 
 # The `performance`, the `classes` to draw, the classes' `prevalence` with a `phrase` for it, and
 # for each drawn class its `calls`: their `probability`, whether each `is_case`, and the `weight`
-# that makes the samples stand for patients of that prevalence. The probabilities are set to it if
-# there is a `prior`, or if `always_move`.
-weighted_calls <- function(x, class, prior, always_move = FALSE) {
+# that makes the samples stand for patients of that prevalence. The probabilities are set to it.
+weighted_calls <- function(x, class, prior) {
   performance <- calls_to_draw(x)
   classes <- plotted_classes(performance, class)
   predictions <- performance$predictions
@@ -17,9 +16,7 @@ weighted_calls <- function(x, class, prior, always_move = FALSE) {
     abort("The published methods have no probabilities, so this cannot be drawn.")
   }
   probabilities <- as.matrix(predictions[paste0("prob_", all)])
-  if (always_move || !is.null(prior)) {
-    probabilities <- prop.table(t(t(probabilities) * prevalence / (performance$prior %||% 1)), 1L)
-  }
+  probabilities <- prop.table(t(t(probabilities) * prevalence / (performance$prior %||% 1)), 1L)
   called <- stats::complete.cases(probabilities)
   truth <- predictions$truth[called]
   per_call <- function(totals) unname(totals / tabulate(truth, length(all)))[truth]
@@ -62,7 +59,6 @@ calibration_plot <- function(x, ..., class = NULL, prior = NULL) {
     )
   }
   blue <- palette_colours[["blue"]]
-  unequal <- is.null(prior %||% performance$prior) && diff(range(drawn$prevalence)) > 0.1
   probability_plot(data, "Predicted probability%s", x = "probability", y = "observed") +
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
     list(marks(TRUE, "t"), marks(FALSE, "b")) +
@@ -76,9 +72,7 @@ calibration_plot <- function(x, ..., class = NULL, prior = NULL) {
       caption = sentences(
         "Groups of like probability, with 95% intervals; the dashed line is perfect. Ticks are the",
         "class's samples (above) and the others (below).",
-        sprintf("Observed shares are for %s.", drawn$phrase),
-        if (unequal) "The probabilities assume equal classes, as no prior was given.",
-        describe_source(x)
+        sprintf("Probabilities and shares are for %s.", drawn$phrase), describe_source(x)
       )
     )
 }
@@ -110,35 +104,42 @@ describe_calibration <- function(performance, classes) {
 }
 
 decision_plot <- function(x, ..., class = NULL, prior = NULL) {
-  drawn <- weighted_calls(x, class, prior, always_move = TRUE)
-  data <- do.call(rbind, lapply(drawn$calls, net_benefits))
+  drawn <- weighted_calls(x, class, prior)
+  clinical <- drawn$performance$clinical
+  alone <- if (!is.null(clinical)) weighted_calls(clinical, drawn$classes, prior)$calls
+  data <- do.call(rbind, Map(net_benefits, drawn$calls, alone %||% list(NULL)))
+  decision_curves(data, c(sprintf("Probabilities are set for %s.", drawn$phrase), describe_source(x)))
+}
+
+decision_curves <- function(data, notes, title = "Probability%s at which to act") {
   # Harm grows without limit as the threshold rises, and would flatten all else.
   lowest <- -0.2 * stats::ave(data$net_benefit, data$class, FUN = max)
   data$net_benefit[data$net_benefit < lowest] <- NA
-  colours <- c(palette_colours[c("blue", "orange")], ink[["note"]])
-  title <- "Probability%s at which to act"
+  colours <- c(palette_colours[["blue"]], ink[["guide"]], ink[["text"]], palette_colours[["orange"]])
   probability_plot(data, title, x = "threshold", y = "net_benefit", scales = "free_y") +
     ggplot2::geom_line(mapping(colour = "strategy"), linewidth = 0.7, na.rm = TRUE) +
     group_scales(levels(data$strategy), "colour", colours = colours) +
     ggplot2::coord_cartesian(xlim = 0:1) +
     ggplot2::labs(y = "Net benefit", caption = sentences(
       "Net benefit is cases found, less false alarms times the odds of the threshold, for",
-      "each patient tested. The panel helps where its line is the highest.",
-      sprintf("Probabilities are set for %s.", drawn$phrase), describe_source(x)
+      "each patient tested. The panel helps where its line is the highest.", notes
     ))
 }
 
-net_benefits <- function(calls) {
+# `clinical` is NULL, or the same calls by the clinical columns alone.
+net_benefits <- function(calls, clinical = NULL) {
   threshold <- seq(0.01, 0.99, by = 0.01)
-  benefit <- function(cut, acted) {
-    sum((calls$weight * ifelse(calls$is_case, 1, -cut / (1 - cut)))[acted])
+  benefits <- function(calls, probability = calls$probability) {
+    vapply(threshold, FUN.VALUE = 0, function(cut) {
+      sum((calls$weight * ifelse(calls$is_case, 1, -cut / (1 - cut)))[probability >= cut])
+    })
   }
-  strategies <- c("Follow the panel", "Act on all", "Act on none")
+  curves <- Filter(length, list(
+    "Follow the panel" = benefits(calls), "Act on all" = benefits(calls, 1), "Act on none" = 0 * threshold,
+    "Clinical columns alone" = if (!is.null(clinical)) benefits(clinical)
+  ))
   data.frame(
-    class = calls$class[[1L]], strategy = in_order(rep(strategies, each = length(threshold))),
-    threshold, net_benefit = c(
-      vapply(threshold, function(cut) benefit(cut, calls$probability >= cut), 0),
-      vapply(threshold, benefit, 0, TRUE), 0 * threshold
-    )
+    class = calls$class[[1L]], strategy = in_order(rep(names(curves), each = length(threshold))),
+    threshold, net_benefit = unlist(curves, use.names = FALSE)
   )
 }

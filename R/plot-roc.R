@@ -16,6 +16,7 @@ roc_plot <- function(x, ..., class = NULL) {
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
     (if (alone) roc_band(data, classes, performance)) +
     ggplot2::geom_step(linewidth = 0.7, show.legend = !alone) +
+    (if (alone) clinical_roc(classes, performance$clinical)) +
     ggplot2::geom_point(
       data = points,
       shape = 21L, fill = "white", size = 2.6, stroke = 1, show.legend = FALSE, na.rm = TRUE
@@ -28,6 +29,10 @@ roc_plot <- function(x, ..., class = NULL) {
       caption = sentences(
         if (length(performance$sensitivity) > 2L) "Each class is against the rest.",
         if (alone) "The band is a pointwise 95% interval.",
+        if (alone && !is.null(performance$clinical)) {
+          area <- measure_of(performance$clinical, "auc", classes)$estimate
+          sprintf("The orange curve is the clinical columns alone (AUC %.2f).", area)
+        },
         if (has_calls(performance)) describe_points(points),
         "The dashed line is chance.", describe_source(x)
       )
@@ -37,6 +42,7 @@ roc_plot <- function(x, ..., class = NULL) {
 # The class to detect if there is one, and otherwise all that have samples.
 plotted_classes <- function(performance, class) {
   present <- levels(droplevels(performance$roc$class))
+  if (length(present) == 0L) abort("This needs samples of two classes, and the cohort has one.")
   if (is.null(class)) {
     return(if (isTRUE(performance$positive %in% present)) performance$positive else present)
   }
@@ -52,6 +58,12 @@ roc_steps <- function(class, performance) {
     class = curve$class[[1L]], false_positive_rate = c(0, 1 - curve$specificity, 1),
     sensitivity = c(0, curve$sensitivity, 1)
   )
+}
+
+clinical_roc <- function(class, clinical) {
+  if (!is.null(clinical)) {
+    ggplot2::geom_step(data = roc_steps(class, clinical), colour = palette_colours[["orange"]], linewidth = 0.6)
+  }
 }
 
 describe_points <- function(points) {

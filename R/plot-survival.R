@@ -170,7 +170,7 @@ horizon_roc_plot <- function(x, ..., horizon = NULL) {
   new_plot(data, x = "false_positive_rate", y = "sensitivity", colour = "model") +
     guide_line(ggplot2::geom_abline, slope = 1, intercept = 0) +
     ggplot2::geom_step(linewidth = 0.7, show.legend = length(scores) > 1L) +
-    group_scales(names(scores), "colour") +
+    group_scales(names(scores), "colour", colours = unname(palette_colours[c("blue", "orange")])) +
     unit_square() +
     ggplot2::labs(
       x = "1 - specificity", y = "Sensitivity",
@@ -224,4 +224,17 @@ horizon_calibration_plot <- function(x, ..., horizon = NULL) {
         "perfect. Ticks are the samples.", describe_source(x)
       )
     )
+}
+
+horizon_decision_plot <- function(x, ..., horizon = NULL) {
+  performance <- measure_node(calls_to_draw(x), horizon)
+  calls_by <- function(made) {
+    data.frame(class = factor("the event"), probability = made$risk, is_case = made$is_case, weight = prop.table(made$weight))
+  }
+  has_clinical <- !is.null(performance$predictions[["clinical"]])
+  data <- net_benefits(
+    calls_by(at_horizon(performance)),
+    if (has_clinical) calls_by(at_horizon(performance, "clinical", "clinical_hazard"))
+  )
+  decision_curves(data, c(sprintf("Cases had the event by %s.", describe_horizon(performance)), describe_source(x)))
 }

@@ -29,7 +29,7 @@ adjust_step <- function() {
         centre = step$centre, effect = step$effect
       )
     },
-    restore = restore_adjustment,
+    restore = restore_adjustment, write_out = write_out_adjustment,
     private = function(step) {
       note_names("These columns of `adjust` single out a patient or two", step$rare)
     }

@@ -16,6 +16,10 @@ align_step <- function() {
       values * step$stretch[group, , drop = FALSE] + step$shift[group, , drop = FALSE]
     },
     covariates = function(step) if (nrow(step$shift) > 1L) step$column,
+    write_out = function(step) {
+      logging <- sprintf("First take log2(x + %.6g), with 0 for a negative x.", step$floor)
+      write_out_moves(step, if (nrow(step$shift) > 1L) step$levels, logging[!is.na(step$floor)])
+    },
     describe = function(step) {
       aligned <- sprintf(
         "Aligned to %s from %s measured there (%d labelled).",

@@ -11,7 +11,7 @@ clinical_step <- function() {
     apply = function(step, values, covariates) {
       adjust$apply(step, values, filled_clinical(step, covariates))
     },
-    subset = adjust$subset, covariates = adjust$covariates,
+    subset = adjust$subset, covariates = adjust$covariates, write_out = adjust$write_out,
     describe = function(step) {
       paste0(
         "The model held ", toString(names(step$levels)), ", in a ridge regression; ",

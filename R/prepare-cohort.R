@@ -25,6 +25,7 @@ cohort_step <- function() {
         length(step$levels)
       )
     },
+    write_out = function(step) write_out_moves(step, step$levels, "Skip this for any other site."),
     private = function(step) note_names("This `cohort` singles out a patient or two", step$rare)
   )
 }

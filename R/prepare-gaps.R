@@ -28,6 +28,7 @@ gaps_step <- function() {
       scale <- do.call(rbind, numbers[-1L])
       list(features = features, fill = numbers$fill, scale = scale, rare = character())
     },
+    write_out = write_out_gaps,
     private = function(step) note_names("Too few samples have a value of", step$rare)
   )
 }

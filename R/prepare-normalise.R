@@ -24,7 +24,7 @@ normalise_step <- function() {
       single <- c("method", "prior", "base", "offset", "by_total", "text")
       c(lapply(step[single], jsonlite::unbox), step[c("features", "references", "profile")])
     },
-    restore = restore_normalisation
+    restore = restore_normalisation, write_out = write_out_normalisation
   )
 }
 

@@ -14,6 +14,7 @@
 #   inputs(step)                     the features that it reads, if more than it gives
 #   covariates(step)                 the sample columns that it reads
 #   record(step), restore(record)    its form in a panel file, if not the step as it is
+#   write_out(step)                  its `text` and `table` of constants, for a reader to compute
 #   private(step)                    why the step may not be shared, or NULL
 step_kinds <- built_once(function() {
   list(

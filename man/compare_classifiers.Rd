@@ -12,7 +12,7 @@ compare_classifiers(
   candidates = 20,
   folds = 5,
   repeats = 2,
-  methods = c("shrunk", "linear", "nonlinear", "fisher", "knn", "linear_svm", "rbf_svm"),
+  methods = NULL,
   rewiring = 2000,
   subject = NULL,
   normalise = "auto",
@@ -44,7 +44,8 @@ the estimate is valid only if they were chosen without these labels.}
 
 \item{repeats}{Whole number of times that the outer folds are drawn.}
 
-\item{methods}{Character vector of the methods to compare.}
+\item{methods}{Character vector of the methods to compare: \code{"shrunk"}, \code{"linear"}, \code{"nonlinear"}
+and those above. \code{NULL} is all whose packages are installed.}
 
 \item{rewiring}{Whole number of markers, the most variable ones, among which rewired pairs are
 sought when \code{candidates} is a count; \code{"all"}; or \code{FALSE} for none. \code{NULL} is 2,000, and none
@@ -90,7 +91,13 @@ of the best-ranked markers, standardised on the training samples:
 \item \code{"linear_svm"}: \code{\link[e1071:svm]{e1071::svm()}} with cost 1 and balanced class weights.
 \item \code{"rbf_svm"}: the same with a radial kernel. Inner folds choose the cost from 0.25, 2 and 16,
 and \code{gamma} from 1/8, 1/2 and 2 over the number of markers.
+\item \code{"logistic"}: logistic regression with balanced class weights, by \code{\link[glmnet:glmnet]{glmnet::glmnet()}}. A ridge of
+0.001 keeps it finite where the classes do not overlap.
 }
+}
+\details{
+\code{"lasso"} picks its own markers among all: it is the last step of glmnet's path that has no more
+than \code{size} of them, with the same weights.
 }
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

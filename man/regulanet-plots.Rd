@@ -34,6 +34,7 @@ to which layers, scales and themes can be added.
    \code{\link[=regulanet]{regulanet()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} \tab Networks, markers, energies \tab \link{plot.regulanet} \cr
    \code{\link[=regulanet]{regulanet()}}, \code{\link[=validate_panel]{validate_panel()}} \tab ROC, calibration, decisions \tab \link{plot.panel_performance} \cr
    \code{\link[=explain_prediction]{explain_prediction()}} \tab One sample's call \tab \link{plot.prediction_explanation} \cr
+   \code{\link[=screen_markers]{screen_markers()}} \tab A volcano plot \tab \link{plot.marker_screen} \cr
    \code{\link[=search_panels]{search_panels()}} \tab Scores, the best panels \tab \link{plot.panel_search} \cr
    \code{\link[=permutation_test]{permutation_test()}} \tab The null distribution \tab \link{plot.permutation_test} \cr
    \code{\link[=compare_classifiers]{compare_classifiers()}} \tab Each method's accuracy \tab \link{plot.classifier_comparison} \cr

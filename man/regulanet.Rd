@@ -7,7 +7,7 @@
 regulanet(
   x,
   y,
-  size = 2:6,
+  size = NULL,
   candidates = 20,
   method = "shrunk",
   include = NULL,

@@ -12,6 +12,7 @@ screen_markers(
   gene_set = NULL,
   ...,
   outcome = "auto",
+  positive = NULL,
   subject = NULL,
   normalise = "auto",
   set_aside = TRUE,
@@ -41,6 +42,10 @@ keeps the names that are in all of them.}
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
 \item{outcome}{String: \code{"auto"}, or what \code{y} holds: \code{"classes"}, \code{"number"} or \code{"time"}.}
+
+\item{positive}{\code{NULL}, or a string: the class to detect, which sensitivity, predictive values
+and \code{\link[=set_threshold]{set_threshold()}} refer to. Of two classes, \code{NULL} takes the second, unless that is named
+like "control" or "healthy", or denies the first, as "no TB" does.}
 
 \item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
 one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
