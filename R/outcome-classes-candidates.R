@@ -36,17 +36,15 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
     }
     picked <- selector$forward(moments, length(included), length(picked))
   }
-  column <- unique(c(pool[picked], pairs, pooled$spread))
+  ranked <- earned_first(evidence, picked, length(included), max(recipe$size))
+  column <- unique(c(pool[ranked$path], pairs, pooled$spread))
   reason <- rep(if (screened) "level" else "given", length(column))
   reason[column %in% pooled$spread] <- "spread"
   reason[column %in% pairs] <- "wiring"
   reason[column %in% included] <- "included"
   list(
     column = column, reason = reason, partner = as.integer(pairs[2:1, ])[match(column, pairs)],
-    moments = moments, in_pool = match(column, pool),
-    n_earned = if (isTRUE(evidence$is_sparse)) {
-      count_earned(evidence, utils::head(picked, max(recipe$size)), length(included))
-    }
+    moments = moments, in_pool = match(column, pool), n_earned = ranked$n_earned
   )
 }
 

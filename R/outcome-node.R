@@ -78,7 +78,12 @@ gather_for_node <- function(study, rows, recipe, threads, prepared, inner_tests 
   n_features <- if (is_screened) ncol(values) else length(pool)
   moments <- node_moments(values, study, rows, pool, node, n_features, threads)
   n_wanted <- if (is_screened) min(recipe$candidates, recipe$most_picked) else length(pool)
-  taken <- forward_to_node(moments, length(included), length(included) + n_wanted)
+  ranked <- earned_first(
+    if (has_sizes_to_choose(recipe)) moments$evidence,
+    forward_to_node(moments, length(included), length(included) + n_wanted), length(included),
+    max(recipe$size)
+  )
+  taken <- ranked$path
   reason <- rep(if (is_screened) "level" else "given", length(taken))
   list(
     rows = rows, y = study$y[rows], subject = study$subject[rows], preparation = prepared$steps,
@@ -87,9 +92,7 @@ gather_for_node <- function(study, rows, recipe, threads, prepared, inner_tests 
     partner = rep(NA_character_, length(taken)), moments = take_moments(moments, taken),
     size = if (is.numeric(recipe$size)) unique(pmin(recipe$size, length(taken))),
     response = study$response[rows, , drop = FALSE], clinical = clinical,
-    n_earned = if (has_sizes_to_choose(recipe) && moments$evidence$is_sparse) {
-      count_earned(moments$evidence, utils::head(taken, max(recipe$size)), length(included))
-    },
+    n_earned = ranked$n_earned,
     inner_pools = if (length(pools) > 1L) pools[-1L]
   )
 }

@@ -39,21 +39,28 @@ weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE)
   )
 }
 
-# How many of the markers on the `path` earn their place: up to the first that neither is clear nor
-# adds to those before it beyond chance. The first `n_included` need not.
-count_earned <- function(evidence, path, n_included) {
-  for (k in setdiff(seq_along(path), seq_len(n_included))) {
-    if (evidence$is_clear[[path[[k]]]]) next
-    before <- cbind(1, evidence$values[, path[seq_len(k - 1L)], drop = FALSE])
-    fits <- lapply(list(before, cbind(before, evidence$terms)), stats::.lm.fit, evidence$values[, path[[k]]])
-    squares <- vapply(fits, function(fit) sum(fit$residuals^2), 0)
-    df <- c(fits[[2L]]$rank - fits[[1L]]$rank, nrow(before) - fits[[2L]]$rank)
-    p_value <- stats::pbeta(squares[[2L]] / squares[[1L]], df[[2L]] / 2, df[[1L]] / 2)
-    if (!isTRUE(min(df) > 0L && p_value < chance_additions / evidence$n_features)) {
-      return(k - 1L)
-    }
+# The `path` of candidates with those first that earn their place, and `n_earned`, which is at most
+# `most`. A marker does if it is clear, or adds beyond chance to those before it; the first
+# `n_included` need not. Where the evidence is not sparse, the path is left as it is.
+earned_first <- function(evidence, path, n_included, most) {
+  if (!isTRUE(evidence$is_sparse)) {
+    return(list(path = path))
   }
-  length(path)
+  earned <- path[seq_len(n_included)]
+  for (marker in setdiff(path, earned)) {
+    if (length(earned) >= most) break
+    if (evidence$is_clear[[marker]] || adds_to(evidence, marker, earned)) earned <- c(earned, marker)
+  }
+  list(path = union(earned, path), n_earned = length(earned))
+}
+
+adds_to <- function(evidence, marker, others) {
+  before <- cbind(1, evidence$values[, others, drop = FALSE])
+  fits <- lapply(list(before, cbind(before, evidence$terms)), stats::.lm.fit, evidence$values[, marker])
+  squares <- vapply(fits, function(fit) sum(fit$residuals^2), 0)
+  df <- c(fits[[2L]]$rank - fits[[1L]]$rank, nrow(before) - fits[[2L]]$rank)
+  isTRUE(min(df) > 0L && stats::pbeta(squares[[2L]] / squares[[1L]], df[[2L]] / 2, df[[1L]] / 2) <
+           chance_additions / evidence$n_features)
 }
 
 # A subject's samples of one outcome are one piece of evidence.

@@ -36,7 +36,7 @@ valid_calls <- function() {
     regulons = list(net = net), gene_modules = list(net = infer_network(genes)),
     regulator_activity = list(net = genes$edges, x = genes),
     pseudobulk = list(x = matrix(1:24, 6), subject = rep(1:3, 2)),
-    simulate_classes = list(), simulate_network = list(),
+    simulate_classes = list(), simulate_outcome = list(), simulate_network = list(),
     regulanet_info = list(), caret_regulanet = list(), network_classifier = list(),
     panel_size = list()
   )

@@ -156,6 +156,40 @@ classifier_faults <- function(fit, study) {
   )
 }
 
+# A number or a time that goes with the classes of an odd study.
+odd_outcome <- function(study) {
+  codes <- match(study$y, unique(study$y))
+  n <- length(codes)
+  number <- one_of(
+    codes + stats::rnorm(n), codes, 1e12 * stats::rnorm(n), exp(9 * stats::rnorm(n)),
+    pmax(stats::rnorm(n), 0), 1e-9 * stats::runif(n)
+  )
+  event <- one_of(rep(1, n), stats::runif(n) < 0.5, codes == 1L)
+  one_of(number, survival::Surv(abs(number), event))
+}
+
+outcome_faults <- function(fit, study, y) {
+  path <- withr::local_tempfile(fileext = ".json")
+  on_study <- function(f, object, ...) f(object, study$x, ..., adjust = study$adjust)
+  c(
+    method_faults(fit), file_faults(fit),
+    faults_of("forced", on_study(predict, fit, abstain = FALSE), function(called) {
+      c(complete = length(called) == nrow(study$x) && all(is.finite(called)))
+    }),
+    faults_of("survival", on_study(predict, fit, "survival", times = 0:1), function(survival) {
+      c(shares = in_unit_range(survival[!is.na(survival)]))
+    }),
+    faults_of("augment", on_study(augment, fit)),
+    faults_of("validate_panel", on_study(validate_panel, fit, y), then = method_faults),
+    faults_of("explain_prediction", on_study(explain_prediction, fit), then = method_faults),
+    faults_of("aligned", on_study(align_panel, fit, one_of(NULL, y)), then = print_faults),
+    faults_of("alternative_panels", alternative_panels(fit)),
+    faults_of("permutation_test", permutation_test(fit, 2), then = method_faults),
+    faults_of("write_panel", write_panel(fit, path)),
+    faults_of("read_panel", read_panel(path), function(back) c(same = identical(coef(back), coef(fit))))
+  )
+}
+
 # For each function that takes a study, a random call of it, as a function of the study.
 study_calls <- list(
   regulanet = function(study, call) {
@@ -182,6 +216,23 @@ study_calls <- list(
       }
     )
   },
+  other_outcomes = function(study, call) {
+    testthat::skip_if_not_installed("survival")
+    y <- odd_outcome(study)
+    outcome <- if (inherits(y, "Surv")) "time" else "number"
+    c(
+      faults_of("screen", call(screen_markers, y = y, outcome = outcome), then = plot_faults),
+      faults_of(
+        outcome,
+        call(
+          regulanet, y = y, outcome = outcome, size = one_of(1:3, 2, "all"),
+          ensemble = one_of(1, 1, 1, 3), folds = one_of(0, 2, 3), repeats = 1,
+          clinical = one_of(NULL, NULL, data.frame(stage = sample(3, nrow(study$x), TRUE)))
+        ),
+        then = function(fit) outcome_faults(fit, study, y)
+      )
+    )
+  },
   fit_class_networks = function(study, call) {
     method <- one_of("shrunk", "linear", "nonlinear")
     faults_of(
@@ -195,7 +246,7 @@ study_calls <- list(
     faults_of(method, call(screen_markers, method = method, permutations = 5), function(table) {
       c(markers = all(table$marker %in% feature_names(study$x)) && !anyDuplicated(table$marker),
         p = in_unit_range(c(table$p_value, table$q_value)))
-    })
+    }, plot_faults)
   },
   search_panels = function(study, call) {
     method <- one_of("shrunk", "linear", "nonlinear")

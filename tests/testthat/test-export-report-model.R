@@ -16,10 +16,10 @@ written_steps <- function(fit) {
 
 # What a reader does with the page and a pocket calculator. `patient` is a named list.
 read_by_hand <- function(steps, patient) {
-  x <- unlist(Filter(is.numeric, patient))
+  x <- unlist(Filter(is.numeric, patient[names(patient) != "age"]))
   term <- function(title) {
     parts <- strsplit(title, " is | \u00d7 ")[[1]]
-    if (grepl(" is ", title)) patient[[parts[1]]] == parts[2] else prod(c(x, Constant = 1)[parts])
+    if (grepl(" is ", title)) patient[[parts[1]]] == parts[2] else prod(c(x, age = patient$age, Constant = 1)[parts])
   }
   for (step in steps) {
     says <- function(words) grepl(words, step$text, fixed = TRUE)

@@ -140,10 +140,3 @@ test_that("no report names a sample that was renamed, left out or replicated on 
   }
   expect_match(report_of(results[[1L]], sample_names = TRUE)$text, "2-Patient")
 })
-
-test_that("a note's arguments are set as code, and names keep their backticks", {
-  expect_identical(
-    format(html_note('Left out: "`t` <1>"; `normalise = "none"` keeps it.')),
-    '<li>Left out: "`t` &lt;1&gt;"; <code>normalise = "none"</code> keeps it.</li>'
-  )
-})

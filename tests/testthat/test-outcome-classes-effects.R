@@ -52,7 +52,7 @@ test_that("a protein that is seen only in cases is up, in the screen and in the 
   x <- noise_matrix(45, 10) + 20
   x[y != "b", 1] <- NA
   for (rows in list(1:30, 1:45)) {
-    found <- screen_quietly(x[rows, ], droplevels(y[rows]))
+    found <- screen_quietly(x[rows, ], droplevels(y[rows]), positive = "b")
     expect_identical(
       as.list(found[found$marker == "m1", c("positive", "direction", "effect", "n")]),
       list(positive = "b", direction = "up", effect = NA_real_, n = 15L)

@@ -122,8 +122,10 @@ test_that("the panel and its score are those of the literal method", {
   withr::local_seed(6)
   for (n in c(61, 140)) {
     x <- noise_matrix(n, 260) + rnorm(n) * rep(runif(260), each = n)
-    times <- follow_up_of(x[, 1] - x[, 2])
-    number <- x[, 1] - x[, 2] + runif(n, -2, 2)
+    # Many markers follow the outcome, so that a time is smoothed.
+    signal <- rowMeans(x) * 2 + x[, 1] / 2
+    times <- follow_up_of(signal)
+    number <- signal + runif(n, -2, 2)
     nodes <- list(residuals(survival::coxph(times ~ 1), "deviance"), number)
     for (k in 1:2) {
       fit <- quiet_fit(

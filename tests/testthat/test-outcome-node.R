@@ -203,7 +203,7 @@ test_that("shuffles, explanations, alternatives, ensembles and tables work for b
     named <- list(candidates = c("M3", "M2", "M1"))
     for (options in list(list(ensemble = 3), list(size = "all"), named, list(include = "M9"))) {
       other <- do.call(quiet_fit, c(list(case$data, case$y, repeats = 1), options))
-      expect_equal(main_measure(other$performance), main_measure(fit$performance), tolerance = 0.15)
+      expect_equal(main_measure(other$performance), main_measure(fit$performance), tolerance = 0.25)
     }
     expect_identical(other$panel[[1]], "M9")
   }

@@ -4,7 +4,8 @@ two_class_cohort <- function(n = c(healthy = 150, ill = 90)) {
   cohort <- draw(n)
   list(
     networks = networks, cohort = cohort, ill = cohort$samples$class == "ill",
-    risk = predict(networks, cohort, "prob")[, "ill"]
+    risk = predict(networks, cohort, "prob", prior = n)[, "ill"],
+    called = predict(networks, cohort) == "ill"
   )
 }
 
@@ -24,10 +25,10 @@ test_that("measures and intervals equal those of DeLong, prop.test() and glm()",
     wilson <- function(right) {
       c(mean(right), prop.test(sum(right), length(right), correct = FALSE)$conf.int)
     }
-    expect_equal(measure_of(measured, "sensitivity"), wilson(risk[ill] > 0.5))
-    expect_equal(measure_of(measured, "specificity"), wilson(risk[!ill] < 0.5))
-    expect_equal(measure_of(measured, "ppv")[[1]], mean(ill[risk > 0.5]))
-    expect_equal(measure_of(measured, "npv")[[1]], mean(!ill[risk < 0.5]))
+    expect_equal(measure_of(measured, "sensitivity"), wilson(called[ill]))
+    expect_equal(measure_of(measured, "specificity"), wilson(!called[!ill]))
+    expect_equal(measure_of(measured, "ppv")[[1]], mean(ill[called]))
+    expect_equal(measure_of(measured, "npv")[[1]], mean(!ill[!called]))
     expect_equal(measure_of(measured, "brier")[[1]], mean((risk - ill)^2))
     wald <- function(model, term) unname(c(coef(model)[term], confint.default(model)[term, ]))
     expect_equal(
@@ -68,7 +69,8 @@ test_that("the intervals cover the truth, also where the classes nearly part", {
     covered <- replicate(300, {
       score <- rnorm(60, distance * (is_case - 0.5))
       tested <- list(
-        is_case = is_case, called = score > 0, log_odds = score, fold = rep(1, 60), unit = 1:60
+        is_case = is_case, called = score > 0, log_odds = score, rank = score,
+        fold = rep(1, 60), unit = 1:60
       )
       measures <- class_measures(tested, 0.1, 1, FALSE)[1:4, ]
       measures[, 2] <= truth & truth <= measures[, 3]

@@ -99,7 +99,7 @@ test_that("every classifier is compared on the same folds, with selection inside
   }
   strong <- compare(simulate_classes(c(15, 15), 20, shift = 4))
   accuracy <- as.data.frame(strong)
-  expect_identical(nrow(accuracy), 14L)
+  expect_identical(nrow(accuracy), 18L)
   expect_gt(min(accuracy$balanced_accuracy[!accuracy$method %in% c("linear", "nonlinear")]), 0.9)
   expect_output(print(strong), "rbf_svm")
   noise <- replicate(6, {

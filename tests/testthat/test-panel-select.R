@@ -191,7 +191,7 @@ test_that("the smallest panel that is about as good is named, unless all is nois
   withr::local_seed(15)
   patients <- simulate_classes(c(40, 40), n_shifted = 6)
   patients$values[, "M1"] <- patients$values[, "M1"] + 6 * rep(0:1, each = 40)
-  fit <- regulanet(patients, "class", repeats = 1)
+  fit <- regulanet(patients, "class", size = 2:6, repeats = 1)
   expect_identical(fit$smallest[c("size", "markers")], list(size = 1L, markers = "M1"))
   expect_identical(fit$performance$by_size$size, 2:6)
   expect_null(regulanet(simulate_classes(n_shifted = 0), "class", repeats = 1)$smallest)

@@ -3,7 +3,8 @@ test_that("calibration groups are the mean probability and the share of cases", 
   calls <- performance$predictions
   data <- drawn(performance, "calibration")$data
   group <- ceiling(7 * rank(calls$prob_ill) / 180)
-  expect_equal(data$probability, as.vector(tapply(calls$prob_ill, group, mean)))
+  at_prevalence <- plogis(qlogis(calls$prob_ill) + log(60 / 120))
+  expect_equal(data$probability, as.vector(tapply(at_prevalence, group, mean)))
   expect_equal(data$observed, as.vector(tapply(calls$truth == "ill", group, mean)))
   cases <- calls$truth[group == 5L] == "ill"
   wilson <- stats::prop.test(sum(cases), length(cases), correct = FALSE)$conf.int
