@@ -6,7 +6,7 @@
 #'
 #' @param mode String: `"classification"`, or `"regression"` for a number.
 #' @param engine String: only `"regulanet"`.
-#' @param size `NULL` for the best of 2 to 6 markers, whole numbers, or `tune()`.
+#' @param size `NULL` for the best of 1 to 6 markers, whole numbers, or `tune()`.
 #' @param range Two whole numbers: the smallest and largest size to try.
 #' @param trans `NULL`, or a transformation, as for any dials parameter.
 #' @return `network_classifier()` returns a model specification. `panel_size()` returns the dials

@@ -18,14 +18,15 @@ model_section <- function(networks) {
   }
   write_out <- function(step, kind) if (!is.null(kind$write_out)) kind$write_out(step)
   parts <- c(
+    if (!is.null(networks$training$units)) list(written_units(networks$training$units)),
     Map(write_out, steps, step_kinds()[names(steps)]),
     list(written_transform(networks), written_score(score, steps), score$ending)
   )
   html_section(
     "The model",
     html_text(
-      "To work out a prediction, take a sample's values through these steps in turn. They need every",
-      "marker, and make none of the checks for which the software withholds a call."
+      "To work out a prediction, take a sample's values through these steps in turn. They need",
+      "every marker, and make none of the checks for which the software withholds a call."
     ),
     htmltools::tags$ol(lapply(unname(Filter(length, parts)), function(part) {
       htmltools::tags$li(html_text(part$text), constants_table(part$table))
@@ -45,8 +46,8 @@ written_transform <- function(networks) {
   scaling <- scaling[, !duplicated(markers), drop = FALSE]
   list(
     text = c(
-      "Turn each marker x into 1 / (1 + exp(-(x - centre) / scale)), with the scale for its side of",
-      "the centre.", if (any(scaling[-1L, ] == 0)) "With a scale of 0, the result is 0.5."
+      "Turn each marker x into 1 / (1 + exp(-(x - centre) / scale)), with the scale for its side",
+      "of the centre.", if (any(scaling[-1L, ] == 0)) "With a scale of 0, the result is 0.5."
     ),
     table = list(
       Marker = unique(markers), Centre = scaling[1L, ],
@@ -63,10 +64,22 @@ written_score <- function(score, steps) {
     clinical <- step$weights %*% score$contrast
     last <- nrow(clinical)
     weights[1L, ] <- weights[1L, ] + c(-step$centre, 1) %*% clinical
-    weights <- rbind(weights, `rownames<-`(clinical[-last, , drop = FALSE], term_titles(step$levels)))
+    weights <- rbind(
+      weights, `rownames<-`(clinical[-last, , drop = FALSE], term_titles(step$levels))
+    )
   }
   list(
     text = "Multiply each term by its weight, and add them up.",
-    table = c(list(Term = rownames(weights)), stats::setNames(asplit(unname(weights), 2L), score$titles))
+    table = c(
+      list(Term = rownames(weights)), stats::setNames(asplit(unname(weights), 2L), score$titles)
+    )
+  )
+}
+
+written_units <- function(units) {
+  what <- if (units$are_lengths) "length" else "offset factor"
+  list(
+    text = sprintf("Multiply each count by its usual %s, over that in the sample.", what),
+    table = list(Feature = names(units$usual), Usual = unname(2^units$usual))
   )
 }

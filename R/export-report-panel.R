@@ -145,7 +145,11 @@ marker_columns <- function(fit, networks) {
 performance_section <- function(x, title) {
   performance <- estimate_to_draw(x)
   kind <- outcome_of(performance)
-  n_drawn <- if (NROW(performance[["roc"]]) == 0L) 1L else length(plotted_classes(performance, NULL))
+  n_drawn <- if (NROW(performance[["roc"]]) == 0L) {
+    1L
+  } else {
+    length(plotted_classes(performance, NULL))
+  }
   figures <- kind$figures(performance)
   figure <- function(type, title) {
     is_faceted <- n_drawn > 1L && type %in% c("calibration", "decision")

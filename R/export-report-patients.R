@@ -40,7 +40,8 @@ merged_groups <- function(labels, is_fit) {
   others <- length(titles)
   codes <- replace(as.integer(labels), is.na(labels), others - 1L)
   sizes <- tabulate(codes, others)
-  codes[sizes[codes] < fewest_reported_patients | rank(-sizes)[codes] > most_reported_levels] <- others
+  is_small <- sizes < fewest_reported_patients | rank(-sizes) > most_reported_levels
+  codes[is_small[codes]] <- others
   repeat {
     groups <- factor(codes, labels = titles[sort(unique(codes))])
     unfit <- sort(unique(codes))[!is_fit(groups)]
@@ -60,22 +61,25 @@ subjects_in <- function(groups, y, subject) {
 
 patients_table <- function(study) {
   y <- classes_of(study)
-  if (is.null(y) || nlevels(y) > 6L || min(subjects_per_class(y, study$subject)) < fewest_reported_patients) {
+  sizes <- if (!is.null(y)) subjects_per_class(y, study$subject)
+  if (!length(sizes) %in% 2:6 || min(sizes) < fewest_reported_patients) {
     y <- factor(rep("All", length(study$y)))
   }
   # A patient with several samples is described by the first.
   rows <- which(!duplicated(cbind(y, subject_codes(y, study$subject))))
   columns <- lapply(patient_columns(study), `[`, rows)
-  parts <- Filter(length, Map(describe_patients, columns, names(columns), MoreArgs = list(y = y[rows])))
+  parts <- Filter(
+    length, Map(describe_patients, columns, names(columns), MoreArgs = list(y = y[rows]))
+  )
   if (length(parts) == 0L) {
     return(NULL)
   }
   cells <- do.call(rbind, unname(utils::head(parts, most_reported_columns)))
   titles <- c("Characteristic", sprintf("%s (%d)", levels(y), tabulate(y[rows])))
-  list(
-    html_table(stats::setNames(asplit(unname(cells), 2L), titles), "The patients", most = Inf),
+  html_section(
+    "The patients", html_table(stats::setNames(asplit(unname(cells), 2L), titles), most = Inf),
     html_text(class = "note", sprintf(
-      "Numbers are means (standard deviations), or patients (shares). Groups of under %d are merged.",
+      "Means (standard deviations), or patients (shares). Groups of under %d are merged.",
       fewest_reported_patients
     ))
   )

@@ -53,7 +53,9 @@ class_evidence <- function(moments, study, rows, recipe, n_features, has_finding
     rows <- rows[order(study$y[rows])]
     y <- study$y[rows]
     activations <- t(matrix(moments$mean, ncol = nlevels(y)))[y, , drop = FALSE] + moments$residual
-    weigh_evidence(activations, class_indicators(y), evidence_units(study, rows), n_features, has_finding)
+    weigh_evidence(
+      activations, class_indicators(y), evidence_units(study, rows), n_features, has_finding
+    )
   }
 }
 

@@ -14,7 +14,9 @@ add_class_effects <- function(table, study, prepared, positive, threads) {
     rows <- which(positive == class)
     for (name in names(effects)) effects[[name]][rows] <- found[[name]][columns[rows]]
   }
-  list2DF(c(table, list(positive = positive), effects, list(n = count_measured(study, prepared)[columns])))
+  list2DF(c(
+    table, list(positive = positive), effects, list(n = count_measured(study, prepared)[columns])
+  ))
 }
 
 # A marker that one side mostly has, and the other mostly lacks, is higher where it is seen.
@@ -59,7 +61,8 @@ moderated_tests <- function(fit) {
   prior_df <- Inf
   variance[] <- mean(floored)
   if (excess > 1e-8) {
-    prior_df <- 2 * exp(stats::uniroot(function(at) trigamma(exp(at)) - excess, c(-20, 20), tol = 1e-10)$root)
+    prior_df <- 2 *
+      exp(stats::uniroot(function(at) trigamma(exp(at)) - excess, c(-20, 20), tol = 1e-10)$root)
     prior <- exp(mean(logs) + digamma(prior_df / 2) - log(prior_df / 2))
     variance <- (prior_df * prior + fit$squares) / (prior_df + fit$df)
   }

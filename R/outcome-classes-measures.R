@@ -1,14 +1,17 @@
 # The measures that a clinical report gives, each for one class against the rest.
 #
 # `tested` has a row for each held-out call: `is_case`, `called` (as a case), `log_odds` (of being
-# one, at the prevalence), `rank` (what the ROC curve sorts by, within each `fold`) and `unit` (the subject). A subject counts once, however many rows it has.
+# one, at the prevalence), `rank` (what the ROC curve sorts by, within each `fold`) and `unit` (the
+# subject). A subject counts once, however many rows it has.
 
 # Names, and words in a name, that mark the class which a test is not meant to detect.
 control_names <- paste0(
-  "^(0|h[cv]|nc|cn|negative|neg|no|false|good|wt|wild.?type|un(treat|infect|expos)ed|non.?[a-z]+)s?$"
+  "^(0|h[cv]|nc|cn|negative|neg|no|false|good|wt|wild.?type|",
+  "un(treat|infect|expos)ed|non.?[a-z]+)s?$"
 )
 control_words <- paste0(
-  "(^|[^a-z])(control|ctrl|ctl|healthy|normal|benign|unaffected|vehicle|placebo|sham|mock)s?($|[^a-z])"
+  "(^|[^a-z])(control|ctrl|ctl|healthy|normal|benign|unaffected|vehicle|placebo|sham|mock)s?",
+  "($|[^a-z])"
 )
 
 check_positive <- function(positive, classes) {

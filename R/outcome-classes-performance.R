@@ -34,22 +34,25 @@ new_performance <- function(study, held_out, scores, model, nested, positive, pr
       auc = curves$auc, roc = curves$roc,
       brier = if (calibrated) brier_score(evidence, truth) else NA_real_,
       measures = measure_frame(measures, reported), positive = positive, prior = prior,
-      prevalence = prevalence, format_version = 2L, predictions = list2DF(predictions), nested = nested
+      prevalence = prevalence, format_version = 2L, predictions = list2DF(predictions),
+      nested = nested
     )),
     class = "panel_performance"
   )
 }
 
-# The `scores` that an ROC curve sorts, and the `fold` within which it does. Random folds are alike but
-# for their panels, whose scores do not compare. Cohorts differ, and one cut-off must serve them all,
-# so they are sorted together as they were called: by their distance from it, and wrongly if withheld.
+# The `scores` that an ROC curve sorts, and the `fold` within which it does. Random folds are alike
+# but for their panels, whose scores do not compare. Cohorts differ, and one cut-off must serve them
+# all, so they are sorted together as they were called: by their distance from it, and wrongly if
+# withheld.
 class_ranking <- function(study, held_out, scores, called, positive) {
   if (is.null(study[["cohort"]])) {
     return(list(scores = scores, fold = fold_numbers(held_out$round, held_out$fold)))
   }
   if (!is.null(held_out$cut)) scores[, positive] <- scores[, positive] - held_out$cut
   withheld <- which(is.na(called))
-  scores[cbind(withheld, as.integer(study$y[held_out$row[withheld]]))] <- min(scores) - diff(range(scores)) - 1
+  scores[cbind(withheld, as.integer(study$y[held_out$row[withheld]]))] <- min(scores) -
+    diff(range(scores)) - 1
   list(scores = scores, fold = held_out$round)
 }
 
@@ -115,7 +118,8 @@ roc_curves <- function(scores, truth, fold) {
   present <- which(tabulate(truth, nlevels(truth)) > 0L)
   rates <- lapply(present, function(class) {
     is_case <- as.integer(truth) == class
-    sort(1 - fold_placements(class_log_odds(scores, class), is_case, fold)[is_case])
+    score <- class_log_odds(scores, class)
+    sort((1 - fold_placements(score, is_case, fold) + tie_spread(score, is_case, fold))[is_case])
   })
   list(
     auc = 1 - mean(vapply(rates, mean, 0)),
@@ -129,12 +133,14 @@ roc_curves <- function(scores, truth, fold) {
 
 class_performance <- function(study, tested, networks, nested) {
   measure <- function(scores, called) {
-    new_performance(study, tested, scores, networks, nested, networks$positive, networks$prior, called)
+    new_performance(
+      study, tested, scores, networks, nested, networks$positive, networks$prior, called
+    )
   }
   scores <- with_prior(networks, tested$scores)
   performance <- measure(scores, tested$called)
   if (sum(performance$n_samples > 0L) < 2L) {
-    performance$balanced_accuracy <- performance$interval[] <- performance$auc <- performance$brier <- NA_real_
+    performance[c("balanced_accuracy", "auc", "brier")] <- performance$interval[] <- NA_real_
   } else if (!is.null(tested$clinical)) {
     alone <- with_prior(networks, tested$clinical)
     performance$clinical <- measure(alone, best_class(alone))

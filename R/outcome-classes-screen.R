@@ -26,8 +26,8 @@ rpm_table <- function(values, y, subject, permutations, threads) {
   screen_table(colnames(values), levels(y), ranked$statistic, ranked$p_value)
 }
 
-# Markers that no permutation reaches would all have the least p-value. From there on it falls as the
-# normal tail of their `z` does, which is heavier than that of ranks.
+# Markers that no permutation reaches would all have the least p-value. From there on it falls as
+# the normal tail of their `z` does, which is heavier than that of ranks.
 beyond_permutations <- function(p_value, z, permutations) {
   least <- 1 / (permutations * length(p_value) + 1)
   beyond <- which(p_value < 1.5 * least)

@@ -6,7 +6,9 @@ describe_classes <- function(networks) {
 
 # Logs, and values of no known scale, are shown by their difference.
 class_effect_columns <- function(markers, networks) {
-  size <- function(format, numbers) replace(sprintf(format, numbers), is.na(markers$difference), "on or off")
+  size <- function(format, numbers) {
+    replace(sprintf(format, numbers), is.na(markers$difference), "on or off")
+  }
   list(
     if (is.null(networks$positive)) {
       c("Level", paste(markers$direction, "in", markers$class))
@@ -76,6 +78,7 @@ class_marker_effects <- function(networks, log_base = NULL) {
 describe_selection <- function(fit) {
   c(
     describe_given(fit$recipe) %||% describe_screen(fit$recipe), describe_choice(fit),
+    describe_size_rule(fit$recipe),
     if (!is.null(fit$study[["cohort"]]) && has_selector(fit$recipe$model)) cohort_selection_note,
     if (has_probabilities(fit$recipe$model)) {
       "Probabilities were calibrated in inner folds that repeated the selection."
@@ -183,12 +186,14 @@ class_methods <- function(fit, networks) {
   )
 }
 
-# Each class's log odds against the first that is not `positive`, as a polynomial in the activations.
+# Each class's log odds against the first that is not `positive`, as a polynomial in the
+# activations.
 write_out_classes <- function(networks) {
   markers <- step_markers(networks$preparation)
   classes <- networks$classes
   pairs <- which(upper.tri(diag(length(markers)), diag = TRUE), arr.ind = TRUE)
-  by_class <- vapply(seq_along(classes), FUN.VALUE = double(1L + length(markers) + nrow(pairs)), function(class) {
+  n_terms <- 1L + length(markers) + nrow(pairs)
+  by_class <- vapply(seq_along(classes), FUN.VALUE = double(n_terms), function(class) {
     energy <- Reduce(`+`, lapply(networks$panels, energy_polynomial, networks, class, markers))
     c(energy[1L, 1L], 2 * energy[-1L, 1L], energy[pairs + 1L] * (1 + (pairs[, 1L] != pairs[, 2L])))
   })
@@ -197,15 +202,19 @@ write_out_classes <- function(networks) {
   base <- match(FALSE, classes %in% networks$positive)
   contrast <- (diag(length(classes)) - (seq_along(classes) == base))[, -base, drop = FALSE]
   weights <- by_class %*% contrast
-  rownames(weights) <- c("Constant", markers, paste(markers[pairs[, 1L]], "\u00d7", markers[pairs[, 2L]]))
+  rownames(weights) <- c(
+    "Constant", markers, paste(markers[pairs[, 1L]], "\u00d7", markers[pairs[, 2L]])
+  )
   list(
     weights = weights[c(TRUE, rowSums(weights != 0)[-1L] > 0), , drop = FALSE], contrast = contrast,
     titles = paste("Weight for", classes[-base]),
     ending = list(text = c(
-      sprintf("Each sum s is the log odds of its class against %s, whose own is 0.", classes[[base]]),
+      sprintf(
+        "Each sum s is the log odds of its class against %s, whose own is 0.", classes[[base]]
+      ),
       "A class's probability is its exp(s) over the total of all the classes'.",
       if (is.null(networks$prior)) {
-        "That takes the classes as equally common; otherwise multiply each exp(s) by its prevalence."
+        "That is for equally common classes; otherwise multiply each exp(s) by its prevalence."
       }
     ))
   )
@@ -214,7 +223,9 @@ write_out_classes <- function(networks) {
 # The symmetric matrix Q for which a class's energy is u' Q u, with a 1 before the activations in u.
 energy_polynomial <- function(panel, networks, class, markers) {
   gaussian <- gaussian_networks(panel, networks)
-  offsets <- cbind(-gaussian$mean[, class], diag(length(markers))[match(panel$markers, markers), , drop = FALSE])
+  offsets <- cbind(
+    -gaussian$mean[, class], diag(length(markers))[match(panel$markers, markers), , drop = FALSE]
+  )
   polynomial <- crossprod(offsets, gaussian$precision[[class]] %*% offsets) / 2
   polynomial[1L, 1L] <- polynomial[1L, 1L] + gaussian$constant[[class]]
   polynomial
@@ -245,7 +256,8 @@ often_miscalled <- function(performance) {
 # NULL, unless the class to detect was neither given nor plain from the classes' names.
 describe_positive <- function(networks) {
   if (isTRUE(networks$is_positive_guessed)) {
-    is_sorted <- identical(order(enc2utf8(networks$classes), method = "radix"), 1:2) || !is.unsorted(networks$classes)
+    is_sorted <- identical(order(enc2utf8(networks$classes), method = "radix"), 1:2) ||
+      !is.unsorted(networks$classes)
     sprintf(
       "%s is taken as the class to detect only because it comes second %s.", networks$positive,
       if (is_sorted) "in the alphabet" else "among the levels"
@@ -255,7 +267,9 @@ describe_positive <- function(networks) {
 
 describe_one_class <- function(performance) {
   class <- which(performance$n_samples > 0L)
-  rate <- share_interval(performance$sensitivity[[class]], performance$n_subjects[[class]], stats::qnorm(0.975))
+  rate <- share_interval(
+    performance$sensitivity[[class]], performance$n_subjects[[class]], stats::qnorm(0.975)
+  )
   do.call(sprintf, c(
     "The cohort has only %s, of which %s were called right (95%% interval %s to %s).", names(class),
     as.list(percent(rate))

@@ -61,7 +61,8 @@ classes_outcome <- function() {
     ),
     figures = function(performance) {
       c(
-        roc = if (!is.na(performance$auc)) "ROC curve", confusion = if (sum(performance$confusion) > 0) "Calls",
+        roc = if (!is.na(performance$auc)) "ROC curve",
+        confusion = if (sum(performance$confusion) > 0) "Calls",
         if (!is.na(performance$brier)) c(calibration = "Calibration", decision = "Decision curve")
       )
     },

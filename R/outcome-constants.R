@@ -16,8 +16,9 @@ rewiring_markers <- 2000L
 max_rewired_pairs <- 3L
 max_spread_markers <- 6L
 screen_fdr <- 0.05
-# The evidence is sparse if a marker passes Bonferroni's bound at this level, and no more of the others
-# pass by themselves than this quantile of noise. At a level of 0.05, weak real studies lost accuracy.
+# The evidence is sparse if a marker passes Bonferroni's bound at this level, and no more of the
+# others pass by themselves than this quantile of noise. At a level of 0.05, weak real studies lost
+# accuracy.
 sure_level <- 0.003
 noise_quantile <- 0.98
 # Where the evidence is sparse, about this many markers of noise may pass for adding to the panel.

@@ -132,3 +132,19 @@ effect_edges <- function(effect) {
 measure_title <- function(x) {
   sub("^(.)", "\\U\\1", outcome_of(x)$measure_name, perl = TRUE)
 }
+
+# What is added to each case's false-positive rate so that tied cases lie evenly along their ties
+# with the others, and an ROC curve crosses those on the diagonal.
+tie_spread <- function(score, is_case, fold, weight = rep(1, length(score))) {
+  if (anyDuplicated(score) == 0L) {
+    return(0)
+  }
+  tie <- match(score, score) + length(score) * as.double(fold)
+  tie <- match(tie, unique(tie))
+  total <- function(weights, group) {
+    c(rowsum(weights, group, reorder = FALSE))[match(group, unique(group))]
+  }
+  own <- weight * is_case
+  place <- (stats::ave(own, tie, FUN = cumsum) - own / 2) / total(own, tie)
+  (place - 0.5) * total(weight - own, tie) / total(weight - own, fold)
+}

@@ -145,7 +145,7 @@ describe_node_selection <- function(fit) {
     if (is.numeric(recipe$size) || is.numeric(recipe$candidates)) {
       "Markers were then picked by forward selection."
     },
-    if (!is.null(fit$study[["cohort"]])) cohort_selection_note
+    describe_size_rule(recipe), if (!is.null(fit$study[["cohort"]])) cohort_selection_note
   )
 }
 

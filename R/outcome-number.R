@@ -49,10 +49,13 @@ number_outcome <- function() {
     effect_columns = function(markers, networks) {
       list(c("As it rises", markers$direction), c("Slope", sprintf("%+.3g", markers$effect)))
     },
-    effect_title = function(table, study, scale) paste("Change for one unit of", study$outcome_name),
+    effect_title = function(table, study, scale) {
+      paste("Change for one unit of", study$outcome_name)
+    },
     write_ending = function(link) {
       list(text = sprintf(
-        "The sum is the estimate. Its 95%% prediction interval reaches %.6g to either side.", link$reach
+        "The sum is the estimate. Its 95%% prediction interval reaches %.6g to either side.",
+        link$reach
       ))
     },
     effect_note = "A slope is the marker's change for one unit of the outcome.",

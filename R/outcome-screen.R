@@ -63,11 +63,14 @@ merge_replicates <- function(study, values, design = NULL) {
   list(values = values, rows = rows, subject = if (anyDuplicated(subject) > 0L) subject)
 }
 
-# As merge_replicates(), with the `terms` of a regression on the columns of `adjust` and, last, `term`.
+# As merge_replicates(), with the `terms` of a regression on the columns of `adjust` and, last,
+# `term`.
 merged_design <- function(study, values, term) {
   design <- covariate_design(study)
   merged <- merge_replicates(study, values, design)
-  c(merged, list(terms = cbind(1, centre_columns(cbind(design, term)))[merged$rows, , drop = FALSE]))
+  c(
+    merged, list(terms = cbind(1, centre_columns(cbind(design, term)))[merged$rows, , drop = FALSE])
+  )
 }
 
 # See rn_slopes.
@@ -78,7 +81,9 @@ fit_slopes <- function(merged, threads) {
 
 plain_tests <- function(fit) {
   if (fit$is_robust) {
-    return(list(effect = fit$slope, error = sqrt(fit$robust), df = pmin(fit$n_subjects - 1, fit$df)))
+    return(
+      list(effect = fit$slope, error = sqrt(fit$robust), df = pmin(fit$n_subjects - 1, fit$df))
+    )
   }
   list(effect = fit$slope, error = sqrt(fit$unscaled * fit$squares / fit$df), df = fit$df)
 }

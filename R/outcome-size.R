@@ -14,9 +14,10 @@ without_repeats <- function(pool, values, rows, genes, n_kept) {
   pool[!is_repeat]
 }
 
-# What is known of a pool of markers: their `values`, and `terms` that span the outcome, both centred
-# and with one row for each `unit`; and whether each marker `is_clear` among `n_features`.
-# The evidence `is_sparse` if one is sure, or `has_finding`, and the others together look like noise.
+# What is known of a pool of markers: their `values`, and `terms` that span the outcome, both
+# centred and with one row for each `unit`; and whether each marker `is_clear` among `n_features`.
+# The evidence `is_sparse` if one is sure, or `has_finding`, and the others together look like
+# noise.
 weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE) {
   if (anyDuplicated(unit) > 0L) {
     values <- means_by_class(values, unit)
@@ -35,7 +36,8 @@ weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE)
   by_chance <- stats::qbinom(noise_quantile, n_features - sum(is_clear), level)
   list(
     values = values, terms = terms, is_clear = is_clear, n_features = n_features,
-    is_sparse = (any(passes(sure_level / n_features)) || has_finding) && sum(passes(level) & !is_clear) <= by_chance
+    is_sparse = (any(passes(sure_level / n_features)) || has_finding) &&
+      sum(passes(level) & !is_clear) <= by_chance
   )
 }
 
@@ -49,14 +51,18 @@ earned_first <- function(evidence, path, n_included, most) {
   earned <- path[seq_len(n_included)]
   for (marker in setdiff(path, earned)) {
     if (length(earned) >= most) break
-    if (evidence$is_clear[[marker]] || adds_to(evidence, marker, earned)) earned <- c(earned, marker)
+    if (evidence$is_clear[[marker]] || adds_to(evidence, marker, earned)) {
+      earned <- c(earned, marker)
+    }
   }
   list(path = union(earned, path), n_earned = length(earned))
 }
 
 adds_to <- function(evidence, marker, others) {
   before <- cbind(1, evidence$values[, others, drop = FALSE])
-  fits <- lapply(list(before, cbind(before, evidence$terms)), stats::.lm.fit, evidence$values[, marker])
+  fits <- lapply(
+    list(before, cbind(before, evidence$terms)), stats::.lm.fit, evidence$values[, marker]
+  )
   squares <- vapply(fits, function(fit) sum(fit$residuals^2), 0)
   df <- c(fits[[2L]]$rank - fits[[1L]]$rank, nrow(before) - fits[[2L]]$rank)
   isTRUE(min(df) > 0L && stats::pbeta(squares[[2L]] / squares[[1L]], df[[2L]] / 2, df[[1L]] / 2) <
@@ -74,4 +80,13 @@ evidence_units <- function(study, rows) {
 # The evidence can only choose where there are several sizes.
 has_sizes_to_choose <- function(recipe) {
   is.numeric(recipe$size) && length(recipe$size) > 1L && !chooses_by_search(recipe)
+}
+
+describe_size_rule <- function(recipe) {
+  if (has_sizes_to_choose(recipe)) {
+    paste(
+      "Where a few markers stood out and the others looked like noise, only those were kept that",
+      "passed Bonferroni's bound or added to the panel beyond chance."
+    )
+  }
 }

@@ -42,8 +42,8 @@
 #   of networks: facts(), heading(), describe_model(), n_networks(), effect_columns(markers, ...)
 #   of a performance: describe(..., source), print(), tidy(), and the titles of its figures()
 #   format(measure), describe_tested(predictions), glance(networks, performance), methods(fit, ...)
-#   write_out(networks)                   the `weights` of the written model, the `contrast` that turns
-#                                         clinical scores into its sums, their `titles` and `ending`
+#   write_out(networks)                   the written model's `weights`, `titles` and `ending`,
+#                                         and the `contrast` that makes its sums of clinical scores
 #   plots                                 for each type of plot, the name of its drawing
 outcome_kinds <- built_once(function() {
   list(time = time_outcome(), number = number_outcome(), classes = classes_outcome())

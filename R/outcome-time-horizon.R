@@ -61,7 +61,8 @@ outlasts <- function(made, horizon) {
 }
 
 # The predictions, each with its `risk` of an event by the horizon, whether it `is_case`, and its
-# `weight`, which is 0 where the outcome is unknown. The other arguments name a column and its baseline.
+# `weight`, which is 0 where the outcome is unknown. The other arguments name a column and its
+# baseline.
 at_horizon <- function(performance, log_hazard = "predicted", baseline = "hazard") {
   made <- made_predictions(performance)
   horizon <- performance$horizon

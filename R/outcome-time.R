@@ -80,7 +80,8 @@ time_outcome <- function() {
     ),
     figures = function(performance) {
       c(
-        survival = "Risk groups", roc = "ROC curve", calibration = "Calibration", decision = "Decision curve"
+        survival = "Risk groups", roc = "ROC curve", calibration = "Calibration",
+        decision = "Decision curve"
       )[!is.na(performance$c_index)]
     },
     describe_tested = function(predictions) {
@@ -180,9 +181,9 @@ check_events <- function(response, subject, fewest) {
   }
 }
 
-# Beside the `slope` and `centre`: the `cut` between the risk groups, the baseline `hazard` (and that
-# of any clinical columns alone), and `n_events`. Each cohort has its own baseline while the slope is learnt, and a new site gets theirs
-# together.
+# Beside the `slope` and `centre`: the `cut` between the risk groups, the baseline `hazard` (and
+# that of any clinical columns alone), and `n_events`. Each cohort has its own baseline while the
+# slope is learnt, and a new site gets theirs together.
 link_to_time <- function(tested, study, selection) {
   response <- selection$response
   slope <- usual_node_slope
@@ -203,7 +204,9 @@ link_to_time <- function(tested, study, selection) {
     slope = slope, centre = 0, cut = cut, n_events = as.integer(sum(response[, 2L])),
     hazard = baseline_hazard(response, log_hazard, subject)
   )
-  if (!is.null(study$clinical)) link$clinical_hazard <- baseline_hazard(response, selection$clinical, subject)
+  if (!is.null(study$clinical)) {
+    link$clinical_hazard <- baseline_hazard(response, selection$clinical, subject)
+  }
   link
 }
 

@@ -9,7 +9,8 @@
 #'   logarithm, for values that are logs.
 #' @return A data frame with a row for each marker:
 #' * `marker`, and `class`: the `positive` class, or else the one in which the marker stands out.
-#' * `direction`: `"up"` or `"down"` in that class, against the mean of the other classes.
+#' * `direction`: `"up"` or `"down"` in that class, against the mean of the other classes. A
+#'   marker that a class mostly lacks goes by where it is seen.
 #' * `difference`: of those means. For logs this is the log fold change.
 #' * `fold_change`: the ratio of the means; for logs, their base to the power `difference`. It is
 #'   `NA` if the scale is unknown.

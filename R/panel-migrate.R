@@ -27,7 +27,10 @@ calibrate_at_prevalence <- function(x) {
     z <- normal_reach(x$nested) * sqrt(sum(x$n_samples) / sum(x$n_subjects))
     classes <- match(unique(x$measures$class), levels(made$truth))
     x$measures[rows, 3:5] <- do.call(rbind, lapply(classes, function(class) {
-      tested <- list(is_case = as.integer(made$truth) == class, log_odds = class_log_odds(risks, class), unit = unit)
+      tested <- list(
+        is_case = as.integer(made$truth) == class, log_odds = class_log_odds(risks, class),
+        unit = unit
+      )
       probability_measures(tested, x$prevalence[[class]], z)
     }))
   }

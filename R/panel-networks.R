@@ -52,7 +52,8 @@
 #'   the patients to be classified.
 #' @param positive `NULL`, or a string: the class to detect, which sensitivity, predictive values
 #'   and [set_threshold()] refer to. Of two classes, `NULL` takes the second, unless that is named
-#'   like "control" or "healthy", or denies the first, as "no TB" does.
+#'   like "control" or "healthy", or denies the first, as "no TB" does. The fit says so if the
+#'   names did not tell.
 #' @return An object of class `class_networks`, for [predict()][predict.regulanet], [coef()] and
 #'   `plot()`. It holds no sample's values. Its fields include the markers' names in `panel`
 #'   (and in `markers`), `classes`, `counts`, `method`,

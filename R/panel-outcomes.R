@@ -19,7 +19,8 @@
 #' 2. Each gets the logistic transform of [panel_selection], and is standardised. \eqn{C} holds the
 #'    correlations of these \eqn{m} markers, and \eqn{r} theirs with the node.
 #' 3. One patient's time says little, so for a time \eqn{r} becomes \eqn{C (C + 10 m I / n)^{-1} r},
-#'    for \eqn{n} subjects: the correlations with a ridge regression on the whole pool.
+#'    for \eqn{n} subjects: the correlations with a ridge regression on the whole pool. That is
+#'    skipped where the evidence is [sparse][panel_selection], which also sets the panel's size.
 #' 4. Markers are added one at a time, each the one that most raises \eqn{r' (C + d I)^{-1} r} on
 #'    the panel, with \eqn{d = \min(1, 100 / n)}.
 #' 5. The score has the weights \eqn{(C + d I)^{-1} r}, scaled to unit variance. A marker without a

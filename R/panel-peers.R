@@ -8,8 +8,8 @@
 #' * `"linear_svm"`: [e1071::svm()] with cost 1 and balanced class weights.
 #' * `"rbf_svm"`: the same with a radial kernel. Inner folds choose the cost from 0.25, 2 and 16,
 #'   and `gamma` from 1/8, 1/2 and 2 over the number of markers.
-#' * `"logistic"`: logistic regression with balanced class weights, by [glmnet::glmnet()]. A ridge of
-#'   0.001 keeps it finite where the classes do not overlap.
+#' * `"logistic"`: logistic regression with balanced class weights, by [glmnet::glmnet()]. A ridge
+#'   of 0.001 keeps it finite where the classes do not overlap.
 #'
 #' `"lasso"` picks its own markers among all: it is the last step of glmnet's path that has no more
 #' than `size` of them, with the same weights.
@@ -68,7 +68,9 @@ check_compared_methods <- function(methods) {
   if (is.null(methods)) {
     absent <- !vapply(peer_packages, requireNamespace, TRUE, quietly = TRUE)
     if (any(absent)) {
-      inform("Left out {.val {names(which(absent))}}: install {.pkg {unique(peer_packages[absent])}}.")
+      inform(
+        "Left out {.val {names(which(absent))}}: install {.pkg {unique(peer_packages[absent])}}."
+      )
     }
     return(setdiff(known, names(which(absent))))
   }

@@ -9,14 +9,16 @@
 #' * `measures`: a data frame of `measure`, `class`, `estimate`, and the 95% interval `lower` and
 #'   `upper`. With two classes the rows are for the `positive` one; with more, for each against the
 #'   rest. The measures are:
-#'     * `"auc"`, the area under the ROC curve, within folds.
+#'     * `"auc"`, the area under the ROC curve, within folds. Cohorts that were left out in turn
+#'       share one curve, since one cut-off must serve them all; `cohorts` has each one's own AUC.
 #'     * `"sensitivity"` and `"specificity"`.
 #'     * `"ppv"` and `"npv"`, the shares of positive and of negative calls that are right.
 #'     * `"calibration_slope"`, which is 1 for honest probabilities and less for ones that are too
 #'       sure; and `"calibration_intercept"`, which is 0, or below if risks are too high on average.
 #'     * `"brier"`, the mean of \eqn{(p - [y = class])^2}: the usual Brier score of two classes.
 #' * `prevalence`: the classes' shares that predictive values, calibration and the Brier score
-#'   refer to. They are `prior` if that was given, and otherwise those of the samples.
+#'   refer to. They are `prior` if that was given, and otherwise those of the samples. The
+#'   probabilities are first set to them, as `predict(prior = )` does.
 #' * `auc`, `sensitivity`, `specificity`: the mean AUC, and the two rates of each class. `roc` holds
 #'   the curves.
 #' * `confusion`: true classes in rows and called ones in columns, averaged over repeats.
@@ -26,6 +28,8 @@
 #'   The published methods have no probabilities, so neither Brier score nor calibration.
 #' * `predictions`: a row for each held-out sample and repeat: `sample`, `repetition`, `fold`,
 #'   `truth`, `predicted`, and a `prob_<class>` (or `energy_<class>`) column a class.
+#' * `added_value`, `clinical`: with `clinical` columns, the gain in AUC over them, and their own
+#'   performance.
 #' * `n_withheld`: how many of those were [withheld][panel_checks]. The nested estimate counts them
 #'   as wrong calls, with the prior as their probabilities. [validate_panel()] leaves them out of
 #'   every measure, and lists each `sample` and `reason` in `withheld`.

@@ -184,10 +184,15 @@ describe_smallest <- function(fit) {
     if (!is.null(fit$networks$threshold)) {
       "Without the locked cut-off, the smallest panel that is about as good"
     } else {
-      form <- if (is_better) "A smaller panel that did better (%s)" else "The smallest panel that is about as good (%s)"
+      form <- if (is_better) {
+        "A smaller panel that did better (%s)"
+      } else {
+        "The smallest panel that is about as good (%s)"
+      }
       sprintf(form, kind$format(smallest[[2L]]))
     },
-    count_of(smallest$size, "marker"), list_markers(with_gene_names(smallest$markers, fit$study$genes))
+    count_of(smallest$size, "marker"),
+    list_markers(with_gene_names(smallest$markers, fit$study$genes))
   )
 }
 
@@ -279,7 +284,9 @@ print.summary.regulanet <- function(x, ...) {
     writeLines("")
     print(performance)
     writeLines(suspect_lines(x$suspects))
-    if (!is.null(performance$threshold)) writeLines(c("", "What follows is without the locked cut-off."))
+    if (!is.null(performance$threshold)) {
+      writeLines(c("", "What follows is without the locked cut-off."))
+    }
     writeLines(c("", paste(
       "All candidates, with no search, reach", outcome_of(x$fit)$format(performance$all_candidates)
     )))

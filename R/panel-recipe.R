@@ -21,7 +21,8 @@ new_recipe <- function(study, model, size, candidates, include = NULL, ensemble 
     rewiring = min(check_rewiring(rewiring), if (!is.null(classes)) length(features) else 0L),
     prior = check_prior(prior, classes, model),
     positive = check_positive(positive, classes),
-    is_positive_guessed = is.null(positive) && length(classes) == 2L && sum(are_controls(classes)) != 1L
+    is_positive_guessed = is.null(positive) && length(classes) == 2L &&
+      sum(are_controls(classes)) != 1L
   )
 }
 

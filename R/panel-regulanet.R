@@ -42,7 +42,8 @@
 #' @param y The outcome: one class or number a sample, a [survival::Surv()] object, the name of a
 #'   sample column, or a formula of such columns, as in `~ Surv(months, died)`.
 #' @param outcome String: `"auto"`, or what `y` holds: `"classes"`, `"number"` or `"time"`.
-#' @param size Whole numbers: the panel sizes to choose among. `"all"` fits on all candidates.
+#' @param size Whole numbers: the panel sizes among which the [evidence][panel_selection] chooses.
+#'   `NULL` is 1 to 6, and 2 to 6 for the published methods. `"all"` fits on all candidates.
 #' @param candidates A whole number of markers to take from the screen; or feature names; or a
 #'   function of `(x, y)`, run in each fold, that returns names or numbers of columns. With names,
 #'   the estimate is valid only if they were chosen without these labels.
@@ -74,6 +75,10 @@
 #' * `performance`: the nested [estimates][panel_performance], or `NULL` for `folds = 0`.
 #' * `outcome`: `"number"` or `"time"`, and `NULL` for classes.
 #' * `notes`: what was set aside or changed.
+#'
+#' `summary()` also lists, in `$suspects`, the samples that every repeat gave to one other class
+#' with a probability above 0.9. Such samples are often swapped or mislabelled. No shared file names
+#' them.
 #'
 #' The fit keeps the training data, for plots and [permutation_test()]. To share the classifier
 #' without them, use [write_panel()].

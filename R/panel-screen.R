@@ -4,6 +4,7 @@
 #' * `"rpm"`, the regulation probability: \eqn{T = P(up) - P(down)} over all pairs of one sample
 #'   in the class and one outside it, which is \eqn{2 AUC - 1} with mid-ranks. The two-sided
 #'   p-value is the share of \eqn{|T|} as large among label permutations, pooled over markers.
+#'   Beyond them all, it falls on as the normal tail does.
 #' * `"wilcoxon"`: the statistic and p-value of [stats::wilcox.test()]. Replicates of a `subject`
 #'   are averaged first. Where each subject has samples in several classes, the test is the paired
 #'   one, of the class against the subject's other samples.
@@ -19,6 +20,16 @@
 #' Markers picked from this table have seen the labels. To estimate their accuracy, let
 #' [regulanet()] screen inside each fold.
 #'
+#' @section Effects, for classes:
+#' The `effect` is the mean of the `positive` class less that of the rest, in the values as they
+#' were prepared: in log2 for counts. With several classes and no `positive`, it is of each row's
+#' `class`. It leaves gaps out, and allows for `adjust` and for pairs. Its interval is limma's, from
+#' a moderated variance; where subjects have several rows that are no pairs, from their summed
+#' residuals.
+#'
+#' The `direction` is the effect's sign. But where a marker is seen in over 50 points more of the
+#' samples on one side, or only there, it is up on that side.
+#'
 #' @section A number or a time:
 #' The `effect` is the marker's slope on the number, beside any `adjust` columns, as in [lm()]; or
 #' its log hazard ratio for one standard deviation, as in [survival::coxph()]. The test is Wald's.
@@ -33,10 +44,13 @@
 #' @param gene_set `NULL`, or a character vector: only these features are screened. To keep the
 #'   genes that two studies share, give the other study's feature names. A list of such vectors
 #'   keeps the names that are in all of them.
-#' @return A data frame with a row a marker, best first: `marker`, `class`, `statistic`,
-#'   `p_value`, `q_value` (Benjamini and Hochberg), and `partner` for `"rewiring"`. A number or a
-#'   time has no `class`, but a `direction`, the `effect` with its 95% interval `lower` and `upper`,
-#'   and the `n` samples that have a value.
+#' @return A data frame of class `marker_screen`, whose `plot()` is a [volcano][plot.marker_screen].
+#'   It has a row a marker, best first:
+#' * `marker`, `statistic`, `p_value`, and `q_value` (Benjamini and Hochberg).
+#' * `direction`, `"up"` or `"down"`; the `effect`, and the `lower` and `upper` end of its 95%
+#'   interval; and the `n` samples that have a value.
+#' * For classes, the `class` of the test, the `positive` class of the effect, and the `partner` for
+#'   `"rewiring"`.
 #' @examples
 #' set.seed(1)
 #' patients <- simulate_classes(n_markers = 200, n_rewired = 1)
@@ -62,7 +76,9 @@ screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = N
   if (!is.null(positive)) check_for_classes(study, "`positive`")
   prepared <- prepare_and_tell(study)
   table <- kind$screen(study, prepared, method, permutations, run)
-  if (!is.null(kind$add_effects)) table <- kind$add_effects(table, study, prepared, positive, run$threads)
+  if (!is.null(kind$add_effects)) {
+    table <- kind$add_effects(table, study, prepared, positive, run$threads)
+  }
   title <- kind$effect_title(table, study, prepared_scale(prepared$steps, study$scale))
   structure(table, class = c("marker_screen", "data.frame"), effect = title, genes = study$genes)
 }

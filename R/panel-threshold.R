@@ -8,7 +8,7 @@
 #' studies. So it is placed where the target is met with the given `confidence`: among \eqn{n}
 #' subjects, at the order statistic \eqn{k} for which \eqn{Beta(k, n + 1 - k)} passes the target
 #' with that probability. `$performance` is measured again, each fold with a cut-off from the
-#' other folds.
+#' other folds. The figures of other panels, in `$smallest` and `by_size`, stay without it.
 #'
 #' @param fit A fit from [regulanet()], with `folds` above 0. With more than two classes it needs
 #'   `positive`, and a sample under the cut-off gets the most probable of the other classes.
@@ -53,7 +53,9 @@ set_threshold <- function(fit, sensitivity = NULL, specificity = NULL, ..., conf
   for (fold in split(seq_along(unit), held_out[c("round", "fold")], drop = TRUE)) {
     cut[fold] <- cut_from(!unit %in% unit[fold])
   }
-  fit$performance <- remeasure(fit, call_classes(networks, held_out$scores, networks$prior, cut), cut)
+  fit$performance <- remeasure(
+    fit, call_classes(networks, held_out$scores, networks$prior, cut), cut
+  )
   fit$performance$threshold <- goal
   fit
 }

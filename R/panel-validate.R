@@ -1,7 +1,8 @@
 #' Measure a panel on an independent cohort
 #'
 #' Predicts patients who took no part in the fit, and compares that with their true outcomes.
-#' Nothing is learnt from them. The cohort may lack some of the fit's classes, but needs two.
+#' Nothing is learnt from them. The cohort may lack some of the fit's classes; one of controls alone
+#' gives the specificity. A fit with `clinical` columns also gets the markers' `added_value`.
 #' Samples whose call is [withheld][panel_checks] are listed, and left out of the measures; if the
 #' whole cohort is shifted, only its AUC, correlation or C is given. Use [align_panel()] then.
 #'

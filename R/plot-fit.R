@@ -31,8 +31,8 @@
 #' * `"markers"`: each marker against the number, or Kaplan-Meier curves above and below its median.
 #' * `"forest"`, for a time: the hazard ratio of each marker, alone and beside the others, and of
 #'   the held-out risk groups. `top = 20` is the most markers to draw.
-#' * `"observed"`, `"survival"`, `"roc"`, `"calibration"`, `"size"` and `"frequency"`: the nested
-#'   estimate, as in [plot.panel_performance].
+#' * `"observed"`, `"survival"`, `"roc"`, `"calibration"`, `"decision"`, `"size"` and `"frequency"`:
+#'   the nested estimate, as in [plot.panel_performance].
 #'
 #' @param x,object A fit from [regulanet()] or [fit_class_networks()].
 #' @inheritParams regulanet-plots

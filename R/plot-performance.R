@@ -4,11 +4,10 @@
 #' * `"roc"`: the ROC curve of the `positive` class, with its area, a pointwise 95% band and the
 #'   point at which the test calls, which [set_threshold()] moves. Without a `positive`, each of
 #'   several classes has a curve against the rest.
-#' * `"calibration"`: the share of cases in groups of like probability, with 95% intervals. The
-#'   probabilities are those of [predict()][predict.regulanet], and the shares are for the fit's
-#'   `prior`, or else for the samples as they came.
-#' * `"decision"`: the net benefit of acting on the panel's probability, against acting on all and
-#'   on none. The probabilities are first set to that same prevalence.
+#' * `"calibration"`: the share of cases in groups of like probability, with 95% intervals. Both are
+#'   for the fit's `prior`, or else for the prevalence among the samples.
+#' * `"decision"`: the net benefit of acting on the panel's probability at that prevalence, against
+#'   acting on all and on none. This and `"roc"` also draw any `clinical` columns alone.
 #' * `"confusion"`: true against called classes, shaded by the share of the true class.
 #' * `"size"`: the nested balanced accuracy of the best panel of each size, with its 95% interval.
 #'   Drawn from a fit, it also has the search's leave-one-out figure, which only ranks panels.
@@ -24,8 +23,8 @@
 #' * `"observed"`, for a number: each sample's value against its held-out prediction.
 #' * `"survival"`, for a time: Kaplan-Meier curves of the held-out risk groups, with numbers at
 #'   risk.
-#' * `"roc"` and `"calibration"`, for a time: of an event by the `horizon`, a number. Its default is
-#'   about the median time of the events.
+#' * `"roc"`, `"calibration"` and `"decision"`, for a time: of an event by the `horizon`, a number.
+#'   Its default is about the median time of the events.
 #' * `"size"` and `"frequency"`, as for classes.
 #'
 #' @param x,object A [panel_performance]. A fit from [regulanet()] has the same types.
@@ -160,7 +159,9 @@ accuracy_plot <- function(data, group, x, dodge, labels = levels(data[[group]]))
     ) +
     (if (length(sizes) > 1L) ggplot2::geom_line(position = position, linewidth = 0.6)) +
     ggplot2::geom_point(position = position, size = 2.4) +
-    group_scales(levels(data[[group]]), labels = labels) +
+    group_scales(
+      levels(data[[group]]), labels = labels, colours = c(unname(palette_colours), "#8C510A")
+    ) +
     ggplot2::scale_x_continuous(breaks = sizes) +
     ggplot2::scale_y_continuous(labels = measure_labels(kind)) +
     ggplot2::labs(x = "Markers in the panel", y = measure_title(x))

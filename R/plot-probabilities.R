@@ -108,14 +108,18 @@ decision_plot <- function(x, ..., class = NULL, prior = NULL) {
   clinical <- drawn$performance$clinical
   alone <- if (!is.null(clinical)) weighted_calls(clinical, drawn$classes, prior)$calls
   data <- do.call(rbind, Map(net_benefits, drawn$calls, alone %||% list(NULL)))
-  decision_curves(data, c(sprintf("Probabilities are set for %s.", drawn$phrase), describe_source(x)))
+  decision_curves(
+    data, c(sprintf("Probabilities are set for %s.", drawn$phrase), describe_source(x))
+  )
 }
 
 decision_curves <- function(data, notes, title = "Probability%s at which to act") {
   # Harm grows without limit as the threshold rises, and would flatten all else.
   lowest <- -0.2 * stats::ave(data$net_benefit, data$class, FUN = max)
   data$net_benefit[data$net_benefit < lowest] <- NA
-  colours <- c(palette_colours[["blue"]], ink[["guide"]], ink[["text"]], palette_colours[["orange"]])
+  colours <- c(
+    palette_colours[["blue"]], ink[["guide"]], ink[["text"]], palette_colours[["orange"]]
+  )
   probability_plot(data, title, x = "threshold", y = "net_benefit", scales = "free_y") +
     ggplot2::geom_line(mapping(colour = "strategy"), linewidth = 0.7, na.rm = TRUE) +
     group_scales(levels(data$strategy), "colour", colours = colours) +
@@ -135,7 +139,8 @@ net_benefits <- function(calls, clinical = NULL) {
     })
   }
   curves <- Filter(length, list(
-    "Follow the panel" = benefits(calls), "Act on all" = benefits(calls, 1), "Act on none" = 0 * threshold,
+    "Follow the panel" = benefits(calls), "Act on all" = benefits(calls, 1),
+    "Act on none" = 0 * threshold,
     "Clinical columns alone" = if (!is.null(clinical)) benefits(clinical)
   ))
   data.frame(

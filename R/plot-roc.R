@@ -62,7 +62,9 @@ roc_steps <- function(class, performance) {
 
 clinical_roc <- function(class, clinical) {
   if (!is.null(clinical)) {
-    ggplot2::geom_step(data = roc_steps(class, clinical), colour = palette_colours[["orange"]], linewidth = 0.6)
+    ggplot2::geom_step(
+      data = roc_steps(class, clinical), colour = palette_colours[["orange"]], linewidth = 0.6
+    )
   }
 }
 

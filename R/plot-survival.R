@@ -158,7 +158,8 @@ horizon_roc_plot <- function(x, ..., horizon = NULL) {
   scores <- list("The panel" = made$predicted, "Clinical columns alone" = made[["clinical"]])
   scores <- Filter(length, scores)
   data <- do.call(rbind, Map(scores, names(scores), f = function(score, model) {
-    rate <- 1 - horizon_placements(made, score)
+    rate <- 1 - horizon_placements(made, score) +
+      tie_spread(score, made$is_case, made$fit, made$weight)
     cases <- which(made$is_case & !is.na(rate))
     cases <- cases[order(rate[cases])]
     data.frame(
@@ -197,6 +198,11 @@ horizon_calibration_plot <- function(x, ..., horizon = NULL) {
   data <- steps_by(made, "part", function(own) {
     inflation <- error_inflation(own, performance$nested)
     free <- survival_at(kaplan_meier(own$time, own$event), performance$horizon, inflation)
+    # With no event the estimate has no error of its own, so the bound is that of none among so
+    # many.
+    if (free$survival == 1) {
+      free$lower <- 0.025^(inflation^2 / sum(outlasts(own, performance$horizon)))
+    }
     data.frame(
       risk = mean(own$risk), observed = 1 - free$survival, lower = 1 - free$upper,
       upper = 1 - free$lower
@@ -229,12 +235,18 @@ horizon_calibration_plot <- function(x, ..., horizon = NULL) {
 horizon_decision_plot <- function(x, ..., horizon = NULL) {
   performance <- measure_node(calls_to_draw(x), horizon)
   calls_by <- function(made) {
-    data.frame(class = factor("the event"), probability = made$risk, is_case = made$is_case, weight = prop.table(made$weight))
+    data.frame(
+      class = factor("the event"), probability = made$risk, is_case = made$is_case,
+      weight = prop.table(made$weight)
+    )
   }
   has_clinical <- !is.null(performance$predictions[["clinical"]])
   data <- net_benefits(
     calls_by(at_horizon(performance)),
     if (has_clinical) calls_by(at_horizon(performance, "clinical", "clinical_hazard"))
   )
-  decision_curves(data, c(sprintf("Cases had the event by %s.", describe_horizon(performance)), describe_source(x)))
+  decision_curves(
+    data,
+    c(sprintf("Cases had the event by %s.", describe_horizon(performance)), describe_source(x))
+  )
 }

@@ -2,8 +2,8 @@
 #'
 #' @section Types:
 #' * `"volcano"`: each marker's effect against its p-value. Those that pass `fdr = 0.05` are
-#'   coloured, and the `top = 12` best of them are named, or else those in `markers`. Several classes
-#'   get a panel each.
+#'   coloured, and the `top = 12` best of them are named, or else those in `markers`. Several
+#'   classes get a panel each.
 #'
 #' @param x,object The result of [screen_markers()].
 #' @inheritParams regulanet-plots
@@ -23,12 +23,17 @@ volcano_plot <- function(x, ..., top = 12, fdr = 0.05, markers = NULL) {
   fdr <- check_number(fdr, min = 0, max = 1)
   data <- volcano_data(x)
   named <- if (is.null(markers)) {
-    utils::head(data$marker[order(data$p_value)], min(top, sum(data$q_value <= fdr)))
+    best <- data[order(data$p_value), ]
+    turn <- stats::ave(best$p_value, best[["positive"]] %||% rep(1L, nrow(best)), FUN = seq_along)
+    best <- best[order(turn), ]
+    utils::head(best$marker[best$q_value <= fdr], top)
   } else {
     check_plotted(markers, x$marker)
   }
   groups <- c("Down", "Up", "Not significant")
-  data$group <- in_order(groups[ifelse(data$q_value > fdr, 3L, 1L + (data$direction == "up"))], groups)
+  data$group <- in_order(
+    groups[ifelse(data$q_value > fdr, 3L, 1L + (data$direction == "up"))], groups
+  )
   data$label <- with_gene_names(data$marker, attr(x, "genes"))
   classes <- unique(data[["positive"]])
   if (length(classes) > 1L) data$positive <- in_order(data$positive)
@@ -45,7 +50,9 @@ volcano_plot <- function(x, ..., top = 12, fdr = 0.05, markers = NULL) {
         "%s of %s pass a false discovery rate of %g", format_count(sum(x$q_value <= fdr)),
         count_of(nrow(x), "marker"), fdr
       ),
-      caption = describe_any("Not drawn, for want of values to compare: %s.", nrow(x) - nrow(data), "marker")
+      caption = describe_any(
+        "Not drawn, for want of values to compare: %s.", nrow(x) - nrow(data), "marker"
+      )
     )
 }
 

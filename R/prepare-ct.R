@@ -12,7 +12,9 @@ ct_step <- function() {
     is_shared = function(step) TRUE,
     note = function(step, study) "Cycles were taken from 40, so that higher means more.",
     write_out = function(step) {
-      list(text = sprintf("Take each marker's cycles, up to %.6g, from %g.", step$last %||% Inf, last_cycle))
+      list(text = sprintf(
+        "Take each marker's cycles, up to %.6g, from %g.", step$last %||% Inf, last_cycle
+      ))
     },
     describe = function(step) "Cycles were taken from 40, and a gap was a non-detect."
   )

@@ -10,13 +10,18 @@ write_out_normalisation <- function(step) {
   }
   list(table = table, text = c(
     if (step$base > 0) {
-      sprintf("Turn each value x into the whole number nearest to %.6g^x - %.6g.", step$base, step$offset)
+      sprintf(
+        "Turn each value x into the whole number nearest to %.6g^x - %.6g.", step$base, step$offset
+      )
     },
     if (step$prior > 0) "A negative value counts as 0.", write_out_level(step),
     if (step$prior == 0) {
       "Subtract L from each marker."
     } else {
-      sprintf("Turn each marker x into log2(x%s + %.6g).", if (length(step$references) > 0L) " / 2^L" else "", step$prior)
+      sprintf(
+        "Turn each marker x into log2(x%s + %.6g).",
+        if (length(step$references) > 0L) " / 2^L" else "", step$prior
+      )
     }
   ))
 }
@@ -35,14 +40,17 @@ write_out_level <- function(step) {
   logged <- if (step$prior == 0) "x" else sprintf("log2(x + %.6g)", step$prior * reference_offset)
   c(
     sprintf("For each reference x, take %s less its usual value.", logged),
-    sprintf("Leave out the %d lowest and as many highest; L is the mean of the rest.", (n + 1L) %/% 4L)
+    sprintf(
+      "Leave out the %d lowest and as many highest; L is the mean of the rest.", (n + 1L) %/% 4L
+    )
   )
 }
 
 # `sites` name the rows of the step's `stretch` and `shift`.
 write_out_moves <- function(step, sites, text) {
   list(text = c(text, "Turn each marker x into stretch \u00d7 x + shift."), table = list(
-    Site = rep(sites, length(step$features)), Marker = rep(step$features, each = max(length(sites), 1L)),
+    Site = rep(sites, length(step$features)),
+    Marker = rep(step$features, each = max(length(sites), 1L)),
     Stretch = c(step$stretch), Shift = c(step$shift)
   ))
 }
@@ -54,17 +62,21 @@ term_titles <- function(levels) {
 }
 
 write_out_adjustment <- function(step) {
-  fill <- vapply(step$fill, function(fill) if (is.numeric(fill)) sprintf("%.6g", fill) else fill, "")
+  fill <- vapply(
+    step$fill, function(fill) if (is.numeric(fill)) sprintf("%.6g", fill) else fill, ""
+  )
+  term <- c(row(step$effect))
+  rows <- list(
+    Marker = step$features[col(step$effect)], Term = term_titles(step$levels)[term],
+    Mean = unname(step$centre)[term], Effect = c(step$effect)
+  )
   list(
     text = c(
-      "From each marker, subtract its entry for each term times that term less its mean. A category is",
-      "1 if it holds, and otherwise 0.",
+      "For each row, subtract its effect times the term less its mean from that marker.",
+      "A category is 1 if it holds, and otherwise 0.",
       if (length(fill) > 0L) paste0("If missing, ", toString(paste(names(fill), "is", fill)), ".")
     ),
-    table = c(
-      list(Term = term_titles(step$levels), Mean = unname(step$centre)),
-      stats::setNames(asplit(unname(step$effect), 2L), step$features)
-    )
+    table = lapply(rows, `[`, step$effect != 0)
   )
 }
 

@@ -91,8 +91,8 @@ of the best-ranked markers, standardised on the training samples:
 \item \code{"linear_svm"}: \code{\link[e1071:svm]{e1071::svm()}} with cost 1 and balanced class weights.
 \item \code{"rbf_svm"}: the same with a radial kernel. Inner folds choose the cost from 0.25, 2 and 16,
 and \code{gamma} from 1/8, 1/2 and 2 over the number of markers.
-\item \code{"logistic"}: logistic regression with balanced class weights, by \code{\link[glmnet:glmnet]{glmnet::glmnet()}}. A ridge of
-0.001 keeps it finite where the classes do not overlap.
+\item \code{"logistic"}: logistic regression with balanced class weights, by \code{\link[glmnet:glmnet]{glmnet::glmnet()}}. A ridge
+of 0.001 keeps it finite where the classes do not overlap.
 }
 }
 \details{

@@ -49,7 +49,8 @@ the patients to be classified.}
 
 \item{positive}{\code{NULL}, or a string: the class to detect, which sensitivity, predictive values
 and \code{\link[=set_threshold]{set_threshold()}} refer to. Of two classes, \code{NULL} takes the second, unless that is named
-like "control" or "healthy", or denies the first, as "no TB" does.}
+like "control" or "healthy", or denies the first, as "no TB" does. The fit says so if the
+names did not tell.}
 
 \item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
 one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}

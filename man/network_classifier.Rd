@@ -14,7 +14,7 @@ panel_size(range = c(2L, 6L), trans = NULL)
 
 \item{engine}{String: only \code{"regulanet"}.}
 
-\item{size}{\code{NULL} for the best of 2 to 6 markers, whole numbers, or \code{tune()}.}
+\item{size}{\code{NULL} for the best of 1 to 6 markers, whole numbers, or \code{tune()}.}
 
 \item{range}{Two whole numbers: the smallest and largest size to try.}
 

@@ -31,7 +31,8 @@ of them, if that is more), or the \code{candidates} that were given.
 \item Each gets the logistic transform of \link{panel_selection}, and is standardised. \eqn{C} holds the
 correlations of these \eqn{m} markers, and \eqn{r} theirs with the node.
 \item One patient's time says little, so for a time \eqn{r} becomes \eqn{C (C + 10 m I / n)^{-1} r},
-for \eqn{n} subjects: the correlations with a ridge regression on the whole pool.
+for \eqn{n} subjects: the correlations with a ridge regression on the whole pool. That is
+skipped where the evidence is \link[=panel_selection]{sparse}, which also sets the panel's size.
 \item Markers are added one at a time, each the one that most raises \eqn{r' (C + d I)^{-1} r} on
 the panel, with \eqn{d = \min(1, 100 / n)}.
 \item The score has the weights \eqn{(C + d I)^{-1} r}, scaled to unit variance. A marker without a

@@ -19,7 +19,8 @@ The \verb{$performance} of a \code{\link[=regulanet]{regulanet()}} fit, from nes
 \code{upper}. With two classes the rows are for the \code{positive} one; with more, for each against the
 rest. The measures are:
 \itemize{
-\item \code{"auc"}, the area under the ROC curve, within folds.
+\item \code{"auc"}, the area under the ROC curve, within folds. Cohorts that were left out in turn
+share one curve, since one cut-off must serve them all; \code{cohorts} has each one's own AUC.
 \item \code{"sensitivity"} and \code{"specificity"}.
 \item \code{"ppv"} and \code{"npv"}, the shares of positive and of negative calls that are right.
 \item \code{"calibration_slope"}, which is 1 for honest probabilities and less for ones that are too
@@ -27,7 +28,8 @@ sure; and \code{"calibration_intercept"}, which is 0, or below if risks are too 
 \item \code{"brier"}, the mean of \eqn{(p - [y = class])^2}: the usual Brier score of two classes.
 }
 \item \code{prevalence}: the classes' shares that predictive values, calibration and the Brier score
-refer to. They are \code{prior} if that was given, and otherwise those of the samples.
+refer to. They are \code{prior} if that was given, and otherwise those of the samples. The
+probabilities are first set to them, as \code{predict(prior = )} does.
 \item \code{auc}, \code{sensitivity}, \code{specificity}: the mean AUC, and the two rates of each class. \code{roc} holds
 the curves.
 \item \code{confusion}: true classes in rows and called ones in columns, averaged over repeats.
@@ -37,6 +39,8 @@ intervals count.
 The published methods have no probabilities, so neither Brier score nor calibration.
 \item \code{predictions}: a row for each held-out sample and repeat: \code{sample}, \code{repetition}, \code{fold},
 \code{truth}, \code{predicted}, and a \verb{prob_<class>} (or \verb{energy_<class>}) column a class.
+\item \code{added_value}, \code{clinical}: with \code{clinical} columns, the gain in AUC over them, and their own
+performance.
 \item \code{n_withheld}: how many of those were \link[=panel_checks]{withheld}. The nested estimate counts them
 as wrong calls, with the prior as their probabilities. \code{\link[=validate_panel]{validate_panel()}} leaves them out of
 every measure, and lists each \code{sample} and \code{reason} in \code{withheld}.

@@ -34,6 +34,20 @@ With \code{size = "all"} there is no step 4. If the fitted markers hold some fro
 wiring share of these alone is above 0.75, they and the other markers are fitted as two blocks.
 Each block has its own shrinkage, no edge joins them, and their energies are added.
 }
+\section{The size}{
+
+Real outcomes mostly touch many markers a little, and then the largest \code{size} does best. A panel
+is smaller where the evidence is sparse: one marker passes Bonferroni's bound at 0.003 (or a
+pair, or two spreads, passed their screen), and no more of the other markers pass by themselves
+than noise gives in 98\% of studies. A marker is then in for its level only if it passes
+Bonferroni's bound at 0.05, or adds to those before it with \eqn{p < 0.25 / m}, among \eqn{m}
+markers. These are F tests on the transformed values, with a subject's replicates averaged. The
+rule holds for every outcome.
+
+Assays that the feature table gives to one gene, as it does a protein on several Olink panels,
+take one place if their ranks correlate above 0.7. The best of them stays.
+}
+
 \section{Calibration}{
 
 Inner folds repeat the selection. Their held-out energies give a temperature \eqn{t} and offsets

@@ -31,11 +31,10 @@ Plot a panel's performance
 \item \code{"roc"}: the ROC curve of the \code{positive} class, with its area, a pointwise 95\% band and the
 point at which the test calls, which \code{\link[=set_threshold]{set_threshold()}} moves. Without a \code{positive}, each of
 several classes has a curve against the rest.
-\item \code{"calibration"}: the share of cases in groups of like probability, with 95\% intervals. The
-probabilities are those of \link[=predict.regulanet]{predict()}, and the shares are for the fit's
-\code{prior}, or else for the samples as they came.
-\item \code{"decision"}: the net benefit of acting on the panel's probability, against acting on all and
-on none. The probabilities are first set to that same prevalence.
+\item \code{"calibration"}: the share of cases in groups of like probability, with 95\% intervals. Both are
+for the fit's \code{prior}, or else for the prevalence among the samples.
+\item \code{"decision"}: the net benefit of acting on the panel's probability at that prevalence, against
+acting on all and on none. This and \code{"roc"} also draw any \code{clinical} columns alone.
 \item \code{"confusion"}: true against called classes, shaded by the share of the true class.
 \item \code{"size"}: the nested balanced accuracy of the best panel of each size, with its 95\% interval.
 Drawn from a fit, it also has the search's leave-one-out figure, which only ranks panels.
@@ -55,8 +54,8 @@ The last two need nested cross-validation with a search, so an independent cohor
 \item \code{"observed"}, for a number: each sample's value against its held-out prediction.
 \item \code{"survival"}, for a time: Kaplan-Meier curves of the held-out risk groups, with numbers at
 risk.
-\item \code{"roc"} and \code{"calibration"}, for a time: of an event by the \code{horizon}, a number. Its default is
-about the median time of the events.
+\item \code{"roc"}, \code{"calibration"} and \code{"decision"}, for a time: of an event by the \code{horizon}, a number.
+Its default is about the median time of the events.
 \item \code{"size"} and \code{"frequency"}, as for classes.
 }
 }

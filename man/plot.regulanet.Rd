@@ -76,8 +76,8 @@ counted in the caption, and not drawn. The result of
 \item \code{"markers"}: each marker against the number, or Kaplan-Meier curves above and below its median.
 \item \code{"forest"}, for a time: the hazard ratio of each marker, alone and beside the others, and of
 the held-out risk groups. \code{top = 20} is the most markers to draw.
-\item \code{"observed"}, \code{"survival"}, \code{"roc"}, \code{"calibration"}, \code{"size"} and \code{"frequency"}: the nested
-estimate, as in \link{plot.panel_performance}.
+\item \code{"observed"}, \code{"survival"}, \code{"roc"}, \code{"calibration"}, \code{"decision"}, \code{"size"} and \code{"frequency"}:
+the nested estimate, as in \link{plot.panel_performance}.
 }
 }
 

@@ -42,7 +42,8 @@ formula such as \code{diagnosis ~ . - age} or \code{Surv(months, died) ~ .}, wit
 \item{y}{The outcome: one class or number a sample, a \code{\link[survival:Surv]{survival::Surv()}} object, the name of a
 sample column, or a formula of such columns, as in \code{~ Surv(months, died)}.}
 
-\item{size}{Whole numbers: the panel sizes to choose among. \code{"all"} fits on all candidates.}
+\item{size}{Whole numbers: the panel sizes among which the \link[=panel_selection]{evidence} chooses.
+\code{NULL} is 1 to 6, and 2 to 6 for the published methods. \code{"all"} fits on all candidates.}
 
 \item{candidates}{A whole number of markers to take from the screen; or feature names; or a
 function of \verb{(x, y)}, run in each fold, that returns names or numbers of columns. With names,
@@ -78,7 +79,8 @@ the patients to be classified.}
 
 \item{positive}{\code{NULL}, or a string: the class to detect, which sensitivity, predictive values
 and \code{\link[=set_threshold]{set_threshold()}} refer to. Of two classes, \code{NULL} takes the second, unless that is named
-like "control" or "healthy", or denies the first, as "no TB" does.}
+like "control" or "healthy", or denies the first, as "no TB" does. The fit says so if the
+names did not tell.}
 
 \item{clinical}{\code{NULL}, names of sample columns, or a data frame: numbers or categories, such as
 age and sex, that are always in the model. They do not count in \code{size}.}
@@ -132,6 +134,10 @@ a number or a time. See also \code{\link[=alternative_panels]{alternative_panels
 \item \code{outcome}: \code{"number"} or \code{"time"}, and \code{NULL} for classes.
 \item \code{notes}: what was set aside or changed.
 }
+
+\code{summary()} also lists, in \verb{$suspects}, the samples that every repeat gave to one other class
+with a probability above 0.9. Such samples are often swapped or mislabelled. No shared file names
+them.
 
 The fit keeps the training data, for plots and \code{\link[=permutation_test]{permutation_test()}}. To share the classifier
 without them, use \code{\link[=write_panel]{write_panel()}}.

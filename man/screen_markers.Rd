@@ -45,7 +45,8 @@ keeps the names that are in all of them.}
 
 \item{positive}{\code{NULL}, or a string: the class to detect, which sensitivity, predictive values
 and \code{\link[=set_threshold]{set_threshold()}} refer to. Of two classes, \code{NULL} takes the second, unless that is named
-like "control" or "healthy", or denies the first, as "no TB" does.}
+like "control" or "healthy", or denies the first, as "no TB" does. The fit says so if the
+names did not tell.}
 
 \item{subject}{A vector with each sample's subject, or the name of a sample column. Samples of
 one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
@@ -73,10 +74,15 @@ and the same call resumes from them. A job expected to take over 12 hours needs 
 \code{BPPARAM}, and one over 30 days is refused.}
 }
 \value{
-A data frame with a row a marker, best first: \code{marker}, \code{class}, \code{statistic},
-\code{p_value}, \code{q_value} (Benjamini and Hochberg), and \code{partner} for \code{"rewiring"}. A number or a
-time has no \code{class}, but a \code{direction}, the \code{effect} with its 95\% interval \code{lower} and \code{upper},
-and the \code{n} samples that have a value.
+A data frame of class \code{marker_screen}, whose \code{plot()} is a \link[=plot.marker_screen]{volcano}.
+It has a row a marker, best first:
+\itemize{
+\item \code{marker}, \code{statistic}, \code{p_value}, and \code{q_value} (Benjamini and Hochberg).
+\item \code{direction}, \code{"up"} or \code{"down"}; the \code{effect}, and the \code{lower} and \code{upper} end of its 95\%
+interval; and the \code{n} samples that have a value.
+\item For classes, the \code{class} of the test, the \code{positive} class of the effect, and the \code{partner} for
+\code{"rewiring"}.
+}
 }
 \description{
 Rank markers by how well each goes with the outcome
@@ -87,6 +93,7 @@ Rank markers by how well each goes with the outcome
 \item \code{"rpm"}, the regulation probability: \eqn{T = P(up) - P(down)} over all pairs of one sample
 in the class and one outside it, which is \eqn{2 AUC - 1} with mid-ranks. The two-sided
 p-value is the share of \eqn{|T|} as large among label permutations, pooled over markers.
+Beyond them all, it falls on as the normal tail does.
 \item \code{"wilcoxon"}: the statistic and p-value of \code{\link[stats:wilcox.test]{stats::wilcox.test()}}. Replicates of a \code{subject}
 are averaged first. Where each subject has samples in several classes, the test is the paired
 one, of the class against the subject's other samples.
@@ -102,6 +109,18 @@ then multiplied by the number of classes. Ties keep the order of the columns.
 
 Markers picked from this table have seen the labels. To estimate their accuracy, let
 \code{\link[=regulanet]{regulanet()}} screen inside each fold.
+}
+
+\section{Effects, for classes}{
+
+The \code{effect} is the mean of the \code{positive} class less that of the rest, in the values as they
+were prepared: in log2 for counts. With several classes and no \code{positive}, it is of each row's
+\code{class}. It leaves gaps out, and allows for \code{adjust} and for pairs. Its interval is limma's, from
+a moderated variance; where subjects have several rows that are no pairs, from their summed
+residuals.
+
+The \code{direction} is the effect's sign. But where a marker is seen in over 50 points more of the
+samples on one side, or only there, it is up on that side.
 }
 
 \section{A number or a time}{

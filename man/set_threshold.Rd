@@ -38,7 +38,7 @@ A cut-off that just reaches the target among the held-out samples would miss it 
 studies. So it is placed where the target is met with the given \code{confidence}: among \eqn{n}
 subjects, at the order statistic \eqn{k} for which \eqn{Beta(k, n + 1 - k)} passes the target
 with that probability. \verb{$performance} is measured again, each fold with a cut-off from the
-other folds.
+other folds. The figures of other panels, in \verb{$smallest} and \code{by_size}, stay without it.
 }
 \examples{
 set.seed(1)

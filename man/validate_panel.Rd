@@ -51,7 +51,8 @@ A \link{panel_performance} object, which has the formulas.
 }
 \description{
 Predicts patients who took no part in the fit, and compares that with their true outcomes.
-Nothing is learnt from them. The cohort may lack some of the fit's classes, but needs two.
+Nothing is learnt from them. The cohort may lack some of the fit's classes; one of controls alone
+gives the specificity. A fit with \code{clinical} columns also gets the markers' \code{added_value}.
 Samples whose call is \link[=panel_checks]{withheld} are listed, and left out of the measures; if the
 whole cohort is shifted, only its AUC, correlation or C is given. Use \code{\link[=align_panel]{align_panel()}} then.
 }

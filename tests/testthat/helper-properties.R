@@ -179,14 +179,16 @@ outcome_faults <- function(fit, study, y) {
     faults_of("survival", on_study(predict, fit, "survival", times = 0:1), function(survival) {
       c(shares = in_unit_range(survival[!is.na(survival)]))
     }),
-    faults_of("augment", on_study(augment, fit)),
+    faults_of("augment", rev(on_study(augment, fit))[1:2]),
     faults_of("validate_panel", on_study(validate_panel, fit, y), then = method_faults),
     faults_of("explain_prediction", on_study(explain_prediction, fit), then = method_faults),
     faults_of("aligned", on_study(align_panel, fit, one_of(NULL, y)), then = print_faults),
     faults_of("alternative_panels", alternative_panels(fit)),
     faults_of("permutation_test", permutation_test(fit, 2), then = method_faults),
     faults_of("write_panel", write_panel(fit, path)),
-    faults_of("read_panel", read_panel(path), function(back) c(same = identical(coef(back), coef(fit))))
+    faults_of(
+      "read_panel", read_panel(path), function(back) c(same = identical(coef(back), coef(fit)))
+    )
   )
 }
 

@@ -14,42 +14,53 @@ written_steps <- function(fit) {
   })
 }
 
-# What a reader does with the page and a pocket calculator. `patient` is a named list.
+# What a reader does with the page and a pocket calculator, for the step that has these words. `x`
+# holds the features, `term()` gives the value of a term, and `number()` reads one from the text.
+by_hand <- list(
+  "references that lie below" = function(x, table, ...) {
+    rowMeans(outer(x, x[table$Reference], ">") + outer(x, x[table$Reference], "==") / 2)
+  },
+  "Leave out the" = function(x, table, text, number, ...) {
+    are_counts <- grepl("take log2", text, fixed = TRUE)
+    logs <- if (are_counts) log2(x + number("take log2[(]x [+] ")) else x
+    gaps <- sort(logs[table$Reference] - table$Usual)
+    level <- mean(gaps[(number("out the ") + 1):(length(gaps) - number("out the "))])
+    if (are_counts) log2(x / 2^level + number("L [+] ")) else x - level
+  },
+  cycles = function(x, number, ...) number("from ") - pmin(x, number("up to ")),
+  stretch = function(x, table, patient, ...) {
+    if (!is.null(table$Site)) table <- table[table$Site == patient$site, ]
+    x[table$Marker] * table$Stretch + table$Shift
+  },
+  "subtract its effect" = function(x, table, term, ...) {
+    effects <- c(tapply(table$Effect * (term(table$Term) - table$Mean), table$Marker, sum))
+    x[names(effects)] - effects
+  },
+  "too low" = function(x, table, ...) {
+    replace(x, table$Marker, ifelse(is.na(x[table$Marker]), table$Value, x[table$Marker]))
+  },
+  centre = function(x, table, ...) {
+    offset <- x[table$Marker] - table$Centre
+    1 / (1 + exp(-offset / ifelse(offset < 0, table[[3]], table[[4]])))
+  },
+  weight = function(table, term, ...) unname(colSums(table[-1] * term(table$Term)))
+)
+
 read_by_hand <- function(steps, patient) {
   x <- unlist(Filter(is.numeric, patient[names(patient) != "age"]))
-  term <- function(title) {
+  term <- Vectorize(function(title) {
     parts <- strsplit(title, " is | \u00d7 ")[[1]]
-    if (grepl(" is ", title)) patient[[parts[1]]] == parts[2] else prod(c(x, age = patient$age, Constant = 1)[parts])
-  }
-  for (step in steps) {
-    says <- function(words) grepl(words, step$text, fixed = TRUE)
-    number_after <- function(words) as.double(sub(paste0(".*", words, "([0-9.e-]*[0-9]).*"), "\\1", step$text))
-    table <- step$table
-    markers <- intersect(c(table$Marker, names(table)), names(x))
-    if (says("of these references that lie below")) {
-      x[] <- rowMeans(outer(x, x[table$Reference], ">") + outer(x, x[table$Reference], "==") / 2)
-    } else if (says("Leave out the")) {
-      logs <- if (says("take log2")) log2(x + number_after("take log2[(]x [+] ")) else x
-      gaps <- sort(logs[table$Reference] - table$Usual)
-      n_out <- number_after("Leave out the ")
-      level <- mean(gaps[(n_out + 1):(length(gaps) - n_out)])
-      x <- if (says("Subtract L")) x - level else log2(x / 2^level + number_after("L [+] "))
-    } else if (says("cycles")) {
-      x <- number_after("from ") - pmin(x, number_after("up to "))
-    } else if (says("stretch")) {
-      if (!is.null(table$Site)) table <- table[table$Site == patient$site, ]
-      x[table$Marker] <- table$Stretch * x[table$Marker] + table$Shift
-    } else if (says("subtract its entry")) {
-      x[markers] <- x[markers] - colSums(table[markers] * (vapply(table$Term, term, 0) - table$Mean))
-    } else if (says("too low")) {
-      x[markers] <- ifelse(is.na(x[markers]), table$Value, x[markers])
-    } else if (says("centre")) {
-      offset <- x[markers] - table$Centre
-      x[markers] <- 1 / (1 + exp(-offset / ifelse(offset < 0, table[[3]], table[[4]])))
-    } else if (says("weight")) {
-      return(unname(colSums(table[-1] * vapply(table$Term, term, 0))))
+    known <- c(x, unlist(Filter(is.numeric, patient)), Constant = 1)
+    if (grepl(" is ", title)) as.double(patient[[parts[1]]] == parts[2]) else prod(known[parts])
+  })
+  for (step in utils::head(steps, -1)) {
+    number <- function(words) {
+      as.double(sub(paste0(".*", words, "([0-9.e-]*[0-9]).*"), "\\1", step$text))
     }
+    work <- by_hand[[Find(function(words) grepl(words, step$text), names(by_hand))]]
+    x <- do.call(work, c(step, list(x = x, number = number, term = term, patient = patient)))
   }
+  x
 }
 
 expect_written <- function(fit, patients, expected) {
@@ -61,12 +72,18 @@ expect_written <- function(fit, patients, expected) {
 test_that("the written model gives predict()'s odds, through every step", {
   withr::local_seed(1)
   y <- gl(2, 45, labels = c("control", "ill"))
-  about <- data.frame(age = rnorm(90, 60 + 5 * (y == "ill"), 8), sex = sample(c("f", "m"), 90, TRUE), site = gl(3, 1, 90, LETTERS[1:3]))
-  logs <- noise_matrix(90, 120) / 2 + rep(runif(120, 6, 9), each = 90) + outer(y == "ill", 1:120 <= 3)
+  about <- data.frame(
+    age = rnorm(90, 60 + 5 * (y == "ill"), 8), sex = sample(c("f", "m"), 90, TRUE),
+    site = gl(3, 1, 90, LETTERS[1:3])
+  )
+  logs <- noise_matrix(90, 120) / 2 + rep(runif(120, 6, 9), each = 90) +
+    outer(y == "ill", 1:120 <= 3)
   counts <- array(rpois(length(logs), 2^(logs + rnorm(90) / 2)), dim(logs), dimnames(logs))
   absent <- replace(logs, which(y == "control")[1:35], NA)
   check <- function(values, ..., scale = NULL, move = identity) {
-    fit <- move(quiet_fit(expression_data(values, about, scale = scale), y, size = 3, folds = 0, ...))
+    fit <- move(
+      quiet_fit(expression_data(values, about, scale = scale), y, size = 3, folds = 0, ...)
+    )
     patients <- data.frame(values, about)[c(1, 50), ]
     odds <- qlogis(predict(fit, patients, "prob", abstain = FALSE)[, "ill"])
     expect_written(fit, patients, odds)
@@ -87,7 +104,9 @@ test_that("the written model gives predict()'s odds, through every step", {
 test_that("the written model gives predict()'s number and survival", {
   skip_if_not_installed("survival")
   scored <- outcome_examples$scored
-  expect_written(outcome_examples$number, scored[1:3, ], predict(outcome_examples$number, scored[1:3, ]))
+  expect_written(
+    outcome_examples$number, scored[1:3, ], predict(outcome_examples$number, scored[1:3, ])
+  )
   timed <- outcome_examples$timed
   fit <- with_seed(1L, quiet_fit(timed, ~ Surv(months, died), clinical = "M2", folds = 0))
   expect_written(fit, timed[1:3, ], predict(fit, timed[1:3, ]))

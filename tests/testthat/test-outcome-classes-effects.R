@@ -9,7 +9,7 @@ expect_as_limma <- function(found, x, design) {
   )
 }
 
-test_that("effects and intervals are limma's: plain, with gaps, adjusted, paired and of one class", {
+test_that("effects and intervals are limma's, also with gaps, covariates, pairs or three classes", {
   skip_if_not_installed("limma")
   withr::local_seed(1)
   x <- noise_matrix(24, 80) * rep(exp(rnorm(80) / 2), each = 24)

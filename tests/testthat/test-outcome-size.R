@@ -13,7 +13,8 @@ test_that("a few true markers among noise come nearly alone, for every outcome",
       classes <- shifted(rep(1.5, n_true))
       panel <- function(...) tolower(quiet_fit(..., folds = 0)$panel)
       list(
-        panel(classes$x, classes$y), panel(simulate_outcome("number", 100, 200, n_true, 1), "score"),
+        panel(classes$x, classes$y),
+        panel(simulate_outcome("number", 100, 200, n_true, 1), "score"),
         panel(simulate_outcome("time", 200, 200, n_true, 0.8), ~ Surv(months, died))
       )
     })
@@ -35,7 +36,7 @@ test_that("many weak markers keep the whole panel, and a size that is asked for 
   expect_identical(quiet_fit(lone$x, lone$y, method = "linear", folds = 0)$recipe$size, 2:6)
 })
 
-test_that("a marker that only cancels another's noise earns its place, and replicates are no evidence", {
+test_that("a marker that cancels another's noise earns its place; replicates are no evidence", {
   withr::local_seed(3)
   study <- shifted(2, p = 100)
   study$x[, 1:2] <- study$x[, 1:2] / rep(c(1, 5), each = 100) + rnorm(100)
@@ -56,7 +57,9 @@ test_that("assays of one protein take one place if they agree, and otherwise the
     panel <- quiet_fit(data, y, size = 4, folds = 0)$panel
     expect_length(intersect(panel, c("m1", "m2", "m3")), 1)
     expect_true("m4" %in% panel)
-    expect_gt(length(intersect(quiet_fit(study$x, y, size = 6, folds = 0)$panel, c("m1", "m2", "m3"))), 1)
+    expect_gt(
+      length(intersect(quiet_fit(study$x, y, size = 6, folds = 0)$panel, c("m1", "m2", "m3"))), 1
+    )
   }
 })
 
