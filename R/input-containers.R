@@ -194,6 +194,7 @@ table_from_frame <- function(x, reserved, features) {
   unused <- setdiff(names(parts$annotation), c(reserved, names(parts$annotation)[id]))
   list(
     values = bound$value, samples = new_frame(parts$annotation, n),
+    scale = if (has_undetermined(parts$measured)) "ct",
     notes = c(
       note_names("Taken as annotation, not as features", union(parts$set_aside, unused)),
       bound$notes

@@ -72,14 +72,17 @@ is_cycle_code <- function(values) {
   values >= least_cycle_code | values <= 0 & stats::median(values, na.rm = TRUE) >= 20
 }
 
+has_undetermined <- function(columns) {
+  any(vapply(columns[kinds_of(columns) == "other"], function(x) any(is_undetermined(x)), TRUE))
+}
+
 # Whether a wide table holds cycles: by the user's word, its word for a non-detect, or its headings.
 holds_cycles <- function(data, columns, options) {
   if (!is.null(options$scale)) {
     return(options$scale == "ct")
   }
-  text <- columns[kinds_of(columns) == "other"]
-  text <- text[!names(text) %in% c(names(data$samples), names(data$features))]
-  any(vapply(c(text, list(options$na)), function(cells) any(is_undetermined(cells)), TRUE)) ||
+  measured <- columns[!names(columns) %in% c(names(data$samples), names(data$features))]
+  has_undetermined(measured) || any(is_undetermined(options$na)) ||
     all(has_pattern(colnames(data), "(?i)^c[tq]([ ._(]|$)|^\\w+[ ._]c[tq]$"))
 }
 

@@ -1,7 +1,7 @@
 # Values that an instrument flags as under or over its limits, such as "<LOD" and ">1000".
 
 # What qPCR instruments write for a well that never crossed the threshold.
-undetermined <- "undet(ermined|ected|[.])?|no ?(c[tq]|amp)"
+undetermined <- "undet(ermined|[.])?|no ?(c[tq]|amp)"
 
 is_undetermined <- function(text) {
   has_pattern(text, sprintf("(?i)^(%s)$", undetermined))
@@ -14,7 +14,7 @@ limit_side <- function(text) {
   limit <- "=? ?([lu]?l?o[dq]|m?dl|[lu]ql|min|max|range|std|-?[0-9]*[.,]?[0-9]+(e[-+]?[0-9]+)?)"
   under <- matches(
     "(<|\\xe2\\x89\\xa4|below |under )", limit,
-    "|l?lo[dq]|n[./]?d[.]?|b[dq]l|bl?lo?[dq]|oor ?<?|< ?oor|not detected|", undetermined
+    "|l?lo[dq]|n[./]?d[.]?|b[dq]l|bl?lo?[dq]|oor ?<?|< ?oor|(not |un)detected|", undetermined
   )
   over <- matches("(>|\\xe2\\x89\\xa5|above |over )", limit, "|ulo?q|alq|aql|oor ?>|> ?oor")
   over - under

@@ -244,3 +244,18 @@ test_that("MetaPhlAn's profiles are read at one rank, alone or merged", {
   writeLines(c(header, paste0(clades[-3], "\t2\t100\t")), file.path(folder, "b.txt"))
   expect_identical(suppressMessages(read_expression(folder))$values, wanted)
 })
+
+test_that("a data frame's word for a non-detect says whether it holds cycles", {
+  withr::local_seed(1)
+  values <- round(noise_matrix(20, 6) + 28 - 3 * outer(1:20 > 10, 1:6 == 1), 2)
+  frame <- data.frame(class = rep(c("control", "ill"), each = 10), values)
+  frame$m2[1:3] <- "Undetermined"
+  expect_identical(suppressMessages(expression_data(frame))$scale, "ct")
+  best <- marker_table(quiet_fit(frame, "class", size = 1, folds = 0))
+  expect_identical(best$direction, "up")
+  expect_equal(best$fold_change, 2^(mean(values[1:10, 1]) - mean(values[11:20, 1])))
+  frame$m2[1:3] <- "Undetected"
+  amounts <- suppressMessages(expression_data(frame))
+  expect_identical(amounts$scale, "unknown")
+  expect_lt(amounts$values[1, "m2"], min(values[-(1:3), 2]))
+})
