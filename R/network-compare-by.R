@@ -61,3 +61,13 @@ print.network_comparisons <- function(x, ...) {
   ))
   invisible(x)
 }
+
+#' @export
+summary.network_comparisons <- function(object, ...) {
+  lapply(object, summary, ...)
+}
+
+#' @export
+plot.network_comparisons <- function(x, ...) {
+  abort("Plot one group's comparison, such as {.code x[[{quote_some(names(x)[[1L]])}]]}.")
+}

@@ -147,9 +147,7 @@ plan_network <- function(values, n_regulators, settings, run, announce = TRUE) {
       x = "This one would hold {format_count(n_edges)}.", i = "Lower {.arg max_edges}."
     ))
   }
-  if (settings$direction == "naive_bayes" && (isS4(values) || is_in_blocks(values))) {
-    check_size(5 * nrow(values), n_regulators)
-  }
+  if (isS4(values) || is_in_blocks(values)) check_densified(dim(values), n_regulators, settings)
   seconds <- network_method(settings$method)$plan(values, n_regulators)
   plan_job(
     paste("Scoring", format_count(count_pairs(n_genes, n_regulators)), "pairs of genes"),
@@ -157,4 +155,19 @@ plan_network <- function(values, n_regulators, settings, run, announce = TRUE) {
     "Give fewer genes or {.arg regulators}, a smaller {.arg bootstrap}, or the default method."
   )
   n_edges
+}
+
+# Some settings need sparse values whole: the regulators', or all.
+check_densified <- function(shape, n_regulators, settings) {
+  n_whole <- if (!isTRUE(network_method(settings$method)$takes_sparse)) {
+    shape[[2L]]
+  } else {
+    n_regulators * (settings$direction == "naive_bayes")
+  }
+  if (as.double(shape[[1L]]) * n_whole > max_densified_values) {
+    abort(c(
+      "{format_count(shape[[1L]])} samples of {count_of(n_whole, 'gene')} would not fit in memory.",
+      i = "Only the default {.arg method} and {.arg direction} work through blocks of cells."
+    ))
+  }
 }
