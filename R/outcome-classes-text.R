@@ -64,7 +64,9 @@ class_marker_effects <- function(networks, log_base = NULL) {
   class <- class_of_interest(networks, t(abs(shift)))
   cell <- cbind(class, seq_along(class))
   difference <- means[cell] - others[cell]
-  ratio <- ifelse(means[cell] >= 0 & others[cell] >= 0, means[cell] / others[cell], NA_real_)
+  difference[which(difference * shift[cell] < 0)] <- NA_real_
+  is_ratio <- means[cell] >= 0 & others[cell] >= 0 & !is.na(difference)
+  ratio <- ifelse(is_ratio, means[cell] / others[cell], NA_real_)
   log_base <- log_base %||% unname(log_bases[training$scale])
   list2DF(list(
     class = networks$classes[class], direction = direction_of(shift[cell]),
@@ -242,10 +244,11 @@ often_miscalled <- function(performance) {
   chances <- prop.table(t(t(made[columns]) / (performance$prior %||% 1)), 1L)
   called <- best_class(chances)
   sample <- match(made$sample, made$sample)
-  surest <- chances[cbind(seq_along(called), called[sample])]
-  is_miscalled <- called[sample] != as.integer(made$truth) & surest > confident_probability
+  surest <- stats::ave(chances[cbind(seq_along(called), called[sample])], sample)
+  is_miscalled <- called == called[sample] & called != as.integer(made$truth) &
+    surest > confident_probability
   rows <- setdiff(sample, sample[!is_miscalled])
-  probability <- stats::ave(surest, sample)[rows]
+  probability <- surest[rows]
   suspects <- list(
     sample = made$sample[rows], class = made$truth[rows],
     called = as_class(called[rows], levels(made$truth)), probability = probability

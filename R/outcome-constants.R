@@ -46,8 +46,11 @@ calibration_prior_weight <- 6
 # Inner folds overstate the lean, and on noise this takes the share of it that evens out the calls.
 calibration_offset_scale <- 2.3
 
-# A sample that is given to another class with more than this probability may be mislabelled.
-confident_probability <- 0.9
+# A sample that is given to another class with more than this mean probability may be mislabelled.
+# It is no higher because a swap's partner, among the training samples, lowers the confidence. In
+# 25 real tables this named 48% of planted swaps and 3.6% of other samples; 0.9 in every repeat
+# named 16% and 0.6%.
+confident_probability <- 0.75
 
 # For a number or a time, the markers' correlations get a ridge of 1 up to this many subjects, and
 # less in proportion beyond. A time's node is smoothed with a ridge of `time_smoothing` times the

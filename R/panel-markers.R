@@ -11,7 +11,8 @@
 #' * `marker`, and `class`: the `positive` class, or else the one in which the marker stands out.
 #' * `direction`: `"up"` or `"down"` in that class, against the mean of the other classes. A
 #'   marker that a class mostly lacks goes by where it is seen.
-#' * `difference`: of those means. For logs this is the log fold change.
+#' * `difference`: of those means. For logs this is the log fold change. It is `NA` if the few
+#'   values of a class that mostly lacks the marker point the other way.
 #' * `fold_change`: the ratio of the means; for logs, their base to the power `difference`. It is
 #'   `NA` if the scale is unknown.
 #' * `missing`: the share of training samples without a value.

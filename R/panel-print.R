@@ -333,7 +333,7 @@ suspect_lines <- function(suspects, most = 10L) {
   }
   shown <- utils::head(suspects, most)
   c(
-    "", "Called as another class with confidence in every repeat. Check these samples for a swap:",
+    "", "Called as another class in every repeat, with confidence. Check these samples for a swap:",
     text_table(list(
       c("Sample", shown$sample), c("Labelled", as.character(shown$class)),
       c("Called", as.character(shown$called)), c("Probability", percent(shown$probability))

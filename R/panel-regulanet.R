@@ -77,8 +77,8 @@
 #' * `notes`: what was set aside or changed.
 #'
 #' `summary()` also lists, in `$suspects`, the samples that every repeat gave to one other class
-#' with a probability above 0.9. Such samples are often swapped or mislabelled. No shared file names
-#' them.
+#' with a mean probability above 0.75. Such samples may be swapped or mislabelled. No shared file
+#' names them.
 #'
 #' The fit keeps the training data, for plots and [permutation_test()]. To share the classifier
 #' without them, use [write_panel()].

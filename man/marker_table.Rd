@@ -18,7 +18,8 @@ A data frame with a row for each marker:
 \item \code{marker}, and \code{class}: the \code{positive} class, or else the one in which the marker stands out.
 \item \code{direction}: \code{"up"} or \code{"down"} in that class, against the mean of the other classes. A
 marker that a class mostly lacks goes by where it is seen.
-\item \code{difference}: of those means. For logs this is the log fold change.
+\item \code{difference}: of those means. For logs this is the log fold change. It is \code{NA} if the few
+values of a class that mostly lacks the marker point the other way.
 \item \code{fold_change}: the ratio of the means; for logs, their base to the power \code{difference}. It is
 \code{NA} if the scale is unknown.
 \item \code{missing}: the share of training samples without a value.

@@ -5,7 +5,7 @@
 \alias{regulanet-package}
 \title{regulanet: Regulatory Networks for Marker Panels and Gene Interactions}
 \description{
-Finds the few protein or gene markers that tell groups of patients apart, by fitting one regulatory network for each class, and estimates the accuracy to expect on new patients by nested cross-validation. A panel can be moved to another laboratory, given a fixed cut-off and written up as a report. Also infers signed, directed gene networks from bulk or single-cell data, finds regulators' activities and gene modules, and tests how networks change between conditions. Reads the files of common proteomics and sequencing pipelines.
+Finds the few protein or gene markers that predict a patient's class, a number or a time to an event, by fitting regulatory networks on them, and estimates the accuracy to expect on new patients by nested cross-validation. A panel can be moved to another laboratory, given a fixed cut-off and written up as a report. Also infers signed, directed gene networks from bulk or single-cell data, finds regulators' activities and gene modules, and tests how networks change between conditions. Reads the files of common proteomics and sequencing pipelines.
 }
 \author{
 \strong{Maintainer}: regulanet maintainers \email{maintainers@users.noreply.regulanet.example}

@@ -136,8 +136,8 @@ a number or a time. See also \code{\link[=alternative_panels]{alternative_panels
 }
 
 \code{summary()} also lists, in \verb{$suspects}, the samples that every repeat gave to one other class
-with a probability above 0.9. Such samples are often swapped or mislabelled. No shared file names
-them.
+with a mean probability above 0.75. Such samples may be swapped or mislabelled. No shared file
+names them.
 
 The fit keeps the training data, for plots and \code{\link[=permutation_test]{permutation_test()}}. To share the classifier
 without them, use \code{\link[=write_panel]{write_panel()}}.

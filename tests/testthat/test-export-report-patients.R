@@ -136,9 +136,9 @@ test_that("the summary names swapped samples, and a class to detect that was gue
     capture.output(quiet_fit(patients, "class", positive = "tan", folds = 0)), "alphabet"
   )
   expect_no_match(capture.output(reviewed_fit), "alphabet")
-  for (control in c(
-    "CN", "NC", "HV", "Sham", "Mock"
-  )) expect_identical(usual_positive(c("AD", control)), "AD")
+  for (control in c("CN", "NC", "HV", "Sham", "Mock")) {
+    expect_identical(usual_positive(c("AD", control)), "AD")
+  }
 })
 
 test_that("figures agree: the cut-off lies on the curve of cohorts, and is not mixed with others", {

@@ -62,6 +62,18 @@ test_that("a protein that is seen only in cases is up, in the screen and in the 
   }
 })
 
+test_that("a panel's table shows no difference that goes against the direction", {
+  withr::local_seed(3)
+  y <- gl(2, 15, labels = c("a", "b"))
+  x <- noise_matrix(30, 4) + 20
+  x[1:15, 1] <- c(25, 26, 27, rep(NA, 12))
+  networks <- suppressMessages(fit_class_networks(x, y, positive = "b"))
+  expect_identical(
+    as.list(marker_table(networks)[1, c("direction", "difference", "fold_change")]),
+    list(direction = "up", difference = NA_real_, fold_change = NA_real_)
+  )
+})
+
 test_that("p-values beyond all permutations keep their order, and are no smaller than Wilcoxon's", {
   withr::local_seed(4)
   x <- noise_matrix(80, 200)

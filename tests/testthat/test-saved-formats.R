@@ -77,3 +77,29 @@ test_that("fits, panel files and checkpoints of format 3 open whole", {
   expect_length(permutation_test(saved$fit, times = 2)$null, 2)
   expect_resumes(saved)
 })
+
+file_of <- function(json) {
+  read_panel(withr::local_tempfile(lines = json))
+}
+
+test_that("a fit and a file of format 3 keep the part of their clinical columns", {
+  saved <- readRDS(test_path("saved", "format-3-clinical.rds"))
+  for (fit in list(saved$fit, file_of(saved$json))) {
+    expect_equal(predict(fit, saved$new, "prob"), saved$prob)
+    explained <- explain_prediction(fit, saved$new[1, ])
+    expect_equal(explained$contribution, saved$explained$contribution)
+  }
+  expect_output(print(summary(saved$fit)), "add 0.239 to the AUC")
+})
+
+test_that("fits and panel files of format 4 open whole for every outcome, and checkpoints resume", {
+  saved <- readRDS(test_path("saved", "format-4.rds"))
+  expect_named(saved$outcomes, c("classes", "number", "time"))
+  for (outcome in saved$outcomes) {
+    for (fit in list(outcome$fit, file_of(outcome$json))) {
+      expect_equal(do.call(predict, c(list(fit, outcome$new), outcome$ask)), outcome$answer)
+    }
+    expect_length(permutation_test(outcome$fit, times = 2)$null, 2)
+  }
+  expect_resumes(saved)
+})
