@@ -46,6 +46,7 @@ reference:
       - gene_network
       - regulons
       - regulator_activity
+      - pseudobulk
       - gene_modules
       - validate_network
       - compare_networks
@@ -88,6 +89,7 @@ articles:
       - regulanet
       - outcomes
       - gene-networks
+      - single-cells
       - published-methods
       - bioconductor
       - large-jobs

@@ -1,6 +1,10 @@
 # Screens of markers for a difference between classes.
 
 screen_for_classes <- function(study, prepared, method, permutations, run) {
+  if (method == "rpm" && has_subject_cells(study)) {
+    return(subject_table(prepared$values, study))
+  }
+  if (method != "rewiring") note_few_orders(study)
   switch(method,
     rpm = rpm_table(prepared$values, study$y, study$subject, permutations, run$threads),
     wilcoxon = wilcoxon_table(prepared$values, study$y, study$subject, run$threads),

@@ -30,6 +30,11 @@
 #' The `direction` is the effect's sign. But where a marker is seen in over 50 points more of the
 #' samples on one side, or only there, it is up on that side.
 #'
+#' @section Single cells:
+#' Where a `subject` typically has 20 rows or more in a class, those are cells. The default method
+#' then tests the subjects' means, by a t test that weighs each by its number of cells and allows
+#' for subjects in several classes. `statistic` is t, and 3 subjects a class are enough.
+#'
 #' @section A number or a time:
 #' The `effect` is the marker's slope on the number, beside any `adjust` columns, as in [lm()]; or
 #' its log hazard ratio for one standard deviation, as in [survival::coxph()]. The test is Wald's.
@@ -40,6 +45,9 @@
 #' @inheritParams regulanet-arguments
 #' @inheritParams regulanet-preparation
 #' @param method String: `"rpm"`, `"wilcoxon"` or `"rewiring"`.
+#' @param by `NULL`; the names of sample columns, such as the type of cell; or a vector with each
+#'   sample's label. Each group is screened by itself and named in a first column. The q-values
+#'   count the tests of all groups.
 #' @param permutations Whole number of label permutations for `"rpm"`.
 #' @param gene_set `NULL`, or a character vector: only these features are screened. To keep the
 #'   genes that two studies share, give the other study's feature names. A list of such vectors
@@ -58,22 +66,29 @@
 #' head(screen_markers(patients, "class", method = "rewiring"), 2)
 #' @export
 screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = NULL, ...,
-                           outcome = "auto", positive = NULL, subject = NULL, normalise = "auto",
-                           set_aside = TRUE, adjust = NULL, assay = NULL,
+                           outcome = "auto", positive = NULL, subject = NULL, by = NULL,
+                           normalise = "auto", set_aside = TRUE, adjust = NULL, assay = NULL,
                            threads = getOption("regulanet.threads", 2),
                            BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   method <- check_choice(method, c("rpm", "wilcoxon", "rewiring"))
   permutations <- check_count(permutations, min = 1, max = 1e4)
   run <- run_settings(threads, BPPARAM, checkpoint)
+  by <- by_columns(by)
   study <- as_study(
     x, y, subject, adjust, assay,
     min_class_size = 3L, normalise = normalise, use = "screen", set_aside = set_aside,
-    read_outcome = outcome_reader(outcome, 3L, set_aside),
+    read_outcome = outcome_reader(outcome, 3L, set_aside), columns = by,
     limit = if (!is.null(gene_set)) function(features, ...) features_in_set(features, gene_set)
   )
-  kind <- outcome_of(study)
   if (!is.null(positive)) check_for_classes(study, "`positive`")
+  study$takes_cells <- TRUE
+  screen <- function(study) screen_study(study, method, permutations, positive, run)
+  if (is.null(by)) screen(study) else screen_within(study, attr(by, "titles"), screen)
+}
+
+screen_study <- function(study, method, permutations, positive, run) {
+  kind <- outcome_of(study)
   prepared <- prepare_and_tell(study)
   table <- kind$screen(study, prepared, method, permutations, run)
   if (!is.null(kind$add_effects)) {

@@ -38,7 +38,7 @@ igraph::as.igraph
 #' @param adjust `NULL`, the names of sample columns (batch, age), or a data frame with a row a
 #'   sample. Their linear effect is estimated on training samples only, and removed.
 #' @param assay `NULL` for the first assay of a `SummarizedExperiment` or `ExpressionSet`, or an
-#'   assay's name or number.
+#'   assay's name or number. For a Seurat object, `NULL` means its RNA counts.
 #' @param threads Whole number: the most threads to use. The result does not depend on it.
 #' @param BPPARAM `NULL`, or a BiocParallel back end that spreads the job over processes or a
 #'   cluster. The result does not depend on it.

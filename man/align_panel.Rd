@@ -31,7 +31,7 @@ left out from then on.}
 sample. Their linear effect is estimated on training samples only, and removed.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 }
 \value{
 The fit, for the new site. Aligning it again replaces the alignment.

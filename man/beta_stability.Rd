@@ -51,7 +51,7 @@ away and samples that are lab controls.}
 sample. Their linear effect is estimated on training samples only, and removed.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 
 \item{object}{The result of \code{beta_stability()}, which is also the \code{x} of \code{tidy()}.}
 

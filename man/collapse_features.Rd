@@ -26,7 +26,7 @@ by name if it has names.}
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 }
 \value{
 An \link{expression_data} object with one feature a gene, in order of first appearance. Its

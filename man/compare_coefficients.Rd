@@ -30,7 +30,7 @@ one subject (replicates, pairs) are held out together, and permutations respect 
 sample. Their linear effect is estimated on training samples only, and removed.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 }
 \value{
 A data frame with a row for each pair of markers and pair of classes, most significant

@@ -77,7 +77,7 @@ sample. Their linear effect is estimated on training samples only, and removed.}
 away and samples that are lab controls.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 
 \item{threads}{Whole number: the most threads to use. The result does not depend on it.}
 

@@ -35,7 +35,7 @@ then be absent. \code{FALSE} declares that all were, even one that is \code{NA} 
 sample. Their linear effect is estimated on training samples only, and removed.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 }
 \value{
 A data frame with a row for each sample and marker:

@@ -26,7 +26,7 @@ with a label for each cell; or a data frame of such vectors.}
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 
 \item{threads}{Whole number: the most threads to use. The result does not depend on it.}
 

@@ -101,7 +101,7 @@ away and samples that are lab controls.}
 sample. Their linear effect is estimated on training samples only, and removed.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 
 \item{data}{The samples, when \code{x} is a formula.}
 

@@ -14,7 +14,7 @@ with the values of one feature.}
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 }
 \value{
 A matrix of samples by features, or a vector if \code{x} is one.

@@ -14,6 +14,7 @@ screen_markers(
   outcome = "auto",
   positive = NULL,
   subject = NULL,
+  by = NULL,
   normalise = "auto",
   set_aside = TRUE,
   adjust = NULL,
@@ -52,6 +53,10 @@ names did not tell.}
 one subject (replicates, pairs) are held out together, and permutations respect them. \code{NULL}
 \link[=regulanet-preparation]{looks for them}; \code{FALSE} declares the samples independent.}
 
+\item{by}{\code{NULL}; the names of sample columns, such as the type of cell; or a vector with each
+sample's label. Each group is screened by itself and named in a first column. The q-values
+count the tests of all groups.}
+
 \item{normalise}{String: what is done about each sample's depth, loading or brightness. \code{"auto"},
 \code{"counts"}, \code{"median"}, \code{"ranks"} or \code{"none"}; see \link{regulanet-preparation}.}
 
@@ -62,7 +67,7 @@ away and samples that are lab controls.}
 sample. Their linear effect is estimated on training samples only, and removed.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 
 \item{threads}{Whole number: the most threads to use. The result does not depend on it.}
 
@@ -121,6 +126,13 @@ residuals.
 
 The \code{direction} is the effect's sign. But where a marker is seen in over 50 points more of the
 samples on one side, or only there, it is up on that side.
+}
+
+\section{Single cells}{
+
+Where a \code{subject} typically has 20 rows or more in a class, those are cells. The default method
+then tests the subjects' means, by a t test that weighs each by its number of cells and allows
+for subjects in several classes. \code{statistic} is t, and 3 subjects a class are enough.
 }
 
 \section{A number or a time}{

@@ -59,7 +59,7 @@ then be absent. \code{FALSE} declares that all were, even one that is \code{NA} 
 \item{adjust}{\code{NULL}, or a data frame of the fit's covariates, where \code{newdata} lacks them.}
 
 \item{assay}{\code{NULL} for the first assay of a \code{SummarizedExperiment} or \code{ExpressionSet}, or an
-assay's name or number.}
+assay's name or number. For a Seurat object, \code{NULL} means its RNA counts.}
 
 \item{class}{String, for classes: the one whose network is wanted.}
 }
