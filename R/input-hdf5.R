@@ -35,22 +35,27 @@ hdf5_members <- function(source, group) {
 
 # A dataset as a vector, a compound one as a data frame, and a group as a list of such.
 read_hdf5 <- function(file, name, ...) {
-  plain <- function(x) {
-    if (is.list(x)) {
-      return(lapply(x, plain))
-    }
-    # h5py writes booleans as enumerations, and rhdf5 gives unsigned bytes as raw.
-    if (is.factor(x)) x <- if (all(levels(x) %in% c(FALSE, TRUE))) x == "TRUE" else as.character(x)
-    if (is.raw(x)) x <- as.integer(x)
-    dim(x) <- NULL
-    if (is.character(x)) Encoding(x) <- "UTF-8"
-    x
-  }
+  plain_hdf5(read_hdf5_array(file, name, ...))
+}
+
+read_hdf5_array <- function(file, name, ...) {
   problem <- "{.val {name}} could not be read from {.path {file}}, which may be damaged or gone."
-  plain(tryCatch(
+  tryCatch(
     with_hdf5_errors(rhdf5::h5read(file, name, ...)),
     error = function(cause) abort(problem, parent = cause)
-  ))
+  )
+}
+
+plain_hdf5 <- function(x) {
+  if (is.list(x)) {
+    return(lapply(x, plain_hdf5))
+  }
+  # h5py writes booleans as enumerations, and rhdf5 gives unsigned bytes as raw.
+  if (is.factor(x)) x <- if (all(levels(x) %in% c(FALSE, TRUE))) x == "TRUE" else as.character(x)
+  if (is.raw(x)) x <- as.integer(x)
+  dim(x) <- NULL
+  if (is.character(x)) Encoding(x) <- "UTF-8"
+  x
 }
 
 # rhdf5 warns of attributes that it cannot read, which are booleans that do not matter here.
@@ -115,7 +120,9 @@ read_slices <- function(seed, slices, n_columns, places = NULL) {
       return(integer())
     }
     name <- paste(c(seed@group, name), collapse = "/")
-    read_hdf5(seed@filepath, name, start = from, count = n, ...)
+    values <- read_hdf5_array(seed@filepath, name, start = from, count = n, ...)
+    # Dropping an array's dimension would copy it.
+    if (is.numeric(values)) values else as.integer(plain_hdf5(values))
   }
   from <- seed@indptr_ranges$start[slices]
   widths <- seed@indptr_ranges$width[slices]
@@ -135,7 +142,7 @@ read_slices <- function(seed, slices, n_columns, places = NULL) {
       abort("{.path {seed@filepath}} has changed since it was opened. Read it again.")
     }
     piece <- list(
-      widths = widths[own], columns = as.integer(read("indices", start, n)),
+      widths = widths[own], columns = read("indices", start, n),
       values = read(c("data", seed@subdata), start, n)
     )
     if (sum(piece$widths) < n) {
@@ -160,8 +167,8 @@ keep_places <- function(piece, places) {
 
 # Compressed rows, as a dgCMatrix.
 turn_rows <- function(x, n_columns) {
-  values <- if (is.logical(x$values)) as.integer(x$values) else x$values
-  slots <- .Call(ffi_turn_rows, x$widths, x$columns, values, n_columns, engine())
+  columns <- if (is.integer(x$columns)) x$columns else as.integer(x$columns)
+  slots <- .Call(ffi_turn_rows, x$widths, columns, x$values, n_columns, engine())
   if (is.null(slots)) abort(damaged_hdf5)
   new_sparse(slots, length(x$widths))
 }

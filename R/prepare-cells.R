@@ -24,6 +24,7 @@ prepare_cells <- function(study, run, are_wanted = are_cell_values, steps = NULL
     study$values <- as_cell_matrix(study$values)
   }
   cells <- new_cell_blocks(study$values, values_per_row(prepared$values), prepared$steps)
+  make_heap_room(cells)
   found <- survey_cells(cells, run)
   is_seen <- found$n_seen > 0
   study$values <- NULL
@@ -37,6 +38,13 @@ prepare_cells <- function(study, run, are_wanted = are_cell_values, steps = NULL
     study = study, values = cells[is_seen, ], names = names[is_seen], steps = prepared$steps,
     depth = found$depth[is_seen], n_seen = found$n_seen[is_seen]
   )
+}
+
+# R sizes its heap by what is live, and would collect garbage for every block. With a million names
+# to mark, that takes a third of the time. One large request leaves it room for several blocks.
+make_heap_room <- function(cells, bytes = 2.5e8) {
+  if (nrow(cells) >= 1e5) raw(bytes)
+  invisible()
 }
 
 survey_cells <- function(cells, run) {

@@ -103,6 +103,30 @@ if (file.exists(slices)) {
   }
 }
 
+# Untreated blood cells of eight donors, in two arbitrary groups. REGULANET_KANG names the file.
+if (nzchar(Sys.getenv("REGULANET_KANG"))) {
+  blood <- expression_data(get(load(Sys.getenv("REGULANET_KANG"))))
+  blood <- list(
+    cells = expression_data(Matrix::drop0(blood$values), blood$samples["cluster_id"]),
+    donor = blood$samples$sample_id
+  )
+  factors <- colnames(blood$cells)[order(-colSums(as.matrix(blood$cells)))[seq(5, 600, by = 15)]]
+  net <- infer_network(blood$cells, regulators = factors, subject = blood$donor)
+  activity <- regulator_activity(net, blood$cells, subject = blood$donor)
+  split_donors <- function(x, n) {
+    chosen <- sample(unique(blood$donor), 2 * n)
+    x$samples[c("donor", "condition")] <- list(blood$donor, blood$donor %in% chosen[1:n])
+    x[blood$donor %in% chosen, ]
+  }
+  settings$`blood, comparison of 3 + 3` <- function() {
+    compared(split_donors(blood$cells, 3), regulators = factors)
+  }
+  settings$`blood, screen of activities, 3 + 3` <- function() {
+    found <- screen_markers(split_donors(activity, 3), "condition", subject = "donor")
+    c(NA, any(found$q_value <= 0.05))
+  }
+}
+
 settings <- settings[grepl(c(arguments[-1], "")[[1]], names(settings))]
 shares <- sapply(settings, function(run) rowMeans(replicate(runs, suppressMessages(run()))))
 print_table(data.frame(setting = names(settings), pairs = shares[1, ], genes = shares[2, ]))
