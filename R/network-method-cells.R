@@ -148,16 +148,13 @@ standardise_cells <- function(values, is_regulator, design, strata, run) {
   scale <- found$scale[kept]
   n_filled <- found$n_filled[kept]
   sizes <- tabulate(basis$strata)
-  mean <- colSums(fitted[seq_along(sizes), , drop = FALSE] * sqrt(sizes)) / n
-  sd <- 1 / (scale * sqrt(n - 1))
-  inflation <- found$inflation[kept]
-  if ("depth" %in% colnames(design)) inflation <- inflation * shared_total(mean, sd, n)
   list(
     columns = all$columns[kept], n_regulators = length(regulators), cells = cells, fitted = fitted,
     scale = scale, correlations = new_products(NULL, correlations, seq_along(regulators)),
     components = components[, kept, drop = FALSE], basis = basis, n_terms = basis$rank,
     tie_correction = zero_tie_correction(n, n_filled), skewness = sqrt(n / n_filled - 1),
-    inflation = inflation, mean = mean, sd = sd
+    inflation = found$inflation[kept], sd = 1 / (scale * sqrt(n - 1)),
+    mean = colSums(fitted[seq_along(sizes), , drop = FALSE] * sqrt(sizes)) / n
   )
 }
 

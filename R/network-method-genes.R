@@ -24,8 +24,13 @@ standardise_genes <- function(values, is_regulator, design, threads, may_be_spar
     basis <- design_basis(cbind(design, strata_terms(strata, design)), nrow(values))
     standardise_samples(as.matrix(values), is_regulator, basis, threads, strata)
   }
+  has_depth <- "depth" %in% colnames(design)
+  # Only cells have an `inflation`.
+  if (has_depth && !is.null(genes$inflation)) {
+    genes$inflation <- genes$inflation * shared_total(genes$mean, genes$sd, nrow(values))
+  }
   c(genes, list(
-    values = values, df = nrow(values) - genes$n_terms, has_depth = "depth" %in% colnames(design),
+    values = values, df = nrow(values) - genes$n_terms, has_depth = has_depth,
     n_pairs = count_pairs(length(genes$columns), genes$n_regulators)
   ))
 }
