@@ -88,7 +88,7 @@ static void fit_column(const rn_slope_design *const design, const basis *const w
     double *const residual = memory, *const sums = memory + n;
     size_t n_measured = 0;
     for (size_t i = 0; i < n; i++) {
-        n_measured += !isnan(x[i]);
+        n_measured += isnan(x[i]) ? 0U : 1U;
         residual[i] = isnan(x[i]) ? 0 : x[i];
     }
     const basis q = n_measured == n ? *whole : make_basis(design, x, memory + 4 * n);
