@@ -122,7 +122,11 @@ pool_for_node <- function(values, study, rows, node, n_candidates, inner_tests, 
     .Call(ffi_rank_correlations, values, rows, cbind(node, inner_nodes), engine(threads))
   )
   n_pooled <- min(max(pool_size, n_candidates), ncol(values))
-  lapply(seq_len(ncol(strength)), function(k) order(-strength[, k])[seq_len(n_pooled)])
+  lapply(seq_len(ncol(strength)), function(k) {
+    weakness <- -strength[, k]
+    strong <- which(weakness <= sort.int(weakness, partial = n_pooled)[[n_pooled]])
+    strong[order(weakness[strong])[seq_len(n_pooled)]]
+  })
 }
 
 # The `scaling`, `mean` and `sd` of the columns `pool`; their correlations `among` each other and

@@ -49,24 +49,28 @@ earned_first <- function(evidence, path, n_included, most) {
     return(list(path = path))
   }
   earned <- path[seq_len(n_included)]
-  for (marker in setdiff(path, earned)) {
-    if (length(earned) >= most) break
-    if (evidence$is_clear[[marker]] || adds_to(evidence, marker, earned)) {
-      earned <- c(earned, marker)
-    }
+  open <- setdiff(path, earned)
+  while (length(earned) < most && length(open) > 0L) {
+    is_clear <- evidence$is_clear[open]
+    first <- if (is_clear[[1L]]) 1L else match(TRUE, is_clear | adds_to(evidence, open, earned))
+    if (is.na(first)) break
+    earned <- c(earned, open[[first]])
+    open <- open[-seq_len(first)]
   }
   list(path = union(earned, path), n_earned = length(earned))
 }
 
-adds_to <- function(evidence, marker, others) {
+adds_to <- function(evidence, markers, others) {
   before <- cbind(1, evidence$values[, others, drop = FALSE])
-  fits <- lapply(
-    list(before, cbind(before, evidence$terms)), stats::.lm.fit, evidence$values[, marker]
-  )
-  squares <- vapply(fits, function(fit) sum(fit$residuals^2), 0)
+  values <- evidence$values[, markers, drop = FALSE]
+  fits <- lapply(list(before, cbind(before, evidence$terms)), stats::.lm.fit, values)
+  squares <- lapply(fits, function(fit) colSums(cbind(fit$residuals)^2))
   df <- c(fits[[2L]]$rank - fits[[1L]]$rank, nrow(before) - fits[[2L]]$rank)
-  isTRUE(min(df) > 0L && stats::pbeta(squares[[2L]] / squares[[1L]], df[[2L]] / 2, df[[1L]] / 2) <
-           chance_additions / evidence$n_features)
+  if (min(df) == 0L) {
+    return(FALSE)
+  }
+  stats::pbeta(squares[[2L]] / squares[[1L]], df[[2L]] / 2, df[[1L]] / 2) <
+    chance_additions / evidence$n_features
 }
 
 # A subject's samples of one outcome are one piece of evidence.
