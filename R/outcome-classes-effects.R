@@ -54,10 +54,11 @@ moderated_tests <- function(fit) {
     return(plain_tests(fit))
   }
   half <- fit$df[known] / 2
-  by_df <- function(fun) fun(unique(half))[match(half, unique(half))]
+  distinct <- unique(half)
+  place <- match(half, distinct)
   floored <- pmax(variance[known], 1e-5 * typical)
-  logs <- log(floored) - by_df(digamma) + log(half)
-  excess <- stats::var(logs) - mean(by_df(trigamma))
+  logs <- log(floored) - (digamma(distinct) - log(distinct))[place]
+  excess <- stats::var(logs) - mean(trigamma(distinct)[place])
   prior_df <- Inf
   variance[] <- mean(floored)
   if (excess > 1e-8) {
