@@ -49,7 +49,7 @@ shrunk_gaussian <- function(panel) {
 
 # `scaling` has each marker's centre, and its scales below and above that.
 activate <- function(values, scaling, beta) {
-  by_marker <- function(row) rep(scaling[row, ], each = nrow(values))
+  by_marker <- function(row) by_column(scaling[row, ], values)
   offset <- values - by_marker(1L)
   scale <- ifelse(offset < 0, by_marker(2L), by_marker(3L))
   values[] <- stats::plogis(beta * offset / replace(scale, scale == 0, Inf))

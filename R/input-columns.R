@@ -13,7 +13,7 @@ looks_measured <- function(column) {
   text <- trim_spaces(as.character(column))
   numbers <- parse_numbers(text)
   found <- numbers[!is.na(numbers)]
-  is_code <- any(grepl("^0[0-9]+$", text, perl = TRUE, useBytes = TRUE)) ||
+  is_code <- any(has_pattern(text, "^0[0-9]+$")) ||
     (is.factor(column) && length(found) > 0L && all(found == round(found)))
   words <- text[is.na(numbers) & !text %in% c(missing_words, NA)]
   # Ranges such as "<50" and ">=50", with no number beside them, are labels.

@@ -15,7 +15,7 @@ read_top_lines <- function(path, skip = 0L) {
     # Short of the end of the file, the last line may not be whole.
     is_all <- file.size(path) <= size
     lines <- utils::head(lines, min(skip + 100L, length(lines) - !is_all))
-    is_data <- grepl("^[^#\t;,].*?[-0-9.\t;,| \"]{30}", lines, perl = TRUE, useBytes = TRUE)
+    is_data <- has_pattern(lines, "^[^#\t;,].*?[-0-9.\t;,| \"]{30}")
     n_data <- cumsum(is_data & seq_along(lines) > skip)
     enough <- which(n_data >= 3L & cumsum(nchar(lines, "bytes")) > 5e4)
     if (any(is_all, length(lines) == skip + 100L, length(enough) > 0L)) {
@@ -30,7 +30,7 @@ read_top_lines <- function(path, skip = 0L) {
 
 # Calls scan() or count.fields(). A quote is an ordinary character unless a field starts with one.
 scan_lines <- function(scanner, lines, separator, ..., has_quotes) {
-  opens <- grepl(sprintf("(^|[%s]) *\"", separator), lines, perl = TRUE, useBytes = TRUE)
+  opens <- has_pattern(lines, sprintf("(^|[%s]) *\"", separator))
   connection <- rawConnection(charToRaw(paste0(c(lines, ""), collapse = "\n")))
   on.exit(close(connection))
   # The top of a file may end inside a quoted field, which is no fault.
@@ -66,7 +66,7 @@ find_separator <- function(lines, has_quotes) {
 }
 
 is_blank_line <- function(lines) {
-  !grepl("[^ \t\r]", lines, perl = TRUE, useBytes = TRUE)
+  !has_pattern(lines, "[^ \t\r]")
 }
 
 unquote <- function(text) {

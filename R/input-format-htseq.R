@@ -43,5 +43,5 @@ is_counter <- function(names) {
     "^_(empty|lowaqual|notaligned|ambiguous_readpair_position)$|",
     "^N_(unmapped|multimapping|noFeature|ambiguous)$"
   )
-  grepl(pattern, names, perl = TRUE, useBytes = TRUE)
+  has_pattern(names, pattern)
 }

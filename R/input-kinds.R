@@ -11,7 +11,7 @@ quantity_words <- paste(
 # `samples` of that kind, named by their headings, and the headings of the `others`.
 choose_kind <- function(titles, options) {
   word <- sprintf("(?i)(?<![a-z])(%s)(?![a-z])", quantity_words)
-  tagged <- grepl(word, titles, perl = TRUE, useBytes = TRUE)
+  tagged <- has_pattern(titles, word)
   kind <- rep("plain", length(titles))
   found <- regmatches(titles[tagged], gregexpr(word, titles[tagged], perl = TRUE))
   kind[tagged] <- tolower(vapply(found, paste, "", collapse = "_"))

@@ -10,7 +10,7 @@ is_undetermined <- function(text) {
 # -1 for under a limit, 1 for over it, and 0 for any other text.
 limit_side <- function(text) {
   text <- gsub("\\xc2\\xa0", " ", text, perl = TRUE, useBytes = TRUE)
-  matches <- function(...) grepl(paste0("(?i)^(", ..., ")$"), text, perl = TRUE, useBytes = TRUE)
+  matches <- function(...) has_pattern(text, paste0("(?i)^(", ..., ")$"))
   limit <- "=? ?([lu]?l?o[dq]|m?dl|[lu]ql|min|max|range|std|-?[0-9]*[.,]?[0-9]+(e[-+]?[0-9]+)?)"
   under <- matches(
     "(<|\\xe2\\x89\\xa4|below |under )", limit,

@@ -7,7 +7,7 @@ drop_decoys <- function(data, options, ids = colnames(data), flags = NULL) {
   flags <- flags %||% data$features[as_keys(names(data$features)) %in% decoy_flags]
   marked <- lapply(flags, function(flag) as.character(flag) %in% c("+", "True", "TRUE", "1"))
   prefix <- "(?i)^((sp|tr)\\|)?(REV_|DECOY_|CON__|cont(am(inant)?)?_|cRAP)"
-  is_decoy <- Reduce(`|`, marked, grepl(prefix, ids, perl = TRUE, useBytes = TRUE))
+  is_decoy <- Reduce(`|`, marked, has_pattern(ids, prefix))
   what <- "Decoys and contaminants"
   if ("onlyidentifiedbysite" %in% as_keys(names(flags))) {
     what <- "Decoys, contaminants and proteins identified only by site"

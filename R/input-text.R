@@ -13,7 +13,7 @@ has_pattern <- function(text, pattern) {
 
 trim_spaces <- function(text) {
   edge <- "[ \t\r\n\u00a0\u200b\u202f\ufeff]+"
-  padded <- which(grepl("^[^!-~]|[^!-~]$", text, perl = TRUE, useBytes = TRUE))
+  padded <- which(has_pattern(text, "^[^!-~]|[^!-~]$"))
   padded <- padded[validEnc(text[padded])]
   if (length(padded) > 0L) text[padded] <- gsub(sprintf("^%s|%s$", edge, edge), "", text[padded])
   text
@@ -50,7 +50,7 @@ as_text <- function(values) {
 parse_numbers <- function(text) {
   pattern <- "^[-+]?(([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?|[Ii]nf(inity)?)$"
   numbers <- rep(NA_real_, length(text))
-  valid <- grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+  valid <- has_pattern(text, pattern)
   numbers[valid] <- as.numeric(text[valid])
   numbers
 }
@@ -63,7 +63,7 @@ is_numeral <- function(text) {
     "(?:\\d*|\\d{1,3}(?:(?:[.,' ]|\\xc2\\xa0|\\xe2\\x80\\xaf)\\d{3})+)",
     "(?:[.,]\\d*)?(?:[eE][-+]?\\d+)?$"
   )
-  grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+  has_pattern(text, pattern)
 }
 
 numerals_in <- function(cells) {
@@ -116,7 +116,7 @@ warn_if_dates <- function(names) {
     "^(\\d\\d?[- ]", month, "(-\\d+)?|", month, "-\\d\\d|\\d{4}-\\d\\d-\\d\\d( [0:]+)?|",
     "\\d\\d?[/.]\\d\\d?[/.](\\d\\d){1,2})$"
   )
-  dates <- names[grepl(pattern, names, perl = TRUE, useBytes = TRUE)]
+  dates <- names[has_pattern(names, pattern)]
   if (length(dates) > 0L) {
     warn(c(
       "Some feature names look like dates: {quote_some(unique(dates))}.",

@@ -46,7 +46,7 @@ refuse_unsupported <- function(path) {
   bytes <- read_bytes(path, 600L)
   start <- rawToChar(replace(bytes, bytes == 0, as.raw(0x7f)))
   patterns <- sprintf("^(?:%s)", unsupported_files[, 1L])
-  row <- Position(function(pattern) grepl(pattern, start, perl = TRUE, useBytes = TRUE), patterns)
+  row <- Position(function(pattern) has_pattern(start, pattern), patterns)
   if (!is.na(row)) {
     abort_unsupported(unsupported_files[row, 2L], unsupported_advice[[unsupported_files[row, 3L]]])
   }

@@ -12,7 +12,7 @@ test_units <- function(units, design, genes, n_first, settings, run, rules = rot
   n_genes <- length(genes)
   scan <- list(n_genes = n_genes, n_first = n_first, n_pairs = count_pairs(n_genes, n_first))
   scan$shards <- even_ranges(scan$n_pairs, ceiling(rules$values_per_shard / length(units)))
-  model <- unit_model(units, design, scan, run$threads)
+  model <- unit_model(units, design, scan)
   data <- c(model, list(units = units, directions = draw_rotations(model, settings$permutations)))
   # The units are too large to send, or to fingerprint, for the little that is left to do.
   here <- replace(run_inside(run$threads), "quiet", run$quiet)
@@ -43,7 +43,7 @@ test_units <- function(units, design, genes, n_first, settings, run, rules = rot
 
 # The units' `y` and `weights`, and `contrasts`: a column for each direction among the weighted
 # units that the subjects and covariates leave free. The first `rank` are the conditions'.
-unit_model <- function(units, design, scan, threads, rules = rotation_rules) {
+unit_model <- function(units, design, scan) {
   known <- cbind(pairing_terms(design$subject %||% seq_along(design$y)), covariate_design(design))
   conditions <- class_indicators(design$y)
   sampling <- 1 / pmax(vapply(units, `[[`, 0, "df") - 2, 1)

@@ -161,7 +161,7 @@ logistic_term <- function(design, offset, tested, z) {
 added_value <- function(study, held_out, scores, baseline, nested) {
   truth <- study$y[held_out$row]
   unit <- subject_codes(study$y, study$subject)[held_out$row]
-  fold <- interaction(held_out$round, held_out$fold, drop = TRUE)
+  fold <- fold_numbers(held_out$round, held_out$fold)
   gain <- 0
   influence <- numeric(length(truth))
   present <- which(tabulate(truth) > 0L)

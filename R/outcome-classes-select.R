@@ -117,9 +117,8 @@ search_candidates <- function(selection, recipe, run) {
 }
 
 # `prepared` has all features, for every sample.
-gather_candidates <- function(study, rows, recipe, threads, prepared = NULL, inner_tests = NULL,
+gather_candidates <- function(study, rows, recipe, threads, prepared, inner_tests = NULL,
                               pooled = NULL) {
-  prepared <- prepared %||% prepare_for_panel(study, rows, recipe)
   values <- blur_ranks(prepared, study, rows, recipe)
   pools <- list(pooled)
   if (is.null(pooled) && is.numeric(recipe$candidates)) {

@@ -34,14 +34,6 @@ describe_rates <- function(performance) {
   }
 }
 
-measure_lines <- function(performance) {
-  rows <- measure_table(performance, performance$positive)
-  text_table(list(
-    c(paste("To detect", performance$positive), rows$measure), c("Estimate", rows$estimate),
-    c("95% interval", rows$interval)
-  ))
-}
-
 describe_prevalence <- function(performance) {
   shares <- performance$prevalence
   shares <- shares[performance$positive %||% names(shares)]
@@ -137,7 +129,10 @@ print_class_performance <- function(x) {
     by_class[rates] <- lapply(x[rates], percent)
     print(by_class, row.names = FALSE)
   }
-  if (!is.null(x$positive)) writeLines(c("", measure_lines(x), "", describe_prevalence(x)))
+  if (!is.null(x$positive)) {
+    measures <- measure_lines(measure_table(x, x$positive), paste("To detect", x$positive))
+    writeLines(c("", measures, "", describe_prevalence(x)))
+  }
   writeLines("")
   print(round(x$confusion, 1L))
 }

@@ -98,6 +98,13 @@ measure_table <- function(performance, classes = performance$measures$class) {
   ))
 }
 
+# The `rows` of a measure_table(), as they are printed.
+measure_lines <- function(rows, title) {
+  text_table(list(
+    c(title, rows$measure), c("Estimate", rows$estimate), c("95% interval", rows$interval)
+  ))
+}
+
 # An interval that reaches so far on the logit scale. The error vanishes at 0 and 1, so there it is
 # Wilson's for `n` subjects.
 share_bounds <- function(share, reach, n) {

@@ -74,8 +74,5 @@ node_without_calls <- function(performance) {
 }
 
 print_node_performance <- function(performance) {
-  rows <- measure_table(performance)
-  writeLines(c("", text_table(list(
-    c("Measure", rows$measure), c("Estimate", rows$estimate), c("95% interval", rows$interval)
-  ))))
+  writeLines(c("", measure_lines(measure_table(performance), "Measure")))
 }

@@ -134,7 +134,7 @@ pool_for_node <- function(values, study, rows, node, n_candidates, inner_tests, 
 node_moments <- function(values, study, rows, pool, node, n_features, threads) {
   moments <- .Call(ffi_standardise_markers, values, rows, pool, engine(threads))
   n_subjects <- count_subjects(study$subject, rows)
-  among <- .Call(ffi_gram, moments$standard, FALSE, engine(threads)) / length(rows)
+  among <- gram(moments$standard, of_rows = FALSE, threads) / length(rows)
   with_node <- c(crossprod(moments$standard, node)) / length(rows)
   target <- with_node
   if (!is.null(study[["cohort"]])) {

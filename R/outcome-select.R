@@ -102,7 +102,7 @@ consistent_shares <- function(pattern, activation, site, variance) {
   squares <- rowsum(pattern^2, site)
   informs <- squares > 1e-12
   slope <- ifelse(informs, rowsum(pattern * activation, site) / squares, 0)
-  by_site <- function(by_marker) rep(by_marker, each = nrow(slope))
+  by_site <- function(by_marker) by_column(by_marker, slope)
   weight <- informs * squares / by_site(variance)
   total <- pmax(colSums(weight), 1e-12)
   common <- colSums(weight * slope) / total

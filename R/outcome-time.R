@@ -116,7 +116,7 @@ count_distinct <- function(column) {
 find_partner <- function(study, title, is_event) {
   others <- setdiff(c(names(study$samples), colnames(study$values)), title)
   # Most genes end in a digit.
-  others <- others[!grepl("[0-9]$", others, perl = TRUE, useBytes = TRUE)]
+  others <- others[!has_pattern(others, "[0-9]$")]
   Find(x = others[names_follow_up(others) | tolower(others) == "status"], function(other) {
     column <- sample_column(study, other, "y")
     if (is_event) {

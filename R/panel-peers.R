@@ -101,7 +101,8 @@ compare_on_split <- function(split, data, threads, so_far) {
 }
 
 peer_calls <- function(method, split, study, recipe, threads) {
-  pool <- gather_candidates(study, split$train, recipe, threads)
+  prepared <- prepare_for_panel(study, split$train, recipe)
+  pool <- gather_candidates(study, split$train, recipe, threads, prepared)
   if (method == "lasso") {
     return(lasso_calls(pool$prepared, pool$y, split, recipe$size))
   }

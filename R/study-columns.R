@@ -101,7 +101,7 @@ names_numbering <- function(titles) {
     "(?i)^(x|x[.]1|row[ ._-]?names?|(run|injection)[ ._-]?order|order)$|",
     "(^|[ ._-])(accession|barcode|serial|record|date|mrn|timestamp)([ ._-]|no$|number$|$)"
   )
-  grepl(words, titles, perl = TRUE, useBytes = TRUE) & titles != "x" | names_id(titles)
+  has_pattern(titles, words) & titles != "x" | names_id(titles)
 }
 
 names_follow_up <- function(titles) {
@@ -115,7 +115,7 @@ names_follow_up <- function(titles) {
     paste0("(t|", unit, ")_((in_)?(days|weeks|months|years)|(to|until|2)_", event, ".*)")
   )
   pattern <- paste0("(?i)^(", paste(forms, collapse = "|"), ")_$")
-  grepl(gsub("_", "[ ._()-]*", pattern, fixed = TRUE), titles, perl = TRUE, useBytes = TRUE)
+  has_pattern(titles, gsub("_", "[ ._()-]*", pattern, fixed = TRUE))
 }
 
 # Asks about a column that may be a marker or may give the classes away, if a panel would take it.
@@ -124,7 +124,7 @@ doubt_columns <- function(study, shapes, is_mixed, open) {
   y <- study$y
   titles <- colnames(values)
   # Most genes end in a digit, and no follow-up is negative.
-  named <- which(open & shapes$least >= 0 & !grepl("[0-9]$", titles, perl = TRUE, useBytes = TRUE))
+  named <- which(open & shapes$least >= 0 & !has_pattern(titles, "[0-9]$"))
   is_id <- shapes$whole[named] == 1L
   is_id[is_id] <- names_numbering(titles[named[is_id]])
   codes <- intersect(code_columns(values, y, shapes, is_mixed), which(open))

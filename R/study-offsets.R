@@ -40,7 +40,7 @@ add_library_levels <- function(study, levels) {
 }
 
 divide_counts <- function(counts, by_gene, usual) {
-  factors <- 2^(rep(usual, each = nrow(by_gene)) - by_gene)
+  factors <- 2^(by_column(usual, by_gene) - by_gene)
   as.matrix(counts) * replace(factors, is.na(factors), 1)
 }
 

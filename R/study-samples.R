@@ -27,7 +27,7 @@ find_empty_samples <- function(values, y) {
 find_lab_controls <- function(study) {
   titles <- names(study$samples)
   pattern <- "(?i)^(sample|injection|run)[ ._-]?(type|class|group|kind)$"
-  about_kind <- names_class(titles) | grepl(pattern, titles, perl = TRUE, useBytes = TRUE)
+  about_kind <- names_class(titles) | has_pattern(titles, pattern)
   columns <- c(list(study$y, rownames(study$values)), study$samples[about_kind])
   kinds <- rep(NA_character_, nrow(study$values))
   for (column in Filter(function(column) is.character(column) || is.factor(column), columns)) {
@@ -55,14 +55,14 @@ names_lab_control <- function(labels) {
   kind <- "(blanks?|blk|pool(s|ed)?|[psl]?qcs?|quality_?control|ntc)"
   after <- "(_?(sample|pool))?(_?\\d+[a-z]?|_[a-z]){0,4}"
   pattern <- paste0("(?i)^(\\d+_)?(", before, "_?)?", kind, after, "$")
-  grepl(gsub("_", "[ ._-]", pattern, fixed = TRUE), labels, perl = TRUE, useBytes = TRUE)
+  has_pattern(labels, gsub("_", "[ ._-]", pattern, fixed = TRUE))
 }
 
 # Labels are never overruled, so where they call a control or an unknown a class, the user decides.
 doubt_labels <- function(study, controls) {
   classes <- levels(study$y)
   unknown <- "(?i)^(unk(nown)?|missing|undetermined|not.?(known|available|reported|determined))$"
-  is_unknown <- classes %in% missing_words | grepl(unknown, classes, perl = TRUE, useBytes = TRUE)
+  is_unknown <- classes %in% missing_words | has_pattern(classes, unknown)
   cause <- if (any(is_unknown) && sum(!is_unknown) >= 2L) {
     "The label {quote_some(classes[is_unknown])} may mean that the class is not known."
   } else if (length(controls) > 0L && length(unique(study$y[-controls])) >= 2L) {

@@ -93,7 +93,7 @@ test_that("the rotations' counts and the statistic equal those of weighted regre
     correlations = as.integer(runif(9, -5e6, 5e6)), skews = runif(5), df = sample(30:300, 1)
   ))
   design <- list(y = gl(3, 1, 9), subject = factor(c(1, 1, 1, 2, 2, 3:6)))
-  model <- unit_model(units, design, scan, 1)
+  model <- unit_model(units, design, scan)
   data <- c(model, list(units = units, directions = draw_rotations(model, 70), scan = scan))
   found <- rotation_shard(c(1, 9), c(data, limit = 9), 2, NULL)
   pairs <- found$pairs
