@@ -32,17 +32,22 @@ report_notes <- function(notes) {
 }
 
 # The readers say what they change or set aside through signal_notes(), from any depth. with_notes()
-# gives the `value` of some code, and the `notes` that it added.
-signal_notes <- function(...) {
+# gives the `value` of some code, and the `notes` that it added. Notes to `tell` become a message
+# if no caller collects them.
+signal_notes <- function(..., tell = FALSE) {
   notes <- c(...)
-  if (length(notes) > 0L) rlang::signal("", "regulanet_notes", notes = notes)
+  send <- function() {
+    rlang::signal("", "regulanet_notes", notes = notes)
+    if (tell) report_notes(notes)
+  }
+  if (length(notes) > 0L) withRestarts(send(), regulanet_noted = function() NULL)
 }
 
 with_notes <- function(code) {
   notes <- character()
   value <- withCallingHandlers(code, regulanet_notes = function(added) {
     notes <<- c(notes, added$notes)
-    rlang::cnd_muffle(added)
+    invokeRestart("regulanet_noted")
   })
   list(value = value, notes = notes[!duplicated(notes)])
 }

@@ -58,7 +58,7 @@ regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, s
   if (missing(net)) abort("{.arg net} is needed: a gene network or a table of edges.")
   min_targets <- check_count(min_targets, min = 1)
   run <- run_settings(threads, BPPARAM, checkpoint)
-  edges <- regulon_edges(net)
+  edges <- scored_edges(net)
   if (!is.null(reference) && !missing(normalise)) {
     abort("{.arg normalise} cannot be given with {.arg reference}, which sets the scale.")
   }
@@ -87,6 +87,13 @@ regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, s
   result$reference <- genes
   result$subject <- title
   structure(result, class = c("regulator_activity", class(result)))
+}
+
+# The edges of a network or a table, with `notes` on how their signs were read.
+scored_edges <- function(net) {
+  read <- with_notes(regulon_edges(net))
+  unsigned <- "`net` has no signs, so every edge is taken to activate; a column `sign` gives them."
+  c(read$value, list(notes = c(read$notes, if (is.null(read$value$sign)) unsigned)))
 }
 
 # The result is held twice while its blocks are joined.
@@ -134,8 +141,10 @@ regulon_weights <- function(edges, genes, min_targets) {
       i = "Infer it from more samples, or give a table of known edges."
     ))
   }
+  found <- match_targets(edges$target, genes)
+  notes <- c(edges$notes, found$notes)
   edges <- list(
-    column = match(edges$regulator, regulators), row = match_targets(edges$target, genes),
+    column = match(edges$regulator, regulators), row = found$value,
     weight = rep_len((edges$sign %||% 1) * (edges$weight %||% 1), length(edges$target))
   )
   n_edges <- length(edges$row)
@@ -158,6 +167,7 @@ regulon_weights <- function(edges, genes, min_targets) {
       dims = c(length(genes$scale), sum(kept)), dimnames = list(NULL, regulators[kept])
     ),
     notes = c(
+      notes,
       if (n_absent > 0L) {
         paste(format_count(n_absent), "of", count_of(n_edges, "edge"), "have a target not in `x`.")
       },
@@ -166,16 +176,16 @@ regulon_weights <- function(edges, genes, min_targets) {
   )
 }
 
-# By the features' own names or by their genes', whichever finds more. Of a gene's several probes,
-# the brightest stands for it.
+# By the features' own names or by their genes', whichever finds more, as with_notes() gives it. Of a
+# gene's several probes, the brightest stands for it.
 match_targets <- function(targets, genes) {
-  found <- match_genes(targets, genes$features)
+  found <- with_notes(match_genes(targets, genes$features))
   if (!is.null(genes$symbols)) {
     brightest <- order(-genes$centre)
-    by_symbol <- brightest[match_genes(targets, genes$symbols[brightest])]
-    if (sum(is.na(by_symbol)) < sum(is.na(found))) found <- by_symbol
+    by_symbol <- with_notes(brightest[match_genes(targets, genes$symbols[brightest])])
+    if (sum(is.na(by_symbol$value)) < sum(is.na(found$value))) found <- by_symbol
   }
-  if (all(is.na(found))) {
+  if (all(is.na(found$value))) {
     abort(c(
       "No target in {.arg net} is a gene of {.arg x}.",
       x = "The targets are named like {quote_some(unique(targets), 4L)}.",

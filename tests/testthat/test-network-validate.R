@@ -81,7 +81,7 @@ test_that("known edges that could not be found are left out and counted", {
   refuses <- function(code, text) expect_error(code, text, class = "regulanet_error")
   refuses(validate_network(net, edge_table("xy")), "no edge")
   refuses(validate_network(net, edge_table(character())), "no edge")
-  refuses(validate_network(net, "ab"), "table")
+  refuses(validate_network(net, c("a", "b")), "table")
   refuses(validate_network(net, igraph::make_ring(3)), "names")
   refuses(validate_network(x, edge_table("ab")), "gene network")
   refuses(validate_network(net), "needed")
