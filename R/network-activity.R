@@ -176,8 +176,8 @@ regulon_weights <- function(edges, genes, min_targets) {
   )
 }
 
-# By the features' own names or by their genes', whichever finds more, as with_notes() gives it. Of a
-# gene's several probes, the brightest stands for it.
+# By the features' own names or by their genes', whichever finds more, as with_notes() gives it. Of
+# a gene's several probes, the brightest stands for it.
 match_targets <- function(targets, genes) {
   found <- with_notes(match_genes(targets, genes$features))
   if (!is.null(genes$symbols)) {

@@ -4,26 +4,58 @@
 \alias{regulanet-edges}
 \title{Tables of edges}
 \description{
-\code{\link[=regulator_activity]{regulator_activity()}}, \code{\link[=gene_modules]{gene_modules()}}, \code{\link[=validate_network]{validate_network()}} and the \code{known} of
-\code{\link[=infer_network]{infer_network()}} take edges as a data frame, a character matrix or an igraph graph with named
-vertices. Columns are found by name, whatever their case, order and punctuation, so the tables of
-DoRothEA, CollecTRI, OmniPath, GENIE3 and GRNBoost work as they are.
+\code{\link[=regulator_activity]{regulator_activity()}}, \code{\link[=master_regulators]{master_regulators()}}, \code{\link[=gene_modules]{gene_modules()}}, \code{\link[=validate_network]{validate_network()}} and
+\code{\link[=infer_network]{infer_network()}} take edges as a data frame, a character matrix, an igraph graph with named
+vertices, or the path of a text file. They all read them in the same way. The tables of DoRothEA,
+CollecTRI, TRRUST, RegulonDB, OmniPath, GENIE3 and GRNBoost work as they are.
 }
-\details{
-\tabular{ll}{
+\section{Columns}{
+
+These are found by name, whatever their case, order and punctuation.\tabular{ll}{
    Column \tab Names \cr
    Regulator \tab \code{regulator}, \code{tf}, \code{source_genesymbol}, \code{source}, \code{regulatoryGene}, \code{from} \cr
    Target \tab \code{target_genesymbol}, \code{target}, \code{targetGene}, \code{to}, \code{gene} \cr
-   Sign \tab \code{sign}, \code{mor}, \code{tfmode}, \code{mode}, \code{effect}, \code{regulation}, \code{is_inhibition} \cr
+   Both, in RegulonDB \tab \code{regulatorName}, \code{regulatedName} \cr
    Weight \tab \code{weight}, \code{edgeWeight}, \code{likelihood}, \code{importance} \cr
    Score \tab \code{score} \cr
 }
 
 
-Where neither gene's column has such a name, the first two columns are the regulator and the
-target. A sign is a number, \code{+} or \code{-}, or a word such as "Activation" or "Repression"; an edge
-of unknown sign activates. Without a column of signs, a negative weight represses.
+Where neither gene's column has such a name, they are the first two that hold no signs. Of an
+identifier and a name side by side, the name is used. A file need have no headings, and its lines
+that start with \verb{#} are skipped.
 
 A table of known edges with three columns, of which the third holds only 0 and 1, has an edge for
 each 1, as in the DREAM challenges.
 }
+
+\section{Signs}{
+
+The signs come from the first of these that the table has:
+\enumerate{
+\item A column called \code{sign}.
+\item A column that holds signs, whatever it is called, unless \code{strand}: \code{+} and \code{-}, 1 and -1, or
+words such as "Activation" and "Repression". Under \code{mor}, \code{tfmode}, \code{mode}, \code{effect} or
+\code{regulation}, any number is a sign. OmniPath's flags count as one such column: those of
+stimulation vote against those of inhibition, so its consensus settles an edge that has both.
+\item Weights of which some are negative.
+\item Other numbers from -1 to 1 of which some are negative, such as correlations.
+}
+
+Two columns of one rank that disagree are an error. A number's size multiplies the weight, so an
+edge with a sign of 0 adds nothing to an activity.
+
+An edge that is listed with both signs takes the one with more PubMed references, or else with
+more weight, and a known sign overrules "Unknown". An edge that is still unknown, dual (\verb{+-}) or
+tied activates. That is how DoRothEA and CollecTRI settle their sources. To leave such edges out,
+drop their rows.
+}
+
+\section{Genes' names}{
+
+Names are matched exactly. Where more of them match in another case than in their own, as with a
+human table on mouse genes or RegulonDB's proteins on their genes, case is ignored and a message
+says so. A name that could then be either of two genes is left out. Between species this finds
+only the genes that share their name, so prefer a table made for the species.
+}
+
