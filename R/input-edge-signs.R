@@ -10,8 +10,9 @@ sign_words <- c(
 # Under these headings any number is a sign, even where none is negative.
 sign_headings <- c("sign", "mor", "tfmode", "mode", "effect", "regulation")
 
+# A word with a digit in it is a name.
 says_sign <- function(text, what) {
-  has_pattern(text, paste0("(?i)", sign_words[[what]]))
+  has_pattern(text, paste0("(?i)", sign_words[[what]])) & !has_pattern(text, "[0-9]")
 }
 
 edge_modes <- function(column) {

@@ -16,9 +16,9 @@
 #' | Weight | `weight`, `edgeWeight`, `likelihood`, `importance` |
 #' | Score | `score` |
 #'
-#' Where neither gene's column has such a name, they are the first two that hold no signs. Of an
-#' identifier and a name side by side, the name is used. A file need have no headings, and its lines
-#' that start with `#` are skipped.
+#' Where neither gene's column has such a name, they are the first column and the next that holds no
+#' signs. Of an identifier and a name side by side, the name is used. A file need have no headings,
+#' and its lines that start with `#` are skipped.
 #'
 #' A table of known edges with three columns, of which the third holds only 0 and 1, has an edge for
 #' each 1, as in the DREAM challenges.
@@ -165,7 +165,7 @@ find_edge_ends <- function(table, at, signs, name) {
   ends <- at[1:2]
   open <- setdiff(seq_along(table), c(at, signs))
   if (all(is.na(ends))) {
-    ends <- first_gene_columns(table, open)
+    ends <- first_gene_columns(table, union(setdiff(1L, at), open))
   } else if (anyNA(ends)) {
     if (length(open) > 1L) open <- open[!vapply(table[open], lists_numbers, TRUE)]
     if (length(open) == 1L) ends[is.na(ends)] <- open

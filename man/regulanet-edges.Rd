@@ -21,9 +21,9 @@ These are found by name, whatever their case, order and punctuation.\tabular{ll}
 }
 
 
-Where neither gene's column has such a name, they are the first two that hold no signs. Of an
-identifier and a name side by side, the name is used. A file need have no headings, and its lines
-that start with \verb{#} are skipped.
+Where neither gene's column has such a name, they are the first column and the next that holds no
+signs. Of an identifier and a name side by side, the name is used. A file need have no headings,
+and its lines that start with \verb{#} are skipped.
 
 A table of known edges with three columns, of which the third holds only 0 and 1, has an edge for
 each 1, as in the DREAM challenges.

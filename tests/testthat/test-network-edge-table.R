@@ -61,7 +61,7 @@ test_that("a column of signs is known by what it holds, under any heading", {
     expect_identical(read_edges(table)$sign, c(1, -1, 1))
     expect_null(read_edges(table[names(table) != "what"])$sign)
   }
-  expect_identical(signs_of(V1 = "R", V2 = c("x", "y"), V3 = -1), c(-1, -1))
+  expect_identical(signs_of(V1 = "Activator", V2 = c("induced1", "induced2"), V3 = -1), c(-1, -1))
   sif <- read_edges(data.frame(a = "R", b = c("represses", "activates"), c = c("x", "y")))
   expect_identical(sif[c("target", "sign")], list(target = c("x", "y"), sign = c(-1, 1)))
 })
