@@ -11,6 +11,11 @@ count_of <- function(n, noun) {
   paste0(format_count(n), " ", noun, if (n != 1) "s")
 }
 
+# A sentence with the count of `noun`, or NULL where there is none.
+describe_any <- function(template, n, noun) {
+  if (isTRUE(n > 0)) sprintf(template, count_of(n, noun))
+}
+
 # One line of a report, or nothing if there are no names.
 note_names <- function(what, names) {
   if (length(names) > 0L) paste0(what, ": ", quote_some(names), ".")

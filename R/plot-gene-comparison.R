@@ -57,7 +57,7 @@ weights_in <- function(x, pairs, condition) {
 
 change_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL) {
   x <- cut_comparison(x, fdr, theta)
-  view <- gene_view(x$genes, gene, genes, top, share = if (length(x$conditions) > 2L) 2 / 3 else 1)
+  view <- gene_view(x, gene, genes, top, share = if (length(x$conditions) > 2L) 2 / 3 else 1)
   changed <- keyed_pairs(x, changes_by_contrast(x), view)
   from <- match(changed$from_condition, x$conditions)
   to <- match(changed$to_condition, x$conditions)
@@ -116,7 +116,7 @@ describe_evidence <- function(x, n_changed) {
 condition_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL,
                              genes = NULL) {
   x <- cut_comparison(x, fdr, theta)
-  view <- gene_view(x$genes, gene, genes, top, share = 2 / 3)
+  view <- gene_view(x, gene, genes, top, share = 2 / 3)
   tested <- is_tested(x)
   arrows <- lapply(unname(x$networks), function(net) {
     keyed_pairs(x, network_arrows(net, if (tested) x$fdr, theta = x$theta), view)

@@ -9,8 +9,11 @@
 #'     * `fdr` or `theta`, to cut the edges as in [as.igraph()][gene_network].
 #'     * `top`, to draw the best edges of the whole network instead, up to 300. Given without `fdr`,
 #'       it draws them whether significant or not.
-#'     * `gene`, one name: only that gene's edges, 20 unless `top` says otherwise.
-#'     * `genes`, up to 60 names: only the edges among them, 60 by default, in a ring.
+#'     * `genes`, features' names or their genes'. Up to 5 are drawn with their regulators and
+#'       targets: the best 30 edges, unless `top` says otherwise, shared out between the genes and
+#'       the two directions. A gene with no direct edge gets its 5 best ranked ones, in grey. From 6
+#'       to 60 are drawn in a ring, with only the edges among them, 60 by default.
+#'     * `gene`, one name: as `genes`, with 20 edges.
 #' * `"edge_counts"`: the number of pairs against the false discovery rate, or against `theta` for
 #'   `"bridged_rbm"`. `thresholds` gives the values at which to count.
 #' * `"hubs"`: the `top = 20` genes with the most targets, by sign, at `fdr` or `theta`.
@@ -26,7 +29,7 @@
 #' net <- infer_network(simulate_network(n_samples = 100, n_genes = 50))
 #' plot(net)
 #' plot(net, regulators = 3, targets = 12)
-#' plot(net, gene = as.data.frame(net)$regulator[[1]])
+#' plot(net, genes = regulons(net)$regulator[[1]])
 #' plot(net, genes = net$genes[1:10])
 #' plot(net, "edge_counts")
 #' plot(net, "hubs")
@@ -46,15 +49,20 @@ most_leading_regulators <- 12L
 
 gene_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NULL, genes = NULL,
                         regulators = NULL, targets = NULL) {
-  view <- gene_view(x$genes, gene, genes, top)
+  view <- gene_view(x, gene, genes, top, most_focused = most_focused_genes)
   by_regulator <- !is.null(c(regulators, targets))
   if (by_regulator && !is.null(c(top, gene, genes))) {
     abort("{.arg regulators} and {.arg targets} do not go with {.arg top}, {.arg gene} or
            {.arg genes}.")
   }
-  if (is_tested(x) && !is.null(top)) fdr <- fdr %||% 1
+  # Beside `genes` to centre on, `top` only says how many of their edges to draw.
+  is_centred <- all(!is.null(genes), !is.null(view$focus))
+  if (all(is_tested(x), !is.null(top), !is_centred)) fdr <- fdr %||% 1
   arrows <- in_view(network_arrows(x, fdr = fdr, theta = theta), view)
   cut <- describe_cut(x, fdr, theta)
+  if (!is.null(view$focus)) {
+    return(focus_figure(x, view, arrows, cut, fdr))
+  }
   if (by_regulator || is.null(c(top, view$focus, view$ring))) {
     view <- list()
     targets <- check_count(targets %||% 8L, min = 1, max = most_named, name = "targets")
@@ -64,10 +72,14 @@ gene_figure <- function(x, ..., fdr = NULL, theta = NULL, top = NULL, gene = NUL
     drawn <- utils::head(arrows, view$top)
     summary <- describe_drawn(nrow(drawn), nrow(arrows), cut)
   }
+  arrow_figure(x, view, drawn, sentences(summary, describe_cautions(x, drawn, fdr)), cut)
+}
+
+arrow_figure <- function(net, view, drawn, caption, cut, faint = FALSE) {
   weight <- sign(drawn$weight) * abs(drawn$correlation)
-  edges <- figure_edges(1L, drawn$regulator, drawn$target, weight, x$directed)
-  view_figure(x, view, "", edges, sentences(summary, describe_cautions(x, drawn, fdr)),
-    regulators = if (x$directed) edges$regulator,
+  edges <- figure_edges(1L, drawn$regulator, drawn$target, weight, net$directed, faint = faint)
+  view_figure(net, view, "", edges, caption,
+    regulators = if (net$directed) edges$regulator,
     measure = "correlation", empty = paste("No pair is", cut)
   )
 }
@@ -92,7 +104,7 @@ leading_arrows <- function(net, arrows, regulators, targets) {
   rows <- lapply(split(row, in_order(source)), sort)
   rows <- rows[order(-lengths(rows))]
   if (is.character(regulators)) {
-    rows <- rows[names(rows) %in% check_markers(regulators, net$genes)]
+    rows <- rows[names(rows) %in% find_genes(regulators, net, "regulators")]
   } else {
     n_fitting <- sum(cumsum(pmin(lengths(rows), targets)) <= leading_edges)
     n <- regulators %||% min(max(n_fitting, 1L), most_leading_regulators)
@@ -121,16 +133,20 @@ describe_leading <- function(drawn, n, cut, directed) {
 
 # Which genes and edges a figure shows: the `ring` of genes (or NULL), the `focus`, and how many.
 # A figure of several panels has room for only a `share` of the usual edges.
-gene_view <- function(all, gene, genes, top, share = 1) {
+gene_view <- function(x, gene, genes, top, share = 1, most_focused = 1L) {
   if (!is.null(gene) && !is.null(genes)) abort("Give {.arg gene} or {.arg genes}, not both.")
   if (!is.null(gene)) {
     if (length(gene) > 1L) abort("{.arg gene} takes one name: for several, use {.arg genes}.")
-    view <- list(focus = check_markers(check_string(gene), all, name = "gene"), top = 20L)
+    view <- list(focus = find_genes(check_string(gene), x, "gene"), top = 20L)
   } else if (!is.null(genes)) {
-    view <- list(ring = check_markers(genes, all), top = 60L)
-    if (!length(view$ring) %in% 2:most_named) abort("{.arg genes} needs 2 to {most_named} names.")
+    found <- find_genes(genes, x, "genes")
+    if (!length(found) %in% 1:most_named) abort("{.arg genes} needs 1 to {most_named} names.")
+    is_few <- length(unique(genes)) <= most_focused
+    view <- if (is_few) list(focus = found, top = 30L) else list(ring = found, top = 60L)
+  } else if (length(x$genes) <= most_ring_genes) {
+    view <- list(ring = x$genes, top = 60L)
   } else {
-    view <- if (length(all) <= most_ring_genes) list(ring = all, top = 60L) else list(top = 30L)
+    view <- list(top = 30L)
   }
   view$top <- check_count(top %||% round(share * view$top), min = 1, max = most_drawn_edges)
   view

@@ -56,11 +56,6 @@ describe_shown <- function(template, n_shown, n, ...) {
   if (n_shown < n) sprintf(template, format_count(n_shown), format_count(n), ...)
 }
 
-# A sentence with the count of `noun`, or NULL where there is none.
-describe_any <- function(template, n, noun) {
-  if (isTRUE(n > 0)) sprintf(template, count_of(n, noun))
-}
-
 # ggplot2 lets titles run off the page. The numbers are characters an inch at each one's size.
 wrap_titles <- function(plot, inches = 6.5) {
   density <- c(title = 9.5, subtitle = 12, caption = 14.5)

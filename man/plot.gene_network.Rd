@@ -45,8 +45,11 @@ most to draw for each (8 by default).
 \item \code{fdr} or \code{theta}, to cut the edges as in \link[=gene_network]{as.igraph()}.
 \item \code{top}, to draw the best edges of the whole network instead, up to 300. Given without \code{fdr},
 it draws them whether significant or not.
-\item \code{gene}, one name: only that gene's edges, 20 unless \code{top} says otherwise.
-\item \code{genes}, up to 60 names: only the edges among them, 60 by default, in a ring.
+\item \code{genes}, features' names or their genes'. Up to 5 are drawn with their regulators and
+targets: the best 30 edges, unless \code{top} says otherwise, shared out between the genes and
+the two directions. A gene with no direct edge gets its 5 best ranked ones, in grey. From 6
+to 60 are drawn in a ring, with only the edges among them, 60 by default.
+\item \code{gene}, one name: as \code{genes}, with 20 edges.
 }
 \item \code{"edge_counts"}: the number of pairs against the false discovery rate, or against \code{theta} for
 \code{"bridged_rbm"}. \code{thresholds} gives the values at which to count.
@@ -61,7 +64,7 @@ set.seed(1)
 net <- infer_network(simulate_network(n_samples = 100, n_genes = 50))
 plot(net)
 plot(net, regulators = 3, targets = 12)
-plot(net, gene = as.data.frame(net)$regulator[[1]])
+plot(net, genes = regulons(net)$regulator[[1]])
 plot(net, genes = net$genes[1:10])
 plot(net, "edge_counts")
 plot(net, "hubs")

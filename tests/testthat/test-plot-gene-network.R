@@ -42,7 +42,7 @@ test_that("gene and genes choose the edges before top does", {
   expect_identical(figure$edges$target, all$target[among])
   bad <- list(
     list(gene = "absent"), list(gene = genes), list(gene = gene, genes = genes), list(top = 301),
-    list(genes = gene), list(theta = 0.01), list(fdr = 2), list(fdr = "a"),
+    list(genes = character()), list(theta = 0.01), list(fdr = 2), list(fdr = "a"),
     list(regulators = "absent"), list(regulators = 0), list(regulators = 2, top = 5)
   )
   for (arguments in bad) {
@@ -53,7 +53,7 @@ test_that("gene and genes choose the edges before top does", {
 test_that("with no significant edge nothing is drawn, unless top asks", {
   noise <- with_seed(2L, infer_network(matrix(stats::rnorm(600L), 20L), direction = "none"))
   expect_identical(nrow(drawn(noise)$edges), 0L)
-  expect_identical(drawn(noise, gene = noise$genes[[1L]])$nodes$name, noise$genes[[1L]])
+  expect_identical(drawn(noise, gene = "V1", fdr = 0.05)$nodes$name, "V1")
   expect_match(geom_data(drawn(noise, "hubs"), "GeomText")$label, "No pair")
   figure <- drawn(noise, top = 3)
   expect_identical(figure$edges$directed, rep(FALSE, 3L))
@@ -94,4 +94,33 @@ test_that("a network and a comparison say how many values were missing", {
     results <- list(infer_network(x, threads = 1), compare_networks(x, samples$y, threads = 1))
   }))
   for (result in results) expect_match(drawn(result)$caption, "filled or skipped 2 missing values")
+})
+
+test_that("a few genes are drawn with their regulators and targets, by feature or by symbol", {
+  withr::local_seed(3)
+  x <- matrix(stats::rnorm(200 * 80), 200, dimnames = list(NULL, paste0("p", 1:80)))
+  x[, 2:61] <- x[, 2:61] + x[, 1]
+  x[, 63:65] <- x[, 63:65] + x[, 62]
+  symbols <- data.frame(symbol = paste0("G", c(1:78, 78, 80)))
+  x <- expression_data(x, features = symbols)
+  net <- suppressMessages(infer_network(x, regulators = c("p1", "p62")))
+  all <- regulons(net)
+  figure <- drawn(net, genes = "G1")
+  expect_identical(figure$edges$target, all$target[all$regulator == "p1"][1:30])
+  expect_identical(figure$edges, drawn(net, genes = "p1")$edges)
+  expect_match(figure$caption, sprintf("has %d targets", sum(all$regulator == "p1")))
+  shared <- drawn(net, genes = c("G1", "G62"), top = 8)$edges
+  expect_identical(c(table(shared$regulator)), c(p1 = 5L, p62 = 3L))
+  expect_identical(drawn(net, genes = "G63")$edges$regulator, "p62")
+
+  lone <- drawn(net, genes = "G78")
+  expect_identical(lone$nodes$name[lone$nodes$role == "focus"], c("p78", "p79"))
+  expect_identical(lone$edges$faint, rep(TRUE, 4L))
+  expect_match(lone$caption, "no edge that is likely to be direct")
+  expect_error(drawn(net, genes = "G800"), "nearest names are \"G80\"", class = "regulanet_error")
+})
+
+test_that("many targets do not hide a gene's regulator", {
+  arrows <- data.frame(regulator = c(rep("a", 50), "b"), target = c(1:50, "a"))
+  expect_identical(in_turns(arrows, "a")[1:3], c(1L, 51L, 2L))
 })
