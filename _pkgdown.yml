@@ -46,6 +46,7 @@ reference:
       - gene_network
       - regulons
       - regulator_activity
+      - master_regulators
       - pseudobulk
       - gene_modules
       - validate_network

@@ -12,10 +12,11 @@
 #' * `.gmt`: gene sets for GSEA and its like, a line a regulator: its name, a description, and its
 #'   targets.
 #'
-#' The result of [gene_modules()] is written as gene sets, or as a table.
+#' The result of [gene_modules()] is written as gene sets, or as a table. So is that of
+#' [master_regulators()], whose sets are the leading targets.
 #'
-#' @param x A `gene_network`, a `network_comparison`, the result of [gene_modules()], or a fit from
-#'   [regulanet()] or [fit_class_networks()].
+#' @param x A `gene_network`, a `network_comparison`, the result of [gene_modules()] or
+#'   [master_regulators()], or a fit from [regulanet()] or [fit_class_networks()].
 #' @param path String: the file, which is replaced if it exists.
 #' @param ... Passed to `as.igraph()`, to choose the edges: `fdr`, `top` or `theta`; for a fit,
 #'   `class`. A fit without `class` gives all its classes' edges, with a `class` attribute.
@@ -29,13 +30,15 @@
 #' unlink(path)
 #' @export
 write_network <- function(x, path, ...) {
+  tables <- c("gene_modules", "master_regulators")
   check_class(
-    x, c("gene_network", "network_comparison", "gene_modules", "regulanet", "class_networks"),
-    "a gene network, its modules, a comparison of networks or a fitted classifier"
+    x, c("gene_network", "network_comparison", "regulanet", "class_networks", tables),
+    "a gene network, its modules or master regulators, a comparison or a fitted classifier"
   )
-  if (inherits(x, "gene_modules")) {
+  if (inherits(x, tables)) {
     check_dots_empty(...)
-    writers <- list(gmt = write_module_sets, csv = table_writer(","), tsv = table_writer("\t"))
+    sets <- if (inherits(x, "gene_modules")) write_module_sets else write_leading_sets
+    writers <- list(gmt = sets, csv = table_writer(","), tsv = table_writer("\t"))
     content <- x
   } else {
     writers <- list(
@@ -143,7 +146,12 @@ write_regulon_sets <- function(graph, file) {
 }
 
 write_module_sets <- function(modules, file) {
-  write_gene_sets(modules$gene, sprintf("module_%s", modules$module), "module", file)
+  write_gene_sets(modules$gene, module_names(modules$module), "module", file)
+}
+
+write_leading_sets <- function(found, file) {
+  regulators <- rep(found$regulator, lengths(found$leading))
+  write_gene_sets(as.character(unlist(found$leading)), regulators, "leading targets", file)
 }
 
 write_gene_sets <- function(genes, set, description, file) {
@@ -156,6 +164,7 @@ write_gene_sets <- function(genes, set, description, file) {
 # The lines are made here, since data.table::fwrite() does not report a full disk.
 table_writer <- function(separator, columns_of = as.list) {
   as_cells <- function(values) {
+    if (is.list(values)) values <- join_genes(values)
     cells <- enc2utf8(as.character(values))
     if (is.character(values) || is.factor(values)) {
       cells <- sub("^([ ]*[-=+@\t\r])", "'\\1", cells)

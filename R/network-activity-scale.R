@@ -7,11 +7,7 @@ read_reference <- function(reference, study) {
     return(NULL)
   }
   if (isFALSE(reference)) {
-    zeros <- numeric(ncol(study$values))
-    return(list(
-      features = colnames(study$values), symbols = unname(study$genes), centre = zeros,
-      scale = zeros + 1, covariate = zeros
-    ))
+    return(plain_genes(colnames(study$values), unname(study$genes)))
   }
   if (!inherits(reference, "regulator_activity") || is.null(reference$reference)) {
     abort_argument(reference, "reference", "NULL, FALSE or a whole result of regulator_activity()")
@@ -24,6 +20,12 @@ read_reference <- function(reference, study) {
     ))
   }
   reference$reference
+}
+
+# A reference that leaves the values as they are.
+plain_genes <- function(features, symbols = NULL) {
+  zeros <- numeric(length(features))
+  list(features = features, symbols = symbols, centre = zeros, scale = zeros + 1, covariate = zeros)
 }
 
 # The normalised `values` with their rows' `names`, their `study`, its `notes`, and the `reference`.

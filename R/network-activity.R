@@ -20,11 +20,19 @@
 #' gets `NA`. Targets move together, so the statistic is a score to compare between samples, and
 #' not a test.
 #'
+#' @section Modules:
+#' For the result of [gene_modules()], a module's score is the mean of its genes, each scaled as
+#' above and multiplied by its `sign` in the module, or by 1 if there is no such column. So genes
+#' that go against their module add to its score. It is close to the module's first principal
+#' component, or eigengene, but has a fixed direction and can be computed for one new sample. What
+#' goes with depth is taken out as above. Any data frame with the columns `gene` and `module` will
+#' do, and numbered modules are called `module_1` and so on.
+#'
 #' @inheritParams regulanet-arguments
 #' @inheritParams regulanet-preparation
-#' @param net A [gene_network], of which the [regulons()] are used, or a
-#'   [table of edges][regulanet-edges] such as DoRothEA's or CollecTRI's. Targets are matched to the
-#'   features' names, or to the genes' names in their annotation.
+#' @param net A [gene_network], of which the [regulons()] are used; a
+#'   [table of edges][regulanet-edges] such as DoRothEA's or CollecTRI's; or [gene_modules()].
+#'   Targets are matched to the features' names, or to the genes' names in their annotation.
 #' @param x The samples, in any form that [infer_network()] takes; many cells are read in blocks.
 #'   Give all the genes and not only the targets, since the others are the background. The result is
 #'   held in memory, and may have 500 million values.
@@ -37,6 +45,9 @@
 #' @return An [expression_data] of samples by regulators, of class `regulator_activity`, with the
 #'   sample columns of `x`. Zero is the activity of a usual sample. `features` has each regulator's
 #'   `n_targets`, and `reference` holds the genes' scale. Other functions do not normalise it again.
+#'   Modules' scores also have the class `module_scores`, and each one's `first_genes` among their
+#'   `features`. [write_report()] makes a page of either.
+#' @seealso [master_regulators()], for a comparison that is already made.
 #' @references Badia-i-Mompel P et al. (2022). decoupleR: ensemble of computational methods to infer
 #'   biological activities from omics data. *Bioinformatics Advances* 2, vbac016.
 #' @examples
@@ -76,21 +87,29 @@ regulator_activity <- function(net, x, ..., min_targets = 3, reference = NULL, s
   genes <- scaled$reference
   regulons <- regulon_weights(edges, genes, min_targets)
   check_activity_size(nrow(scaled$values), ncol(regulons$weights))
-  activity <- score_activity(scaled$values, genes, regulons$weights, run)
+  activity <- score_activity(scaled$values, genes, regulons$weights, is_module_table(net), run)
   dimnames(activity) <- list(scaled$names, colnames(regulons$weights))
   report_notes(regulons$notes)
   features <- list(regulator = colnames(activity), n_targets = diff(regulons$weights@p))
+  if (is_module_table(net)) {
+    module <- factor(edges$regulator, colnames(activity))
+    features$first_genes <- leading_names(edges$target, module, genes_shown_per_module)
+  }
   samples <- as.list(scaled$study$samples)
   title <- if (!is.null(study$subject)) named_columns(subject) %||% "subject"
   if (!is.null(title) && is.null(named_columns(subject))) samples$subject <- scaled$study$subject
   result <- new_expression_data(activity, samples, features, c(scaled$notes, regulons$notes))
   result$reference <- genes
   result$subject <- title
-  structure(result, class = c("regulator_activity", class(result)))
+  kind <- c(if (is_module_table(net)) "module_scores", "regulator_activity")
+  structure(result, class = c(kind, class(result)))
 }
 
-# The edges of a network or a table, with `notes` on how their signs were read.
+# The edges of a network, a table or modules, with `notes` on how their signs were read.
 scored_edges <- function(net) {
+  if (is_module_table(net)) {
+    return(module_edges(net))
+  }
   read <- with_notes(regulon_edges(net))
   unsigned <- "`net` has no signs, so every edge is taken to activate; a column `sign` gives them."
   c(read$value, list(notes = c(read$notes, if (is.null(read$value$sign)) unsigned)))
@@ -110,8 +129,8 @@ check_activity_size <- function(n_samples, n_regulators) {
   }
 }
 
-score_activity <- function(values, genes, weights, run) {
-  data <- c(genes[c("centre", "scale", "covariate")], list(weights = weights))
+score_activity <- function(values, genes, weights, as_means, run) {
+  data <- c(genes[c("centre", "scale", "covariate")], list(weights = weights, as_means = as_means))
   if (!is_in_blocks(values)) {
     return(block_activity(values, data, run$threads))
   }
@@ -125,6 +144,9 @@ activity_shard <- function(shard, data, threads, ...) {
 }
 
 block_activity <- function(values, data, threads) {
+  if (isTRUE(data$as_means)) {
+    return(module_means(values, data))
+  }
   activity <- .Call(
     ffi_regulator_activity, values, data$centre, data$scale, data$covariate, data$weights,
     engine(threads)
@@ -132,8 +154,9 @@ block_activity <- function(values, data, threads) {
   if (anyNA(activity)) replace(activity, is.na(activity), NA) else activity
 }
 
-# The `weights`, a dgCMatrix of genes by regulators, and `notes` on what was left out.
-regulon_weights <- function(edges, genes, min_targets) {
+# The `weights`, a dgCMatrix of genes by regulators, and `notes` on what was left out. `name` is
+# the argument that the `genes` came from.
+regulon_weights <- function(edges, genes, min_targets, name = "x") {
   regulators <- unique(edges$regulator[!is.na(edges$regulator)])
   if (length(regulators) == 0L) {
     abort(c(
@@ -141,7 +164,7 @@ regulon_weights <- function(edges, genes, min_targets) {
       i = "Infer it from more samples, or give a table of known edges."
     ))
   }
-  found <- match_targets(edges$target, genes)
+  found <- match_targets(edges$target, genes, name)
   notes <- c(edges$notes, found$notes)
   edges <- list(
     column = match(edges$regulator, regulators), row = found$value,
@@ -155,8 +178,9 @@ regulon_weights <- function(edges, genes, min_targets) {
   kept <- n_targets >= min_targets
   if (!any(kept)) {
     abort(c(
-      "No regulator has {min_targets} targets that vary in {.arg x}: the most is {max(n_targets)}.",
-      i = "Lower {.arg min_targets}, or give more genes."
+      "No regulator has {min_targets} targets that vary in {.arg {name}}: the most is
+       {max(n_targets)}.",
+      i = "Lower {.arg min_targets}, or give more than its {count_of(length(genes$scale), 'gene')}."
     ))
   }
   edges <- take_pairs(edges, kept[edges$column])
@@ -169,16 +193,22 @@ regulon_weights <- function(edges, genes, min_targets) {
     notes = c(
       notes,
       if (n_absent > 0L) {
-        paste(format_count(n_absent), "of", count_of(n_edges, "edge"), "have a target not in `x`.")
+        sprintf(
+          "%s of %s have a target not in `%s`.", format_count(n_absent), count_of(n_edges, "edge"),
+          name
+        )
       },
-      note_names(paste("Left out, with fewer than `min_targets` =", min_targets), regulators[!kept])
+      note_names(
+        sprintf("Left out, with fewer than %d targets (`min_targets`)", min_targets),
+        regulators[!kept]
+      )
     )
   )
 }
 
 # By the features' own names or by their genes', whichever finds more, as with_notes() gives it. Of
 # a gene's several probes, the brightest stands for it.
-match_targets <- function(targets, genes) {
+match_targets <- function(targets, genes, name) {
   found <- with_notes(match_genes(targets, genes$features))
   if (!is.null(genes$symbols)) {
     brightest <- order(-genes$centre)
@@ -187,10 +217,11 @@ match_targets <- function(targets, genes) {
   }
   if (all(is.na(found$value))) {
     abort(c(
-      "No target in {.arg net} is a gene of {.arg x}.",
+      "No target in {.arg net} is a gene of {.arg {name}}.",
       x = "The targets are named like {quote_some(unique(targets), 4L)}.",
-      x = "The columns of {.arg x} are named like {quote_some(genes$features, 4L)}.",
-      i = "A matrix must have a row a sample, and a column a gene."
+      x = "The genes of {.arg {name}} are named like {quote_some(genes$features, 4L)}.",
+      i = if (name == "x") "A matrix must have a row a sample, and a column a gene.",
+      i = if (name != "x") "Give all its genes, with the same kind of name as the targets."
     ))
   }
   found

@@ -18,6 +18,7 @@
 #' | [validate_network()] | Precision and recall, ROC | [plot.network_validation] |
 #' | [read_expression()] | Principal components, levels | [plot.expression_data] |
 #' | [regulator_activity()] | A heat map by class | [plot.expression_data] |
+#' | [master_regulators()] | Scores and leading targets | [plot.master_regulators] |
 #'
 #' The colours are Okabe and Ito's, which are safe for colour-blind readers, and the sign of an edge
 #' is also its line type. Names are wrapped or made smaller to fit, and are never cut. A gene's
@@ -67,6 +68,7 @@ plots_of <- function(x) {
       changes = change_figure, network = condition_figure, edge_counts = edge_count_plot,
       genes = rewired_gene_plot
     ),
+    master_regulators = list(scores = master_plot),
     gene_modules = list(sizes = module_size_plot),
     network_validation = list(precision_recall = precision_recall_plot, roc = edge_roc_plot),
     prediction_explanation = list(contributions = explanation_plot),

@@ -4,6 +4,12 @@
 most_heatmap_samples <- 200L
 most_heatmap_classes <- 4L
 
+heatmap_words <- list(
+  module_scores = c(value = "Score", rows = "modules"),
+  regulator_activity = c(value = "Activity", rows = "regulators"),
+  expression_data = c(value = "Level", rows = "features")
+)
+
 heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = NULL,
                          normalise = NULL) {
   top <- check_count(top, min = 1, max = most_named)
@@ -26,18 +32,18 @@ heatmap_plot <- function(x, ..., y = NULL, markers = NULL, top = 30, average = N
   )
   limit <- max(min(max(abs(data$level), 0, na.rm = TRUE), 3), 0.1)
   data$colour <- pmin(pmax(data$level, -limit), limit)
-  is_activity <- inherits(x, "regulator_activity")
+  words <- heatmap_words[[intersect(class(x), names(heatmap_words))[[1L]]]]
   new_plot(data, x = if (average) "class" else "place", y = "feature", fill = "colour") +
     ggplot2::geom_tile(colour = if (average) "white" else NA) +
     (if (average) name_axis("x", levels(classes), 330, 90) else sample_columns(classes)) +
     name_axis("y", names, along = if (average) 270 else 320) +
-    sign_fill(paste0(if (is_activity) "Activity" else "Level", "\n(z-score)"), limit) +
+    sign_fill(paste0(words[["value"]], "\n(z-score)"), limit) +
     ggplot2::coord_cartesian(expand = FALSE) +
     without("panel.grid.major", "axis.ticks") +
     ggplot2::theme(legend.position = "right") +
     ggplot2::labs(x = NULL, y = NULL, caption = sentences(
       if (average) "A column is a class's mean." else "A column is a sample.", samples$note,
-      if (is.null(markers)) describe_leaders(shown, features, n_classes, is_activity),
+      if (is.null(markers)) describe_leaders(shown, features, n_classes, words[["rows"]]),
       if (anyNA(data$level)) sprintf("Grey is missing (%d), not filled.", sum(is.na(data$level)))
     ))
 }
@@ -66,10 +72,9 @@ class_leaders <- function(values, classes, top) {
   varying[chosen[order(highest[chosen], turn[chosen])]]
 }
 
-describe_leaders <- function(shown, features, n_classes, is_activity) {
+describe_leaders <- function(shown, features, n_classes, noun) {
   describe_shown(
-    "These are the %s of %s %s that %s.", length(shown), length(features),
-    if (is_activity) "regulators" else "features",
+    "These are the %s of %s %s that %s.", length(shown), length(features), noun,
     if (n_classes == 1L) "vary most" else "stand out most in a class, so the pattern is no test"
   )
 }

@@ -44,6 +44,7 @@ to which layers, scales and themes can be added.
    \code{\link[=validate_network]{validate_network()}} \tab Precision and recall, ROC \tab \link{plot.network_validation} \cr
    \code{\link[=read_expression]{read_expression()}} \tab Principal components, levels \tab \link{plot.expression_data} \cr
    \code{\link[=regulator_activity]{regulator_activity()}} \tab A heat map by class \tab \link{plot.expression_data} \cr
+   \code{\link[=master_regulators]{master_regulators()}} \tab Scores and leading targets \tab \link{plot.master_regulators} \cr
 }
 
 

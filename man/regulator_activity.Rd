@@ -20,9 +20,9 @@ regulator_activity(
 )
 }
 \arguments{
-\item{net}{A \link{gene_network}, of which the \code{\link[=regulons]{regulons()}} are used, or a
-\link[=regulanet-edges]{table of edges} such as DoRothEA's or CollecTRI's. Targets are matched to the
-features' names, or to the genes' names in their annotation.}
+\item{net}{A \link{gene_network}, of which the \code{\link[=regulons]{regulons()}} are used; a
+\link[=regulanet-edges]{table of edges} such as DoRothEA's or CollecTRI's; or \code{\link[=gene_modules]{gene_modules()}}.
+Targets are matched to the features' names, or to the genes' names in their annotation.}
 
 \item{x}{The samples, in any form that \code{\link[=infer_network]{infer_network()}} takes; many cells are read in blocks.
 Give all the genes and not only the targets, since the others are the background. The result is
@@ -61,6 +61,8 @@ and the same call resumes from them. A job expected to take over 12 hours needs 
 An \link{expression_data} of samples by regulators, of class \code{regulator_activity}, with the
 sample columns of \code{x}. Zero is the activity of a usual sample. \code{features} has each regulator's
 \code{n_targets}, and \code{reference} holds the genes' scale. Other functions do not normalise it again.
+Modules' scores also have the class \code{module_scores}, and each one's \code{first_genes} among their
+\code{features}. \code{\link[=write_report]{write_report()}} makes a page of either.
 }
 \description{
 A regulator is active in a sample when the genes that it activates are higher there than usual,
@@ -85,6 +87,16 @@ gets \code{NA}. Targets move together, so the statistic is a score to compare be
 not a test.
 }
 
+\section{Modules}{
+
+For the result of \code{\link[=gene_modules]{gene_modules()}}, a module's score is the mean of its genes, each scaled as
+above and multiplied by its \code{sign} in the module, or by 1 if there is no such column. So genes
+that go against their module add to its score. It is close to the module's first principal
+component, or eigengene, but has a fixed direction and can be computed for one new sample. What
+goes with depth is taken out as above. Any data frame with the columns \code{gene} and \code{module} will
+do, and numbered modules are called \code{module_1} and so on.
+}
+
 \examples{
 set.seed(1)
 class <- rep(c("healthy", "ill"), each = 20)
@@ -99,4 +111,7 @@ regulator_activity(edges, x[40, , drop = FALSE], reference = activity)$values
 \references{
 Badia-i-Mompel P et al. (2022). decoupleR: ensemble of computational methods to infer
 biological activities from omics data. \emph{Bioinformatics Advances} 2, vbac016.
+}
+\seealso{
+\code{\link[=master_regulators]{master_regulators()}}, for a comparison that is already made.
 }

@@ -7,8 +7,8 @@
 write_network(x, path, ...)
 }
 \arguments{
-\item{x}{A \code{gene_network}, a \code{network_comparison}, the result of \code{\link[=gene_modules]{gene_modules()}}, or a fit from
-\code{\link[=regulanet]{regulanet()}} or \code{\link[=fit_class_networks]{fit_class_networks()}}.}
+\item{x}{A \code{gene_network}, a \code{network_comparison}, the result of \code{\link[=gene_modules]{gene_modules()}} or
+\code{\link[=master_regulators]{master_regulators()}}, or a fit from \code{\link[=regulanet]{regulanet()}} or \code{\link[=fit_class_networks]{fit_class_networks()}}.}
 
 \item{path}{String: the file, which is replaced if it exists.}
 
@@ -34,7 +34,8 @@ targets.
 }
 }
 \details{
-The result of \code{\link[=gene_modules]{gene_modules()}} is written as gene sets, or as a table.
+The result of \code{\link[=gene_modules]{gene_modules()}} is written as gene sets, or as a table. So is that of
+\code{\link[=master_regulators]{master_regulators()}}, whose sets are the leading targets.
 }
 \examples{
 set.seed(1)

@@ -35,6 +35,7 @@ valid_calls <- function() {
     align_panel = list(fit = fit, x = simulate_classes(c(20, 20), 4, n_shifted = 2)),
     regulons = list(net = net), gene_modules = list(net = infer_network(genes)),
     regulator_activity = list(net = genes$edges, x = genes),
+    master_regulators = list(net = genes$edges, signature = scale(genes$values)[1L, ]),
     pseudobulk = list(x = matrix(1:24, 6), subject = rep(1:3, 2)),
     simulate_classes = list(), simulate_outcome = list(), simulate_network = list(),
     regulanet_info = list(), caret_regulanet = list(), network_classifier = list(),
@@ -43,7 +44,8 @@ valid_calls <- function() {
   run <- function(name) suppressMessages(do.call(name, functions[[name]]))
   results <- c(list(data, fit, fit$performance, net), lapply(c(
     "compare_classifiers", "search_panels", "fit_class_networks", "beta_stability",
-    "compare_networks", "permutation_test", "validate_network", "explain_prediction"
+    "compare_networks", "permutation_test", "validate_network", "explain_prediction",
+    "master_regulators"
   ), run))
   c(functions, do.call(c, lapply(results, method_calls, data)))
 }

@@ -119,3 +119,41 @@ test_that("activities are the same on every engine", {
     activity_of(random_regulons(70, 300, 10), x, threads = threads)
   })
 })
+
+test_that("a module's score is the signed mean of its measured genes, also for one new sample", {
+  withr::local_seed(7)
+  x <- gene_matrix(stats::rnorm(20 * 12, 8), 20)
+  x[sample(240, 15)] <- NA
+  x[2, 1:6] <- NA
+  modules <- data.frame(gene = colnames(x), module = rep(2:1, each = 6), sign = c(1, -1, 1))
+  spread <- apply(x, 2, function(g) sqrt(mean((g - mean(g, na.rm = TRUE))^2, na.rm = TRUE)))
+  for (table in list(modules, modules[1:2])) {
+    z <- scale(x, scale = spread * (table$sign %||% 1))
+    expected <- cbind(rowMeans(z[, 1:6], na.rm = TRUE), rowMeans(z[, 7:12], na.rm = TRUE))
+    scores <- activity_of(table, x)
+    expect_equal(scores$values, replace(expected, is.nan(expected), NA), ignore_attr = TRUE)
+    expect_identical(colnames(scores), c("module_2", "module_1"))
+    one <- activity_of(table, x[5, 12:1, drop = FALSE], reference = scores)
+    expect_equal(one$values[1, ], scores$values[5, ])
+  }
+  expect_error(activity_of(transform(modules, sign = 0), x), "1 or -1", class = "regulanet_error")
+})
+
+test_that("modules follow their own programme, and neither each other nor depth", {
+  withr::local_seed(8)
+  programmes <- matrix(stats::rnorm(600), 200)
+  x <- gene_matrix(stats::rnorm(200 * 60), 200) + programmes[, rep(1:3, each = 20)]
+  modules <- gene_modules(infer_network(x))
+  found <- stats::cor(activity_of(modules, x)$values, programmes)
+  expect_gt(min(apply(abs(found), 2, max)), 0.95)
+  expect_lt(sort(abs(found), decreasing = TRUE)[[4]], 0.2)
+
+  y <- gl(2, 100)
+  means <- outer(c(1, 2.5)[y], exp(stats::runif(600, -3, 2)))
+  counts <- gene_matrix(stats::rpois(length(means), means), 200)
+  modules <- data.frame(gene = paste0("g", 1:300), module = rep(1:3, 100))
+  scores <- activity_of(modules, counts)$values
+  gaps <- apply(scores, 2, function(one) diff(tapply(one, y, mean)) / stats::sd(one))
+  expect_lt(max(abs(gaps)), 0.4)
+  expect_equal(activity_of(modules, Matrix::Matrix(counts, sparse = TRUE))$values, scores)
+})
