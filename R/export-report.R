@@ -15,14 +15,21 @@
 #' A classifier from [read_panel()] or [fit_class_networks()] holds no samples, so its report has
 #' the markers and networks, and a performance only with `validation`.
 #'
+#' The report of activities or module scores has a heat map and those that vary most, and with `y`
+#' the test of each. It shows no sample column but that outcome.
+#'
 #' @param x A fit from [regulanet()], [fit_class_networks()] or [read_panel()]; a network from
-#'   [infer_network()]; or a comparison from [compare_networks()].
+#'   [infer_network()]; a comparison from [compare_networks()]; or the activities or module scores
+#'   from [regulator_activity()].
 #' @param path String: the file, which is replaced if it exists.
 #' @param title `NULL`, or a string: the heading.
 #' @param validation `NULL`, or a result to add: that of [validate_panel()] for a fit, or of
 #'   [validate_network()] for a network. Several go in a list, whose names become headings.
 #' @param horizon `NULL`, or a number: for a time to an event, when discrimination and calibration
 #'   are measured. `NULL` is about the time by which half of the events had happened.
+#' @param y `NULL`, or for activities an outcome to test them against: classes, a number or a time,
+#'   in any form that [screen_markers()] takes. For other settings, such as `adjust`, give the
+#'   result of that function.
 #' @param sample_names Flag: whether notes may name samples.
 #' @inheritParams regulanet-arguments
 #' @return `x`, invisibly.
@@ -31,24 +38,28 @@
 #' write_report(fit_class_networks(iris, "Species"), path, title = "Three irises")
 #' unlink(path)
 #' @export
-write_report <- function(x, path, ..., title = NULL, validation = NULL, horizon = NULL,
+write_report <- function(x, path, ..., title = NULL, validation = NULL, horizon = NULL, y = NULL,
                          sample_names = FALSE) {
   check_dots_empty(...)
-  if (missing(x)) abort("{.arg x} is needed: a fit, a gene network or a comparison.")
+  if (missing(x)) abort("{.arg x} is needed: a fit, a gene network, a comparison or activities.")
   if (missing(path)) abort("{.arg path} is needed: the HTML file to write.")
   check_string(path)
   if (!is.null(title)) check_string(title)
   check_flag(sample_names)
   reports <- list(
     regulanet = panel_report, class_networks = panel_report, gene_network = network_report,
-    network_comparison = comparison_report
+    network_comparison = comparison_report, regulator_activity = activity_report
   )
-  check_class(x, names(reports), "a fit, a gene network or a comparison of networks")
+  check_class(x, names(reports), "a fit, a gene network, a comparison of networks or activities")
   write <- reports[[intersect(class(x), names(reports))[[1L]]]]
   if (!is.null(horizon) && is.null(outcome_of(x)[["horizon"]])) {
     abort("{.arg horizon} is for a fit of a time to an event.")
   }
-  report <- do.call(write, c(list(current_result(x), validation, sample_names), horizon))
+  if (!is.null(y) && !inherits(x, "regulator_activity")) {
+    abort("{.arg y} is for the result of {.fn regulator_activity}.")
+  }
+  extra <- Filter(Negate(is.null), list(horizon, y))
+  report <- rlang::exec(write, current_result(x), validation, sample_names, !!!extra)
   page <- report_page(title %||% report$title, report)
   write_whole_file(path, function(file) write_utf8(page, file))
   invisible(x)

@@ -11,12 +11,14 @@ write_report(
   title = NULL,
   validation = NULL,
   horizon = NULL,
+  y = NULL,
   sample_names = FALSE
 )
 }
 \arguments{
 \item{x}{A fit from \code{\link[=regulanet]{regulanet()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} or \code{\link[=read_panel]{read_panel()}}; a network from
-\code{\link[=infer_network]{infer_network()}}; or a comparison from \code{\link[=compare_networks]{compare_networks()}}.}
+\code{\link[=infer_network]{infer_network()}}; a comparison from \code{\link[=compare_networks]{compare_networks()}}; or the activities or module scores
+from \code{\link[=regulator_activity]{regulator_activity()}}.}
 
 \item{path}{String: the file, which is replaced if it exists.}
 
@@ -29,6 +31,10 @@ write_report(
 
 \item{horizon}{\code{NULL}, or a number: for a time to an event, when discrimination and calibration
 are measured. \code{NULL} is about the time by which half of the events had happened.}
+
+\item{y}{\code{NULL}, or for activities an outcome to test them against: classes, a number or a time,
+in any form that \code{\link[=screen_markers]{screen_markers()}} takes. For other settings, such as \code{adjust}, give the
+result of that function.}
 
 \item{sample_names}{Flag: whether notes may name samples.}
 }
@@ -51,6 +57,9 @@ them instead. Figures do show single samples, as points without names.
 
 A classifier from \code{\link[=read_panel]{read_panel()}} or \code{\link[=fit_class_networks]{fit_class_networks()}} holds no samples, so its report has
 the markers and networks, and a performance only with \code{validation}.
+
+The report of activities or module scores has a heat map and those that vary most, and with \code{y}
+the test of each. It shows no sample column but that outcome.
 }
 \examples{
 path <- tempfile(fileext = ".html")

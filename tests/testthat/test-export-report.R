@@ -140,3 +140,42 @@ test_that("no report names a sample that was renamed, left out or replicated on 
   }
   expect_match(report_of(results[[1L]], sample_names = TRUE)$text, "2-Patient")
 })
+
+test_that("a report of activities names the regulators that differ, and no patient", {
+  withr::local_seed(1L)
+  state <- rep(c("well", "ill"), each = 12L)
+  x <- matrix(stats::rnorm(24L * 40L), 24L, dimnames = list(paste0("Patient-", 1:24), 1:40))
+  x[, 1:10] <- x[, 1:10] - 2 * (state == "ill")
+  x[3L, ] <- NA
+  samples <- data.frame(state, ward = paste0("Secret-", 1:3))
+  edges <- data.frame(tf = rep(c("<A>", "B"), each = 10L), target = 1:20, sign = -1)
+  activity <- suppressMessages(regulator_activity(edges, expression_data(x, samples)))
+  screen <- suppressMessages(screen_markers(activity, "state"))
+  for (y in list("state", screen)) {
+    report <- suppressMessages(report_of(activity, y = y))
+    row <- report$find("//table[caption = 'Regulators, best first']/tbody/tr[1]/td")
+    expect_identical(row[1:3], c("<A>", "10", two_decimals(screen$effect[[1L]])))
+    expect_no_match(report$source, "Patient-|Secret-")
+  }
+  named <- suppressMessages(report_of(activity, y = "state", sample_names = TRUE))
+  expect_match(named$text, "Patient-3")
+
+  # What a figure shows is not in the page's text.
+  pictures <- lapply(list(activity, suppressMessages(regulator_activity(edges, x))), report_of)
+  expect_identical(pictures[[1L]]$find("//img/@src"), pictures[[2L]]$find("//img/@src"))
+  expect_match(pictures[[1L]]$text, "No outcome was tested")
+  expect_error(report_of(plot_examples$net, y = state), "regulator_activity")
+})
+
+test_that("a report of module scores takes a number, or even one sample", {
+  withr::local_seed(2L)
+  age <- stats::rnorm(30L, 50, 10)
+  x <- matrix(stats::rnorm(30L * 8L), 30L, dimnames = list(NULL, LETTERS[1:8]))
+  x[, 5:8] <- x[, 5:8] + age / 5
+  modules <- data.frame(gene = LETTERS[1:8], module = rep(1:2, each = 4L))
+  scores <- regulator_activity(modules, x)
+  row <- report_of(scores, y = age)$find("//table[caption = 'Modules, best first']/tbody/tr[1]/td")
+  expect_identical(row[1:3], c("module_2", "4", "E, F, G, H"))
+  one <- regulator_activity(modules, x[1L, , drop = FALSE], reference = scores)
+  expect_match(report_of(one)$text, "2 modules in 1 sample")
+})
