@@ -61,7 +61,7 @@ reference:
       - panel_selection
       - panel_checks
       - panel_alignment
-      - regression_method
+      - network_methods
       - comparison_tests
       - rbm_methods
   - title: Plots

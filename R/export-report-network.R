@@ -21,7 +21,9 @@ network_report <- function(x, validation, sample_names) {
     ),
     methods = c(
       describe_input(x), describe_inference(x),
-      if (nrow(edges) > 0L) "Modules are the edges' communities, by igraph's Louvain method."
+      if (nrow(edges) > 0L) {
+        "Modules are Louvain communities of the edges and of each gene's closest partners."
+      }
     ),
     papers = network_papers(x)
   )

@@ -4,7 +4,7 @@
 add_stability <- function(net, data, settings, run) {
   n_genes <- length(net$genes)
   net$details$n_chosen <- max(1L, min(nrow(net$direct), 2L * n_genes))
-  chosen <- if (net$n_pairs > 0) resample_arrows(data, settings, net$details$n_chosen, run)
+  chosen <- if (nrow(net$edges) > 0L) resample_arrows(data, settings, net$details$n_chosen, run)
   share <- function(from, to) {
     keys <- edge_key(match(from, net$genes), match(to, net$genes), n_genes)
     tabulate(match(chosen, keys), length(keys)) / settings$bootstrap
@@ -47,7 +47,11 @@ resample_once <- function(data, threads) {
     found$pairs, seq_along(found$pairs$first), found$genes, data$settings$direction,
     2L * data$n_chosen, threads
   )
-  arrows <- take_pairs(edges, utils::head(which(edges$stronger), data$n_chosen))
   columns <- found$genes$columns
-  edge_key(columns[arrows$first], columns[arrows$second], ncol(data$values))
+  edges <- c(
+    list(from = columns[edges$first], to = columns[edges$second]), edges[c("score", "stronger")]
+  )
+  edges <- with_responses(edges, found$responses, 2L * data$n_chosen)
+  arrows <- take_pairs(edges, utils::head(which(edges$stronger), data$n_chosen))
+  edge_key(arrows$from, arrows$to, length(network_genes(data)))
 }

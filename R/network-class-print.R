@@ -23,19 +23,47 @@ describe_network <- function(net) {
       if (restricted) sprintf(" (%s)", count_of(length(net$regulators), "regulator")) else "",
       count_of(net$n_samples, "sample")
     ),
-    sprintf("Method: %s. Direction: %s.", net$method, net$direction),
-    if (net$n_pairs == 0) {
+    sprintf("Method: %s. Direction: %s.", net$method, net$direction), explain_method(net),
+    if (nrow(net$edges) == 0L && net$n_pairs == 0) {
       "No edges: no regulator and target both vary."
     } else if (is.null(remarks)) {
       describe_tested_network(net)
     } else {
       remarks(net, paste0(at_least(net), format_count(nrow(net$direct))))
     },
-    describe_known(net$knowledge),
+    describe_known(net$knowledge), describe_readings(net$details),
     if (net$direction == "naive_bayes") {
       "In benchmarks the naive Bayes direction is right about half the time."
     }
   ))
+}
+
+# Why "auto" took this method.
+explain_method <- function(net, rules = choice_rules) {
+  details <- net$details
+  if (!isTRUE(details$chosen)) {
+    return(NULL)
+  }
+  reason <- if (is.null(details$connectivity)) {
+    "most values are zeros"
+  } else if (net$method == "modular") {
+    "genes move with many others, mostly alike"
+  } else if (details$connectivity < rules$connectivity) {
+    "each gene moves with few others"
+  } else {
+    "genes often oppose their closest partners"
+  }
+  sprintf("The %s method was chosen, as %s.", net$method, reason)
+}
+
+# What was concluded about the user's experiment from its values.
+describe_readings <- function(details) {
+  c(
+    if (isTRUE(details$raised)) {
+      "The perturbed genes rose, so they were taken to be over-expressed."
+    },
+    if (isTRUE(details$ordered)) "The samples were taken as separate cells, put in order by time."
+  )
 }
 
 describe_tested_network <- function(net) {
@@ -43,10 +71,13 @@ describe_tested_network <- function(net) {
   n_associated <- counts$pairs[counts$fdr == 0.05]
   arrows <- network_arrows(net)
   c(
-    sprintf(
-      "Of %s tested, %s%s associated at FDR 0.05.", count_of(net$n_pairs, "pair"),
-      at_least(net), format_count(n_associated)
-    ),
+    # A screen may have no regulator that was measured.
+    if (net$n_pairs > 0) {
+      sprintf(
+        "Of %s tested, %s%s associated at FDR 0.05.", count_of(net$n_pairs, "pair"),
+        at_least(net), format_count(n_associated)
+      )
+    },
     if (nrow(arrows) == 0L) {
       paste0(if (n_associated > 0) "None is clearly direct. ", "Even the best edges may be chance.")
     } else if (!is.null(net$kept_by)) {
@@ -88,22 +119,18 @@ describe_inference <- function(net) {
   )
   sources <- c(
     known = "Known edges were extended to co-expressed targets, weighted by held-out recovery.",
-    perturbed = "Each gene's response to a regulator's perturbation added to that edge's score.",
+    allowed = "Only the allowed edges were scored and tested.",
+    perturbed = paste(
+      "Each gene's response to a regulator's perturbation added to that edge's score, and the edge",
+      "was called direct if a t test of the response passed at a false discovery rate of 0.05."
+    ),
     time = "Changes over time were regressed on the regulators' earlier levels."
   )
   unname(c(
-    net[["description"]] %||% network_method(net$method)$description,
-    sources[net$given], describe_known(net$knowledge), directions[[net$direction]],
-    if (!is.null(net$kept_by)) {
-      "Pairs were kept if associated at a false discovery rate of 0.05."
-    } else if (is_tested(net)) {
-      paste0(
-        "A pair was called direct if it was associated at a false discovery rate of ",
-        direct_rules$fdr, " and had a probability of at least ", direct_rules$probability,
-        " in the regressions on the target's best regulators",
-        if (length(net$given) > 0L) ", or if that further evidence bore it out", "."
-      )
-    },
+    explain_method(net), net[["description"]] %||% network_method(net$method)$description,
+    sources[net$given], describe_known(net$knowledge), describe_readings(net$details),
+    directions[[net$direction]],
+    if (!is.null(net$kept_by)) "Pairs were kept if associated at a false discovery rate of 0.05.",
     if (net$bootstrap > 0L) {
       sprintf("Stability was measured on %s.", count_of(net$bootstrap, "bootstrap resample"))
     }

@@ -7,11 +7,13 @@
 #'
 #' * `regulator`, `target`: the genes' names.
 #' * `weight`: from -1 for repression to 1 for activation. It is the `correlation`, with the sign
-#'   that a perturbation or a time course shows if there is one.
+#'   that a time course or a signed table of `known` edges gives, if there is one.
 #' * `score`: what the edges are ranked by; higher is better.
 #' * `p_value`, `q_value`: for the association of the two genes, direct or not. Both directions of
 #'   a pair share them. They are `NA` for `"bridged_rbm"`, which has no test.
 #' * `correlation`: of the two genes' normal scores, or for single cells their values.
+#' * For a perturbed regulator, `weight`, `correlation` and the test describe the target's response.
+#'   One of \eqn{d} standard deviations has the weight \eqn{d / \sqrt{d^2 + 4}}{d / sqrt(d^2 + 4)}.
 #' * `stronger`: `TRUE` for the one row of each pair that a graph draws.
 #' * `known`: with `known` edges, whether this is one of them.
 #' * `same_gene`: where several features are of one gene, whether these two are.
@@ -23,12 +25,14 @@
 #'
 #' @section Fields:
 #' * `edges` (not cut at `theta`); `direct`, the rows of [regulons()] with all the columns above;
-#'   `neighbours`, each target's best associated regulators; and `n_edges`, as in the summary.
-#' * `genes`, `regulators`, `genes_of` (each feature's gene, if the data name it), `n_samples`,
-#'   `n_missing` (values) and `n_pairs` (pairs tested).
-#' * `method`, `direction`, `directed` (`FALSE` if neither a rule nor `regulators` gives
-#'   directions), `theta`, `max_edges`, `bootstrap`, `normalise` (what was done, or `NULL`) and
-#'   `given` (which of `known`, `perturbed` and `time` were).
+#'   `neighbours`, the pairs of close partners that [gene_modules()] uses; and `n_edges`, as in the
+#'   summary.
+#' * `genes` (with any that were perturbed but not measured), `regulators`, `genes_of` (each
+#'   feature's gene, if the data name it), `n_samples`, `n_missing` (values) and `n_pairs` (pairs
+#'   tested).
+#' * `method` (the one that was used), `direction`, `directed` (`FALSE` if neither a rule nor
+#'   `regulators` gives directions), `theta`, `max_edges`, `bootstrap`, `normalise` (what was done,
+#'   or `NULL`) and `given` (which of `known`, `allowed`, `perturbed` and `time` were).
 #' * `knowledge`: with `known` edges, a list of `n_known`, the `weight` that they were given, the
 #'   area under the precision-recall curve when they are held out (`aupr`), the same from the data
 #'   alone (`aupr_without`), and its `chance` level.
@@ -62,20 +66,23 @@
 NULL
 
 new_gene_network <- function(tables, found, data, settings) {
-  genes <- colnames(data$values)
-  given <- c("known", "perturbed", "time")
+  genes <- network_genes(data)
+  given <- c("known", "allowed", "perturbed", "time")
+  is_regulator <- data$knowledge$may_regulate %||% data$is_regulator
+  is_one_way <- !all(is_regulator) || !is.null(found$responses %||% found$genes$allowed)
+  readings <- list(raised = found$responses$raised, ordered = found$genes$is_ordered)
   structure(
     list(
       edges = tables$edges, direct = tables$direct, neighbours = tables$neighbours,
-      n_edges = tables$n_edges, genes = genes,
-      genes_of = data$genes_of, regulators = genes[data$is_regulator], method = settings$method,
-      direction = settings$direction,
-      directed = settings$direction != "none" || !all(data$is_regulator), theta = settings$theta,
+      n_edges = tables$n_edges, genes = genes, genes_of = data$genes_of,
+      regulators = genes[is_regulator], method = settings$method, direction = settings$direction,
+      directed = settings$direction != "none" || is_one_way, theta = settings$theta,
       max_edges = settings$max_edges, bootstrap = settings$bootstrap,
-      n_samples = nrow(data$values), n_pairs = found$genes$n_pairs, details = found$details,
+      n_samples = nrow(data$values), n_pairs = found$genes$n_pairs,
+      details = c(found$details, Filter(length, readings)),
       given = given[lengths(data$knowledge[given]) > 0L], knowledge = found$knowledge,
       n_missing = if (anyNA(data$values)) sum(is.na(data$values)) else 0L,
-      notes = NULL, normalise = NULL, format_version = 2L
+      notes = NULL, normalise = NULL, format_version = 3L
     ),
     class = "gene_network"
   )

@@ -41,9 +41,9 @@ compare_cells <- function(study, kinds, is_regulator, settings, run) {
   found <- run_shards("Correlating within subjects", units, data, unit_shard, run)
   test <- test_units(found, design, genes, data$n_first, settings, run)
   brief <- brief_settings(settings, is_regulator)
-  networks <- lapply(split(seq_along(study$y), study$y), function(rows) {
+  networks <- networks_alike(study$y, brief, run, function(rows) {
     data <- cell_network_data(prepared, rows, design$kind[rows], sum(is_regulator))
-    build_network(c(data, list(is_regulator = is_regulator, genes_of = study$genes)), brief, run)
+    c(data, list(is_regulator = is_regulator, genes_of = study$genes))
   })
   has_subjects <- !is.null(study$subject)
   list(

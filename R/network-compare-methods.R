@@ -92,7 +92,7 @@ rewired_genes <- function(x) {
       i = if (is_tested(x)) {
         "It was made by an earlier version: run {.fn compare_networks} again."
       } else {
-        "The published comparison has none: use {.code method = \"regression\"}."
+        "The published comparison has none: leave out {.arg method}."
       }
     ))
   }
@@ -286,7 +286,7 @@ describe_cell_comparison <- function(x) {
 
 untested_caution <- c(
   "This published comparison has no test, and two runs on the same samples also differ in",
-  "most edges. For evidence of a change, use method = \"regression\"."
+  "most edges. For evidence of a change, leave out `method`."
 )
 
 #' @export

@@ -89,11 +89,20 @@ check_comparable <- function(samples) {
 }
 
 condition_networks <- function(samples, is_regulator, settings, run, genes_of) {
-  lapply(split(seq_along(samples$y), samples$y), function(rows) {
-    data <- list(
+  networks_alike(samples$y, settings, run, function(rows) {
+    list(
       values = samples$values[rows, , drop = FALSE], is_regulator = is_regulator,
       design = samples$design[rows, , drop = FALSE], genes_of = genes_of
     )
-    build_network(data, settings, run)
   })
+}
+
+# A network of `data_of(rows)` for each condition, all by the method that the first calls for.
+networks_alike <- function(y, settings, run, data_of) {
+  networks <- rows <- split(seq_along(y), y)
+  for (k in seq_along(rows)) {
+    networks[[k]] <- build_network(data_of(rows[[k]]), settings, run)
+    settings$method <- networks[[k]]$method
+  }
+  networks
 }

@@ -25,7 +25,7 @@
 #' | `"reversed"` | An edge in both, with opposite arrows; only for `"bridged_rbm"` |
 #' | `"unchanged"` | `q_value` is above `fdr`: no evidence of a change, which is not proof of none |
 #'
-#' The arrows of `"regression"` and `"rbm"` are hints that have no test, so they never make a
+#' The arrows of all methods but `"bridged_rbm"` are hints that have no test, so they never make a
 #' change.
 #'
 #' @section Single cells:
@@ -112,7 +112,7 @@
 #' head(as.data.frame(changes, by = "gene"), 5)
 #' @export
 compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., by = NULL,
-                             method = "regression", direction = NULL, regulators = NULL,
+                             method = "auto", direction = NULL, regulators = NULL,
                              max_edges = NULL, permutations = 100, theta = NULL, adjust = NULL,
                              normalise = "auto", set_aside = TRUE, assay = NULL,
                              threads = getOption("regulanet.threads", 2),

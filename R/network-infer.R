@@ -2,21 +2,23 @@
 #'
 #' Ranks the possible edges "this gene regulates that one", tests each pair of genes for
 #' association, and picks the direct edges, which [regulons()] returns. It takes bulk data or single
-#' cells, and can use edges that are already known, knock-outs and time courses. Expression data
-#' alone cannot prove an edge: read the ranking as a list of hypotheses, and name the `regulators`
-#' if you can. [regression_method] has the default's formulas, and [rbm_methods] the other two.
+#' cells, and can use known edges, motifs, knock-outs and time courses. Expression data alone cannot
+#' prove an edge: read the ranking as a list of hypotheses, and name the `regulators` if you can.
+#' [network_methods] states the two main methods, and [rbm_methods] the others.
 #'
 #' @section What you already know:
 #' These combine, and each helps more than any choice of method.
 #'
-#' * `known` edges, from curation, ChIP or motifs, are extended to the genes that are co-expressed
-#'   with their targets. Their weight is chosen by holding each target's own edges out, and a list
-#'   that fits the data no better than a shuffled one gets none. The network prints that held-out
-#'   figure, and its edges have a column `known`.
+#' * `known` edges, from curation or ChIP, are extended to the genes that are co-expressed with
+#'   their targets. How much they count is chosen by holding each target's own edges out, and a list
+#'   that fits the data no better than a shuffled one counts for nothing. The network prints that
+#'   held-out figure, and its edges have a column `known`.
+#' * `allowed` edges, such as motif or ATAC hits, are the only ones that can be found, as in
+#'   SCENIC's pruning. A regulator with none is dropped.
 #' * `perturbed` genes give real directions and signs: a gene that falls when a regulator is knocked
-#'   out is activated by it.
+#'   out is activated by it. The regulator need not be measured.
 #' * `time` lets a regulator's level foretell its targets' next step. It also tells the test that
-#'   neighbouring samples are not independent.
+#'   neighbouring samples are not independent. A pseudotime of cells changes little, since they are.
 #'
 #' @section Directions:
 #' * `"asymmetry"` lists both directions of a pair, each with its own score, and marks the
@@ -30,7 +32,8 @@
 #' `p_value` and `q_value` come from a null in which the two genes are independent. They vouch for
 #' association, not for direct regulation: two targets of one regulator pass too. Each pair is
 #' tested on the samples in which both genes were measured. `q_value` is Benjamini and Hochberg's,
-#' over all pairs tested and not only those kept.
+#' over all pairs tested and not only those kept. For a perturbed regulator they test the target's
+#' response instead.
 #'
 #' @section Size:
 #' At least 4 samples are needed, and dozens are wise. A gene that is constant, or is missing in
@@ -54,8 +57,10 @@
 #' @param subject `NULL` to look for replicates, `FALSE` if the samples are independent, a vector
 #'   with each sample's subject, or the name of a sample column. Replicates are averaged, and
 #'   cells are not. Replicates that no column of ids joins are all ranked; tests allow for them.
-#' @param method String: `"regression"`; `"rbm"`, which also finds curved dependence; or
-#'   `"bridged_rbm"`, a published method that is kept to be examined.
+#' @param method String: `"modular"`, for transcriptomes; `"sparse"`, for a few direct effects of
+#'   either sign; or `"auto"`, which picks one of these and says why. `"regression"` is another name
+#'   for `"auto"`. `"rbm"` also finds curved dependence, and `"bridged_rbm"` is a published method
+#'   that is kept to be examined.
 #' @param direction String: `"asymmetry"`, `"naive_bayes"` or `"none"`. `NULL` means
 #'   `"naive_bayes"` for `"bridged_rbm"`, and `"asymmetry"` otherwise.
 #' @param regulators `NULL` for all genes, or a character vector that names the genes that may
@@ -64,10 +69,11 @@
 #' @param max_edges Whole number, or `Inf`: how many of the best edges to keep in the ranked table.
 #'   The direct edges and the counts of a summary do not depend on it.
 #' @param bootstrap Whole number: how many resamples of the samples to draw for `stability`.
-#' @param known `NULL`, or edges known beforehand: a data frame or an igraph graph, as
-#'   [regulanet-edges] describes.
-#' @param perturbed `NULL`; a character vector with the gene that was knocked out or down in each
-#'   sample, and `NA` for a control; or the name of a sample column.
+#' @param known,allowed `NULL`, or edges as [regulanet-edges] describes: those known beforehand, and
+#'   the only ones that are possible. Their weights count.
+#' @param perturbed `NULL`; a character vector with the gene that was perturbed in each sample; or
+#'   the name of a sample column. A control is `NA`, or has a usual name such as `"non-targeting"`.
+#'   Any other name is a regulator. Without controls, at least three genes must be perturbed.
 #' @param time `NULL`; a vector with each sample's time, as numbers or dates, evenly spaced or not,
 #'   and `NA` for a sample outside any course; or the name of a sample column.
 #' @param series `NULL` for one course, a vector with the course to which each sample belongs, or
@@ -86,17 +92,18 @@
 #'
 #' infer_network(simulated, known = simulated$edges[1:25, ])
 #' @export
-infer_network <- function(x, method = "regression", direction = NULL, regulators = NULL,
-                          max_edges = 1e5, bootstrap = 0, ..., known = NULL, perturbed = NULL,
-                          time = NULL, series = NULL, theta = NULL, normalise = "auto",
-                          set_aside = TRUE, subject = NULL, adjust = NULL, assay = NULL,
-                          threads = getOption("regulanet.threads", 2),
+infer_network <- function(x, method = "auto", direction = NULL, regulators = NULL,
+                          max_edges = 1e5, bootstrap = 0, ..., known = NULL, allowed = NULL,
+                          perturbed = NULL, time = NULL, series = NULL, theta = NULL,
+                          normalise = "auto", set_aside = TRUE, subject = NULL, adjust = NULL,
+                          assay = NULL, threads = getOption("regulanet.threads", 2),
                           BPPARAM = NULL, checkpoint = NULL) { # nolint: object_name_linter.
   check_dots_empty(...)
   settings <- network_settings(method, direction, max_edges, bootstrap, theta)
   run <- run_settings(threads, BPPARAM, checkpoint)
   columns <- Filter(Negate(is.null), list(perturbed = perturbed, time = time, series = series))
-  check_knowledge_use(c(list(known = known), columns), settings$method, subject)
+  edges <- list(known = known, allowed = allowed)
+  check_knowledge_use(c(edges, columns), settings$method, subject)
   method <- network_method(settings$method)
   # Neighbours in time and mild knock-outs are meant to be alike, and a paper's rows stay as given.
   if (length(columns) > 0L || isTRUE(method$published)) subject <- subject %||% FALSE
@@ -107,17 +114,19 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
     averaged = if (isTRUE(method$takes_knowledge)) "named" else TRUE, set_aside = set_aside,
     takes_cells = !isTRUE(method$published)
   )
-  is_regulator <- match_regulators(regulators, colnames(study$values), study$genes)
+  knowledge <- with_notes(read_knowledge(edges, study, regulators))
+  report_notes(knowledge$notes)
+  is_regulator <- knowledge$value$may_regulate[seq_len(ncol(study$values))]
   # A copy of sparse values could be too large, so their job is weighed first.
   if (isS4(study$values) && (is.null(study$subject) || has_subject_cells(study))) {
     plan_network(study$values, sum(is_regulator), settings, run, announce = FALSE)
   }
-  data <- network_data(study, method, known, is_regulator, run)
+  data <- network_data(study, method, knowledge$value, is_regulator, run)
   told <- data[c("notes", "steps")]
   data[names(told)] <- NULL
   data[c("is_regulator", "genes_of")] <- list(is_regulator, study$genes)
   net <- build_network(data, settings, run)
-  net[c("notes", "normalise")] <- list(told$notes, told$steps$normalise$method)
+  net[c("notes", "normalise")] <- list(c(told$notes, knowledge$notes), told$steps$normalise$method)
   net
 }
 
@@ -127,20 +136,26 @@ infer_network <- function(x, method = "regression", direction = NULL, regulators
 build_network <- function(data, settings, run) {
   check_network_samples(nrow(data$values), data$design)
   if (!isTRUE(network_method(settings$method)$takes_sparse)) data$values <- as.matrix(data$values)
-  settings$max_edges <- plan_network(data$values, sum(data$is_regulator), settings, run)
+  n_unmeasured <- sum(utils::tail(data$knowledge$may_regulate, -ncol(data$values)))
+  settings$max_edges <- plan_network(
+    data$values, sum(data$is_regulator), settings, run, n_unmeasured
+  )
   # Checkpoints know a job by its data, in this order.
   fields <- c("values", "is_regulator", "design", "knowledge", "genes_of")
   data <- c(stats::setNames(data[fields], fields), Filter(length, data[c("strata", "subject")]))
   found <- find_pairs(data, settings$max_edges, settings, run, whole_if_small = TRUE)
+  settings$method <- found$method %||% settings$method
   net <- new_gene_network(tabulate_edges(found, data, settings, run), found, data, settings)
   if (settings$bootstrap == 0L) net else add_stability(net, data, settings, run)
 }
 
 # Refuses a job that is too large, announces a long one, and returns the most edges to keep.
-plan_network <- function(values, n_regulators, settings, run, announce = TRUE) {
+plan_network <- function(values, n_regulators, settings, run, n_unmeasured = 0, announce = TRUE) {
   n_genes <- ncol(values)
   if (n_genes < 2L) abort("A network needs at least 2 genes, but there is {n_genes}.")
-  n_edges <- min(settings$max_edges, n_regulators * (n_genes - 1))
+  n_edges <- min(
+    settings$max_edges, n_regulators * (n_genes - 1) + as.double(n_unmeasured) * n_genes
+  )
   if (n_edges > max_network_edges) {
     abort(c(
       "A network holds at most {format_count(max_network_edges)} edges.",

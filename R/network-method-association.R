@@ -1,5 +1,5 @@
 # Tests of whether two genes are associated at all, against a null of independent genes.
-# ?regression_method has the formulas.
+# ?network_methods has the formulas.
 
 fdr_levels <- c(0.001, 0.01, 0.05, 0.1)
 
@@ -33,14 +33,14 @@ association_test <- function(genes, rules = association_rules) {
     overlap = if (has_gaps) overlap_products(genes),
     independence = genes$independence %||% if (has_gaps) rep(1, length(genes$columns)),
     n_samples = nrow(genes$values), n_terms = genes$n_terms,
-    df = max(genes$df * even_share(genes, rules), min(genes$df, 3)),
+    df = max(genes$df * genes$even_share, min(genes$df, 3)),
     small_sample = rules$small_sample
   )
 }
 
 # Samples that are noisy in all genes at once make chance correlations larger, as if there were
 # only this share of the samples. A few genes cannot tell that from their own correlations.
-even_share <- function(genes, rules) {
+even_share <- function(genes, rules = association_rules) {
   if (is.null(genes$scores)) {
     return(rules$cell_share[[if (genes$has_depth) "with_depth" else "without"]])
   }

@@ -2,7 +2,7 @@
 
 bridged_method <- function() {
   list(
-    label = "Bridged RBMs, as published", direction = "naive_bayes", published = TRUE,
+    direction = "naive_bayes", published = TRUE,
     description = paste(
       "Each pair of genes trained two bridged restricted Boltzmann machines, and was an edge if",
       "their weights differed by at most theta."
@@ -25,10 +25,10 @@ find_bridged_pairs <- function(genes, n_pairs, settings, run) {
   values <- fill_with_means(genes$values[, genes$columns, drop = FALSE])
   limit <- max(n_pairs, bridged_rules$max_direct)
   found <- bridged_rbm_pairs(values, genes$n_regulators, limit, run)
+  if (settings$direction == "asymmetry") found <- borrow_directions(found, genes, run)
   pairs <- found$pairs
   gap <- abs(pairs$first_weight - pairs$second_weight)
   is_direct <- gap <= settings$theta & seq_along(gap) <= bridged_rules$max_direct
-  if (settings$direction == "asymmetry") pairs <- borrow_regression(pairs, genes, run)
   pairs$support <- 2 * is_direct
   list(
     pairs = take_pairs(pairs, which(is_direct | seq_along(gap) <= n_pairs)),

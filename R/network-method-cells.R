@@ -142,7 +142,7 @@ standardise_cells <- function(values, is_regulator, design, strata, run) {
   components <- cell_components(start, found$powered, found$scale, run$threads)
   kept <- which(found$scale > 0)
   regulators <- kept[kept <= all$n_regulators]
-  correlations <- found$correlations
+  correlations <- found$correlations %||% matrix(0, 0L, ncol(cells))
   if (length(kept) < ncol(cells)) correlations <- correlations[regulators, kept, drop = FALSE]
   fitted <- found$fitted[, kept, drop = FALSE]
   scale <- found$scale[kept]

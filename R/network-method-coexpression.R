@@ -1,47 +1,36 @@
-# The first score of the "regression" method: correlation once the broadest programmes are damped,
-# shared between co-expressed targets, and scaled. ?regression_method has the formulas.
+# The steps that both linear methods take. ?network_methods has the formulas.
 
-# A list of `products`, regulators by genes, with a mean square near 1; the genes' `profiles`, whose
-# products are their damped correlations; and `modules` and `precision`, from 0 to 1.
-coexpression <- function(genes, run, rules = ranking_rules) {
-  damped <- damp_programmes(genes, run$threads, rules)
-  pool <- sort(utils::head(order(damped$kept), max_neighbour_pool))
-  nearest <- function(name, x) nearest_genes(name, x, pool, rules$n_neighbours, negative = 1, run)
-  neighbours <- nearest("Finding neighbours", damped$profiles)
-  # Counts that are mostly zero can hardly correlate negatively, so their signs tell nothing.
-  modules <- if (is.null(genes$cells)) module_weight(neighbours$values, rules) else 1
-  products <- damped$products
-  # About the greatest squared correlation that a gene has with unrelated ones.
-  chance <- 2 * log(length(genes$columns)) / genes$df
-  # How well the regulators are measured: how far their best partners exceed chance.
-  best <- stats::median(neighbours$values[1L, seq_len(genes$n_regulators)]^2)
-  precision <- if (is.null(genes$cells)) modules * ramp(best - chance, rules$precision) else 0
-  if (precision > 0) {
-    products <- separate_regulators(products, precision, genes, run$threads, rules)
-    neighbours <- nearest("Refining neighbours", products$right)
+# Adds the `damped` correlations of damp_programmes(), and each gene's `partners` by them, with the
+# `sizes` that are tested.
+with_partners <- function(genes, run, rules = ranking_rules) {
+  ratio <- max(length(genes$columns) / nrow(genes$values), 1)
+  genes$damped <- damp_programmes(genes, rules$damping * ratio, run$threads)
+  partners <- find_partners("Finding partners", genes$damped$profiles, genes$damped, run)
+  size <- pmin(abs(partners$values), 1)
+  # One extreme sample can make partners of any two genes, but hardly moves their normal scores.
+  if (!is.null(genes$scores)) {
+    ranks <- new_products(genes$scores, genes$scores, seq_along(genes$columns))
+    size <- pmin(size, abs(product_values(ranks, c(partners$genes), c(col(size)), run$threads)))
   }
-  if (modules > 0) {
-    products <- share_evidence(products, neighbours, modules, chance, run$threads, rules)
-  }
-  products <- scale_products(products, 1 - modules, blend(rules$hub_power, modules), run)
-  products$row_weights <- products$row_weights * abundance_weights(genes, rules)
-  list(products = products, profiles = damped$profiles, modules = modules, precision = precision)
+  replace(genes, "partners", list(c(partners, list(sizes = size))))
 }
 
-ramp <- function(value, ends) {
-  min(max((value - ends[[1L]]) / diff(ends), 0), 1)
+partner_p_values <- function(sizes, df) {
+  stats::pbeta(sizes^2, 0.5, (max(df, 2) - 1) / 2, lower.tail = FALSE)
 }
 
-blend <- function(ends, modules) {
-  ends[[1L]] + modules * (ends[[2L]] - ends[[1L]])
+# Partners are sought among the genes that damping took most from, which share most with others.
+find_partners <- function(name, profiles, damped, run, rules = ranking_rules) {
+  pool <- sort(utils::head(order(damped$kept), max_partner_pool))
+  nearest_genes(name, profiles, pool, rules$n_partners, negative = 1, run)
 }
 
-# Takes each eigenvalue e of the genes' correlations to e / (1 + e / damping). `kept` is the share
-# of each gene's variance that this leaves.
-damp_programmes <- function(genes, threads, rules) {
+# Takes each eigenvalue e of the genes' correlations to e / (1 + e / damping). Gives the regulators'
+# `products`; the `profiles`, whose products are those of any two genes, though for cells only the
+# part in the leading components; and the share of each gene's variance that is `kept`.
+damp_programmes <- function(genes, damping, threads, rules = ranking_rules) {
   n_genes <- length(genes$columns)
   regulators <- seq_len(genes$n_regulators)
-  damping <- rules$damping * max(n_genes / nrow(genes$values), min(1, n_genes / rules$few_genes))
   factor <- genes$components %||% genes$levels
   if (nrow(factor) > n_genes) {
     square <- gram(factor, of_rows = FALSE, threads)
@@ -71,52 +60,27 @@ nearest_genes <- function(name, profiles, pool, n_slots, negative, run) {
   list(genes = matrix(genes, n_slots), values = found$values)
 }
 
-# In a living cell genes rise together in modules: a gene's best partner is nearly always a
-# positive one, and its tenth is nearly as good. In a sparse system of a few direct effects,
-# neither need hold.
-module_weight <- function(partners, rules) {
-  best <- partners[1L, ]
-  total <- max(sum(best^2), 1e-20)
-  min(
-    ramp(sum(best[best > 0]^2) / total, rules$positive_share),
-    ramp(sum(abs(best * partners[10L, ])) / total, rules$crowding)
-  )
-}
-
-# Damps what the regulators share, as a ridge regression on them would, so that each is credited
-# with what is its own. That only adds noise where they are noisy, or far outnumber the samples.
-separate_regulators <- function(products, precision, genes, threads, rules) {
-  profiles <- products$right
-  penalty <- rules$separation * max(genes$n_regulators / genes$df, 1)^1.5 / precision
-  square <- gram(profiles[, products$rows, drop = FALSE], of_rows = TRUE, threads)
-  separated <- half_solve(square / penalty, 1, profiles, threads)
-  scale <- sqrt(colSums(profiles^2) / pmax(colSums(separated^2), 1e-20))
-  separated <- separated * rep(scale, each = nrow(separated))
-  new_products(separated, separated, products$rows)
-}
-
-# Averages each target with its positive neighbours, as far as they exceed `chance`.
-share_evidence <- function(products, neighbours, modules, chance, threads, rules) {
-  excess <- pmax(neighbours$values, 0)^2 - rules$chance_share * chance
-  weights <- rules$sharing * modules * pmax(excess, 0)
-  own <- 1 / (1 + colSums(weights))
-  products$right <- .Call(
-    ffi_mix_columns, products$right, own, products$right, neighbours$genes,
-    weights * rep(own, each = nrow(weights)), engine(threads)
-  )
-  products
+# The pairs of partners that exceed chance, for gene_modules().
+close_partners <- function(genes, keeps_negative) {
+  partners <- genes$partners
+  n_genes <- length(genes$columns)
+  pairs <- shortlisted_edges(partners$genes, which(partners$values != 0))
+  pairs <- take_pairs(pairs, which(!duplicated(pair_key(pairs$first, pairs$second, n_genes))))
+  pairs$correlation <- partners$values[pairs$slot]
+  df <- independent_df(genes) * genes$even_share
+  q_value <- pair_q_values(partner_p_values(partners$sizes[pairs$slot], df), count_pairs(n_genes))
+  take_pairs(pairs, which(q_value <= direct_rules$fdr & (keeps_negative | pairs$correlation > 0)))
 }
 
 # Divides each column by its root mean square to the `column_power`, multiplies each row by its own
 # to the `row_power`, and brings the whole to a mean square near 1.
-scale_products <- function(products, column_power, row_power, run, name = "Weighing regulators",
-                           rules = ranking_rules) {
+scale_products <- function(products, column_power, row_power, run, name = "Weighing regulators") {
   squares <- product_squares(name, products, run)
   n_rows <- length(products$rows)
   n_others <- n_rows - (own_rows(products) <= n_rows)
   overall <- max(sum(squares$columns) / sum(n_others), 1e-20)
-  columns <- (squares$columns / overall + rules$prior_regulators) /
-    (n_others + rules$prior_regulators)
+  # A column of a few regulators cannot show its own scale, so each gets an average one more.
+  columns <- (squares$columns / overall + 1) / (n_others + 1)
   rows <- pmax(squares$rows / max(mean(squares$rows), 1e-20), 1e-2)
   products$column_weights <- columns^(-column_power / 2) / sqrt(overall)
   products$row_weights <- rows^(row_power / 2)
@@ -125,9 +89,41 @@ scale_products <- function(products, column_power, row_power, run, name = "Weigh
 
 # An abundant regulator tends to have more targets. Means say little about abundance where they
 # hardly differ, as in ratios and centred data.
-abundance_weights <- function(genes, rules) {
+favour_abundant <- function(products, genes, rules = ranking_rules) {
   # Equal means must tie, whatever the order in which they were summed.
   means <- round(genes$mean / stats::median(genes$sd), 8)
   share <- rank(means)[seq_len(genes$n_regulators)] / length(means)
-  (0.5 + share)^(rules$abundance_power * min(stats::sd(means), 1))
+  weights <- (0.5 + share)^(rules$abundance_power * min(stats::sd(means), 1))
+  replace(products, "row_weights", list(products$row_weights * weights))
+}
+
+# The squared correlations of the pairs among `n` genes that do not depend on the genes' order.
+typical_squares <- function(genes, columns, n, threads) {
+  some <- order(genes$skewness)[unique(round(seq(1, length(genes$columns), length.out = n)))]
+  correlations <- gram(columns[, some, drop = FALSE], of_rows = FALSE, threads)
+  correlations[upper.tri(correlations)]^2
+}
+
+# Regresses each target on every subset of its shortlist, with degrees of freedom that level off at
+# `most_df`. Gives the edges that keep some `probability`, and whether the pair `is_likely`
+# one way or the other.
+likely_edges <- function(shortlists, fit, genes, most_df, threads, rules = subset_rules) {
+  df <- independent_df(genes)
+  edges <- shortlisted_edges(shortlists)
+  odds <- array(1, dim(shortlists))
+  if (!is.null(fit$allowed)) odds[edges$slot] <- allowed_weights(fit, edges$first, edges$second)
+  probability <- .Call(
+    ffi_regulator_probabilities, genes$correlations$right, is.null(genes$correlations$left),
+    shortlists, log(odds), genes$n_regulators, c(df / (1 + df / most_df), rules$g, rules$rounds),
+    engine(threads)
+  )
+  edges <- shortlisted_edges(shortlists, which(probability >= 0.01))
+  edges$probability <- probability[edges$slot]
+  opposite <- match_edges(edges$second, edges$first, edges, length(genes$columns))
+  either <- rowSums(cbind(edges$probability, edges$probability[opposite]), na.rm = TRUE)
+  c(edges, list(is_likely = either >= direct_rules$probability))
+}
+
+independent_df <- function(genes) {
+  genes$df * mean(genes$independence %||% 1)^2
 }

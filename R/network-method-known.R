@@ -1,36 +1,19 @@
 # Edges that were known beforehand are extended to new targets: the genes most like a target vote
-# for their own known regulators. ?regression_method has the formulas.
+# for their own known regulators. ?network_methods has the formulas.
 
+# Column numbers `from` and `to`, a `weight`, and a `sign` that is 0 unless the table has both.
 match_known <- function(known, genes, is_regulator, symbols = NULL) {
-  given <- both_ways(read_edges(known, "known"))
+  given <- weighted_edges(known, "known")
   edges <- lapply(list(from = given$regulator, to = given$target), match_symbols, genes, symbols)
-  usable <- which(is_regulator[edges$from] & edges$from != edges$to)
-  if (length(usable) == 0L) {
-    sources <- unique(given$regulator)
-    abort(c(
-      "No edge of {.arg known} runs from a regulator to another gene of {.arg x}.",
-      x = if (length(sources) > 0L) "Its regulators are {quote_some(sources, 4L)}.",
-      i = "Those of the network are {quote_some(genes[is_regulator], 4L)}."
-    ))
-  }
-  n_left_out <- length(edges$from) - length(usable)
-  edges <- take_pairs(edges, usable)
-  list(
-    edges = take_pairs(edges, which(!duplicated(edge_key(edges$from, edges$to, length(genes))))),
-    notes = if (n_left_out > 0L) {
-      paste0(
-        "Left out of `known`, as not from a regulator to another gene of `x`: ",
-        count_of(n_left_out, "edge"), "."
-      )
-    }
-  )
+  edges$weight <- given$weight
+  edges$sign <- if (any(given$sign < 0)) given$sign else numeric(length(given$weight))
+  usable_edges(edges, given, "known", genes, is_regulator)
 }
 
 # The `evidence` and `row_weights` that the known edges have earned, if any, and how they did when
 # `held_out`. No gene votes for itself, so each target's own edges are held out of its votes.
 extend_known <- function(known, fit, genes, run, rules = known_rules) {
-  edges <- list(first = match(known$from, genes$columns), second = match(known$to, genes$columns))
-  edges <- take_pairs(edges, which(!is.na(edges$first + edges$second)))
+  edges <- place_edges(known, genes)
   targets <- sort(unique(edges$second))
   held_out <- list(
     n_known = length(edges$first), weight = 0, aupr = NA_real_, aupr_without = NA_real_,
@@ -40,9 +23,11 @@ extend_known <- function(known, fit, genes, run, rules = known_rules) {
     return(list(held_out = held_out))
   }
   shape <- c(genes$n_regulators, length(genes$columns))
-  is_known <- Matrix::sparseMatrix(edges$first, edges$second, x = 1, dims = shape)
-  degree <- tabulate(edges$first, shape[[1L]]) / length(targets)
-  voters <- nearest_genes("Extending known edges", fit$profiles, targets, rules$n_voters, 0, run)
+  spread <- function(x) Matrix::sparseMatrix(edges$first, edges$second, x = x, dims = shape)
+  is_known <- spread(edges$weight)
+  degree <- Matrix::rowSums(is_known) / length(targets)
+  profiles <- genes$damped$profiles
+  voters <- nearest_genes("Extending known edges", profiles, targets, rules$n_voters, 0, run)
   block <- held_out_block(which(degree > 0), targets, is_known, fit, run$threads)
   votes <- lapply(rules$powers, function(power) {
     shares <- vote_shares(voters, power)[, block$columns, drop = FALSE]
@@ -50,16 +35,17 @@ extend_known <- function(known, fit, genes, run, rules = known_rules) {
   })
   chosen <- choose_known_weight(block, votes, degree[block$rows], rules)
   held_out[c("weight", "aupr", "aupr_without")] <- chosen[c("weight", "aupr", "without")]
-  held_out$chance <- mean(block$truth[block$open])
+  held_out$chance <- mean(block$truth[block$open] > 0)
   if (chosen$weight == 0) {
     return(list(held_out = held_out))
   }
   # A majority of the votes settles an edge only if it was mostly right when held out.
-  majority <- votes[[match(chosen$power, rules$powers)]] >= direct_rules$votes & block$open
-  support <- 1 + (sum(block$truth[majority]) > sum(majority) / 2)
-  all_votes <- is_known %*% vote_shares(voters, chosen$power)
+  majority <- votes[[match(chosen$power, rules$powers)]] >= direct_rules$share & block$open
+  support <- 1 + (sum(block$truth[majority] > 0) > sum(majority) / 2)
+  shares <- vote_shares(voters, chosen$power)
+  signs <- spread(edges$weight * edges$sign) %*% shares
   list(
-    evidence = vote_evidence(all_votes, edges, chosen$weight, support),
+    evidence = vote_evidence(is_known %*% shares, signs, edges, chosen$weight, support),
     row_weights = 1 + rules$degree_gain * chosen$weight * degree, held_out = held_out
   )
 }
@@ -80,10 +66,10 @@ held_out_block <- function(rows, targets, is_known, fit, threads) {
   columns <- targets[seq(1L, length(targets), by = step)]
   first <- rep(rows, length(columns))
   second <- rep(columns, each = length(rows))
-  value <- product_values(fit$products, first, second, threads)
+  size <- edge_sizes(fit[c("products", "negative")], first, second, threads)$size
   list(
     rows = rows, columns = columns, open = first != second,
-    score = matrix(pmax(value, -fit$negative * value) * (first != second), length(rows)),
+    score = matrix(size * (first != second), length(rows)),
     truth = as.matrix(is_known[rows, columns, drop = FALSE])
   )
 }
@@ -91,7 +77,7 @@ held_out_block <- function(rows, targets, is_known, fit, threads) {
 # The `power` and `weight` with the best held-out `aupr`. A regulator's many edges predict each
 # other even in a shuffled list, so the list must first fit the data better than such a one would.
 choose_known_weight <- function(block, votes, degree, rules) {
-  area <- function(score) average_precision(score[block$open], block$truth[block$open] > 0)
+  area <- function(score) average_precision(score[block$open], block$truth[block$open])
   without <- area(block$score)
   if (max(vapply(c(votes, list(block$score)), beats_shuffled, 0, block$truth)) < rules$least_z) {
     return(list(weight = 0, aupr = without, without = without))
@@ -113,24 +99,31 @@ beats_shuffled <- function(score, truth) {
   score <- sqrt(score)
   score <- score - rowMeans(score)
   expected <- outer(rowSums(truth), colSums(truth)) / max(sum(truth), 1)
-  sum(score * (truth - expected)) / sqrt(max(2 * sum(rowSums(truth) * rowMeans(score^2)), 1e-20))
+  sum(score * (truth - expected)) / sqrt(max(2 * sum(rowSums(truth^2) * rowMeans(score^2)), 1e-20))
 }
 
-average_precision <- function(score, is_true) {
-  ranks <- which(is_true[order(score, decreasing = TRUE, method = "radix")])
-  mean(seq_along(ranks) / ranks)
+# An edge is as true as its `weight`, up to 1.
+average_precision <- function(score, weight) {
+  hits <- pmin(weight, 1)[order(score, decreasing = TRUE, method = "radix")]
+  ranks <- which(hits > 0)
+  sum(hits[ranks] * cumsum(hits[ranks]) / ranks) / sum(hits)
 }
 
-# A known edge has one whole vote more, and at least enough to stand among the data's best.
-vote_evidence <- function(votes, edges, weight, support) {
+# A known edge has its own vote too, and enough to stand among the data's best. It has its own sign,
+# and any other that of its voters.
+vote_evidence <- function(votes, signs, edges, weight, support) {
   n_genes <- ncol(votes)
-  votes <- Matrix::mat2triplet(votes)
-  kept <- which(weight * votes$x >= 0.25 & votes$i != votes$j)
-  voted <- list(
-    first = votes$i[kept], second = votes$j[kept], value = weight * votes$x[kept],
-    sign = numeric(length(kept)), support = support * (votes$x[kept] >= direct_rules$votes)
+  votes <- stats::setNames(Matrix::mat2triplet(votes), c("first", "second", "share"))
+  has_half <- function(share) share >= direct_rules$share
+  counts <- weight * votes$share >= 0.25 | has_half(votes$share)
+  votes <- take_pairs(votes, which(counts & votes$first != votes$second))
+  own <- max(weight, 10) * pmin(edges$weight, 1) + edges$weight
+  join_edge_evidence(
+    new_evidence(edges, own, edges$sign, has_half(edges$weight)),
+    new_evidence(
+      votes, weight * votes$share, sign(signs[cbind(votes$first, votes$second)]),
+      support * has_half(votes$share)
+    ),
+    n_genes
   )
-  ones <- rep(1, length(edges$first))
-  given <- c(edges, list(value = max(weight, 10) * ones, sign = 0 * ones, support = ones))
-  join_edge_evidence(voted, given, n_genes)
 }

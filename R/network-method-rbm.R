@@ -2,14 +2,16 @@
 
 rbm_method <- function() {
   list(
-    label = "Restricted Boltzmann machines", direction = "asymmetry", needs_tied_zeros = TRUE,
+    direction = "asymmetry", needs_tied_zeros = TRUE,
     description = paste(
       "Each pair of genes was scored by the free-energy gap of a restricted Boltzmann machine",
-      "trained on their normal scores, which detects straight and curved dependence."
+      "trained on their normal scores, which detects straight and curved dependence. A pair was",
+      "called direct if it was associated at a false discovery rate of 0.05, and was either curved",
+      "or direct by regressions on the target's best regulators."
     ),
     plan = function(values, n_regulators) {
       check_method_samples(nrow(values), rbm_max_samples, "rbm")
-      plan_regression(values, n_regulators) +
+      plan_linear(values, n_regulators) +
         count_pairs(ncol(values), n_regulators) * rbm_pair_seconds(nrow(values))
     },
     find_pairs = find_rbm_pairs, test = rbm_test, rewiring = rbm_measure
@@ -31,7 +33,7 @@ find_rbm_pairs <- function(genes, n_pairs, settings, run) {
     values[gaps] <- stats::rnorm(length(gaps), sd = spread[(gaps - 1L) %/% nrow(values) + 1L])
   }
   found <- rbm_pairs(values, genes$n_regulators, max(n_pairs, max_exact_pairs), run)
-  found$pairs <- borrow_regression(found$pairs, genes, run)
+  found <- borrow_directions(found, genes, run)
   found$pairs$support[-seq_len(max_exact_pairs)] <- 0
   c(found, list(details = list()))
 }

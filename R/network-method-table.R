@@ -1,9 +1,10 @@
 # A method of infer_network() is a list, made in a file of its own:
-#   label, description           a name, and sentences for a methods paragraph
+#   description                  sentences for a methods paragraph
 #   direction                    its own rule for directions
 #   plan(values, n_regulators)   refuses data that it cannot take; returns seconds on one core
 #   find_pairs(genes, n_pairs,   for standardise_genes(),
-#     settings, run)             a list of `pairs`, `details` and perhaps `shortlists`
+#     settings, run)             a list of `pairs` and `details`, and perhaps the `method` that it
+#                                chose, the genes' `partners` and `score_edges(first, second)`
 #   test(genes, found, run)      see correlation_test(); NULL if edges are cut at `theta`
 #   rewiring                     the measure that compare_networks() tests, or NULL
 # and, where they apply:
@@ -15,15 +16,19 @@
 #   columns(by_direction, pairs) more columns for the table of edges
 #   remarks(net, n_drawn)        sentences for print(), given the number of edges as text
 #
-# The `pairs` are distinct, have `first < second`, and hold at least the best `n_pairs` edges and
-# all that may be direct. Each has a `score`, and under "asymmetry" a `forward` and a `backward`.
+# The `pairs` are distinct, and hold at least the best `n_pairs` edges and all that may be direct.
+# The `first` gene is a regulator. So is the `second` of a pair that runs `two_way`, which is all
+# such unless they say. Each has a `score`, and under "asymmetry" a `forward` and a `backward`.
 # Its `support` is 2 if it is direct, 1 if it is so provided that it passes the test, or 0. A
 # `forward_sign` or `backward_sign` other than 0 overrules the sign of the correlation.
 network_methods <- function() {
   list(
-    regression = regression_method(),
+    auto = linear_method(),
+    modular = modular_method(),
+    sparse = sparse_method(),
     rbm = rbm_method(),
-    bridged_rbm = bridged_method()
+    bridged_rbm = bridged_method(),
+    regression = linear_method()
   )
 }
 
@@ -33,7 +38,7 @@ network_method <- function(name) {
 
 direction_rules <- c("asymmetry", "naive_bayes", "none")
 
-network_settings <- function(method = "regression", direction = NULL, max_edges = 1e5,
+network_settings <- function(method = "auto", direction = NULL, max_edges = 1e5,
                              bootstrap = 0, theta = NULL) {
   method <- check_choice(method, names(network_methods()))
   direction <- direction %||% network_method(method)$direction
@@ -64,7 +69,7 @@ check_method_samples <- function(n_samples, limit, method) {
     abort(c(
       "{.code method = \"{method}\"} takes at most {format_count(limit)} samples.",
       x = "{.arg x} has {format_count(n_samples)}.",
-      i = "Use fewer samples, or {.code method = \"regression\"}."
+      i = "Use fewer samples, or leave out {.arg method}."
     ))
   }
 }

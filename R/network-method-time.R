@@ -34,9 +34,33 @@ time_points <- function(time, series) {
   )
 }
 
+# Whether the samples are separate cells that time only puts in order, as a pseudotime does. In a
+# system that is followed, differences build up from step to step. Along a smooth trend they hardly
+# grow over a short stretch, which takes many samples to tell.
+are_only_ordered <- function(genes, time, series, rules = time_rules) {
+  if (is.null(genes$scores)) {
+    return(TRUE)
+  }
+  rows <- order(series, time, na.last = NA)
+  n <- length(rows) / length(unique(series[rows]))
+  distance <- function(lag) {
+    steps <- time_steps(rows, series, lag)
+    mean((genes$scores[steps$late, ] - genes$scores[steps$early, ])^2)
+  }
+  n >= min_ordered_samples &&
+    distance(ceiling(n * rules$stretch)) < (1 + rules$most_growth) * distance(1L)
+}
+
+# The samples that are `lag` places apart in one series, among `rows` in order.
+time_steps <- function(rows, series, lag) {
+  steps <- list(early = utils::head(rows, -lag), late = utils::tail(rows, -lag))
+  take_pairs(steps, which(series[steps$early] == series[steps$late]))
+}
+
 # Single cells each have a time of their own, and are too noisy alone.
 pool_times <- function(time, series) {
-  n_times <- max(min_network_samples, max_cell_times %/% max(series))
+  n_times <- min(max_cell_times, length(time) %/% min_pooled_cells)
+  n_times <- max(min_network_samples, n_times %/% max(series))
   share <- function(time) (rank(time, "keep", "min") - 1) / sum(!is.na(time))
   if (length(unique(time)) <= n_times) {
     return(time)
@@ -49,7 +73,7 @@ pool_times <- function(time, series) {
 # regulation, a gene would keep the share `memory` of its level over a typical step.
 lagged_products <- function(genes, knowledge, run, rules = time_rules) {
   time <- knowledge$time
-  if (!is.null(genes$cells)) time <- pool_times(time, knowledge$series)
+  if (isTRUE(genes$is_ordered)) time <- pool_times(time, knowledge$series)
   points <- time_points(time, knowledge$series)
   later <- points$later
   if (length(later) < 2L) {
@@ -85,11 +109,10 @@ time_inflation <- function(scores, time, series) {
   widths <- diff(c(lags, longest + 1L))
   inflation <- rep(1, ncol(scores))
   for (k in seq_along(lags)) {
-    early <- utils::head(rows, -lags[[k]])
-    late <- utils::tail(rows, -lags[[k]])
-    same <- which(series[early] == series[late])
-    shared <- colSums(scores[early[same], , drop = FALSE] * scores[late[same], , drop = FALSE])
-    inflation <- inflation + 2 * widths[[k]] * (shared^2 * n / max(length(same), 1L) - 1 / n)
+    steps <- time_steps(rows, series, lags[[k]])
+    shared <- colSums(scores[steps$early, , drop = FALSE] * scores[steps$late, , drop = FALSE])
+    n_steps <- max(length(steps$late), 1L)
+    inflation <- inflation + 2 * widths[[k]] * (shared^2 * n / n_steps - 1 / n)
   }
   inflation
 }

@@ -33,7 +33,7 @@
 #' is ranked among samples of like depth, which costs power; see [comparison_tests].
 #'
 #' A gap in a gene takes a random rank, so that it cannot make two genes alike. An edge is direct if
-#' it is associated, and either curved or direct by [regression_method].
+#' it is associated, and either curved or direct by [network_methods].
 #'
 #' On the DREAM4 benchmark the method ranks pairs about as well as absolute correlation. It also
 #' finds U-shaped dependence, which correlation and the default method miss. Time grows with pairs

@@ -6,12 +6,13 @@
 #'
 #' In simulated networks under one in ten of these pairs is false, and on noise there are next to
 #' none. Their directions are less sure.
-#' In real data a regulator's transcript may only mark the programme that its targets follow.
-#' Among single cells, a regulator that is seldom detected may get none, and one that is often
-#' detected may stand in for it, so that many more edges are indirect: `known` edges can help.
-#' Two probes of one gene are no edge, where the data name the features' genes. [regression_method]
-#' has the rule. For `"bridged_rbm"` the edges are those within `theta`, and for a network saved by
-#' version 0.1 they are the associated pairs.
+#' In real data a regulator's transcript may only mark the programme that its targets follow, so
+#' regulators of one cell type share targets, and most edges are indirect. `allowed`, `known` and
+#' `perturbed` of [infer_network()] bring other evidence to bear. Expression alone seldom shows
+#' repression in a transcriptome: a gene that goes against a regulator mostly marks another
+#' programme. Two probes of one gene are no edge, where the data name the features' genes.
+#' [network_methods] has the rule. For `"bridged_rbm"` the edges are those within `theta`, and for a
+#' network saved by version 0.1 they are the associated pairs.
 #'
 #' @param net A [gene_network].
 #' @inheritParams regulanet-arguments

@@ -1,39 +1,9 @@
 # From a prepared study to what build_network() takes.
 
-# Which of `genes` may regulate others. A name may also be that of a feature's gene, in `symbols`.
-match_regulators <- function(regulators, genes, symbols = NULL) {
-  if (is.null(regulators)) {
-    return(rep(TRUE, length(genes)))
-  }
-  if (!(is.character(regulators) || is.factor(regulators)) || length(regulators) == 0L) {
-    abort_argument(regulators, "regulators", "NULL or the names of genes")
-  }
-  regulators <- unique(as.character(regulators))
-  others <- setdiff(trimws(regulators), c(trimws(genes), NA))
-  symbols <- unname(symbols[genes]) %||% NA
-  is_regulator <- trimws(genes) %in% trimws(regulators) | symbols %in% others
-  absent <- regulators[!trimws(regulators) %in% c(trimws(genes), symbols)]
-  if (!any(is_regulator)) {
-    abort(c(
-      "None of {.arg regulators} is a gene of {.arg x}.",
-      x = "They are {quote_some(regulators, 4L)}.",
-      i = "The genes are named like {quote_some(genes, 4L)}."
-    ))
-  }
-  inform(c(
-    i = "{format_count(length(regulators) - length(absent))} of
-         {count_of(length(regulators), 'name')} in {.arg regulators} matched a gene.",
-    " " = if (length(absent) > 0L) "Not found: {quote_some(absent)}."
-  ))
-  is_regulator
-}
-
 # The `data` of build_network() but for its regulators, with the `steps` and `notes` that made it.
-network_data <- function(study, method, known, is_regulator, run) {
+network_data <- function(study, method, knowledge, is_regulator, run) {
   in_blocks <- isTRUE(method$takes_sparse) && fits_cells(dim(study$values), sum(is_regulator)) &&
     (is.null(study$subject) || has_subject_cells(study))
-  knowledge <- read_knowledge(known, study, is_regulator)
-  report_notes(knowledge$notes)
   names <- rownames(study$values)
   prepared <- if (in_blocks) prepare_cells(study, run)
   if (is.null(prepared)) {
@@ -48,7 +18,7 @@ network_data <- function(study, method, known, is_regulator, run) {
   }
   kept <- prepared$names %||% rownames(study$values)
   if (length(kept) < length(names)) knowledge <- knowledge_rows(knowledge, match(kept, names))
-  told <- list(steps = prepared$steps, notes = c(prepared$notes, knowledge$notes, data$note))
+  told <- list(steps = prepared$steps, notes = c(prepared$notes, data$note))
   data$knowledge <- knowledge
   data$note <- NULL
   c(if (is.null(data$strata)) average_subjects(data, study$subject) else data, told)

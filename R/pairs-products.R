@@ -21,7 +21,9 @@ product_values <- function(products, first, second, threads) {
   values * products$row_weights[first] * products$column_weights[second]
 }
 
-add_products <- function(one, other, threads) {
+add_products <- function(one, other, gains, threads) {
+  one$row_weights <- one$row_weights * gains[[1L]]
+  other$row_weights <- other$row_weights * gains[[2L]]
   weigh <- function(x, weights) x * rep(weights, each = nrow(x))
   left <- function(p) weigh(p$left[, p$rows, drop = FALSE], p$row_weights)
   right <- function(p) weigh(p$right, p$column_weights)
@@ -97,6 +99,11 @@ edge_key <- function(from, to, n_genes) {
 quick_key <- function(from, to, n_genes) {
   key <- edge_key(from, to, n_genes)
   if (n_genes^2 <= .Machine$integer.max) as.integer(key) else key
+}
+
+# The row of each edge among the `first` and `second` genes of `edges`, or NA.
+match_edges <- function(first, second, edges, n_genes) {
+  match(quick_key(first, second, n_genes), quick_key(edges$first, edges$second, n_genes))
 }
 
 # These stand in for base R's, which are slow without a fast BLAS and vary in their last bits.

@@ -4,7 +4,7 @@
 # The "start" record is the random state with which the call began.
 
 checkpoint_file_pattern <- "^regulanet[0-9]+-job[0-9]+-[0-9a-f]+-([0-9]+|start)[.]rds(.+[.]part)?$"
-checkpoint_format_version <- 4L
+checkpoint_format_version <- 5L
 
 abort_checkpoint <- function(message, .envir = parent.frame()) {
   abort(message, class = "regulanet_error_checkpoint", .envir = .envir)

@@ -11,12 +11,12 @@ search_seconds <- function(job) {
   seconds_a_shard * job$work
 }
 
-regression_seconds <- function(n_samples, n_genes, n_regulators) {
+network_seconds <- function(n_samples, n_genes, n_regulators) {
   depth <- as.double(min(n_samples, n_genes))
   n_genes * (4e-5 + n_samples * (3e-8 + 6e-11 * depth) + 5e-11 * n_regulators * (depth + 50))
 }
 
-cell_regression_seconds <- function(n_values, n_genes, n_regulators) {
+cell_network_seconds <- function(n_values, n_genes, n_regulators) {
   n_values * (2e-8 + 5e-11 * n_regulators) + n_genes * (6e-5 + 4e-8 * n_regulators)
 }
 

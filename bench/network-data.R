@@ -39,7 +39,7 @@ edge_matrix <- function(edges, set, values) {
   cells <- cbind(match(edges$regulator, set$rows), match(edges$target, set$columns))
   inside <- !is.na(rowSums(cells))
   scores <- matrix(0, length(set$rows), length(set$columns), dimnames = list(set$rows, set$columns))
-  replace(scores, cells[inside, ], rep_len(values, length(inside))[inside])
+  replace(scores, cells[inside, , drop = FALSE], rep_len(values, length(inside))[inside])
 }
 
 # Directed average precision, of a network or of a matrix of regulators by genes.
@@ -53,4 +53,10 @@ area <- function(scores, set) {
 
 chance_area <- function(set) {
   mean(edge_matrix(set$edges, set, 1)[outer(set$rows, set$columns, "!=")])
+}
+
+# How many of the direct edges can be scored, and how many of those are known.
+regulon_hits <- function(net, set) {
+  is_direct <- edge_matrix(regulons(net), set, 1)
+  c(edges = sum(is_direct), known = sum(is_direct * edge_matrix(set$edges, set, 1)))
 }

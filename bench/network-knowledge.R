@@ -1,4 +1,4 @@
-# What known edges, knock-outs and times add to a network.
+# What known and allowed edges, perturbations and times add to a network.
 
 source("bench/common.R")
 source("bench/network-data.R")
@@ -20,7 +20,8 @@ known_row <- function(name) {
   net <- infer(set, known = known)
   data.frame(
     set = name, none = score(NULL), known = area(net, set), reported = net$knowledge$aupr,
-    half_wrong = score(rbind(known[half, ], random[-half, ])), random = score(random)
+    half_wrong = score(rbind(known[half, ], random[-half, ])), random = score(random),
+    weighted = score(rbind(cbind(known[half, ], weight = 1), cbind(random[-half, ], weight = 0.1)))
   )
 }
 
@@ -52,3 +53,37 @@ dream_row <- function(number) {
 cat("\n")
 numbers <- Filter(function(k) has_network(paste0("dream4_ts", k)), 1:5)
 print_table(do.call(rbind, lapply(numbers, dream_row)))
+
+# The motif hits of yeast, with their number as the weight.
+if (length(network_files("yeast", "_motifs.csv")) > 0L) {
+  motifs <- read.csv(network_files("yeast", "_motifs.csv"))
+  yeast <- read_network("yeast_stress")
+  yeast$rows <- intersect(yeast$rows, motifs$regulator)
+  allowed_row <- function(allowed) {
+    net <- infer(yeast, allowed = allowed)
+    data.frame(area = area(net, yeast), t(regulon_hits(net, yeast)))
+  }
+  cat("\n")
+  rows <- lapply(list(none = NULL, motifs = motifs[1:2], weighted = motifs), allowed_row)
+  print_table(data.frame(allowed = names(rows), do.call(rbind, rows)))
+}
+
+# A real screen, beside each gene's plain z score in the sample of the regulator.
+screen <- read.csv(data_file("perturbations", "yeast_induction.csv.gz"))
+induced <- list(
+  values = as.matrix(screen[-(1:2)]), columns = names(screen)[-(1:2)],
+  edges = read.csv(data_file("perturbations", "yeast_induction_gold.csv"))
+)
+net <- infer(induced, perturbed = screen$perturbed)
+z <- abs(scale(`rownames<-`(induced$values, screen$perturbed)))
+scored <- list(
+  measured = intersect(screen$perturbed, induced$columns), all = screen$perturbed,
+  `with known targets` = intersect(screen$perturbed, induced$edges$regulator)
+)
+areas <- vapply(scored, FUN.VALUE = numeric(2), function(rows) {
+  c(
+    z = area(z, c(induced, list(rows = rows))), regulanet = area(net, c(induced, list(rows = rows)))
+  )
+})
+cat("\n")
+print_table(data.frame(regulators = names(scored), t(areas), ratio = areas[2L, ] / areas[1L, ]))

@@ -1,6 +1,7 @@
 # How well the default ranks known edges, beside GENIE3's algorithm and correlation.
 # network-sets.csv records the forests' figures, which take minutes a set; --forests grows them
-# again. --methods adds the other methods and direction rules, and --constants varies each constant.
+# again. --methods adds the other methods and direction rules, --choice repeats the choice of
+# method on fewer samples, and --constants varies each constant.
 
 source("bench/common.R")
 source("bench/network-data.R")
@@ -18,17 +19,22 @@ if (asked("--forests")) {
 }
 table$chance <- each_set(chance_area)
 table$pearson <- each_set(function(set) area(absolute_correlation(set$values, set$rows), set))
-table$regulanet <- each_set(function(set) area(infer(set), set))
+methods <- c("modular", "sparse")
+table[methods] <- lapply(
+  methods, function(method) each_set(function(set) area(infer(set, method), set))
+)
+table$chosen <- vapply(sets, function(set) infer(set, max_edges = 1)$method, "")
+table$regulanet <- ifelse(table$chosen == "modular", table$modular, table$sparse)
 table$ratio <- table$regulanet / table$genie3
 is_real <- !grepl("dream4|insilico|sachs", table$set)
-print_table(table[order(!is_real), c(1L, 3:5, 2L, 6:7)])
+print_table(table[order(!is_real), c(1L, 3:5, 2L, 6:8, 10L)])
 
 is_multifactorial <- grepl("_mf", table$set)
 for (say in unique(table$had_a_say)) {
   rows <- table$had_a_say == say
   cat(sprintf(
-    "\nSets that %s: %.2f times GENIE3 on the real ones (target 1.2), %.2f on DREAM4's
-    multifactorial (target 1.25).\n", if (say) "had a say" else "had no say",
+    "\nSets that %s: %.2f times GENIE3 on the real ones, %.2f on DREAM4's multifactorial.\n",
+    if (say) "had a say" else "had no say",
     geometric_mean(table$ratio[rows & is_real]),
     with(table[rows & is_multifactorial, ], mean(regulanet) / mean(genie3))
   ))
@@ -53,7 +59,7 @@ if (asked("--methods")) {
   )
   rules <- expand.grid(
     direction = c("asymmetry", "naive_bayes", "none"),
-    method = c("regression", "rbm", "bridged_rbm"),
+    method = c("auto", "rbm", "bridged_rbm"),
     stringsAsFactors = FALSE
   )
   # The largest theta keeps the published method's whole ranking. It cannot take thousands of
@@ -78,22 +84,51 @@ if (asked("--methods")) {
   }
 }
 
+if (asked("--choice")) {
+  set.seed(1)
+  studies <- sets[!grepl("_chip", names(sets))]
+  agreement <- vapply(c(12, 25, 50, 100), FUN.VALUE = numeric(length(studies)), function(n) {
+    mapply(studies, table[match(names(studies), table$set), "chosen"], FUN = function(set, chosen) {
+      mean(replicate(5, {
+        rows <- sample(nrow(set$values), min(n, nrow(set$values)))
+        infer(replace(set, "values", list(set$values[rows, ])), max_edges = 1)$method == chosen
+      }))
+    })
+  })
+  cat("\nThe share of draws that get the method of the whole set:\n\n")
+  print_table(data.frame(samples = c(12, 25, 50, 100), same_method = colMeans(agreement)))
+}
+
 if (asked("--constants")) {
   changes <- list(
-    damping = 7, damping = 1e6, sharing = 0, precision = c(2, 3), positive_share = c(2, 3),
-    positive_share = c(-2, -1), crowding = c(-2, -1), negative = c(1, 1), hub_power = c(0, 0),
-    abundance_power = 0, direct_gain = 0, direct_bonus = 0, trust_power = 0
+    ranking_rules = list(
+      damping = c(7, 1e6), n_partners = c(1, 64), abundance_power = c(0, 0.8),
+      rare_tie_correction = c(1e-9, 1)
+    ),
+    modular_rules = list(
+      separation = c(0.01, 1e6), regulator_share = c(0, 1), hub_power = c(0, 1.5), negative = 0:1
+    ),
+    choice_rules = list(connectivity = c(0, 16), negative_share = c(0.1, 1)),
+    sparse_rules = list(gain = c(0, 16), most_df = c(100, 1e9)),
+    subset_rules = list(g = c(2, 100), rounds = c(1, 10))
   )
-  tuned <- table[table$had_a_say & !grepl("lcl|own_chip|[kt][os][2-5]", table$set), ]
+  tuned <- table[table$had_a_say & !grepl("own_chip|[kt][os][2-5]", table$set), ]
   areas <- function() each_set(function(set) area(infer(set, max_edges = 1e5), set), tuned$set)
   default <- areas()
-  group <- ifelse(grepl("dream4|insilico|sachs", tuned$set), "simulated", "real")
-  rules <- regulanet:::ranking_rules
-  rows <- Map(names(changes), changes, f = function(name, value) {
-    utils::assignInNamespace("ranking_rules", replace(rules, name, list(value)), "regulanet")
-    ratio <- areas() / default
-    data.frame(constant = name, value = toString(value), t(tapply(ratio, group, geometric_mean)))
-  })
-  cat("\nThe area with one constant changed, as a share of the default's:\n\n")
-  print_table(do.call(rbind, rows))
+  group <- ifelse(tuned$chosen == "modular", "modular_sets", "sparse_sets")
+  vary <- function(list, name, values) {
+    rules <- utils::getFromNamespace(list, "regulanet")
+    on.exit(utils::assignInNamespace(list, rules, "regulanet"))
+    shares <- vapply(values, FUN.VALUE = numeric(2), function(value) {
+      utils::assignInNamespace(list, replace(rules, name, value), "regulanet")
+      tapply(areas() / default, group, geometric_mean)
+    })
+    data.frame(
+      constant = name, value = format(rules[[name]], digits = 2), tried = toString(values),
+      t(apply(round(100 * shares), 1L, toString))
+    )
+  }
+  rows <- Map(function(list, tried) Map(vary, list, names(tried), tried), names(changes), changes)
+  cat("\nThe area with one constant changed, in percent of the default's:\n\n")
+  print_table(do.call(rbind, unlist(rows, recursive = FALSE)))
 }

@@ -1,7 +1,8 @@
-# How many direct edges are false in simulated networks, and how well the best edges recur between
-# halves of a real study.
+# How many direct edges are false in simulated networks and known in real ones, and how well the
+# best edges recur between halves of a real study.
 
 source("bench/common.R")
+source("bench/network-data.R")
 
 key <- function(edges) paste(edges$regulator, edges$target)
 pair <- function(one, other) paste(pmin(one, other), pmax(one, other))
@@ -27,6 +28,16 @@ print_table(rbind(
   false_row("random", 100, 100), false_row("modules", 100, 100), false_row("chain", 100, 100),
   false_row("converging", 100, 100), false_row("independent", 100, 1000)
 ))
+
+real <- c(
+  "ecoli_m3d", "bsubtilis", "yeast_stress", "beeline_hhep_string", "salmonella", "saureus_arrays"
+)
+hits <- t(vapply(Filter(has_network, real), FUN.VALUE = numeric(3), function(name) {
+  set <- read_network(name)
+  c(regulon_hits(infer(set, max_edges = 1), set), chance = chance_area(set))
+}))
+cat("\n")
+print_table(data.frame(set = rownames(hits), hits, precision = hits[, "known"] / hits[, "edges"]))
 
 utils::data("ALL", package = "ALL")
 x <- t(Biobase::exprs(ALL))[startsWith(as.character(ALL$BT), "B"), ]

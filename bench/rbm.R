@@ -56,7 +56,7 @@ table_of <- function(make_row, ...) {
 cat("Runs in which \"rbm\" reports any edge among independent genes, at FDR 0.05\n\n")
 table_of(false_alarms, genes = names(draws), n_samples = c(17L, 100L), n_genes = c(20L, 60L))
 cat("\nPlanted edges found at FDR 0.05, with 100 samples\n\n")
-table_of(planted, method = c("rbm", "regression"), n_genes = c(20L, 100L))
+table_of(planted, method = c("rbm", "auto"), n_genes = c(20L, 100L))
 cat("\nEdges that two seeds of \"bridged_rbm\" share, on DREAM4\n\n")
 dream <- read.csv(data_file("networks", "dream4_mf1_expression.csv.gz"))
 table_of(function(theta) seed_agreement(theta, dream), theta = c(0.004, 0.016))

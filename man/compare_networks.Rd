@@ -11,7 +11,7 @@ compare_networks(
   fdr = 0.05,
   ...,
   by = NULL,
-  method = "regression",
+  method = "auto",
   direction = NULL,
   regulators = NULL,
   max_edges = NULL,
@@ -47,8 +47,10 @@ For cells, see below.}
 sample's label. Each group then gets a comparison of its own, with \code{permutations} times the
 number of groups. No q-value is below its group's overall p-value, adjusted for the groups.}
 
-\item{method}{String: \code{"regression"}; \code{"rbm"}, which also finds curved dependence; or
-\code{"bridged_rbm"}, a published method that is kept to be examined.}
+\item{method}{String: \code{"modular"}, for transcriptomes; \code{"sparse"}, for a few direct effects of
+either sign; or \code{"auto"}, which picks one of these and says why. \code{"regression"} is another name
+for \code{"auto"}. \code{"rbm"} also finds curved dependence, and \code{"bridged_rbm"} is a published method
+that is kept to be examined.}
 
 \item{direction}{String: \code{"asymmetry"}, \code{"naive_bayes"} or \code{"none"}. \code{NULL} means
 \code{"naive_bayes"} for \code{"bridged_rbm"}, and \code{"asymmetry"} otherwise.}

@@ -56,7 +56,7 @@ other. The second keeps shifts in level from reading as rewiring.
 Counts are first thinned at random until, within each type of cell, the conditions have the same
 depths and each gene the same mean. A subject's cells in one condition then give a correlation
 \eqn{r} of the logged values, less their means in each type and a parabola in depth. It is shrunk
-for skewness as in \link{regression_method}, and becomes \eqn{z = \mathrm{atanh}(0.99 r)}{
+for skewness as in \link{network_methods}, and becomes \eqn{z = \mathrm{atanh}(0.99 r)}{
 z = atanh(0.99 r)}. The subject's weight is \eqn{1 / (1 / f + v)}, for \eqn{f} degrees of freedom
 among its cells and the variance \eqn{v} between subjects that linked pairs show.
 

@@ -28,19 +28,23 @@ largest module comes first, and within a module the most connected genes.
 \item \code{is_regulator}: whether it regulates any of them.
 \item \code{is_hub}: whether it is among the module's five most connected genes, and has more links than
 their average.
+\item \code{sign}: 1 if it moves with most of its module, and -1 if against it.
 }
 
 \code{summary()} gives a row a module: \code{module}, \code{n_genes}, and as text its \code{hubs} and five leading
-\code{regulators}. \code{\link[=write_network]{write_network()}} writes the modules as gene sets, for enrichment tools.
+\code{regulators}. \code{\link[=regulator_activity]{regulator_activity()}} scores the modules in each sample, and \code{\link[=write_network]{write_network()}}
+writes them as gene sets, for enrichment tools.
 }
 \description{
 Splits a network into groups of genes that are linked more to each other than to the rest, by the
 Louvain method of \code{\link[igraph:cluster_louvain]{igraph::cluster_louvain()}}. The result is the same on every call.
 }
 \details{
-The links of an inferred network are its \code{\link[=regulons]{regulons()}}, and each gene's twelve best edges if they
-pass the test of association, since genes that move together need have no direct edge. They count
-by their squared correlation. A table's edges count by the size of their weight.
+The links of an inferred network are its \code{\link[=regulons]{regulons()}}, and each gene's 16 closest partners where
+they exceed chance, regulators or not: genes that move together need have no edge. In a modular
+network only partners that move the same way count. A link counts by its squared correlation, as
+a share of both genes' links, so that a faint module is not lost beside a strong one. A table's
+edges count by the size of their weight.
 }
 \examples{
 set.seed(1)

@@ -62,11 +62,13 @@ What \code{\link[=infer_network]{infer_network()}} returns, and the ways to read
 \itemize{
 \item \code{regulator}, \code{target}: the genes' names.
 \item \code{weight}: from -1 for repression to 1 for activation. It is the \code{correlation}, with the sign
-that a perturbation or a time course shows if there is one.
+that a time course or a signed table of \code{known} edges gives, if there is one.
 \item \code{score}: what the edges are ranked by; higher is better.
 \item \code{p_value}, \code{q_value}: for the association of the two genes, direct or not. Both directions of
 a pair share them. They are \code{NA} for \code{"bridged_rbm"}, which has no test.
 \item \code{correlation}: of the two genes' normal scores, or for single cells their values.
+\item For a perturbed regulator, \code{weight}, \code{correlation} and the test describe the target's response.
+One of \eqn{d} standard deviations has the weight \eqn{d / \sqrt{d^2 + 4}}{d / sqrt(d^2 + 4)}.
 \item \code{stronger}: \code{TRUE} for the one row of each pair that a graph draws.
 \item \code{known}: with \code{known} edges, whether this is one of them.
 \item \code{same_gene}: where several features are of one gene, whether these two are.
@@ -82,12 +84,14 @@ most twice the genes. \code{direction_stability} counts only resamples with this
 
 \itemize{
 \item \code{edges} (not cut at \code{theta}); \code{direct}, the rows of \code{\link[=regulons]{regulons()}} with all the columns above;
-\code{neighbours}, each target's best associated regulators; and \code{n_edges}, as in the summary.
-\item \code{genes}, \code{regulators}, \code{genes_of} (each feature's gene, if the data name it), \code{n_samples},
-\code{n_missing} (values) and \code{n_pairs} (pairs tested).
-\item \code{method}, \code{direction}, \code{directed} (\code{FALSE} if neither a rule nor \code{regulators} gives
-directions), \code{theta}, \code{max_edges}, \code{bootstrap}, \code{normalise} (what was done, or \code{NULL}) and
-\code{given} (which of \code{known}, \code{perturbed} and \code{time} were).
+\code{neighbours}, the pairs of close partners that \code{\link[=gene_modules]{gene_modules()}} uses; and \code{n_edges}, as in the
+summary.
+\item \code{genes} (with any that were perturbed but not measured), \code{regulators}, \code{genes_of} (each
+feature's gene, if the data name it), \code{n_samples}, \code{n_missing} (values) and \code{n_pairs} (pairs
+tested).
+\item \code{method} (the one that was used), \code{direction}, \code{directed} (\code{FALSE} if neither a rule nor
+\code{regulators} gives directions), \code{theta}, \code{max_edges}, \code{bootstrap}, \code{normalise} (what was done,
+or \code{NULL}) and \code{given} (which of \code{known}, \code{allowed}, \code{perturbed} and \code{time} were).
 \item \code{knowledge}: with \code{known} edges, a list of \code{n_known}, the \code{weight} that they were given, the
 area under the precision-recall curve when they are held out (\code{aupr}), the same from the data
 alone (\code{aupr_without}), and its \code{chance} level.

@@ -6,13 +6,14 @@
 \usage{
 infer_network(
   x,
-  method = "regression",
+  method = "auto",
   direction = NULL,
   regulators = NULL,
   max_edges = 1e+05,
   bootstrap = 0,
   ...,
   known = NULL,
+  allowed = NULL,
   perturbed = NULL,
   time = NULL,
   series = NULL,
@@ -32,8 +33,10 @@ infer_network(
 \code{SummarizedExperiment}, \code{ExpressionSet}, \code{DGEList}, \code{EList} or one of their subclasses
 (features in rows); or the result of \code{\link[=read_expression]{read_expression()}}.}
 
-\item{method}{String: \code{"regression"}; \code{"rbm"}, which also finds curved dependence; or
-\code{"bridged_rbm"}, a published method that is kept to be examined.}
+\item{method}{String: \code{"modular"}, for transcriptomes; \code{"sparse"}, for a few direct effects of
+either sign; or \code{"auto"}, which picks one of these and says why. \code{"regression"} is another name
+for \code{"auto"}. \code{"rbm"} also finds curved dependence, and \code{"bridged_rbm"} is a published method
+that is kept to be examined.}
 
 \item{direction}{String: \code{"asymmetry"}, \code{"naive_bayes"} or \code{"none"}. \code{NULL} means
 \code{"naive_bayes"} for \code{"bridged_rbm"}, and \code{"asymmetry"} otherwise.}
@@ -49,11 +52,12 @@ The direct edges and the counts of a summary do not depend on it.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
-\item{known}{\code{NULL}, or edges known beforehand: a data frame or an igraph graph, as
-\link{regulanet-edges} describes.}
+\item{known, allowed}{\code{NULL}, or edges as \link{regulanet-edges} describes: those known beforehand, and
+the only ones that are possible. Their weights count.}
 
-\item{perturbed}{\code{NULL}; a character vector with the gene that was knocked out or down in each
-sample, and \code{NA} for a control; or the name of a sample column.}
+\item{perturbed}{\code{NULL}; a character vector with the gene that was perturbed in each sample; or
+the name of a sample column. A control is \code{NA}, or has a usual name such as \code{"non-targeting"}.
+Any other name is a regulator. Without controls, at least three genes must be perturbed.}
 
 \item{time}{\code{NULL}; a vector with each sample's time, as numbers or dates, evenly spaced or not,
 and \code{NA} for a sample outside any course; or the name of a sample column.}
@@ -96,22 +100,24 @@ A \link{gene_network}. \code{\link[=regulons]{regulons()}} gives its direct edge
 \description{
 Ranks the possible edges "this gene regulates that one", tests each pair of genes for
 association, and picks the direct edges, which \code{\link[=regulons]{regulons()}} returns. It takes bulk data or single
-cells, and can use edges that are already known, knock-outs and time courses. Expression data
-alone cannot prove an edge: read the ranking as a list of hypotheses, and name the \code{regulators}
-if you can. \link{regression_method} has the default's formulas, and \link{rbm_methods} the other two.
+cells, and can use known edges, motifs, knock-outs and time courses. Expression data alone cannot
+prove an edge: read the ranking as a list of hypotheses, and name the \code{regulators} if you can.
+\link{network_methods} states the two main methods, and \link{rbm_methods} the others.
 }
 \section{What you already know}{
 
 These combine, and each helps more than any choice of method.
 \itemize{
-\item \code{known} edges, from curation, ChIP or motifs, are extended to the genes that are co-expressed
-with their targets. Their weight is chosen by holding each target's own edges out, and a list
-that fits the data no better than a shuffled one gets none. The network prints that held-out
-figure, and its edges have a column \code{known}.
+\item \code{known} edges, from curation or ChIP, are extended to the genes that are co-expressed with
+their targets. How much they count is chosen by holding each target's own edges out, and a list
+that fits the data no better than a shuffled one counts for nothing. The network prints that
+held-out figure, and its edges have a column \code{known}.
+\item \code{allowed} edges, such as motif or ATAC hits, are the only ones that can be found, as in
+SCENIC's pruning. A regulator with none is dropped.
 \item \code{perturbed} genes give real directions and signs: a gene that falls when a regulator is knocked
-out is activated by it.
+out is activated by it. The regulator need not be measured.
 \item \code{time} lets a regulator's level foretell its targets' next step. It also tells the test that
-neighbouring samples are not independent.
+neighbouring samples are not independent. A pseudotime of cells changes little, since they are.
 }
 }
 
@@ -132,7 +138,8 @@ A gene that is not among \code{regulators} is only ever a target, whatever the r
 \code{p_value} and \code{q_value} come from a null in which the two genes are independent. They vouch for
 association, not for direct regulation: two targets of one regulator pass too. Each pair is
 tested on the samples in which both genes were measured. \code{q_value} is Benjamini and Hochberg's,
-over all pairs tested and not only those kept.
+over all pairs tested and not only those kept. For a perturbed regulator they test the target's
+response instead.
 }
 
 \section{Size}{

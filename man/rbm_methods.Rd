@@ -42,7 +42,7 @@ the batches in the other counts. In residuals of sparse counts with at least 10 
 is ranked among samples of like depth, which costs power; see \link{comparison_tests}.
 
 A gap in a gene takes a random rank, so that it cannot make two genes alike. An edge is direct if
-it is associated, and either curved or direct by \link{regression_method}.
+it is associated, and either curved or direct by \link{network_methods}.
 
 On the DREAM4 benchmark the method ranks pairs about as well as absolute correlation. It also
 finds U-shaped dependence, which correlation and the default method miss. Time grows with pairs

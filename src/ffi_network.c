@@ -118,15 +118,15 @@ static const int *shortlists_from(const rn_context *const context, SEXP genes, c
 }
 
 /* `rules` holds df, g, in_degree, evenness and rounds. */
-SEXP ffi_regulator_probabilities(SEXP scores, SEXP are_correlations, SEXP shortlists,
+SEXP ffi_regulator_probabilities(SEXP scores, SEXP are_correlations, SEXP shortlists, SEXP log_odds,
                                  SEXP n_regulators, SEXP rules, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
     const rn_matrix_argument z = rn_matrix_from(scores, "scores");
     const bool look_up = rn_flag_from(are_correlations, "are_correlations");
     const size_t n_first = rn_count_from(n_regulators, "n_regulators");
-    const double *const rule = rn_doubles_from(rules, 5, "rules");
-    if (n_first > z.n_columns || (look_up && n_first > z.n_rows) || !(rule[4] >= 1))
+    const double *const rule = rn_doubles_from(rules, 3, "rules");
+    if (n_first > z.n_columns || (look_up && n_first > z.n_rows) || !(rule[2] >= 1))
         Rf_error("`scores` must hold every regulator, and there must be a round.");
     const rn_regulator_model model = {
         .scores = z.values,
@@ -135,11 +135,10 @@ SEXP ffi_regulator_probabilities(SEXP scores, SEXP are_correlations, SEXP shortl
         .n_genes = z.n_columns,
         .n_regulators = n_first,
         .shortlists = shortlists_from(&context, shortlists, z.n_columns, n_first),
+        .log_odds = rn_doubles_from(log_odds, z.n_columns * RN_SHORTLIST, "log_odds"),
         .df = rule[0],
         .g = rule[1],
-        .in_degree = rule[2],
-        .evenness = rule[3],
-        .rounds = (size_t)rule[4]};
+        .rounds = (size_t)rule[2]};
     SEXP result = PROTECT(Rf_allocVector(REALSXP, XLENGTH(shortlists)));
     rn_regulator_probabilities(&context, &model, REAL(result));
     UNPROTECT(1);

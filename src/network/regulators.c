@@ -138,8 +138,8 @@ static void update_beliefs(const beliefs *const b, double *const probabilities,
 {
     const rn_regulator_model *const model = b->model;
     const size_t n_slots = model->n_genes * RN_SHORTLIST;
-    const double expected = model->in_degree * (double)model->n_genes / (double)model->n_regulators;
-    const double pseudo_count = model->evenness * expected;
+    /* With one target more for each regulator, these odds have the mean that they started with. */
+    const double n_trials = (double)(model->n_genes + model->n_regulators);
     for (size_t gene = 0; gene < model->n_genes; gene++)
         out_degree[gene] = 0;
     for (size_t slot = 0; slot < n_slots; slot++) {
@@ -153,8 +153,7 @@ static void update_beliefs(const beliefs *const b, double *const probabilities,
     for (size_t slot = 0; slot < n_slots; slot++)
         if (model->shortlists[slot] >= 0) {
             const double others = out_degree[model->shortlists[slot]] - probabilities[slot];
-            b->log_prior[slot] =
-                log((others + pseudo_count) / ((1 + model->evenness) * (double)model->n_genes));
+            b->log_prior[slot] = log((others + 1) / n_trials) + model->log_odds[slot];
         }
 }
 
@@ -171,9 +170,10 @@ void rn_regulator_probabilities(const rn_context *const context,
                  .log_evidence = RN_NEW(context, double, n_slots),
                  .log_rival = RN_NEW(context, double, n_slots)};
     double *const out_degree = RN_NEW(context, double, model->n_genes);
-    const double log_prior = log(model->in_degree / (double)model->n_regulators);
+    /* A target is expected to have one regulator. */
+    const double log_prior = -log((double)model->n_regulators);
     for (size_t slot = 0; slot < n_slots; slot++)
-        b.log_prior[slot] = log_prior;
+        b.log_prior[slot] = log_prior + model->log_odds[slot];
     visit_blocks(context, &b, prepare_block);
     for (size_t done = 0; done < model->rounds; done++) {
         b.first_round = done == 0;

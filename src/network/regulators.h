@@ -10,10 +10,9 @@ typedef struct {
     const double *scores;
     bool are_correlations;
     size_t n_samples, n_genes, n_regulators;
-    const int *shortlists; /* RN_SHORTLIST genes for each target; -1 for an empty slot */
-    double df, g;          /* as in rn_weigh_regulator_sets() */
-    double in_degree;      /* regulators expected for each target */
-    double evenness;       /* gamma shape of the regulators' rates: small allows hubs */
+    const int *shortlists;  /* RN_SHORTLIST genes for each target; -1 for an empty slot */
+    const double *log_odds; /* for each slot, what other evidence adds to its prior */
+    double df, g;           /* as in rn_weigh_regulator_sets() */
     size_t rounds;
 } rn_regulator_model;
 

@@ -1,4 +1,4 @@
-# The "regression" method in slow, literal R.
+# The methods of ?network_methods in slow, literal R.
 
 oracle_normal_scores <- function(x) {
   n <- nrow(x)
@@ -43,10 +43,9 @@ oracle_bayes_factors <- function(correlation, target, candidates, m) {
 }
 
 # The damped correlations of all genes.
-oracle_damped <- function(x) {
-  damping <- 20 * max(ncol(x) / nrow(x), min(1, ncol(x) / 500))
+oracle_damped <- function(x, ratio = max(ncol(x) / nrow(x), 1)) {
   parts <- eigen(cor(x), symmetric = TRUE)
-  damped <- parts$vectors %*% (parts$values / (1 + parts$values / damping) * t(parts$vectors))
+  damped <- parts$vectors %*% (parts$values / (1 + parts$values / 20 / ratio) * t(parts$vectors))
   seen <- pmin(apply(oracle_normal_scores(x), 2, sd) / 0.6, 1)
   cov2cor(damped) * outer(seen, seen)
 }
@@ -56,59 +55,27 @@ oracle_scaled <- function(values, regulators, column_power, row_power) {
   values[-regulators, ] <- 0
   n_others <- length(regulators) - seq_len(ncol(values)) %in% regulators
   overall <- sum(values^2) / sum(n_others)
-  columns <- (colSums(values^2) / overall + 4) / (n_others + 4)
+  columns <- (colSums(values^2) / overall + 1) / (n_others + 1)
   rows <- rowSums(sweep(values^2, 2, pmax(colSums(values^2), 1e-20), "/"))
   rows <- pmax(rows / mean(rows[regulators]), 0.01)
   values / sqrt(overall) * outer(rows^(row_power / 2), columns^(-column_power / 2))
 }
 
-# Steps 1 to 4 of ?regression_method, as `values`, and their `modules`.
-oracle_coexpression <- function(x, regulators) {
-  damped <- oracle_damped(x)
-  best_of <- function(j) head(setdiff(order(-abs(damped[, j])), j), 16)
-  partners <- lapply(seq_len(ncol(x)), best_of)
-  kth <- function(k) {
-    mapply(function(j, genes) c(damped[genes, j], numeric(10))[k], seq_len(ncol(x)), partners)
-  }
-  ramp <- function(value, from) min(max((value - from) / 0.1, 0), 1)
-  m <- min(
-    ramp(sum(pmax(kth(1), 0)^2) / sum(kth(1)^2), 0.66),
-    ramp(sum(abs(kth(1) * kth(10))) / sum(kth(1)^2), 0.52)
-  )
-  df <- nrow(x) - 1
-  precision <- m * min((median(kth(1)[regulators]^2) - 2 * log(ncol(x)) / df - 0.08) / 0.17, 1)
-  if (precision > 0) {
-    penalty <- diag(0.4 * max(length(regulators) / df, 1)^1.5 / precision, length(regulators))
-    fitted <- solve(damped[regulators, regulators] + penalty, damped[regulators, ])
-    damped <- cov2cor(damped - damped[, regulators] %*% fitted)
-    partners <- lapply(seq_len(ncol(x)), best_of)
-  }
-  shared <- vapply(seq_len(ncol(x)), function(j) {
-    excess <- pmax(damped[partners[[j]], j], 0)^2 - 1.2 * log(ncol(x)) / df
-    weights <- c(1, 2 * m * pmax(excess, 0))
-    drop(damped[, c(j, partners[[j]])] %*% weights) / sum(weights)
-  }, numeric(ncol(x)))
-  power <- 0.3 * min(sd(colMeans(x)) / median(apply(x, 2, sd)), 1)
-  abundance <- (0.5 + rank(round(colMeans(x), 8)) / ncol(x))^power
-  list(values = oracle_scaled(shared, regulators, 1 - m, 1 - 1.7 * m) * abundance, modules = m)
+oracle_abundance <- function(x) {
+  power <- 0.4 * min(sd(colMeans(x)) / median(apply(x, 2, sd)), 1)
+  (0.5 + rank(round(colMeans(x), 8)) / ncol(x))^power
 }
 
-# Matrices with regulators in rows and targets in columns.
-oracle_regression <- function(x, regulators = seq_len(ncol(x))) {
-  n <- nrow(x)
+# Each edge's probability, from regressions on the 12 regulators of the greatest `size`.
+oracle_probabilities <- function(x, regulators, size, df, odds = 1 + 0 * size) {
   p <- ncol(x)
   correlation <- cor(oracle_normal_scores(x))
-  first <- oracle_coexpression(x, regulators)
-  size <- abs(first$values) * ifelse(first$values < 0, 1 - 0.75 * first$modules, 1)
   shortlists <- lapply(seq_len(p), function(j) {
-    head(intersect(order(-size[, j]), setdiff(regulators, j)), 12)
+    head(intersect(order(-size[, j]), setdiff(regulators[odds[regulators, j] > 0], j)), 12)
   })
   targets <- which(lengths(shortlists) > 0)
-  weigh <- lapply(targets, function(j) {
-    oracle_bayes_factors(correlation, j, shortlists[[j]], 1 / (1 / (n - 1) + 1 / 1000))
-  })
-
-  prior <- matrix(log(2 / length(regulators)), p, p)
+  weigh <- lapply(targets, function(j) oracle_bayes_factors(correlation, j, shortlists[[j]], df))
+  prior <- log(odds / length(regulators))
   evidence <- matrix(-Inf, p, p)
   for (round in 1:3) {
     given_rival <- prior - t(log1p(exp(prior + evidence)))
@@ -117,19 +84,49 @@ oracle_regression <- function(x, regulators = seq_len(ncol(x))) {
       fresh <- weigh[[k]](given_rival[slots])
       evidence[slots] <- if (round == 1) fresh else (fresh + evidence[slots]) / 2
     }
-    odds <- exp(prior + evidence)
-    probability <- odds / (1 + odds + t(odds))
-    expected <- 2 * p / length(regulators)
-    others <- rowSums(probability) - probability
-    prior <- log(2 / length(regulators) * (others + expected / 8) / (expected + expected / 8))
+    posterior <- exp(prior + evidence)
+    probability <- posterior / (1 + posterior + t(posterior))
+    prior <- log(odds * (rowSums(probability) - probability + 1) / (p + length(regulators)))
   }
-  probability[probability < 0.01] <- 0
+  probability * (probability >= 0.01)
+}
+
+# Each method gives the `score` of each edge and whether its pair `is_supported`, in matrices with
+# regulators in rows and targets in columns.
+oracle_sparse <- function(x, regulators, odds = matrix(1, ncol(x), ncol(x))) {
+  n <- nrow(x)
+  scaled <- oracle_scaled(oracle_damped(x, ncol(x) / n), regulators, 1, 1)
+  size <- abs(scaled) * oracle_abundance(x) * odds
+  probability <- oracle_probabilities(x, regulators, size, 1 / (1 / (n - 1) + 1 / 1000), odds)
   excess <- median(cor(x)[upper.tri(size)]^2) * (n - 1) / qchisq(0.5, 1)
-  gain <- (1 - first$modules) * if (p >= 50) max(excess, 1)^-0.75 else 1
+  gain <- 4 / if (ncol(x) >= 50) max(excess, 1) else 1
   list(
-    score = size + gain * (2 * pmax(size, t(size)) + 5) * (probability + 0.2 * t(probability)),
-    probability = probability, modules = first$modules
+    score = size + gain * pmax(size, t(size)) * probability,
+    is_supported = probability + t(probability) >= 0.8
   )
+}
+
+oracle_modular <- function(x, regulators) {
+  p <- ncol(x)
+  df <- nrow(x) - 1
+  damped <- oracle_damped(x)
+  partners_of <- function(j) head(setdiff(order(-abs(damped[, j])), j), 16)
+  closest <- vapply(regulators, function(j) damped[partners_of(j)[[1]], j], 0)
+  penalty <- 0.04 * max(length(regulators) / df, 1) / (median(closest^2) - 2 * log(p) / df)^2
+  square <- damped[regulators, regulators] + diag(penalty, length(regulators))
+  damped <- cov2cor(damped - damped[, regulators] %*% solve(square, damped[regulators, ]))
+  average <- vapply(seq_len(p), function(j) {
+    weights <- pmax(damped[, j], 0)^2 * seq_len(p) %in% c(j, partners_of(j))
+    weights / sum(weights)
+  }, numeric(p))
+  shared <- t(0.8 * diag(p) + 0.2 * average) %*% damped %*% average
+  value <- oracle_scaled(shared, regulators, 0, -0.8) * oracle_abundance(x)
+  size <- pmax(value, -value / 4)
+  probability <- oracle_probabilities(x, regulators, size, df)
+  enough <- pmin(apply(abs(value) * (probability > 0), 1, max) / 2, 2.5)
+  is_supported <- probability > 0 & probability + t(probability) >= 0.8 & abs(value) >= enough &
+    size >= rep(apply(size, 2, max), each = p) / 2
+  list(score = size, is_supported = is_supported | t(is_supported))
 }
 
 # Genes that follow a few hidden programmes, all upwards; the first of each is its regulator.

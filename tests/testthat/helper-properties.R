@@ -276,17 +276,22 @@ study_calls <- list(
     faults_of("beta_stability", call(beta_stability, subject = NULL), then = method_faults)
   },
   infer_network = function(study, call) {
-    method <- one_of("regression", "rbm", "bridged_rbm")
+    method <- one_of("auto", "modular", "sparse", "rbm", "bridged_rbm")
     genes <- feature_names(study$x)
+    maybe <- function(value) if (!grepl("rbm", method)) one_of(NULL, NULL, value)
+    some_edges <- function() maybe(cbind(sample(genes, 9, TRUE), sample(genes, 9, TRUE)))
+    perturbed <- maybe(sample(c(NA, genes[1L], "unmeasured"), length(study$y), TRUE))
     faults_of(
       paste("infer_network", method),
       call(
         infer_network, y = NULL, subject = NULL, method = method, bootstrap = one_of(0, 0, 2),
         direction = one_of(NULL, "asymmetry", "naive_bayes", "none"),
-        regulators = one_of(NULL, NULL, genes[1L]), max_edges = one_of(1, Inf)
+        regulators = one_of(NULL, NULL, genes[1L]), max_edges = one_of(1, Inf),
+        known = some_edges(), allowed = some_edges(), perturbed = perturbed,
+        time = maybe(stats::runif(length(study$y)))
       ),
       function(net) {
-        c(genes = all(c(net$edges$regulator, net$edges$target) %in% genes),
+        c(genes = all(c(net$edges$regulator, net$edges$target) %in% c(genes, perturbed)),
           finite = all(is.finite(c(net$edges$score, net$edges$weight))))
       },
       function(net) {
@@ -299,7 +304,7 @@ study_calls <- list(
     )
   },
   compare_networks = function(study, call) {
-    method <- one_of("regression", "regression", "rbm", "bridged_rbm")
+    method <- one_of("auto", "modular", "rbm", "bridged_rbm")
     genes <- feature_names(study$x)
     faults_of(
       paste("compare_networks", method),

@@ -48,7 +48,7 @@ test_that("votes equal the literal rule", {
   set.seed(3)
   x <- module_genes(40, 3, 20)
   genes <- standardise_genes(x, rep(TRUE, 60), NULL, 1)
-  profiles <- coexpression(genes, run_inside(1))$profiles
+  profiles <- with_partners(genes, run_inside(1))$damped$profiles
   shares <- vote_shares(nearest_genes("", profiles, 4:43, 32, 0, run_inside(1)), 3)
   weights <- pmax(oracle_damped(x), 0)^3 * (1:60 %in% 4:43) * (1 - diag(60))
   weights <- apply(weights, 2, function(w) w * (rank(-w) <= 32))
@@ -56,22 +56,45 @@ test_that("votes equal the literal rule", {
   expect_equal(as.matrix(shares), literal, tolerance = 1e-5, ignore_attr = TRUE)
 })
 
-test_that("knock-outs give directions and signs, by the literal statistic", {
+test_that("weights count, in any unit, and an edge of weight 0 is none", {
   set.seed(4)
-  x <- random_genes(60, 12)
-  knocked <- c(rep(c("g1", "g2", "g3"), each = 4), rep(c(NA, "mock"), 24))
-  x[1:4, c(1, 2, 5)] <- x[1:4, c(1, 2, 5)] + rep(c(-9, -5, 5), each = 4)
-  x[5:8, 2] <- x[9:12, 3] <- -9
-  expect_message(net <- infer_network(x, perturbed = knocked), "mock")
-  edges <- regulons(net)
-  expect_setequal(paste(edges$regulator, edges$target, edges$sign)[1:2], c("g1 g2 1", "g1 g5 -1"))
-  by_name <- quiet_network(data.frame(x, knocked), perturbed = "knocked")
-  expect_identical(by_name$edges, net$edges)
+  x <- module_genes(60, 8, 20)
+  x[, 1:8] <- rnorm(480)
+  truth <- module_edges(8, 20)
+  right <- truth[1:72, ]
+  wrong <- transform(right, regulator = paste0("g", 1:72 %% 8 + 1))
+  infer <- function(...) {
+    known <- cbind(rbind(right, wrong), weight = rep(c(...), each = 72))
+    quiet_network(x, regulators = paste0("g", 1:8), known = known, normalise = "none")
+  }
+  expect_gt(area(infer(1, 0.1), truth), 0.95)
+  expect_lt(area(infer(0.1, 1), truth), 0.4)
+  expect_equal(infer(1000, 100)$edges, infer(1, 0.1)$edges)
+  expect_identical(infer(5, 0)$knowledge$n_known, 72L)
+})
 
-  genes <- standardise_genes(x, rep(TRUE, 12), NULL, 1)
-  effects <- perturbation_effects(genes, match(knocked, colnames(x)), 1:3)$correlation
-  expect_equal(effects[1, 5], cor(x[, 5], 1:60 <= 4), ignore_attr = TRUE)
-  expect_equal(effects[1, 2], cor(x[-(5:8), 2], 1:56 <= 4), ignore_attr = TRUE)
+test_that("a known repressor stays one, also for the targets that it is extended to", {
+  set.seed(5)
+  x <- module_genes(60, 8, 20)
+  known <- transform(module_edges(8, 20)[1:72, ], sign = ifelse(regulator == "g1", -1, 1))
+  found <- regulons(quiet_network(x, regulators = paste0("g", 1:8), known = known))
+  expect_gt(sum(found$regulator == "g1"), 15)
+  expect_identical(found$sign == -1, found$regulator == "g1")
+})
+
+test_that("a pseudotime leaves the network of separate cells as it was", {
+  set.seed(6)
+  pseudotime <- runif(300)
+  x <- random_genes(300, 50)
+  x[, 1] <- 0.3 * x[, 1] + 4 * pseudotime
+  x[, 2:11] <- x[, 2:11] + x[, 1]
+  for (time in list(pseudotime, rank(pseudotime), round(3 * pseudotime))) {
+    for (method in c("modular", "sparse")) {
+      net <- quiet_network(x, method, regulators = "g1", time = time)
+      expect_setequal(regulons(net)$target, paste0("g", 2:11))
+    }
+  }
+  expect_output(print(net), "separate cells")
 })
 
 test_that("time courses reveal lagged edges, in any order of rows and unit of time", {
@@ -109,6 +132,8 @@ test_that("autocorrelation is not association, once time is given", {
   walks <- apply(random_genes(80, 40), 2, cumsum)
   expect_gt(quiet_network(walks, subject = FALSE)$n_edges$pairs[[3]], 200)
   expect_identical(quiet_network(walks, time = 1:80)$n_edges$pairs[[3]], 0)
+  noisy <- apply(random_genes(200, 40), 2, cumsum) + 3 * random_genes(200, 40)
+  expect_identical(quiet_network(noisy, time = 1:200)$n_edges$pairs[[3]], 0)
 })
 
 test_that("the three combine, resample, and are the same on every engine", {
@@ -119,7 +144,7 @@ test_that("the three combine, resample, and are the same on every engine", {
       known = data.frame(regulator = paste0("g", 1:4), target = paste0("g", 6:9)), threads = threads
     )
     expect_setequal(net$edges$target[1:5], paste0("g", 6:10))
-    expect_length(describe_inference(net), 8)
+    expect_match(describe_inference(net), "earlier levels", all = FALSE)
     net
   })
 })
@@ -129,6 +154,8 @@ test_that("knowledge that cannot be used is refused", {
   expect_snapshot(error = TRUE, {
     infer_network(x, known = data.frame(tf = "TP53", target = "MDM2"))
     infer_network(x, perturbed = rep("TP53", 10))
+    infer_network(x, perturbed = rep("control", 10))
+    infer_network(x, allowed = data.frame(tf = "TP53", target = "MDM2"))
     infer_network(x, perturbed = 1:10)
     infer_network(x, series = rep(1, 10))
     infer_network(x, time = letters[1:10])

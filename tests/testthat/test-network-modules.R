@@ -45,3 +45,24 @@ test_that("a network with no edge has no module", {
   expect_error(gene_modules(1:3), "gene network", class = "regulanet_error")
   expect_error(gene_modules(two_stars(), resolution = 0), "resolution", class = "regulanet_error")
 })
+
+test_that("modules that share a regulator, or have none, stay apart", {
+  withr::local_seed(3)
+  x <- module_genes(100, 4, 30)
+  x <- cbind(x, tf = x[, 1] + x[, 2])
+  modules <- gene_modules(quiet_network(x, regulators = "tf"))
+  found <- modules$module[match(paste0("g", 1:120), modules$gene)]
+  expect_identical(igraph::compare(rep(1:4, 30), found, "adjusted.rand"), 1)
+  noise <- gene_modules(quiet_network(random_genes(100, 300), regulators = "g1"))
+  expect_lte(nrow(noise), 2)
+})
+
+test_that("a gene's sign says whether it moves with most of its module", {
+  modules <- gene_modules(two_stars())
+  expect_identical(modules$gene[modules$sign < 0], "B")
+  withr::local_seed(4)
+  turned <- rep(c(1L, 1L, -1L), 20)
+  x <- module_genes(100, 4, 15) * rep(turned, each = 100)
+  modules <- gene_modules(quiet_network(x, "sparse"))
+  expect_identical(modules$sign[match(colnames(x), modules$gene)], turned)
+})

@@ -12,7 +12,7 @@ test_that("a checkpoint changes no result, and a rerun computes nothing", {
   expect_identical(first, seeded(two_jobs()))
   expect_silent(again <- run(threads = 1))
   expect_identical(again, first)
-  expect_identical(readRDS(shard_files(folder)[[1L]])$format_version, 4L)
+  expect_identical(readRDS(shard_files(folder)[[1L]])$format_version, 5L)
 })
 
 test_that("shards that are missing, cut short, altered or misnamed are redone", {
@@ -116,7 +116,7 @@ test_that("anything but a folder of its own is refused", {
   expect_refused(run_settings(1, NULL, folder), folder, "notes.txt")
   expect_refused(run_settings(1, NULL, notes), folder, "is not one")
   expect_refused(run_settings(1, NULL, file.path(notes, "inner")), folder, "cannot be created")
-  file.rename(notes, file.path(folder, "regulanet5-job1-abc-1.rds"))
+  file.rename(notes, file.path(folder, "regulanet6-job1-abc-1.rds"))
   expect_refused(run_settings(1, NULL, folder), folder, "version")
   for (checkpoint in list(TRUE, "", NA_character_, c("a", "b"))) {
     expect_error(run_settings(1, NULL, checkpoint), "checkpoint", class = "regulanet_error")

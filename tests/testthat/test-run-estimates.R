@@ -15,7 +15,7 @@ test_that("estimates of time change no result, and no checkpoint", {
   }
   expected <- run()
   estimates <- c(
-    "screening", "search", "regression", "cell_regression", "rbm_pair", "bridged_pair", "rewiring"
+    "screening", "search", "network", "cell_network", "rbm_pair", "bridged_pair", "rewiring"
   )
   slower <- function(estimate) {
     force(estimate)

@@ -103,3 +103,19 @@ test_that("fits and panel files of format 4 open whole for every outcome, and ch
   }
   expect_resumes(saved)
 })
+
+test_that("a network of format 2 keeps its method's description, and has modules", {
+  net <- readRDS(test_path("saved", "format-2.rds"))$net
+  expect_output(print(net), "Method: regression")
+  expect_match(describe_inference(current_network(net))[[1]], "earlier version")
+  expect_setequal(gene_modules(net)$gene, unlist(c(net$neighbours[1:2], net$direct[1:2])))
+})
+
+test_that("networks of format 3 open whole, and checkpoints of format 5 resume", {
+  saved <- readRDS(test_path("saved", "format-5.rds"))
+  expect_identical(as.data.frame(saved$net), saved$edges)
+  expect_identical(regulons(saved$net), saved$regulons)
+  expect_setequal(gene_modules(saved$net)$gene, saved$modules$gene)
+  expect_output(print(saved$net), "Method: modular")
+  expect_resumes(saved)
+})

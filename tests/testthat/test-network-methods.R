@@ -1,36 +1,83 @@
-expect_literal_regression <- function(x, regulators = seq_len(ncol(x))) {
-  net <- quiet_network(x, regulators = colnames(x)[regulators], normalise = "none", subject = FALSE)
-  literal <- oracle_regression(x, regulators)
+expect_literal <- function(x, regulators = seq_len(ncol(x)), method = "sparse") {
+  net <- quiet_network(
+    x, method,
+    regulators = colnames(x)[regulators], normalise = "none", subject = FALSE
+  )
+  literal <- get(paste0("oracle_", method))(x, regulators)
   cells <- edge_cells(net$edges, x)
   testthat::expect_equal(nrow(cells), length(regulators) * (ncol(x) - 1))
   testthat::expect_lt(max(abs(net$edges$score - literal$score[cells])), 1e-4)
-  testthat::expect_equal(net$details$modules, literal$modules, tolerance = 1e-4)
-  sure <- (literal$probability + t(literal$probability))[cells] >= 0.8
-  direct <- frame_rows(net$edges, sure & net$edges$stronger & net$edges$q_value <= 0.05)
-  testthat::expect_identical(net$direct, direct)
+  is_direct <- literal$is_supported[cells] & net$edges$stronger & net$edges$q_value <= 0.05
+  testthat::expect_identical(net$direct, frame_rows(net$edges, is_direct))
   invisible(net)
 }
 
-test_that("scores and direct edges equal the literal method, for tall and wide data", {
+test_that("the sparse method equals its literal form, for tall and wide data", {
   set.seed(1)
   for (shape in list(c(4, 2), c(5, 9), c(300, 7), c(11, 14), c(40, 8))) {
-    expect_literal_regression(simulate_network(shape[[1]], shape[[2]])$values)
+    expect_literal(simulate_network(shape[[1]], shape[[2]])$values)
   }
 })
 
-test_that("they do with regulators, ties, and more than one panel or tile of genes", {
+test_that("it does with regulators, ties, and more than one panel or tile of genes", {
   set.seed(2)
-  expect_literal_regression(simulate_network(70, 150)$values, regulators = c(3, 77, 140, 150))
-  expect_literal_regression(round(simulate_network(80, 67)$values), regulators = c(66, 1, 20))
-  expect_literal_regression(simulate_network(20, 6)$values, regulators = 4)
+  expect_literal(simulate_network(70, 150)$values, regulators = c(3, 77, 140, 150))
+  expect_literal(round(simulate_network(80, 67)$values), regulators = c(66, 1, 20))
+  expect_literal(simulate_network(20, 6)$values, regulators = 4)
 })
 
-test_that("they do where genes rise in modules and differ in abundance", {
+test_that("the modular method equals its literal form, where genes differ in abundance", {
   set.seed(3)
   x <- module_genes(60, 4, 35) + rep(runif(140, 5, 12), each = 60)
-  expect_identical(expect_literal_regression(x, regulators = c(1:4, 139))$details$modules, 1)
-  precise <- module_genes(90, 4, 20, noise = 0.4)
-  expect_gt(expect_literal_regression(precise, regulators = c(1:4, 79))$details$precision, 0.5)
+  expect_gt(nrow(expect_literal(x, c(1:4, 139), "modular")$direct), 50)
+  precise <- module_genes(90, 4, 20, noise = 0.4) * rep(c(1, -1), 90 * c(70, 10))
+  expect_true(any(expect_literal(precise, c(1:4, 79), "modular")$direct$weight < 0))
+})
+
+test_that("the choice follows the kind of data, and not the number of samples", {
+  set.seed(4)
+  kinds <- list(
+    modular = module_genes(1000, 5, 40), sparse = simulate_network(1000, 300)$values,
+    sparse = module_genes(1000, 50, 3), sparse = random_genes(1000, 100)
+  )
+  for (k in seq_along(kinds)) {
+    for (n in c(40, 200, 1000)) {
+      net <- quiet_network(kinds[[k]][seq_len(n), ], max_edges = 1, normalise = "none")
+      expect_identical(net$method, names(kinds)[[k]])
+      # Each gene has 39 others in its module, at a correlation of a half.
+      if (k == 1) expect_equal(net$details$connectivity, 39 / 4, tolerance = 0.25)
+    }
+  }
+})
+
+test_that("declaring a time course does not change the choice", {
+  set.seed(7)
+  walks <- apply(random_genes(60, 80), 2L, cumsum)
+  plain <- quiet_network(walks, max_edges = 1)
+  timed <- quiet_network(walks, time = 1:60, max_edges = 1)
+  expect_gt(plain$details$connectivity, 4)
+  expect_identical(timed$method, "sparse")
+  expect_identical(timed$details[names(plain$details)], plain$details)
+})
+
+test_that("the network says which method it took, and that method can be asked for", {
+  set.seed(5)
+  x <- module_genes(50, 3, 30)
+  net <- quiet_network(x)
+  expect_output(print(net), "modular method was chosen, as genes move with many others")
+  expect_identical(quiet_network(x, "regression"), net)
+  expect_identical(quiet_network(x, "modular")$edges, net$edges)
+  expect_output(print(quiet_network(x, "sparse")), "Method: sparse[^\n]*\nOf ")
+  expect_identical(quiet_network(x, bootstrap = 2)$edges[1:8], net$edges)
+  counts <- random_genes(100, 40, function(n) rpois(n, 0.3))
+  expect_output(print(quiet_network(counts)), "as most values are zeros")
+})
+
+test_that("the conditions of a comparison share one method", {
+  set.seed(6)
+  x <- rbind(module_genes(50, 3, 30), random_genes(50, 90))
+  compared <- suppressMessages(compare_networks(x, gl(2, 50), permutations = 20))
+  expect_identical(unname(sapply(compared$networks, `[[`, "method")), c("modular", "modular"))
 })
 
 test_that("the linear algebra is right across many blocks", {
@@ -47,10 +94,10 @@ test_that("a short table is the start of the full one", {
   set.seed(4)
   x <- simulate_network(30, 140)$values
   columns <- c("regulator", "target", "weight", "score", "p_value", "stronger")
-  for (direction in direction_rules) {
-    full <- infer_network(x, direction = direction, max_edges = Inf)$edges
+  for (rule in Map(c, rep(c("modular", "sparse"), 3), rep(direction_rules, each = 2))) {
+    full <- infer_network(x, rule[[1]], rule[[2]], max_edges = Inf)$edges
     for (limit in c(1, 101, 4000)) {
-      short <- infer_network(x, direction = direction, max_edges = limit)$edges
+      short <- infer_network(x, rule[[1]], rule[[2]], max_edges = limit)$edges
       expect_identical(short[columns], frame_rows(full, seq_len(limit))[columns])
     }
   }
@@ -87,7 +134,10 @@ test_that("keys stay distinct past 2^31 pairs", {
 test_that("every thread count and instruction set gives the same network", {
   expect_same_on_every_engine(function(threads) {
     x <- simulate_network(37, 290)$values
-    infer_network(x, max_edges = 5000, adjust = data.frame(age = rnorm(37)), threads = threads)
+    age <- data.frame(age = rnorm(37))
+    lapply(c("modular", "sparse"), function(method) {
+      infer_network(x, method, max_edges = 5000, adjust = age, threads = threads)
+    })
   })
 })
 
