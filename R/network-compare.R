@@ -25,8 +25,8 @@
 #' | `"reversed"` | An edge in both, with opposite arrows; only for `"bridged_rbm"` |
 #' | `"unchanged"` | `q_value` is above `fdr`: no evidence of a change, which is not proof of none |
 #'
-#' The arrows of all methods but `"bridged_rbm"` are hints that have no test, so they never make a
-#' change.
+#' The arrows of all methods but `"bridged_rbm"` are hints that have no test, so they never make
+#' a change.
 #'
 #' @section Single cells:
 #' Where a `subject` typically has 20 rows or more in a condition, those are cells. The networks use

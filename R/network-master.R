@@ -23,8 +23,8 @@
 #'
 #' It does not allow for targets being co-expressed, so it is **no test that the regulator differs
 #' between the conditions**. With the samples' labels shuffled, a q-value under 0.05 still went to
-#' 2% of DoRothEA's regulators in human cell lines, to 29% of curated ones in *E. coli*, and to over
-#' 40% in networks inferred from the same samples. Use it to rank. Where the samples are at hand,
+#' 2% of DoRothEA's regulators in human cell lines, to 29% of curated ones in *E. coli*, and to 34%
+#' in networks inferred from the same samples. Use it to rank. Where the samples are at hand,
 #' test with `screen_markers(regulator_activity(net, x), y)`, which counts samples and not genes,
 #' and held its level on the same data. Neither tells apart regulators that share their targets:
 #' compare their `leading` genes.

@@ -21,24 +21,33 @@ show_regulons <- function(net, regulators) {
   print_table(data.frame(regulators, targets = lengths(targets[regulators]), best))
 }
 
+show_modules <- function(net, markers) {
+  modules <- gene_modules(net)
+  found_in <- lapply(markers, function(genes) modules$module[match(genes, modules$gene)])
+  cat("\n")
+  print_table(data.frame(
+    markers = names(markers), modules = vapply(found_in, toString, ""),
+    genes = tabulate(modules$module)[vapply(found_in, `[[`, 1L, 1L)]
+  ))
+}
+
 blood <- suppressMessages(BiocGenerics::updateObject(load_named("REGULANET_BLOOD")))
 counts <- t(as.matrix(SummarizedExperiment::assay(blood)))
 colnames(counts) <- make.unique(as.character(SummarizedExperiment::rowData(blood)$feature))
 net <- infer(counts, regulators = factors)
 show_regulons(net, c("SPI1", "TCF7", "STAT1", "IRF7", "XBP1"))
-modules <- gene_modules(net)
 markers <- list(
-  monocytes = c("S100A8", "LYZ", "TYROBP"), `B cells` = c("CD79A", "MS4A1", "CD74"),
-  `NK cells` = c("GNLY", "NKG7", "GZMB"), `T cells` = c("CD3D", "IL7R", "CCR7"),
-  `heat shock` = c("HSPA1A", "HSPH1", "DNAJB1"), interferon = c("ISG15", "MX1", "IFI6"),
+  monocytes = c("S100A8", "LYZ", "TYROBP"), interferon = c("ISG15", "MX1", "IFI6"),
+  `B cells` = c("CD79A", "MS4A1", "CD74"), `NK cells` = c("GNLY", "NKG7", "GZMB"),
+  `T cells` = c("CD3D", "IL7R", "CCR7"), `heat shock` = c("HSPA1A", "HSPH1", "DNAJB1"),
   ribosome = c("RPS6", "RPL13", "RPL3")
 )
-found_in <- lapply(markers, function(genes) modules$module[match(genes, modules$gene)])
-cat("\n")
-print_table(data.frame(
-  markers = names(markers), modules = vapply(found_in, toString, ""),
-  genes = tabulate(modules$module)[vapply(found_in, `[[`, 1L, 1L)]
-))
+show_modules(net, markers)
+
+stimulated <- readRDS(data_file("cells", "blood_interferon.rds"))
+net <- infer(stimulated$counts, regulators = factors)
+show_regulons(net, c("SPI1", "STAT1", "IRF7"))
+show_modules(net, markers[1:2])
 
 utils::data(
   list = c("HSMM_expr_matrix", "HSMM_gene_annotation", "HSMM_sample_sheet"),

@@ -145,8 +145,8 @@ there or keeps 45\% of its correlation's size.\tabular{ll}{
 }
 
 
-The arrows of \code{"regression"} and \code{"rbm"} are hints that have no test, so they never make a
-change.
+The arrows of all methods but \code{"bridged_rbm"} are hints that have no test, so they never make
+a change.
 }
 
 \section{Single cells}{

@@ -65,8 +65,8 @@ signature's genes. It allows for the number of targets and their weights.
 
 It does not allow for targets being co-expressed, so it is \strong{no test that the regulator differs
 between the conditions}. With the samples' labels shuffled, a q-value under 0.05 still went to
-2\% of DoRothEA's regulators in human cell lines, to 29\% of curated ones in \emph{E. coli}, and to over
-40\% in networks inferred from the same samples. Use it to rank. Where the samples are at hand,
+2\% of DoRothEA's regulators in human cell lines, to 29\% of curated ones in \emph{E. coli}, and to 34\%
+in networks inferred from the same samples. Use it to rank. Where the samples are at hand,
 test with \code{screen_markers(regulator_activity(net, x), y)}, which counts samples and not genes,
 and held its level on the same data. Neither tells apart regulators that share their targets:
 compare their \code{leading} genes.
