@@ -36,7 +36,8 @@ check_lint() {
 # NAMESPACE, man/, src/Makevars and src/routines.h are what tools/generate.R writes
 check_generated() {
     need r-cran-roxygen2
-    need_r Imports
+    # roxygen names the page of a link to another package only if that package is installed.
+    need_r Imports Suggests
     cp -r "$work/regulanet" "$work/regenerated"
     cd "$work/regenerated" || return
     quietly Rscript tools/generate.R
