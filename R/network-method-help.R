@@ -61,6 +61,10 @@
 #' method the edge must also stand out. It needs half of the target's best score, and in size either
 #' 2.5 or half of the regulator's best.
 #'
+#' Only the given regulators compete, so give all of them, and not a chosen few. A module whose own
+#' regulator is missing can go to one that moves against it: in blood cells, a monocyte factor then
+#' seems to repress the ribosomal genes.
+#'
 #' @section Known and allowed edges:
 #' A table's weights may be in any unit. A weight \eqn{w} becomes \eqn{2 w / (w + m)}, where \eqn{m}
 #' is their median. An edge of weight 0 is no edge.

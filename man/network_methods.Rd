@@ -77,6 +77,10 @@ A pair is direct if it is associated at a false discovery rate of 0.05, and its 
 \eqn{\pi}{pi} add up to 0.8. Noisy regulators cannot explain each other away, so in the modular
 method the edge must also stand out. It needs half of the target's best score, and in size either
 2.5 or half of the regulator's best.
+
+Only the given regulators compete, so give all of them, and not a chosen few. A module whose own
+regulator is missing can go to one that moves against it: in blood cells, a monocyte factor then
+seems to repress the ribosomal genes.
 }
 
 \section{Known and allowed edges}{
