@@ -36,3 +36,16 @@ print_table <- function(table, digits = 3) {
   })
   writeLines(knitr::kable(table, format = "pipe", row.names = FALSE))
 }
+
+# Prints a table and writes it to bench/results/<name>.csv. Four significant digits keep rounding
+# noise out of the history.
+save_table <- function(table, name, digits = 3) {
+  print_table(table, digits)
+  cat("\n")
+  rounded <- table
+  numeric <- vapply(table, is.double, TRUE)
+  rounded[numeric] <- lapply(table[numeric], signif, 4)
+  dir.create("bench/results", showWarnings = FALSE)
+  data.table::fwrite(rounded, file.path("bench/results", paste0(name, ".csv")), scipen = 6)
+  invisible(table)
+}
