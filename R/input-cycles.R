@@ -72,8 +72,10 @@ is_cycle_code <- function(values) {
   values >= least_cycle_code | values <= 0 & stats::median(values, na.rm = TRUE) >= 20
 }
 
+# Only among measurements: in a column of names, "NOCT" is a gene.
 has_undetermined <- function(columns) {
-  any(vapply(columns[kinds_of(columns) == "other"], function(x) any(is_undetermined(x)), TRUE))
+  has_word <- function(column) any(is_undetermined(column)) && looks_measured(column)
+  any(vapply(columns[kinds_of(columns) == "other"], has_word, TRUE))
 }
 
 # Whether a wide table holds cycles: by the user's word, its word for a non-detect, or its headings.

@@ -12,7 +12,8 @@
 #'
 #' @param values A numeric matrix, dense, sparse or on disk, or a data frame, with samples in rows.
 #' @param samples,features `NULL`, or data frames with a row for each sample, and for each feature.
-#'   Row names, if they have their own, are matched to the values' names.
+#'   They are matched to the values' names by their own row names, or else by a column of text that
+#'   holds the names, or else by position.
 #' @param scale `NULL`, or a string: `"counts"`; `"linear"`, for intensities and concentrations;
 #'   `"log2"`, `"ln"` or `"log10"`; `"ct"`, for qPCR cycles, where lower means more and a gap is a
 #'   non-detect; or `"unknown"`, which leaves it to the rule in [regulanet-preparation].
@@ -60,9 +61,10 @@ annotation_for <- function(given, held, names, name) {
     return(held)
   }
   given <- plain_frame(check_class(given, c("data.frame", "DataFrame"), "a data frame", name))
-  rows <- seq_len(nrow(given))
-  if (any(own_row_names(given) %in% names) && !identical(rownames(given), names)) {
-    rows <- match_names(rownames(given), names, name)
+  rows <- if (any(own_row_names(given) %in% names) && !identical(rownames(given), names)) {
+    match_names(rownames(given), names, name)
+  } else {
+    rows_by_column(given, names, name) %||% seq_len(nrow(given))
   }
   if (length(rows) != length(names)) {
     abort(c(
@@ -71,6 +73,28 @@ annotation_for <- function(given, held, names, name) {
     ))
   }
   c(frame_rows(given, rows), as.list(held)[!names(held) %in% names(given)])
+}
+
+# The rows of `names` by a column of text that holds most of them; NULL if they are in order, or no
+# column tells. Numbers may only count rows, and tell nothing.
+rows_by_column <- function(given, names, name) {
+  if (identical(rownames(given), names) || anyDuplicated(names) > 0L || all(is_numeral(names))) {
+    return(NULL)
+  }
+  keys <- Filter(function(column) is.character(column) || is.factor(column), as.list(given))
+  rows <- lapply(keys, function(key) match(names, key))
+  rows <- Filter(function(at) mean(!is.na(at)) > 0.5, rows)
+  is_in_order <- function(at) length(at) == nrow(given) && all(at == seq_along(at), na.rm = TRUE)
+  if (length(rows) == 0L || any(vapply(rows, is_in_order, TRUE))) {
+    return(NULL)
+  }
+  title <- names(which.min(vapply(rows, function(at) sum(is.na(at)), 0L)))
+  key <- as.character(keys[[title]])
+  repeated <- intersect(repeated_in(key), names)
+  if (length(repeated) > 0L) abort("{.arg {name}} has several rows for {quote_some(repeated)}.")
+  inform("The rows of {.arg {name}} were matched by its column {quote_some(title)}.")
+  warn_unlisted(names, key, rows[[title]], name)
+  rows[[title]]
 }
 
 # `samples` and `features` are lists of columns.
@@ -254,7 +278,10 @@ summarise_on_disk <- function(values) {
 #' @export
 print.expression_data <- function(x, ...) {
   n_missing <- if (!is_on_disk(x$values) && anyNA(x$values)) sum(is.na(x$values)) else 0L
-  described <- vapply(utils::head(as.list(x$samples), 10L), describe_column, "")
+  # An instrument's constants give way to the columns that can be analysed.
+  is_constant <- vapply(x$samples, function(column) NROW(unique(column)) < 2L, TRUE)
+  is_shown <- rank(is_constant, ties.method = "first") <= 24L
+  described <- vapply(as.list(x$samples)[is_shown], describe_column, "")
   writeLines(c(
     paste("Expression data:", count_of(nrow(x), "sample"), "by", count_of(ncol(x), "feature")),
     if (is_on_disk(x$values)) {
@@ -268,14 +295,24 @@ print.expression_data <- function(x, ...) {
     if (ncol(x$features) > 1L) paste("Feature columns:", quote_some(names(x$features))),
     if (length(described) > 0L) "Sample columns:",
     cli::ansi_strtrim(sprintf("  %s  %s", format(names(described)), described)),
-    if (ncol(x$samples) > 10L) sprintf("  and %d more", ncol(x$samples) - 10L)
+    if (!all(is_shown)) {
+      strwrap(paste("and", quote_some(names(x$samples)[!is_shown], 40L)), indent = 2L, exdent = 4L)
+    }
   ))
   invisible(x)
 }
 
 describe_column <- function(column) {
-  if (!is.atomic(column) || all(is.na(column))) {
+  if (!is.atomic(column)) {
     return("")
+  }
+  missing <- if (anyNA(column)) paste(format_count(sum(is.na(column))), "missing")
+  paste(c(if (!all(is.na(column))) describe_range_or_labels(column), missing), collapse = "; ")
+}
+
+describe_range_or_labels <- function(column) {
+  if (is.numeric(column) && length(unique(column[!is.na(column)])) > 8L) {
+    return(paste(vapply(range(column, na.rm = TRUE), format, "", digits = 3), collapse = " to "))
   }
   labels <- as_labels(column)
   if (nlevels(labels) <= 8L && nlevels(labels) < length(labels)) {

@@ -84,19 +84,46 @@ name_files <- function(paths) {
 }
 
 read_each <- function(paths, options) {
-  parts <- vector("list", length(paths))
+  parts <- notes <- vector("list", length(paths))
   for (k in seq_along(paths)) {
     name_file <- function(error) abort("{.path {paths[[k]]}} cannot be read.", parent = error)
-    parts[[k]] <- tryCatch(
-      read_file(paths[[k]], options, is_part = TRUE),
+    read <- tryCatch(
+      with_notes(read_file(paths[[k]], options, is_part = TRUE)),
       regulanet_error = name_file
     )
+    parts[[k]] <- read$value
+    notes[[k]] <- read$notes
     if (k == 1L && is.matrix(parts[[1L]]$values)) {
       check_size(nrow(parts[[1L]]) * length(paths), ncol(parts[[1L]]))
     }
   }
-  are_panels <- length(parts) > 1L && all(vapply(parts[-1L], is_other_panel, TRUE, parts[[1L]]))
-  (if (are_panels) join_panels else stack_samples)(parts, paths)
+  signal_notes(tally_notes(unlist(notes), length(paths)))
+  combine_parts(parts, paths)
+}
+
+# Each note once. One that only some files gave says how many, since its counts are of one file.
+tally_notes <- function(notes, n_files) {
+  n <- tabulate(match(notes, notes), length(notes))
+  tally <- function(text) {
+    in_some <- sprintf("In %d of %d files: %s", n, n_files, text)
+    ifelse(n < n_files & nzchar(text), in_some, text)[n > 0L]
+  }
+  stats::setNames(tally(unname(notes)), if (!is.null(names(notes))) tally(names(notes)))
+}
+
+# Files with the same features make a panel, as the plates of one assay do. Panels lie side by side.
+combine_parts <- function(parts, paths) {
+  sets <- vapply(parts, function(part) rlang::hash(sort(colnames(part), method = "radix")), "")
+  groups <- unname(split(seq_along(parts), match(sets, sets)))
+  if (length(groups) > 1L) {
+    panels <- lapply(groups, function(at) {
+      if (length(at) == 1L) parts[[at]] else stack_samples(parts[at], paths[at])
+    })
+    if (all(vapply(panels[-1L], is_other_panel, TRUE, panels[[1L]]))) {
+      return(join_panels(panels, paths[vapply(groups, min, 0L)], length(paths)))
+    }
+  }
+  stack_samples(parts, paths)
 }
 
 stack_samples <- function(parts, paths) {
@@ -119,18 +146,18 @@ stack_samples <- function(parts, paths) {
   data
 }
 
-# Mostly the same samples, by names of their own, and mostly other features.
+# Mostly the same samples, by names of their own, and at least half other features.
 is_other_panel <- function(data, first) {
   samples <- rownames(data)
   is_named <- all(length(samples) > 1L, !numbers_rows(samples), is.matrix(data$values))
   is_clear <- identical(samples, rownames(first)) ||
     anyDuplicated(samples) + anyDuplicated(rownames(first)) == 0L
   is_named && is_clear && mean(samples %in% rownames(first)) > 0.5 &&
-    mean(colnames(data) %in% colnames(first)) < 0.5
+    mean(colnames(data) %in% colnames(first)) <= 0.5
 }
 
 # Side by side. A sample column on which the files disagree, such as a plate, is kept for each.
-join_panels <- function(parts, paths) {
+join_panels <- function(parts, paths, n_files) {
   files <- names(paths) %||% seq_along(paths)
   features <- data.table::rbindlist(lapply(parts, `[[`, "features"), fill = TRUE)
   samples <- rownames(parts[[1L]])
@@ -151,11 +178,15 @@ join_panels <- function(parts, paths) {
   agrees <- function(x, y) isTRUE(all(is.na(x) | as_text(x) == as_text(y)))
   is_new <- !duplicated(names(about)) | !as.logical(Map(agrees, about, first))
   about <- stats::setNames(about[is_new], distinct_names(names(about)[is_new], of_file[is_new]))
+  scale <- shared_scale(parts)
   signal_notes(
-    sprintf("Joined %d files side by side, by their samples' names.", length(parts)),
-    note_samples("Absent from some of them", samples[Reduce(`|`, lapply(rows, is.na))])
+    sprintf("Joined %d files side by side, by their samples' names.", n_files),
+    note_samples(
+      paste0("Absent from some of them", if (scale == "ct") ", where they count as non-detects"),
+      samples[Reduce(`|`, lapply(rows, is.na))]
+    )
   )
-  new_expression_data(values, about, c(features, list(file = file)), scale = shared_scale(parts))
+  new_expression_data(values, about, c(features, list(file = file)), scale = scale)
 }
 
 shared_scale <- function(parts) {

@@ -72,6 +72,7 @@ keep_long_rows <- function(columns, roles, spec, options) {
   unnamed <- unlist(lapply(columns[c(roles$sample[[1L]], roles$feature[[1L]])], function(ids) {
     if (is.character(ids)) which(!nzchar(ids)) else which(is.na(ids))
   }))
+  unnamed <- setdiff(unnamed, failed)
   signal_notes(
     if (length(failed) > 0L) {
       what <- paste(
@@ -80,11 +81,11 @@ keep_long_rows <- function(columns, roles, spec, options) {
       note_names(what, names(fails)[lengths(fails) > 0L])
     },
     if (length(unnamed) > 0L) {
-      paste("Left out", count_of(length(unique(unnamed)), "row"), "with no sample or feature.")
+      paste("Left out", count_of(length(unnamed), "row"), "with no sample or feature.")
     }
   )
   columns[limited] <- NULL
-  dropped <- unique(c(failed, unnamed))
+  dropped <- c(failed, unnamed)
   if (length(dropped) == length(columns[[1L]])) {
     abort(c(
       "No row of the table is left to read: each is flagged, or names no sample or feature.",

@@ -51,7 +51,11 @@
 #' an instrument's empty cell or 0) becomes cycle 40, or the first whole cycle after all that were
 #' measured. Wells that share a sample and a target are technical replicates, unless a label such as
 #' a day or a group parts them. They are averaged without their non-detects. Omitted wells,
-#' standards and controls without template are left out. No reference gene is subtracted.
+#' standards and controls without template are left out. Give all the plates' files as one vector.
+#'
+#' No reference gene is subtracted. For delta Ct, write `x[, targets] - x$values[, "GAPDH"]`, or
+#' subtract the [rowMeans()] of several; the result is still on the `"ct"` scale, so that effects
+#' are log2 fold changes. Do the same to a panel's new samples.
 #'
 #' @section Tables:
 #' A table is a block of numbers, with columns of annotation beside it and perhaps rows of it above.
@@ -79,7 +83,8 @@
 #' also match without folders and extensions (`D:\raw\S1.raw` and `S1`), as [make.names()] spells
 #' them, and without leading zeros. The samples then take the sheet's names, and the sample column
 #' `name_in_file` keeps the old ones. TCGA barcodes match as far as the shorter goes, and stay as
-#' they are, so a sheet of patients serves their aliquots.
+#' they are, so a sheet of patients serves their aliquots. The column that `sample_key` names may
+#' hold only how the names begin (`P1` for `P1_S4_L001`).
 #'
 #' @section Single cells:
 #' HDF5 files need rhdf5 and HDF5Array. One with over 5,000 cells and 5,000,000 values that are not
@@ -101,8 +106,8 @@
 #' grow in proportion to the file.
 #'
 #' @param path Character: a file; a folder from 10x, or with a file a sample; or several of these,
-#'   with the same features, or with the same samples and other features (a file a panel).
-#'   Names of the vector name the samples.
+#'   with the same features, with the same samples and other features (a file a panel), or both,
+#'   as the plates of a qPCR study are. Names of the vector name the samples.
 #' @param features_in `NULL` to go by the file, `"rows"` or `"columns"`.
 #' @param samples `NULL`, or a sample sheet: a data frame, or the path of a text or Excel file. Its
 #'   columns replace any of the same name.

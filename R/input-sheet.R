@@ -94,6 +94,21 @@ find_barcodes <- function(keys, names) {
   )
 }
 
+# Instruments add runs and lanes to a name: "P1_S4_L001" begins with "P1". The longest key wins.
+find_beginnings <- function(keys, names) {
+  rows <- lapply(keys, function(key) {
+    rows <- rep(NA_integer_, length(names))
+    while (any(has_pattern(names, "[ ._-]"))) {
+      names <- sub("[ ._-][^ ._-]*$", "", names)
+      rows[is.na(rows)] <- match(names[is.na(rows)], key, incomparables = c(NA, ""))
+    }
+    rows
+  })
+  found <- vapply(rows, function(row) sum(!is.na(row)), 0L)
+  repeated <- Map(function(key, at) names[key[at] %in% repeated_in(key) & !is.na(at)], keys, rows)
+  list(n_found = max(found, 0L), found = found, rows = rows, repeated = repeated)
+}
+
 # Whether the sheet lists each of `names`. Numbers of rows, ages and the like do not count.
 in_sheet <- function(sheet, names) {
   if (is.null(sheet) || length(names) == 0L) {
@@ -127,16 +142,12 @@ join_sample_sheet <- function(data, sheet, sample_key) {
   for (alias in data$aliases) {
     if (found$n_found == 0L) found <- find_rows(keys, as_text(alias))
   }
+  # A name may as well begin with its place in a run, so the user must name that column.
+  if (found$n_found == 0L && !is.null(sample_key)) found <- find_beginnings(keys, samples)
   if (found$n_found == 0L) abort_unmatched(samples, keys)
   key <- choose_key(found, samples)
   rows <- found$rows[[key]]
-  if (anyNA(rows)) {
-    unused <- keys[[key]][-rows[!is.na(rows)]]
-    warn(c(
-      "{.arg samples} has no row for {quote_some(samples[is.na(rows)])}.",
-      i = if (length(unused) > 0L) "The data have no sample for its {quote_some(unused)}."
-    ))
-  }
+  warn_unlisted(samples, keys[[key]], rows)
   columns <- as.list(data$samples)
   if (is_renamed) {
     columns$name_in_file <- samples
@@ -152,6 +163,17 @@ join_sample_sheet <- function(data, sheet, sample_key) {
   columns[complete_names(names(sheet), ncol(sheet), "V")] <- sheet[rows, , drop = FALSE]
   joined <- new_expression_data(data$values, columns, data$features, scale = data$scale)
   carry_offsets(joined, data[["offsets"]])
+}
+
+# `rows` are those of `names` in the `key` of the argument `name`.
+warn_unlisted <- function(names, key, rows, name = "samples") {
+  if (anyNA(rows)) {
+    unused <- key[-rows[!is.na(rows)]]
+    warn(c(
+      "{.arg {name}} has no row for {quote_some(names[is.na(rows)])}.",
+      i = if (length(unused) > 0L) "The data lack its {quote_some(unused)}."
+    ))
+  }
 }
 
 # Among the columns that find most samples, all must give each the same row.
@@ -178,9 +200,16 @@ abort_unmatched <- function(samples, keys) {
   if (length(keys) == 0L) abort("{.arg samples} has no column of names.")
   n_distinct <- vapply(keys, function(key) length(unique(key)), 0L)
   likely <- order(!names_identifier(names(keys)), -n_distinct)[[1L]]
+  begun <- find_beginnings(keys, samples)
+  begins <- which(begun$found > length(samples) / 2 & lengths(begun$repeated) == 0L)
+  likely <- c(begins[which.max(begun$found[begins])], likely)[[1L]]
+  title <- quote_some(names(keys)[[likely]])
   abort(c(
     "No column of {.arg samples} holds the samples' names.",
     i = "The data have {quote_some(samples, 4L)}.",
-    i = "The sheet's {quote_some(names(keys)[[likely]])} has {quote_some(keys[[likely]], 4L)}."
+    i = "The sheet's {title} has {quote_some(keys[[likely]], 4L)}.",
+    i = if (length(begins) > 0L) {
+      "The names begin with those. To join them so, set {.code sample_key = {title}}."
+    }
   ))
 }

@@ -37,7 +37,8 @@ expression_data(values, samples = NULL, features = NULL, scale = NULL)
 \item{values}{A numeric matrix, dense, sparse or on disk, or a data frame, with samples in rows.}
 
 \item{samples, features}{\code{NULL}, or data frames with a row for each sample, and for each feature.
-Row names, if they have their own, are matched to the values' names.}
+They are matched to the values' names by their own row names, or else by a column of text that
+holds the names, or else by position.}
 
 \item{scale}{\code{NULL}, or a string: \code{"counts"}; \code{"linear"}, for intensities and concentrations;
 \code{"log2"}, \code{"ln"} or \code{"log10"}; \code{"ct"}, for qPCR cycles, where lower means more and a gap is a

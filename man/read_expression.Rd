@@ -33,8 +33,8 @@ read_expression(
 }
 \arguments{
 \item{path}{Character: a file; a folder from 10x, or with a file a sample; or several of these,
-with the same features, or with the same samples and other features (a file a panel).
-Names of the vector name the samples.}
+with the same features, with the same samples and other features (a file a panel), or both,
+as the plates of a qPCR study are. Names of the vector name the samples.}
 
 \item{...}{Must be empty, so that a mistyped argument is an error.}
 
@@ -145,7 +145,11 @@ as \verb{Ct GAPDH}, or is read with \code{scale = "ct"}. A non-detect (\code{Und
 an instrument's empty cell or 0) becomes cycle 40, or the first whole cycle after all that were
 measured. Wells that share a sample and a target are technical replicates, unless a label such as
 a day or a group parts them. They are averaged without their non-detects. Omitted wells,
-standards and controls without template are left out. No reference gene is subtracted.
+standards and controls without template are left out. Give all the plates' files as one vector.
+
+No reference gene is subtracted. For delta Ct, write \code{x[, targets] - x$values[, "GAPDH"]}, or
+subtract the \code{\link[=rowMeans]{rowMeans()}} of several; the result is still on the \code{"ct"} scale, so that effects
+are log2 fold changes. Do the same to a panel's new samples.
 }
 
 \section{Tables}{
@@ -177,7 +181,8 @@ A sheet is joined by whichever column holds the samples' names, never by the row
 also match without folders and extensions (\verb{D:\\raw\\S1.raw} and \code{S1}), as \code{\link[=make.names]{make.names()}} spells
 them, and without leading zeros. The samples then take the sheet's names, and the sample column
 \code{name_in_file} keeps the old ones. TCGA barcodes match as far as the shorter goes, and stay as
-they are, so a sheet of patients serves their aliquots.
+they are, so a sheet of patients serves their aliquots. The column that \code{sample_key} names may
+hold only how the names begin (\code{P1} for \code{P1_S4_L001}).
 }
 
 \section{Single cells}{

@@ -41,3 +41,29 @@ test_that("probes collapse to genes", {
   expect_refusal(collapse(data, "symbol"), "\"gene\"")
   expect_refusal(collapse(data, c("a", "b")), "one gene for each")
 })
+
+test_that("annotation is matched by a column that holds the names, and not by position", {
+  values <- noise_matrix(4L, 3L)
+  sheet <- data.frame(arm = c("d", "c", "b", "a", "e"), tube = factor(paste0("s", c(4:1, 9L))))
+  arms <- function(sheet) expression_data(values, sheet)$samples$arm
+  expect_message(expect_identical(arms(sheet[1:4, ]), letters[1:4]), "column \"tube\"")
+  expect_message(expect_identical(arms(sheet), letters[1:4]))
+  expect_warning(suppressMessages(expect_identical(arms(sheet[-1L, ]), c(letters[1:3], NA))), "s4")
+  expect_refusal(arms(sheet[c(1:4, 1L), ]), "several rows for \"s4\"")
+  probes <- data.frame(probe = c("m3", "m1", "m2"), gene = c("C", "A", "B"))
+  expect_identical(
+    suppressMessages(expression_data(values, features = probes))$features$gene, LETTERS[1:3]
+  )
+  # A column in the values' order settles it, whatever another one names.
+  paired <- data.frame(partner = paste0("s", 4:1), tube = paste0("s", 1:4), arm = letters[1:4])
+  expect_no_message(expect_identical(arms(paired), letters[1:4]))
+})
+
+test_that("printing shows the sample columns that vary, with their gaps, and names the rest", {
+  constants <- as.data.frame(matrix("same", 10L, 25L))
+  samples <- cbind(constants, age = c(NA, 41:49 + 1 / 3), arm = c("x", "y"))
+  printed <- capture.output(expression_data(noise_matrix(10L, 2L), samples))
+  expect_match(printed, "age +41.3 to 49.3; 1 missing", all = FALSE)
+  expect_match(printed, "arm +x \\(5\\), y \\(5\\)", all = FALSE)
+  expect_match(printed, "and \"V23\", \"V24\", \"V25\"", all = FALSE)
+})

@@ -186,3 +186,46 @@ test_that("a file a panel is joined side by side, by the samples' names", {
   expect_identical(data$samples$class, c("x", "y", "y"))
   expect_match(data$notes, "Absent from some.*b", all = FALSE)
 })
+
+plate_file <- function(samples, targets, cycles, env = parent.frame()) {
+  wells <- expand.grid(sample = samples, target = targets)
+  rows <- paste(seq_along(cycles), wells$sample, wells$target, cycles, sep = ",")
+  text_file(c("Well,Sample,Target,Cq", rows), env = env)
+}
+
+test_that("plates that each hold some samples and some targets make one table", {
+  plates <- c(
+    plate_file(c("a", "b"), "IL6", c(21.5, 22.5)), plate_file(c("d", "c"), "TNF", c(34.5, 33.5)),
+    plate_file(c("c", "d"), "IL6", c(23.5, 24.5)), plate_file(c("a", "b"), "TNF", c(31.5, "NaN"))
+  )
+  data <- read_quietly(plates)
+  expect_identical(data$scale, "ct")
+  expect_identical(data$values, cbind(
+    IL6 = c(a = 21.5, b = 22.5, c = 23.5, d = 24.5), TNF = c(31.5, 40, 33.5, 34.5)
+  ))
+  expect_match(data$notes, "^In 1 of 4 files: Took 1 non-detect", all = FALSE)
+  expect_match(data$notes, "^Read as qPCR", all = FALSE)
+  expect_match(data$notes, "^Joined 4 files", all = FALSE)
+  expect_refusal(read_expression(plates[1:2]), "do not have the same features")
+
+  third <- plate_file(c("a", "b", "c"), "MYC", c(25.5, 26.5, 27.5))
+  expect_match(read_quietly(c(plates, third))$notes, "count as non-detects: \"d\"", all = FALSE)
+})
+
+test_that("plates may each repeat the reference gene", {
+  data <- read_quietly(c(
+    one = plate_file(c("a", "b"), c("ACTB", "IL6"), c(18.5, 19.5, 21.5, 22.5)),
+    two = plate_file(c("a", "b"), c("ACTB", "TNF"), c(18.25, 19.25, 31.5, 32.5))
+  ))
+  expect_identical(data$values["b", ], c(ACTB_one = 19.5, IL6 = 22.5, ACTB_two = 19.25, TNF = 32.5))
+})
+
+test_that("subtracting a reference gene gives effects in delta delta Ct", {
+  withr::local_seed(1L)
+  y <- rep(c("control", "treated"), each = 8L)
+  cycles <- 25 + noise_matrix(16L, 3L) / 4 + stats::rnorm(16L) - outer(y == "treated", c(0, 2, 0))
+  x <- expression_data(cycles, scale = "ct")
+  found <- suppressMessages(screen_markers(x[, 2:3] - x$values[, "m1"], y))
+  delta <- cycles[, "m2"] - cycles[, "m1"]
+  expect_equal(found$effect[found$marker == "m2"], mean(delta[1:8]) - mean(delta[9:16]))
+})

@@ -248,3 +248,29 @@ test_that("a chart sheet is passed over", {
 test_that("a copy that cannot be written is an error", {
   expect_refusal(append_bytes(raw(10), file.path(tempfile(), "copy")), "could not be written")
 })
+
+test_that("a gene whose name is a word for a non-detect does not make the values cycles", {
+  for (corner in c("", "gene")) {
+    rows <- c("TP53,7.5,8.5,9.5", "NOCT,6.5,7.25,8", "MYC,9.5,8.5,7.75")
+    data <- read_text(c(paste0(corner, ",GSM1,GSM2,GSM3"), rows))
+    expect_identical(data$scale, "unknown")
+    expect_identical(data$values[, "NOCT"], c(GSM1 = 6.5, GSM2 = 7.25, GSM3 = 8))
+  }
+})
+
+test_that("a sheet is joined by how the names begin only if its column is named", {
+  lines <- c("gene,P_1_S3_L001,P_10_S2_L001,P_1_b_S1_L001", "TP53,1.5,2.5,3.5", "MYC,4.5,5.5,6.5")
+  sheet <- data.frame(arm = c("x", "y", "z"), tube = c("P_10", "P_1_b", "P_1"))
+  expect_refusal(read_text(lines, samples = sheet), "set `sample_key = \"tube\"`")
+  expect_identical(
+    read_text(lines, samples = sheet, sample_key = "tube")$samples$arm, c("z", "x", "y")
+  )
+  expect_refusal(
+    read_text(lines, samples = sheet[c(1:3, 1L), ], sample_key = "tube"), "several rows"
+  )
+})
+
+test_that("a row that is both flagged and unnamed is counted once", {
+  wells <- c("Well,Content,Sample,Target,Cq", "A1,Unkn,a,IL6,21.5", "A2,NTC,,IL6,")
+  expect_length(grep("^Left out", read_text(wells)$notes), 1L)
+})
