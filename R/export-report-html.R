@@ -44,7 +44,10 @@ column_class <- function(cells) {
 
 # The classes' names, where they are few and short enough for a title.
 title_classes <- function(classes, noun) {
-  if (sum(nchar(classes) + 2L) > 50L) paste(length(classes), noun) else toString(classes)
+  if (sum(nchar(classes) + 2L) > 50L) {
+    return(paste(length(classes), noun))
+  }
+  paste(c(if (any(name_class(classes) != classes)) noun, toString(classes)), collapse = " ")
 }
 
 cell_text <- function(column) {
@@ -62,7 +65,9 @@ cell_text <- function(column) {
 # quotes are the user's, and stay as they are.
 without_code <- function(notes) {
   advice <- '([;:,] | [(])[^"`,;:()]*`[^`]*`(`[^`]*`|[^`.:)])*[)]?'
-  gsub(paste0('"([^"\\\\]|\\\\.)*"(*SKIP)(*FAIL)|', advice), "", notes, perl = TRUE)
+  quoted <- '"([^"\\\\]|\\\\.)*"'
+  sentence <- sprintf('(?<=[.]) `[^`]*`(%s|[^".])*[.]', quoted)
+  gsub(paste0(quoted, "(*SKIP)(*FAIL)|", sentence, "|", advice), "", notes, perl = TRUE)
 }
 
 # `facts` is a named list of the data's counts. `notes` is NULL for an object that kept none.

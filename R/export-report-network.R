@@ -9,7 +9,7 @@ network_report <- function(x, validation, sample_names) {
   )
   list(
     title = "A gene network",
-    summary = printed_sentences(describe_network(x)),
+    summary = without_code(printed_sentences(describe_network(x))),
     sections = list(
       html_data(facts, x$notes, sample_names),
       if (nrow(edges) > 0L) {
@@ -37,7 +37,7 @@ printed_sentences <- function(lines) {
 describe_input <- function(x) {
   sprintf(
     "The analysis took %s in %s%s.", count_of(length(x$genes), "gene"),
-    count_of(sum(x$n_samples), "sample"),
+    count_of(sum(x$n_cells %||% x$n_samples), if (is.null(x$n_cells)) "sample" else "cell"),
     if (length(x$notes) > 0L) ", prepared as listed under Data" else ""
   )
 }

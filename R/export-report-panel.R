@@ -52,7 +52,8 @@ describe_outcome <- function(performance) {
     if (n_withheld > 0L) {
       judged <- count_of(nrow(performance$predictions), judged_noun(performance))
       sprintf("No call was made for %d of %s.", n_withheld, judged)
-    }
+    },
+    if (!performance$nested) describe_added_value(performance)
   )
 }
 
@@ -161,10 +162,7 @@ performance_section <- function(x, title) {
     html_text(
       describe_outcome(performance),
       if (!performance$nested) {
-        c(
-          sprintf("The samples are %s.", kind$describe_tested(performance$predictions)),
-          describe_added_value(performance)
-        )
+        sprintf("Samples: %s.", kind$describe_tested(performance$predictions))
       }
     ),
     html_table(list(`Why no call was made` = names(reasons), Samples = c(reasons))),
@@ -192,7 +190,8 @@ measures_table <- function(performance) {
     columns <- list(
       Measure = table$measure, Estimate = table$estimate, `95% interval` = table$interval
     )
-    return(list(html_table(columns, if (!is.na(classes)) paste("Detecting", classes)), note))
+    title <- if (!is.na(classes)) paste("Detecting", name_class(classes))
+    return(list(html_table(columns, title), note))
   }
   cells <- split(sprintf("%s (%s)", table$estimate, table$interval), in_order(table$measure))
   tables <- lapply(split(cells, (seq_along(cells) - 1L) %/% 3L), function(columns) {

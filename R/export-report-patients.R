@@ -78,10 +78,11 @@ patients_table <- function(study) {
   titles <- c("Characteristic", sprintf("%s (%d)", levels(y), tabulate(y[rows])))
   html_section(
     "The patients", html_table(stats::setNames(asplit(unname(cells), 2L), titles), most = Inf),
-    html_text(class = "note", sprintf(
-      "Means (standard deviations), or patients (shares). Groups of under %d are merged.",
-      fewest_reported_patients
-    ))
+    html_text(
+      class = "note", "Means (standard deviations), or patients (shares).",
+      sprintf("Groups of under %d are merged.", fewest_reported_patients),
+      describe_shown("The first %s of %s columns are shown.", most_reported_columns, length(parts))
+    )
   )
 }
 

@@ -7,7 +7,8 @@
 #' A panel's report has what TRIPOD+AI, STARD and REMARK ask of the analysis: the patients'
 #' characteristics, performance by subgroup, calibration, any clinical columns alone, and the
 #' default model written out so that a reader can compute it. Characteristics and subgroups come
-#' from the sample columns, but for ids and dates. Groups of under five patients are merged.
+#' from the first 15 sample columns, but for ids and dates. To choose them, keep only those in
+#' `x$samples` before fitting. Groups of under five patients are merged.
 #'
 #' By default the file holds no sample's or patient's name: a note that would name samples counts
 #' them instead. Figures do show single samples, as points without names.
@@ -50,6 +51,9 @@ write_report <- function(x, path, ..., title = NULL, validation = NULL, horizon 
     regulanet = panel_report, class_networks = panel_report, gene_network = network_report,
     network_comparison = comparison_report, regulator_activity = activity_report
   )
+  if (inherits(x, "network_comparisons")) {
+    abort("Report one group's comparison, such as {.code x[[{quote_some(names(x)[[1L]])}]]}.")
+  }
   check_class(x, names(reports), "a fit, a gene network, a comparison of networks or activities")
   write <- reports[[intersect(class(x), names(reports))[[1L]]]]
   if (!is.null(horizon) && is.null(outcome_of(x)[["horizon"]])) {

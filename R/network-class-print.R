@@ -84,7 +84,7 @@ describe_tested_network <- function(net) {
       "An association may be indirect, and a direction is only a hint."
     } else {
       sprintf(
-        "regulons() gives %s, from %s.", count_of(nrow(arrows), "direct edge"),
+        "It has %s, from %s: see `regulons()`.", count_of(nrow(arrows), "direct edge"),
         count_of(length(unique(arrows$regulator)), "regulator")
       )
     }

@@ -295,12 +295,13 @@ print.network_comparison <- function(x, ...) {
   changed <- which(x$changes$change != "unchanged")
   if (length(changed) > 0L) {
     several <- length(x$conditions) > 2L
-    columns <- c(
-      "regulator", "target", paste0("weight_", x$conditions), "change",
-      if (several) c("from_condition", "to_condition"), if (is_tested(x)) "q_value"
-    )
     table <- changes_by_contrast(current_network(x))
-    print_top_rows(NULL, table[columns], digits = 2)
+    weights <- table[paste0("weight_", x$conditions)]
+    shown <- cbind(
+      table[c("regulator", "target")], if (several) contrast_weights(table, weights) else weights,
+      table[c("change", if (is_tested(x)) "q_value")]
+    )
+    print_top_rows(NULL, shown, digits = 2)
     if (nrow(table) > 10L) {
       writeLines(sprintf(
         "and %s more in as.data.frame(%s)", format_count(nrow(table) - 10L),
@@ -309,6 +310,15 @@ print.network_comparison <- function(x, ...) {
     }
   }
   invisible(x)
+}
+
+# A row's own two conditions, since a weight for each of many would not fit on a line.
+contrast_weights <- function(table, weights) {
+  sides <- data.frame(from = table$from_condition, to = table$to_condition)
+  ends <- lapply(sides, function(side) {
+    as.matrix(weights)[cbind(seq_along(side), match(paste0("weight_", side), names(weights)))]
+  })
+  cbind(sides, weight = sprintf("%+.2f to %+.2f", ends$from, ends$to))
 }
 
 #' @export

@@ -104,6 +104,9 @@ leading_targets <- function(weights, scores, score) {
 #' @export
 print.master_regulators <- function(x, ..., digits = 3) {
   print(as.data.frame(x), ..., digits = check_count(digits, min = 1, max = 22))
+  if (any(c("p_value", "q_value") %in% names(x))) {
+    writeLines("The p-values count genes, not samples: they rank regulators, and test none.")
+  }
   invisible(x)
 }
 

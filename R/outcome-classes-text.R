@@ -4,6 +4,11 @@ describe_classes <- function(networks) {
   toString(sprintf("%s (%d)", networks$classes, networks$counts))
 }
 
+# A bare code, such as 1 or TRUE, does not read as a class in a sentence.
+name_class <- function(class) {
+  ifelse(is_numeral(class) | class %in% c("TRUE", "FALSE"), paste("class", class), class)
+}
+
 # Logs, and values of no known scale, are shown by their difference.
 class_effect_columns <- function(markers, networks) {
   size <- function(format, numbers) {
@@ -11,9 +16,9 @@ class_effect_columns <- function(markers, networks) {
   }
   list(
     if (is.null(networks$positive)) {
-      c("Level", paste(markers$direction, "in", markers$class))
+      c("Level", paste(markers$direction, "in", name_class(markers$class)))
     } else {
-      c(paste("In", networks$positive), markers$direction)
+      c(paste("In", name_class(networks$positive)), markers$direction)
     },
     if (networks$training$scale != "linear") {
       c("Difference", size("%+.2f", markers$difference))
@@ -28,7 +33,7 @@ describe_rates <- function(performance) {
     rates <- measure_table(performance, performance$positive)
     rates <- rates[rates$measure %in% measure_titles[c("sensitivity", "specificity")], ]
     sprintf(
-      "For %s: %s.", performance$positive,
+      "For %s: %s.", name_class(performance$positive),
       toString(sprintf("%s %s (%s)", tolower(rates$measure), rates$estimate, rates$interval))
     )
   }
@@ -40,7 +45,7 @@ describe_prevalence <- function(performance) {
   sprintf(
     "Predictive values and calibration are at %s (%s).",
     if (is.null(performance$prior)) "the prevalence among these samples" else "the prior",
-    list_markers(paste(names(shares), percent(shares)))
+    list_markers(paste0(name_class(names(shares)), ": ", percent(shares)))
   )
 }
 
@@ -130,7 +135,8 @@ print_class_performance <- function(x) {
     print(by_class, row.names = FALSE)
   }
   if (!is.null(x$positive)) {
-    measures <- measure_lines(measure_table(x, x$positive), paste("To detect", x$positive))
+    title <- paste("To detect", name_class(x$positive))
+    measures <- measure_lines(measure_table(x, x$positive), title)
     writeLines(c("", measures, "", describe_prevalence(x)))
   }
   writeLines("")

@@ -68,7 +68,7 @@ describe_threshold <- function(networks) {
   if (!is.null(threshold)) {
     sprintf(
       "Locked at %s %s: %s is called above a probability of %.3g (equal priors).",
-      threshold$measure, percent(threshold$target), networks$positive,
+      threshold$measure, percent(threshold$target), name_class(networks$positive),
       stats::plogis(threshold$log_odds)
     )
   }

@@ -38,13 +38,14 @@ autoplot.expression_data <- autoplot_result
 most_pca_features <- 500L
 most_colour_classes <- 12L
 
-# Complete labels to colour by, the finite or missing `values`, and a `note` if they are normalised.
+# Complete labels to colour by, the finite or missing `values`, and a `note` of what was chosen.
 plotted_samples <- function(x, y, normalise, most = most_colour_classes) {
   table <- as_table(x, NULL)
   check_not_empty(table$values)
   check_finite(table$values)
   labels <- if (!is.null(y)) label_samples(table, y, NULL, NULL)$y
-  labels <- labels %||% first_grouping(x$samples, most)
+  chosen <- if (is.null(labels)) first_grouping(x$samples, most)
+  labels <- labels %||% chosen[[1L]]
   if (nlevels(labels) > most) {
     abort("{.arg y} must have at most {most} classes, not {nlevels(labels)}.")
   }
@@ -52,7 +53,9 @@ plotted_samples <- function(x, y, normalise, most = most_colour_classes) {
     levels(labels) <- union(levels(labels), "(no label)")
     labels[is.na(labels)] <- "(no label)"
   }
-  c(plotted_values(table, normalise), list(y = labels))
+  samples <- c(plotted_values(table, normalise), list(y = labels))
+  samples$note <- c(note_names("Grouped by", names(chosen)), samples$note)
+  samples
 }
 
 # Values that need a log show only depth and the few largest features without it, so they alone are
@@ -69,12 +72,13 @@ plotted_values <- function(table, normalise) {
   list(values = prepared$values, note = paste0(step$text, "."))
 }
 
-# A column with few classes is likelier to be the one of interest than an earlier one with many.
+# A list of one column. One with few classes is likelier to be of interest than an earlier one.
 first_grouping <- function(samples, most) {
   labels <- lapply(Filter(is.atomic, samples), as_labels)
   n <- vapply(labels, nlevels, 1L)
   fitting <- c(which(n %in% 2:8 & n < nrow(samples)), which(n %in% 9:most & n <= nrow(samples) / 3))
-  if (length(fitting) > 0L) labels[[fitting[[1L]]]] else factor(rep("All samples", nrow(samples)))
+  as_one <- list(factor(rep("All samples", nrow(samples))))
+  if (length(fitting) > 0L) labels[fitting[[1L]]] else as_one
 }
 
 most_variable <- function(values, n) {

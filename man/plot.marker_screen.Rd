@@ -30,7 +30,7 @@ Plot a screen of markers
 \itemize{
 \item \code{"volcano"}: each marker's effect against its p-value. Those that pass \code{fdr = 0.05} are
 coloured, and the \code{top = 12} best of them are named, or else those in \code{markers}. Several
-classes get a panel each.
+classes, or the groups of \code{by}, get a panel each.
 }
 }
 

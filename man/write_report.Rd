@@ -50,7 +50,8 @@ nothing, so it can be mailed, read offline and printed. Writing it needs no pand
 A panel's report has what TRIPOD+AI, STARD and REMARK ask of the analysis: the patients'
 characteristics, performance by subgroup, calibration, any clinical columns alone, and the
 default model written out so that a reader can compute it. Characteristics and subgroups come
-from the sample columns, but for ids and dates. Groups of under five patients are merged.
+from the first 15 sample columns, but for ids and dates. To choose them, keep only those in
+\code{x$samples} before fitting. Groups of under five patients are merged.
 
 By default the file holds no sample's or patient's name: a note that would name samples counts
 them instead. Figures do show single samples, as points without names.

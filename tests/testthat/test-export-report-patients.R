@@ -173,3 +173,10 @@ test_that("logistic regression and the lasso are compared, for two classes and f
     expect_lt(mean(replicate(3, compare(0)$balanced_accuracy)), 1 / length(n) + 0.1)
   }
 })
+
+test_that("the table of patients says when it leaves columns out", {
+  withr::local_seed(1L)
+  samples <- as.data.frame(noise_matrix(20L, 17L))
+  study <- list(values = noise_matrix(20L, 2L), y = gl(2L, 10L), samples = samples)
+  expect_match(as.character(patients_table(study)), "first 15 of 17 columns")
+})

@@ -179,3 +179,37 @@ test_that("a report of module scores takes a number, or even one sample", {
   one <- regulator_activity(modules, x[1L, , drop = FALSE], reference = scores)
   expect_match(report_of(one)$text, "2 modules in 1 sample")
 })
+
+test_that("classes that are bare codes are called classes", {
+  samples <- rewired_samples(classes = c("0", "1"))
+  fit <- with_seed(1L, regulanet(samples$x, samples$y, size = 2, repeats = 1, threads = 1))
+  report <- report_of(set_threshold(fit, specificity = 0.8))
+  expect_identical(report$find("//h1"), "Marker panel: classes 0, 1")
+  for (words in c("For class 1:", "class 1 is called", "In class 1", "(class 1: 50.0%)")) {
+    expect_match(report$text, words, fixed = TRUE)
+  }
+})
+
+test_that("a report's summary has what the markers add in a validation", {
+  withr::local_seed(1L)
+  draw <- function() {
+    patients <- simulate_classes(c(30, 30), n_markers = 8)
+    patients$samples$age <- stats::rnorm(60L, 60, 8)
+    patients
+  }
+  fit <- suppressMessages(regulanet(draw(), "class", clinical = "age", size = 2, folds = 0))
+  validation <- validate_panel(fit, draw(), "class")
+  summary <- report_of(fit, validation = validation)$find("//div[@class = 'summary']")
+  expect_match(summary, describe_added_value(validation), fixed = TRUE)
+})
+
+test_that("a report has no advice on arguments or functions", {
+  note <- note_kind("AnnData", "counts", c("counts", "raw.X"), 3L)
+  expect_identical(without_code(note), "Read as AnnData: \"counts\" values of 3 samples.")
+  expect_no_match(report_of(plot_examples$net)$text, "`|regulons")
+})
+
+test_that("comparisons within groups are reported one at a time", {
+  several <- structure(list(B = plot_examples$comparison), class = "network_comparisons")
+  expect_refusal(write_report(several, tempfile()), "such as `x\\[\\[\"B\"\\]\\]`")
+})

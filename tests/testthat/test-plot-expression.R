@@ -45,3 +45,22 @@ test_that("counts are drawn without their depth, unless asked for as they are", 
   as_given <- autoplot(x, "markers", markers = largest, normalise = "none")
   expect_equal(as_given$data$level, unname(counts[, largest]))
 })
+
+test_that("a plot names the column that it chose to group by", {
+  data <- expression_data(iris[1:4], iris["Species"])
+  for (type in c("pca", "samples", "markers", "heatmap")) {
+    expect_match(caption_of(autoplot(data, type)), "Grouped by: ?\"Species\"")
+    expect_no_match(caption_of(autoplot(data, type, y = "Species")), "Grouped")
+  }
+})
+
+test_that("a volcano has a panel for each group, and names a marker only where it passes", {
+  screen <- data.frame(
+    type = rep(c("B", "T"), each = 2L), marker = c("a", "b"), direction = "up", effect = 1:4,
+    p_value = c(0.001, 0.5, 0.6, 0.002), q_value = c(0.004, 0.6, 0.6, 0.004)
+  )
+  plot <- autoplot(structure(screen, class = c("marker_screen", "data.frame"), by = "type"))
+  named <- geom_data(plot, "GeomTextRepel")
+  expect_identical(paste(named$PANEL, named$label), c("1 a", "2 b"))
+  expect_match(plot$labels$subtitle, "2 of 4 tests")
+})
