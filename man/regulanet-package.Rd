@@ -7,8 +7,69 @@
 \description{
 Finds the few protein or gene markers that predict a patient's class, a number or a time to an event, by fitting regulatory networks on them, and estimates the accuracy to expect on new patients by nested cross-validation. A panel can be moved to another laboratory, given a fixed cut-off and written up as a report. Also infers signed, directed gene networks from bulk or single-cell data, finds regulators' activities and gene modules, and tests how networks change between conditions. Reads the files of common proteomics and sequencing pipelines.
 }
+\section{Start with these six}{
+\tabular{ll}{
+   To \tab Call \cr
+   Read a file, with its sample sheet \tab \code{\link[=read_expression]{read_expression()}} \cr
+   Find a marker panel, and its accuracy on new patients \tab \code{\link[=regulanet]{regulanet()}} \cr
+   Test that panel on another cohort \tab \code{\link[=validate_panel]{validate_panel()}} \cr
+   Find which genes regulate which \tab \code{\link[=infer_network]{infer_network()}} \cr
+   Score each regulator in each sample \tab \code{\link[=regulator_activity]{regulator_activity()}} \cr
+   Put a result on one page \tab \code{\link[=write_report]{write_report()}} \cr
+}
+
+
+Results have \code{print()} and \link[=regulanet-plots]{plot()}, and a panel has
+\link[=predict.regulanet]{predict()}. \code{vignette("regulanet")} goes through a panel, and
+\code{vignette("gene-networks")} through a network.
+}
+
+\section{Data}{
+\tabular{ll}{
+   Job \tab Functions \cr
+   Read or assemble them \tab \code{\link[=read_expression]{read_expression()}}, \code{\link[=expression_data]{expression_data()}}, \link{regulanet-data} \cr
+   Reshape them \tab \code{\link[=collapse_features]{collapse_features()}}, \code{\link[=pseudobulk]{pseudobulk()}}, \link{expression_arithmetic} \cr
+   Test every feature against an outcome \tab \code{\link[=screen_markers]{screen_markers()}} \cr
+   Simulate them \tab \code{\link[=simulate_classes]{simulate_classes()}}, \code{\link[=simulate_outcome]{simulate_outcome()}}, \code{\link[=simulate_network]{simulate_network()}} \cr
+}
+}
+
+\section{Marker panels}{
+\tabular{ll}{
+   Job \tab Functions \cr
+   Find one \tab \code{\link[=regulanet]{regulanet()}}; for a time or a number, \link{panel_outcomes} \cr
+   Look into it \tab \code{\link[=marker_table]{marker_table()}}, \code{\link[=alternative_panels]{alternative_panels()}}, \code{\link[=compare_coefficients]{compare_coefficients()}} \cr
+   Test it \tab \code{\link[=validate_panel]{validate_panel()}}, \code{\link[=permutation_test]{permutation_test()}}, \code{\link[=compare_classifiers]{compare_classifiers()}} \cr
+   Use it \tab \code{\link[=set_threshold]{set_threshold()}}, \code{\link[=required_features]{required_features()}}, \code{\link[=explain_prediction]{explain_prediction()}} \cr
+   Take it to another lab \tab \code{\link[=write_panel]{write_panel()}}, \code{\link[=read_panel]{read_panel()}}, \code{\link[=align_panel]{align_panel()}} \cr
+   Run one step alone \tab \code{\link[=search_panels]{search_panels()}}, \code{\link[=fit_class_networks]{fit_class_networks()}} \cr
+   Use it in caret or tidymodels \tab \code{\link[=caret_regulanet]{caret_regulanet()}}, \code{\link[=network_classifier]{network_classifier()}}, \code{\link[=panel_size]{panel_size()}} \cr
+}
+}
+
+\section{Gene networks}{
+\tabular{ll}{
+   Job \tab Functions \cr
+   Find one \tab \code{\link[=infer_network]{infer_network()}} \cr
+   Look into it \tab \code{\link[=regulons]{regulons()}}, \code{\link[=gene_modules]{gene_modules()}} \cr
+   Find the active regulators \tab \code{\link[=regulator_activity]{regulator_activity()}}, \code{\link[=master_regulators]{master_regulators()}} \cr
+   Test it, or compare conditions \tab \code{\link[=validate_network]{validate_network()}}, \code{\link[=compare_networks]{compare_networks()}} \cr
+   Export it \tab \code{\link[=write_network]{write_network()}} \cr
+}
+}
+
+\section{Methods and set-up}{
+\tabular{ll}{
+   Topic \tab Pages \cr
+   What is done to the data \tab \link{regulanet-preparation} \cr
+   Panels \tab \link{panel_selection}, \link{panel_performance}, \link{panel_checks}, \link{panel_alignment} \cr
+   Networks \tab \link{network_methods}, \link{comparison_tests} \cr
+   The papers \tab \code{\link[=beta_stability]{beta_stability()}}, \link{rbm_methods}, \code{\link[=naive_bayes_direction]{naive_bayes_direction()}}, \code{\link[=scale_min_max]{scale_min_max()}} \cr
+   Threads and instruction sets \tab \code{\link[=regulanet_info]{regulanet_info()}} \cr
+}
+}
+
 \author{
 \strong{Maintainer}: regulanet maintainers \email{maintainers@users.noreply.regulanet.example}
 
 }
-\keyword{internal}
