@@ -41,8 +41,7 @@ with_workers <- function(backend, use) {
   must_stop <- !BiocParallel::bpisup(backend)
   on.exit(if (must_stop) stop_workers(backend))
   if (must_stop) {
-    # BiocParallel cannot stop a pool that has lost a worker, so a copy is started, and the user's
-    # own object can run the call again.
+    # Stopping can fail, so a copy is started, and the user's own object can run the call again.
     backend <- unserialize(serialize(backend, NULL))
     explain_failure(BiocParallel::bpstart(backend))
   }
@@ -54,6 +53,12 @@ stop_workers <- function(backend) {
   rlang::local_options(BIOCPARALLEL_BATCHTOOLS_REMOVE_REGISTRY_WAIT = 0)
   # Saying goodbye to a worker that has died fails, and must not hide why the job ended.
   try(BiocParallel::bpstop(backend), silent = TRUE)
+  # The pool then counts as up, and would fail again, aloud, when R collects it or exits.
+  if (inherits(backend, "SnowParam") && BiocParallel::bpisup(backend)) {
+    nodes <- BiocParallel::bpbackend(backend)
+    for (node in nodes) try(BiocParallel::.close(node), silent = TRUE)
+    BiocParallel::bpbackend(backend) <- nodes[0L]
+  }
 }
 
 # Evaluates a call to BiocParallel, whose own errors mean that a worker is gone or never came.

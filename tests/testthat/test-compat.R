@@ -4,7 +4,6 @@ three_markers <- function() {
 }
 
 test_that("caret tunes the size and predicts through the final fit", {
-  withr::local_timezone("UTC")
   skip_if_not_installed("caret")
   withr::local_seed(1)
   data <- three_markers()
@@ -51,7 +50,6 @@ odd_flowers <- function() {
 }
 
 test_that("caret takes a formula, keeps the outcome's levels and always gets a call", {
-  withr::local_timezone("UTC")
   skip_if_not_installed("caret")
   withr::local_seed(1)
   flowers <- odd_flowers()

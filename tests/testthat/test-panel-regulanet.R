@@ -135,7 +135,8 @@ test_that("the smallest classes work, and impossible requests fail at once", {
   withr::local_seed(10)
   small <- simulate_classes(c(3, 3), 20)
   for (method in classifier_methods) {
-    expect_false(is.na(quick_fit(small, method = method, folds = 3)$performance$auc))
+    expect_message(fit <- quick_fit(small, method = method, folds = 3), "too few subjects")
+    expect_false(is.na(fit$performance$auc))
   }
   patients <- simulate_classes(n_markers = 3000)
   refused <- function(pattern, ...) {

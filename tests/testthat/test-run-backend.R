@@ -76,21 +76,22 @@ test_that("a back end is left as it was found", {
   expect_true(BiocParallel::bpisup(backend))
 })
 
-test_that("a run that lost a worker says so, and resumes", {
-  folder <- withr::local_tempdir()
-  fuse <- withr::local_tempfile(lines = "")
-  before <- bquote(if (shard == 9L && file.exists(.(fuse))) tools::pskill(Sys.getpid(), 9L))
-  backend <- forked_backend()
-  expect_error(
-    seeded(two_jobs(backend = backend, checkpoint = folder, before = before)),
-    class = "regulanet_error_worker"
-  )
-  expect_false(BiocParallel::bpisup(backend))
-  expect_gt(length(shard_files(folder)), 0)
-  unlink(fuse)
-  expect_identical(
-    seeded(two_jobs(backend = backend, checkpoint = folder, before = before)), seeded(two_jobs())
-  )
+test_that("a run that lost a worker says so, stops the pool whoever started it, and resumes", {
+  skip_without_workers()
+  for (start in list(identity, BiocParallel::bpstart)) {
+    folder <- withr::local_tempdir()
+    fuse <- withr::local_tempfile(lines = "")
+    before <- bquote(if (shard == 9L && file.exists(.(fuse))) tools::pskill(Sys.getpid(), 9L))
+    connections <- getAllConnections()
+    backend <- start(forked_backend())
+    run <- function() seeded(two_jobs(backend = backend, checkpoint = folder, before = before))
+    expect_error(run(), class = "regulanet_error_worker")
+    expect_false(BiocParallel::bpisup(backend))
+    expect_length(setdiff(getAllConnections(), connections), 0L)
+    expect_gt(length(shard_files(folder)), 0)
+    unlink(fuse)
+    expect_identical(run(), seeded(two_jobs()))
+  }
 })
 
 test_that("an interrupt also ends the shards under way", {
