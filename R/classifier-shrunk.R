@@ -141,9 +141,11 @@ fit_in_two_blocks <- function(values, y, model, in_first) {
 
 shrunk_selector <- function(model) {
   list(
-    moments = function(values, y) .Call(ffi_learn_moments, values, y, model$beta, engine()),
-    forward = function(moments, n_included, n) {
-      .Call(ffi_select_forward, moments, n_included, n, engine())
+    moments = function(values, rows, pool, y, threads) {
+      .Call(ffi_learn_moments, values, rows, pool, y, model$beta, engine(threads))
+    },
+    forward = function(moments, n_included, n, threads) {
+      .Call(ffi_select_forward, moments, n_included, n, engine(threads))
     },
     overlaps = function(moments, partners, panels) {
       .Call(ffi_panel_overlaps, moments, partners, unlist(panels), lengths(panels), engine())

@@ -53,15 +53,14 @@ margins <- function(values) {
 }
 
 # The fields of rn_column_summaries, with `sizes` (samples a class) and `n_missing` (a feature).
-summarise_columns <- function(values, y, rows = seq_len(nrow(values))) {
+summarise_columns <- function(values, y, rows = seq_len(nrow(values)), columns = NULL) {
   classes <- if (is.null(y)) rep(1L, length(rows)) else match(y[rows], unique(y[rows]))
   by_class <- order(classes)
   sizes <- tabulate(classes)
   summary <- .Call(
-    ffi_summarise_columns, values, rows[by_class], seq_len(ncol(values)), classes[by_class],
-    length(sizes)
+    ffi_summarise_columns, values, rows[by_class], columns, classes[by_class], length(sizes)
   )
-  dim(summary$observed) <- c(length(sizes), ncol(values))
+  dim(summary$observed) <- c(length(sizes), length(summary$mean))
   c(summary, list(sizes = sizes, n_missing = length(rows) - colSums(summary$observed)))
 }
 
@@ -91,10 +90,19 @@ unit_columns <- function(x) {
   x * by_column(1 / sqrt(pmax(colSums(x^2), 1e-20)), x)
 }
 
-# Each column's least and greatest value; Inf and -Inf for a column with none.
-column_limits <- function(values) {
-  shapes <- .Call(ffi_column_shapes, values)
-  list(low = shapes$least, high = shapes$most)
+# Each column's least (`low`) and greatest (`high`) value; Inf and -Inf for a column with none.
+column_limits <- function(values, rows = seq_len(nrow(values)), columns = NULL) {
+  .Call(ffi_column_limits, values, rows, columns)
+}
+
+# The fields of rn_column_shape.
+column_shapes <- function(values) {
+  .Call(ffi_column_shapes, values, engine())
+}
+
+# As anyNA(), in a third of its time.
+any_gaps <- function(values) {
+  if (is.matrix(values) && is.double(values)) .Call(ffi_any_gaps, values, engine()) else anyNA(values)
 }
 
 min_max <- function(values, limits = column_limits(values)) {
@@ -131,7 +139,7 @@ frame_rows <- function(frame, rows) {
 
 # The `rows` of the values, with any far outlier at its column's fence, for estimating a moment.
 within_fences <- function(values, rows = seq_len(nrow(values))) {
-  fences <- .Call(ffi_column_fences, values, rows, seq_len(ncol(values)))
+  fences <- .Call(ffi_column_fences, values, rows, NULL, engine())
   values <- values[rows, , drop = FALSE]
   for (j in which(is.finite(fences$low))) {
     values[, j] <- pmin(pmax(values[, j], fences$low[[j]]), fences$high[[j]])
@@ -141,12 +149,12 @@ within_fences <- function(values, rows = seq_len(nrow(values))) {
 
 # The columns that within_fences() would change.
 outlying_columns <- function(values, rows) {
-  which(is.finite(.Call(ffi_column_fences, values, rows, seq_len(ncol(values)))$low))
+  which(is.finite(.Call(ffi_column_fences, values, rows, NULL, engine())$low))
 }
 
 # For each column, the share of the rows that repeat its least value.
 floor_shares <- function(values) {
-  pmax.int(.Call(ffi_column_shapes, values)$n_least - 1, 0) / nrow(values)
+  pmax.int(column_shapes(values)$n_least - 1, 0) / nrow(values)
 }
 
 class_probabilities <- function(scores) {

@@ -27,14 +27,14 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   picked <- seq_len(min(length(included) + n_wanted, length(pool)))
   moments <- evidence <- NULL
   if (selects) {
-    moments <- selector$moments(values[rows, pool, drop = FALSE], y)
+    moments <- selector$moments(values, rows, pool, y, threads)
     # One marker whose spread differs is too often false to go by.
     has_finding <- length(pairs) > 0L || length(pooled$spread) > 1L
     evidence <- class_evidence(moments, study, rows, recipe, ncol(values), has_finding)
     if (!is.null(study[["cohort"]])) {
       moments <- discount_inconsistent(moments, y, study$cohort[rows])
     }
-    picked <- selector$forward(moments, length(included), length(picked))
+    picked <- selector$forward(moments, length(included), length(picked), threads)
   }
   ranked <- earned_first(evidence, picked, length(included), max(recipe$size))
   column <- unique(c(pool[ranked$path], pairs, pooled$spread))
@@ -52,9 +52,9 @@ class_evidence <- function(moments, study, rows, recipe, n_features, has_finding
   if (has_sizes_to_choose(recipe)) {
     rows <- rows[order(study$y[rows])]
     y <- study$y[rows]
-    activations <- t(matrix(moments$mean, ncol = nlevels(y)))[y, , drop = FALSE] + moments$residual
     weigh_evidence(
-      activations, class_indicators(y), evidence_units(study, rows), n_features, has_finding
+      moments$residual, indicators(y, nlevels(y)), evidence_units(study, rows), n_features,
+      has_finding, slopes = t(matrix(moments$mean, ncol = nlevels(y)))
     )
   }
 }

@@ -21,7 +21,7 @@ add_class_effects <- function(table, study, prepared, positive, threads) {
 
 # A marker that one side mostly has, and the other mostly lacks, is higher where it is seen.
 shift_with_gaps <- function(effect, measured, is_in) {
-  if (!anyNA(measured)) {
+  if (!any_gaps(measured)) {
     return(effect)
   }
   seen <- means_by_class(+!is.na(measured), !is_in)

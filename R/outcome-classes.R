@@ -13,7 +13,7 @@ classes_outcome <- function() {
       sizes <- subjects_per_class(study$y[rows], study$subject[rows])
       any(sizes != sizes[[1L]]) || !is.null(study$clinical)
     },
-    finish = with_offsets, search = reported_search, score_panels = score_class_panels,
+    finish = with_offsets, search = search_or_defer, score_panels = score_class_panels,
     screen = screen_for_classes, add_effects = add_class_effects,
     effect_title = function(table, study, scale) {
       class <- unique(table$positive)

@@ -84,12 +84,13 @@ gather_for_node <- function(study, rows, recipe, threads, prepared, inner_tests 
     max(recipe$size)
   )
   taken <- ranked$path
+  among <- gram(moments$standard[, taken, drop = FALSE], of_rows = FALSE, threads) / length(rows)
   reason <- rep(if (is_screened) "level" else "given", length(taken))
   list(
     rows = rows, y = study$y[rows], subject = study$subject[rows], preparation = prepared$steps,
     prepared = values, values = values[, pool[taken], drop = FALSE],
     reason = replace(reason, seq_along(included), "included"),
-    partner = rep(NA_character_, length(taken)), moments = take_moments(moments, taken),
+    partner = rep(NA_character_, length(taken)), moments = take_moments(moments, taken, among),
     size = if (is.numeric(recipe$size)) unique(pmin(recipe$size, length(taken))),
     response = study$response[rows, , drop = FALSE], clinical = clinical,
     n_earned = ranked$n_earned,
@@ -118,24 +119,19 @@ pool_for_node <- function(values, study, rows, node, n_candidates, inner_tests, 
   inner_nodes <- vapply(inner_tests, FUN.VALUE = node, function(test) {
     replace(0 * node, -test, standard_node(study, rows[-test], double(length(rows) - length(test))))
   })
-  strength <- abs(
-    .Call(ffi_rank_correlations, values, rows, cbind(node, inner_nodes), engine(threads))
+  best <- .Call(
+    ffi_pool_for_nodes, values, rows, cbind(node, inner_nodes), max(pool_size, n_candidates),
+    engine(threads)
   )
-  n_pooled <- min(max(pool_size, n_candidates), ncol(values))
-  lapply(seq_len(ncol(strength)), function(k) {
-    weakness <- -strength[, k]
-    strong <- which(weakness <= sort.int(weakness, partial = n_pooled)[[n_pooled]])
-    strong[order(weakness[strong])[seq_len(n_pooled)]]
-  })
+  lapply(seq_len(ncol(best)), function(k) best[, k])
 }
 
-# The `scaling`, `mean` and `sd` of the columns `pool`; their correlations `among` each other and
-# `with_node`; the `target`, which is the last after smoothing; the `ridge`; and the `evidence`.
+# The `scaling`, `mean` and `sd` of the columns `pool`; their `standard` activations; their correlation
+# `with_node`; the `target`, which is that after smoothing; the `ridge`; and the `evidence`.
 node_moments <- function(values, study, rows, pool, node, n_features, threads) {
   moments <- .Call(ffi_standardise_markers, values, rows, pool, engine(threads))
   n_subjects <- count_subjects(study$subject, rows)
-  among <- gram(moments$standard, of_rows = FALSE, threads) / length(rows)
-  with_node <- c(crossprod(moments$standard, node)) / length(rows)
+  with_node <- c(project_columns(moments$standard, cbind(node))$products) / length(rows)
   target <- with_node
   if (!is.null(study[["cohort"]])) {
     site <- as.integer(droplevels(study$cohort[rows]))
@@ -146,9 +142,12 @@ node_moments <- function(values, study, rows, pool, node, n_features, threads) {
   evidence <- weigh_evidence(moments$standard, cbind(node), evidence_units(study, rows), n_features)
   # Markers that look like noise have no strength to lend.
   smoothing <- outcome_of(study)$smoothing * length(pool) / n_subjects * !evidence$is_sparse
-  if (smoothing > 0) target <- target - smoothing * ridge_solve(among, smoothing, target, threads)
-  c(moments[c("scaling", "mean", "sd")], list(
-    among = among, with_node = with_node, target = target, evidence = evidence,
+  if (smoothing > 0) {
+    among <- gram(moments$standard, of_rows = FALSE, threads) / length(rows)
+    target <- target - smoothing * ridge_solve(among, smoothing, target, threads)
+  }
+  c(moments, list(
+    with_node = with_node, target = target, evidence = evidence,
     ridge = min(full_ridge_subjects / n_subjects, 1)
   ))
 }
@@ -163,15 +162,17 @@ ridge_solve <- function(square, ridge, right, threads = 1L) {
 
 forward_to_node <- function(moments, n_included, n) {
   .Call(
-    ffi_forward_to_node, moments$among, moments$target, moments$ridge, n_included, n, engine()
-  )$taken
+    ffi_forward_to_node, moments$standard, moments$target, moments$ridge, n_included, n, engine()
+  )
 }
 
-take_moments <- function(moments, columns) {
-  c(lapply(moments[c("mean", "sd", "with_node", "target")], `[`, columns), list(
-    scaling = moments$scaling[, columns, drop = FALSE],
-    among = moments$among[columns, columns, drop = FALSE], ridge = moments$ridge
-  ))
+# The moments of some `columns`, with their correlations `among` each other.
+take_moments <- function(moments, columns, among = moments$among[columns, columns, drop = FALSE]) {
+  list(
+    mean = moments$mean[columns], sd = moments$sd[columns], with_node = moments$with_node[columns],
+    target = moments$target[columns], scaling = moments$scaling[, columns, drop = FALSE],
+    among = among, ridge = moments$ridge
+  )
 }
 
 # The shortlist has the first candidates of each size, the fit's own first. An ensemble needs more.

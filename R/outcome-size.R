@@ -14,18 +14,21 @@ without_repeats <- function(pool, values, rows, genes, n_kept) {
   pool[!is_repeat]
 }
 
-# What is known of a pool of markers: their `values`, and `terms` that span the outcome, both
-# centred and with one row for each `unit`; and whether each marker `is_clear` among `n_features`.
-# The evidence `is_sparse` if one is sure, or `has_finding`, and the others together look like
-# noise.
-weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE) {
+# What is known of a pool of markers, which are `values + terms %*% slopes`: the `markers()` of some
+# columns, and centred `terms` that span the outcome, both with one row for each `unit`; and whether
+# each marker `is_clear` among `n_features`. The evidence `is_sparse` if one is sure, or
+# `has_finding`, and the others together look like noise.
+weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE,
+                           slopes = matrix(0, ncol(terms), ncol(values))) {
   if (anyDuplicated(unit) > 0L) {
     values <- means_by_class(values, unit)
     terms <- terms[match(sort(unique(unit)), unit), , drop = FALSE]
   }
-  terms <- design_basis(terms, nrow(terms))[, -1L, drop = FALSE]
-  squares <- colSums(values^2) - colSums(values)^2 / nrow(values)
-  share <- colSums(crossprod(terms, values)^2) / pmax(squares, 1e-12)
+  given <- terms
+  terms <- design_basis(given, nrow(given))[, -1L, drop = FALSE]
+  fit <- project_columns(values, terms)
+  explained <- colSums((fit$products + crossprod(terms, given) %*% slopes)^2)
+  share <- explained / pmax(fit$squares - colSums(fit$products^2) + explained, 1e-12)
   df <- c(ncol(terms), nrow(terms) - 1L - ncol(terms))
   passes <- function(level) {
     min(df) > 0L & share > stats::qbeta(level, df[[1L]] / 2, df[[2L]] / 2, lower.tail = FALSE)
@@ -35,7 +38,8 @@ weigh_evidence <- function(values, terms, unit, n_features, has_finding = FALSE)
   level <- min(screen_fdr, pool_size / 4 / n_features)
   by_chance <- stats::qbinom(noise_quantile, n_features - sum(is_clear), level)
   list(
-    values = values, terms = terms, is_clear = is_clear, n_features = n_features,
+    markers = function(j) values[, j, drop = FALSE] + given %*% slopes[, j, drop = FALSE],
+    terms = terms, is_clear = is_clear, n_features = n_features,
     is_sparse = (any(passes(sure_level / n_features)) || has_finding) &&
       sum(passes(level) & !is_clear) <= by_chance
   )
@@ -61,8 +65,8 @@ earned_first <- function(evidence, path, n_included, most) {
 }
 
 adds_to <- function(evidence, markers, others) {
-  before <- cbind(1, evidence$values[, others, drop = FALSE])
-  values <- evidence$values[, markers, drop = FALSE]
+  before <- cbind(1, evidence$markers(others))
+  values <- evidence$markers(markers)
   fits <- lapply(list(before, cbind(before, evidence$terms)), stats::.lm.fit, values)
   squares <- lapply(fits, function(fit) colSums(cbind(fit$residuals)^2))
   df <- c(fits[[2L]]$rank - fits[[1L]]$rank, nrow(before) - fits[[2L]]$rank)

@@ -1,6 +1,6 @@
 # Objects of earlier formats become today's here, as they enter. No other code knows of them.
 
-fit_format_version <- 4L
+fit_format_version <- 5L
 
 # Any result, in today's layout.
 current_result <- function(x) {

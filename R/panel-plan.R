@@ -1,22 +1,16 @@
-# Refuses a job of `times` selections that could not finish, and announces a long one. Where folds
-# do not search, there are only `n_reported` searches.
-plan_selections <- function(study, recipe, times, run, n_reported = 0) {
+# Refuses a job of `times` selections that could not finish, and announces a long one.
+plan_selections <- function(study, recipe, times, run) {
+  what <- paste(format_count(times), "rounds of screening")
+  seconds <- screening_seconds(study, recipe)
   n_candidates <- most_candidates(recipe$candidates, recipe$include, ncol(study$values))
-  search <- list(n_panels = 0, work = 0)
   # A function's candidates are not known yet, so each search then checks its own size.
-  if (is.numeric(recipe$size) && !is.na(n_candidates) && !is.null(outcome_of(recipe)$search)) {
+  if (chooses_by_search(recipe) && !is.na(n_candidates)) {
     search <- search_job(
       study$values, study$y, study$subject, recipe$model, recipe$size, shortlist_length,
       seq_len(n_candidates), length(recipe$include)
     )
+    what <- paste0(what, ", each with a search of ", format_count(search$n_panels), " panels")
+    seconds <- seconds + search_seconds(search)
   }
-  n_searches <- if (chooses_by_search(recipe)) times else n_reported
-  plan_job(
-    sprintf(
-      "%s rounds of screening, and %s of searching %s panels",
-      format_count(times), format_count(n_searches), format_count(search$n_panels)
-    ),
-    times * screening_seconds(study, recipe) + n_searches * search_seconds(search),
-    run, "Lower {.arg candidates} or {.arg size}."
-  )
+  plan_job(what, times * seconds, run, "Lower {.arg candidates} or {.arg size}.")
 }

@@ -292,25 +292,29 @@ print.summary.regulanet <- function(x, ...) {
     )))
   }
   if (!is.null(x$by_size)) {
-    writeLines(c("", if (is.null(x$fit$search)) {
+    search <- search_at_hand(x$fit)
+    writeLines(c("", if (is.null(search)) {
       "The panel of each size, in nested cross-validation."
     } else {
       sprintf(
         "The best panel of each size, among %s. The search's figures are a ranking only.",
-        format_count(x$fit$search$n_panels)
+        format_count(search$n_panels)
       )
     }))
-    print(x$by_size, digits = 3L, row.names = FALSE)
+    print(Filter(function(column) !all(is.na(column)), x$by_size), digits = 3L, row.names = FALSE)
   }
   invisible(x)
 }
 
-# For each size, the search's best beside the nested estimate. NULL without a search.
+# For each size, the search's best beside the nested estimate. NULL for a fit that has no search; a
+# long one that has not been run gives NA.
 size_table <- function(fit) {
-  if (is.null(fit$search)) {
+  input <- .subset2(fit, "search")
+  if (is.null(input)) {
     return(NULL)
   }
-  panels <- as.data.frame(fit$search)
+  panels <- search_at_hand(fit)$panels %||%
+    data.frame(size = input$size, score = NA_real_, loocv_accuracy = NA_real_)
   best <- panels[!duplicated(panels$size), ]
   table <- data.frame(
     size = best$size, search_score = best$score, search_accuracy = best$loocv_accuracy

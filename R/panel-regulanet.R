@@ -68,7 +68,8 @@
 #'   `p_value` and `q_value` of their level, as in [screen_markers()].
 #' * `search`: the [search_panels()] of the candidates, in which the fit's panel is marked as
 #'   `chosen`, and added to its size if it is not among the best; `NULL` for `size = "all"`,
-#'   a number or a time. See also [alternative_panels()].
+#'   a number or a time. Where it had no part in the choice, it is run when you first read it. See
+#'   also [alternative_panels()].
 #' * `smallest`: the `size`, `markers` and nested `balanced_accuracy` (or `r_squared`, or
 #'   `c_index`) of the smallest panel that comes within 2 points of the fit's, or 1 point of C;
 #'   `NULL` if there is no smaller one.
@@ -139,7 +140,7 @@ fit_and_estimate <- function(study, recipe, folds, repeats, run) {
   splits <- if (folds > 0L) with_seed(seeds[[2L]], outer_splits(study, folds, repeats))
   n_inner <- calibration_folds + nested_calibration_folds * length(splits)
   n_selections <- 1 + length(splits) + n_inner * has_probabilities(recipe$model)
-  plan_selections(study, recipe, n_selections, run, n_reported = 1)
+  plan_selections(study, recipe, n_selections, run)
 
   rows <- seq_along(study$y)
   prepared <- prepare_for_panel(study, rows, recipe, prepare_and_tell(study, recipe$include))

@@ -106,7 +106,7 @@ confusion_plot <- function(x, ...) {
 size_plot <- function(x, ...) {
   is_fit <- inherits(x, "regulanet")
   performance <- if (is_fit) x$performance else x
-  searched <- if (is_fit) size_table(x)
+  searched <- if (is_fit && !is.null(search_at_hand(x))) size_table(x)
   nested <- performance$by_size
   if (is.null(searched) && is.null(nested)) abort_without_search(x)
   figures <- c("Nested, for new samples", "Search: a ranking only")

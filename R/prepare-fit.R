@@ -11,11 +11,10 @@ class_fit <- function(values, design, y) {
   terms <- seq_len(decomposition$rank)
   n_before <- sum(decomposition$pivot[terms] <= 1L + length(design) / n)
   basis <- qr.Q(decomposition)[, terms, drop = FALSE]
-  has_gaps <- anyNA(values)
+  has_gaps <- any_gaps(values)
   project <- function(basis) {
-    columns <- seq_len(ncol(values))
-    if (has_gaps) values <- .Call(ffi_fill_by_fit, values, seq_len(n), columns, basis)
-    .Call(ffi_project_columns, values, seq_len(n), columns, basis[, -1L, drop = FALSE])
+    if (has_gaps) values <- .Call(ffi_fill_by_fit, values, seq_len(n), NULL, basis, engine())
+    project_columns(values, basis[, -1L, drop = FALSE])
   }
   with <- project(basis)
   without <- if (has_gaps) project(basis[, seq_len(n_before), drop = FALSE]) else with
@@ -27,6 +26,11 @@ class_fit <- function(values, design, y) {
     measured = if (has_gaps) 1 - colMeans(is.na(values)) else rep(1, ncol(values)),
     without = without$products, with = with$products, decomposition = decomposition
   )
+}
+
+# Of the centred columns: their `products` with the `terms`, and their sums of `squares`.
+project_columns <- function(values, terms) {
+  .Call(ffi_project_columns, values, seq_len(nrow(values)), NULL, terms, engine())
 }
 
 # The F test of a class_fit(), in which replicates count as one unit.

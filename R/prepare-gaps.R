@@ -5,7 +5,7 @@ gaps_step <- function() {
   list(
     uses = marker_uses,
     learn = function(study, rows, keep) {
-      if (anyNA(study$values)) {
+      if (any_gaps(study$values)) {
         batches <- Filter(is.factor, c(study$covariates, list(study[["cohort"]])))
         learn_gaps(study$values, study$y, rows, keep, batches, study$scale$name == "ct")
       }
@@ -41,7 +41,7 @@ learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NU
     fenced <- summarise_columns(within_fences(values[, far, drop = FALSE], rows), y[rows])
     for (moment in c("mean", "sd")) summary[[moment]][far] <- fenced[[moment]]
   }
-  fill <- if (are_non_detects) below_all(values[rows, , drop = FALSE]) else choose_fills(summary)
+  fill <- if (are_non_detects) below_all(values, rows) else choose_fills(summary)
   for (batch in batches) {
     low <- which(fill < summary$mean)
     of_batch <- low[gaps_follow_batch(values[rows, low, drop = FALSE], batch[rows], y[rows])]
@@ -62,7 +62,7 @@ learn_gaps <- function(values, y = NULL, rows = seq_len(nrow(values)), keep = NU
 }
 
 apply_gaps <- function(step, values) {
-  if (identical(colnames(values), step$features) && !anyNA(values)) {
+  if (identical(colnames(values), step$features) && !any_gaps(values)) {
     return(values)
   }
   prepare_columns(values, step$features, step$fill)
@@ -87,8 +87,8 @@ choose_fills <- function(summary) {
 }
 
 # A whole number, which is no sample's own.
-below_all <- function(values) {
-  least <- column_limits(values)$low
+below_all <- function(values, rows) {
+  least <- column_limits(values, rows)$low
   floor(replace(least, !is.finite(least), min(least, 0))) - 1
 }
 

@@ -4,7 +4,7 @@
 # The "start" record is the random state with which the call began.
 
 checkpoint_file_pattern <- "^regulanet[0-9]+-job[0-9]+-[0-9a-f]+-([0-9]+|start)[.]rds(.+[.]part)?$"
-checkpoint_format_version <- 5L
+checkpoint_format_version <- 6L
 
 abort_checkpoint <- function(message, .envir = parent.frame()) {
   abort(message, class = "regulanet_error_checkpoint", .envir = .envir)
@@ -65,25 +65,23 @@ check_checkpoint_folder <- function(folder) {
 
 next_job_store <- function(checkpoint, job, format_1_data) {
   checkpoint$n_jobs <- checkpoint$n_jobs + 1L
-  files_of <- function(version) {
-    list.files(checkpoint$folder, sprintf("^regulanet%d-job%d-", version, checkpoint$n_jobs))
-  }
-  store_of <- function(version, job) {
-    prefix <- sprintf("regulanet%d-job%d-%s-", version, checkpoint$n_jobs, fingerprint(job))
+  files_of <- function(start) list.files(checkpoint$folder, paste0("^regulanet", start))
+  store_of <- function(prefix, version) {
     list(folder = checkpoint$folder, prefix = prefix, version = version)
   }
-  # Files of an earlier format serve if they are of this very job. Others may only be out of date,
-  # so they are passed over, not refused.
+  # Files of an earlier format serve if they are of this very job, wherever it then came in the
+  # call. Others may only be out of date, so they are passed over, not refused.
   for (version in rev(seq_len(checkpoint_format_version - 1L))) {
-    if (length(released <- files_of(version)) == 0L) next
+    if (length(files_of(paste0(version, "-"))) == 0L) next
     data <- if (version == 1L) format_1_data else job$data
-    store <- store_of(version, replace(job, "data", list(data)))
-    if (any(startsWith(released, store$prefix))) {
-      return(store)
+    own <- fingerprint(replace(job, "data", list(data)))
+    if (length(released <- files_of(sprintf("%d-job[0-9]+-%s-", version, own))) > 0L) {
+      return(store_of(sub("[^-]+$", "", released[[1L]]), version))
     }
   }
-  store <- store_of(checkpoint_format_version, job)
-  files <- files_of(checkpoint_format_version)
+  start <- sprintf("%d-job%d-", checkpoint_format_version, checkpoint$n_jobs)
+  store <- store_of(paste0("regulanet", start, fingerprint(job), "-"), checkpoint_format_version)
+  files <- files_of(start)
   if (!all(startsWith(files, store$prefix))) abort_other_run(checkpoint)
   if (is.null(read_shard(store, "start"))) write_shard(store, "start", checkpoint$random_state)
   unlink(file.path(store$folder, files[endsWith(files, ".part")]), expand = FALSE)

@@ -2,10 +2,11 @@ instruction_sets <- c("baseline", "avx2", "avx512")
 
 # The last argument of every kernel: the most threads and the widest instruction set to use.
 engine <- function(threads = 1L) {
-  cap <- check_choice(
-    getOption("regulanet.simd", "avx512"), instruction_sets,
-    name = "options(regulanet.simd)"
-  )
+  cap <- getOption("regulanet.simd")
+  if (is.null(cap)) {
+    return(c(as.integer(threads), length(instruction_sets)))
+  }
+  cap <- check_choice(cap, instruction_sets, name = "options(regulanet.simd)")
   c(as.integer(threads), match(cap, instruction_sets))
 }
 

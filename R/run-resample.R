@@ -31,23 +31,12 @@ subject_means <- function(values, subject) {
 # Each sample's fold, from 1 to `folds`, with every class spread as evenly as its subjects allow.
 assign_folds <- function(y, subject, folds) {
   codes <- subject_codes(y, subject)
-  has_class <- subject_class_counts(y, codes) > 0L
-  class_size <- colSums(has_class)
-  filled <- matrix(0, folds, nlevels(y))
-  fold_size <- numeric(folds)
-  fold_of <- integer(nrow(has_class))
-  shuffled <- sample.int(nrow(has_class))
+  counts <- subject_class_counts(y, codes)
+  has_class <- counts > 0L
+  shuffled <- sample.int(nrow(counts))
   # Subjects of small classes go first, while every fold is still open to them.
-  need <- drop(has_class %*% (1 / class_size))
-  for (s in shuffled[order(-need[shuffled])]) {
-    crowding <- drop(filled %*% (has_class[s, ] / class_size^2))
-    open <- which(crowding <= min(crowding) * (1 + 1e-9))
-    fold <- open[which.min(fold_size[open])]
-    fold_of[s] <- fold
-    filled[fold, ] <- filled[fold, ] + has_class[s, ]
-    fold_size[fold] <- fold_size[fold] + 1
-  }
-  fold_of[codes]
+  need <- drop(has_class %*% (1 / colSums(has_class)))
+  .Call(ffi_deal_folds, counts, shuffled[order(-need[shuffled])], folds, engine())[codes]
 }
 
 # Class codes under the null, as a samples-by-`times` integer matrix. Subjects that lie in one

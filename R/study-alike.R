@@ -110,7 +110,7 @@ row_profile <- function(study) {
   summary <- summarise_columns(logs, NULL)
   is_used <- summary$sd > 0 & summary$n_missing <= n / 2
   logs <- within_fences(logs[, is_used, drop = FALSE])
-  shapes <- .Call(ffi_column_shapes, logs)
+  shapes <- column_shapes(logs)
   is_seen <- !is.na(logs) & logs > by_column(shapes$least, logs)
   is_fine <- shapes$n_distinct >= min(n / 4, 10) & colMeans(is_seen) > 0.5
   known <- cbind(
@@ -119,7 +119,7 @@ row_profile <- function(study) {
   )
   basis <- design_basis(known, n)
   if (anyNA(logs)) {
-    logs <- .Call(ffi_fill_by_fit, logs, seq_len(n), seq_len(ncol(logs)), basis)
+    logs <- .Call(ffi_fill_by_fit, logs, seq_len(n), NULL, basis, engine())
   }
   values <- logs - basis %*% crossprod(basis, logs)
   # An outlying value, or row, must not make all the other rows look alike.

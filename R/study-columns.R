@@ -23,7 +23,7 @@ find_copies <- function(values, response) {
     # A few rows of either half rule out most columns.
     for (n in c(4L, 30L)) {
       ends <- lapply(split(seq_along(outcome), is_high), function(rows) {
-        column_limits(values[spread_over(rows, n), open, drop = FALSE])
+        column_limits(values, spread_over(rows, n), open)
       })
       open <- open[ends[[1L]]$high <= rev(ends)[[1L]]$low | rev(ends)[[1L]]$high <= ends[[1L]]$low]
     }
@@ -59,7 +59,7 @@ code_columns <- function(values, y, shapes, is_mixed) {
     return(which(is_code))
   }
   codes <- which(is_code & shapes$whole == 1L)
-  summary <- summarise_columns(values[, codes, drop = FALSE], y, which(!is.na(y)))
+  summary <- summarise_columns(values, y, which(!is.na(y)), codes)
   codes[summary$flat_classes == nlevels(y)]
 }
 
@@ -170,8 +170,7 @@ find_defining_columns <- function(values, y, shapes, fewest = 15L) {
   apart <- which(shapes$n_distinct > 10L)
   # A few rows rule out most columns.
   for (n in c(4L, fewest)) {
-    some <- lapply(by_class[1:2], function(rows) values[spread_over(rows, n), apart, drop = FALSE])
-    ends <- lapply(some, column_limits)
+    ends <- lapply(by_class[1:2], function(rows) column_limits(values, spread_over(rows, n), apart))
     apart <- apart[ends[[1L]]$high < ends[[2L]]$low | ends[[2L]]$high < ends[[1L]]$low]
   }
   apart <- utils::head(apart, 50L)

@@ -1,7 +1,8 @@
 # The design of a study as numbers: its classes, batches and covariates.
 
 indicators <- function(codes, n_levels) {
-  outer(codes, seq_len(n_levels), "==") + 0
+  n <- length(codes)
+  `dim<-`((as.integer(codes) == rep(seq_len(n_levels), each = n)) + 0, c(n, n_levels))
 }
 
 class_indicators <- function(y) {
@@ -45,8 +46,7 @@ match_levels <- function(column, levels, title) {
 
 # Orthonormal columns that span the constant and the `design`, which may be NULL.
 design_basis <- function(design, n_samples) {
-  decomposition <- qr(cbind(rep(1, n_samples), design))
-  qr.Q(decomposition)[, seq_len(decomposition$rank), drop = FALSE]
+  .Call(ffi_orthonormal_basis, cbind(rep(1, n_samples), design), engine())
 }
 
 check_design <- function(study, min_class_size) {

@@ -63,7 +63,7 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
   study <- read_columns_of(study, reserved, doubts)
   study <- read_rows_of(drop_unlabelled(study), stated_scale(table), doubts)
   check_design(study, min_class_size)
-  study <- add_notes(study, describe_values(study$values, classes_of(study)))
+  study <- add_notes(study, describe_values(study$values, classes_of(study), study$shapes))
   fewest <- min_class_size %||% 4L
   study <- read_groups_of(study, reserved, fewest, is.null(subject), averaged, doubts)
   finish_study(study, limit, doubts)
@@ -77,7 +77,7 @@ ask <- function(message, .envir = parent.frame()) {
 # reads codes as gaps. The `shapes` of the columns stay until the study is finished.
 read_columns_of <- function(study, reserved, doubts) {
   features <- colnames(study$values)
-  if (!is_sparse(study$values)) study$shapes <- .Call(ffi_column_shapes, study$values)
+  if (!is_sparse(study$values)) study$shapes <- column_shapes(study$values)
   study <- to_annotation(study, intersect(features, setdiff(reserved, names(study$samples))))
   if (is_sparse(study$values)) {
     return(study)
@@ -98,7 +98,7 @@ read_columns_of <- function(study, reserved, doubts) {
   }
   coded <- which(study$values %in% study$codes)
   study$values[coded] <- NA
-  study$shapes <- .Call(ffi_column_shapes, study$values)
+  study$shapes <- column_shapes(study$values)
   add_notes(study, sprintf(
     "Took %s of %s for missing; `normalise = \"none\"` keeps them.",
     count_of(length(coded), "value"), toString(sprintf("%.0f", study$codes))

@@ -11,7 +11,7 @@ find_empty_samples <- function(values, y) {
   }
   some <- values[, spread_over(seq_len(ncol(values)), 50L), drop = FALSE]
   seen <- rowSums(some != 0, na.rm = TRUE) / ncol(some)
-  n_values <- if (anyNA(values)) rowSums(!is.na(values)) else rep(ncol(values), n)
+  n_values <- if (any_gaps(values)) rowSums(!is.na(values)) else rep(ncol(values), n)
   zeros <- which(seen == 0 & ncol(values) >= fewest_level_features)
   n_values[zeros[rowSums(values[zeros, , drop = FALSE] != 0, na.rm = TRUE) == 0]] <- 0
   if (min(n_values) > max(n_values) / 10) {

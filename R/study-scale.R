@@ -168,7 +168,7 @@ some_logs <- function(values, logging, n = n_judged_features, rows = seq_len(nro
   } else {
     spread_over(seq_len(ncol(values)), n)
   }
-  reference_logs(take_some_rows(values[, columns, drop = FALSE], rows), logging)
+  reference_logs(values[rows, columns, drop = FALSE], logging)
 }
 
 gap_codes <- c(-999, -9999, -99999)

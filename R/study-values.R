@@ -1,15 +1,18 @@
 # What is said of a study's values.
 
 # Refuses values that cannot be used, and returns notes on gaps and constant features.
-describe_values <- function(values, y) {
+describe_values <- function(values, y, shapes) {
   if (is_sparse(values)) {
     return(check_finite(values))
   }
-  summary <- summarise_columns(values, y)
-  if (!isTRUE(max(abs(summary$mean), summary$sd) < sqrt(largest_value))) check_finite(values)
-  features <- colnames(values)
+  if (max(-shapes$least, shapes$most) > largest_value) check_finite(values)
+  doubted <- which(shapes$n_missing > 0L | may_be_flat(values, y))
+  summary <- summarise_columns(values, y, columns = doubted)
+  features <- colnames(values)[doubted]
   sparse <- is_mostly_missing(summary)
-  if (all(sparse)) abort("Every feature is missing in most samples, so none can be used.")
+  if (sum(sparse) == ncol(values)) {
+    abort("Every feature is missing in most samples, so none can be used.")
+  }
   constant <- summary$sd == 0 & !sparse & nrow(values) > 1L
   c(
     describe_gaps(values, summary$n_missing),
@@ -17,6 +20,14 @@ describe_values <- function(values, y) {
     note_constant("where measured", features[constant]),
     note_constant("within a class", features[summary$flat_classes > 0L & summary$sd > 0])
   )
+}
+
+# For each column, whether it is constant in the first rows of some class.
+may_be_flat <- function(values, y) {
+  Reduce(`|`, lapply(split(seq_len(nrow(values)), y %||% 1L, drop = TRUE), function(rows) {
+    limits <- column_limits(values, utils::head(rows, 3L))
+    limits$low == limits$high
+  }))
 }
 
 # Thousands of genes are silent in any tissue, and their names would only alarm.

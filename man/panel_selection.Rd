@@ -27,8 +27,8 @@ markers. The panel on it with the least overlap is chosen.
 
 The exhaustive search adds its best 100 panels of each size to the shortlist where \code{candidates}
 are names or a function, since no screen has then looked for wiring or spread; and for an
-\code{ensemble}, which takes the next best panels too. Otherwise it has no say, and runs once, to show
-in \verb{$search} how the panel compares with all others.
+\code{ensemble}, which takes the next best panels too. Otherwise it has no part, and runs only if you
+read \verb{$search}, to show how the panel compares with all others.
 
 With \code{size = "all"} there is no step 4. If the fitted markers hold some from step 3, and the
 wiring share of these alone is above 0.75, they and the other markers are fitted as two blocks.

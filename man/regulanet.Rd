@@ -126,7 +126,8 @@ chose it; and the columns of \code{\link[=marker_table]{marker_table()}}.
 \code{p_value} and \code{q_value} of their level, as in \code{\link[=screen_markers]{screen_markers()}}.
 \item \code{search}: the \code{\link[=search_panels]{search_panels()}} of the candidates, in which the fit's panel is marked as
 \code{chosen}, and added to its size if it is not among the best; \code{NULL} for \code{size = "all"},
-a number or a time. See also \code{\link[=alternative_panels]{alternative_panels()}}.
+a number or a time. Where it had no part in the choice, it is run when you first read it. See
+also \code{\link[=alternative_panels]{alternative_panels()}}.
 \item \code{smallest}: the \code{size}, \code{markers} and nested \code{balanced_accuracy} (or \code{r_squared}, or
 \code{c_index}) of the smallest panel that comes within 2 points of the fit's, or 1 point of C;
 \code{NULL} if there is no smaller one.

@@ -29,6 +29,8 @@ size_t rn_count_from(SEXP x, const char *name);
 bool rn_flag_from(SEXP x, const char *name);
 /* `length` integers (or factor codes) from 1 to `limit`, copied and made 0-based. */
 const int *rn_indices_from(SEXP x, size_t length, size_t limit, const char *name);
+/* Makes 0-based indices R's. */
+void rn_count_from_one(int *indices, size_t length);
 /* Some `rows` of a matrix, and some `columns`; or all, with NULL indices, if `columns` is NULL. */
 rn_submatrix rn_submatrix_from(SEXP values, SEXP rows, SEXP columns);
 

@@ -53,6 +53,12 @@ const int *rn_indices_from(SEXP x, const size_t length, const size_t limit, cons
     return indices;
 }
 
+void rn_count_from_one(int *const indices, const size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        indices[i]++;
+}
+
 rn_submatrix rn_submatrix_from(SEXP values, SEXP rows, SEXP columns)
 {
     const rn_matrix_argument x = rn_matrix_from(values, "values");

@@ -83,7 +83,8 @@ SEXP ffi_gram(SEXP values, SEXP of_rows, SEXP engine)
     const bool by_row = rn_flag_from(of_rows, "of_rows");
     const int size = (int)(by_row ? x.n_rows : x.n_columns);
     SEXP result = PROTECT(Rf_allocMatrix(REALSXP, size, size));
-    rn_gram(&context, x.values, x.n_rows, x.n_columns, by_row, REAL(result));
+    rn_gram(&context, &(rn_scaled_matrix){x.values, x.n_rows, x.n_columns, NULL, NULL}, by_row,
+            REAL(result));
     UNPROTECT(1);
     return result;
 }

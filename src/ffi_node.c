@@ -5,14 +5,16 @@
 #include "outcome/slopes.h"
 
 /* `nodes` has a row for each of `rows`. */
-SEXP ffi_rank_correlations(SEXP values, SEXP rows, SEXP nodes, SEXP engine)
+SEXP ffi_pool_for_nodes(SEXP values, SEXP rows, SEXP nodes, SEXP n_wanted, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
     const rn_submatrix x = rn_submatrix_from(values, rows, R_NilValue);
     const size_t n_nodes = (size_t)Rf_ncols(nodes);
+    const size_t n = rn_min_size(rn_count_from(n_wanted, "n_wanted"), x.n_columns);
     const double *const node_values = rn_doubles_from(nodes, x.n_rows * n_nodes, "nodes");
-    SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)x.n_columns, (int)n_nodes));
-    rn_rank_correlations(&context, &x, node_values, n_nodes, REAL(result));
+    SEXP result = PROTECT(Rf_allocMatrix(INTSXP, (int)n, (int)n_nodes));
+    rn_pool_for_nodes(&context, &x, node_values, n_nodes, n, INTEGER(result));
+    rn_count_from_one(INTEGER(result), n * n_nodes);
     UNPROTECT(1);
     return result;
 }
@@ -21,8 +23,8 @@ SEXP ffi_standardise_markers(SEXP values, SEXP rows, SEXP columns, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
     const rn_submatrix x = rn_submatrix_from(values, rows, columns);
-    if (x.n_rows < 2 || x.columns == NULL)
-        Rf_error("`rows` must be two or more, and `columns` given.");
+    if (x.n_rows < 2)
+        Rf_error("`rows` must be two or more.");
     const char *names[] = {"scaling", "mean", "sd", "standard", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     const rn_standard_markers out = {rn_new_matrix_in(result, 0, RN_SCALING_LENGTH, x.n_columns),
@@ -34,23 +36,23 @@ SEXP ffi_standardise_markers(SEXP values, SEXP rows, SEXP columns, SEXP engine)
     return result;
 }
 
-SEXP ffi_forward_to_node(SEXP among, SEXP with_node, SEXP ridge, SEXP n_first, SEXP n_wanted,
+SEXP ffi_forward_to_node(SEXP standard, SEXP with_node, SEXP ridge, SEXP n_first, SEXP n_wanted,
                          SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
-    const size_t p = (size_t)Rf_xlength(with_node);
-    const rn_node_moments moments = {
-        rn_doubles_from(among, p * p, "among"), rn_doubles_from(with_node, p, "with_node"),
-        rn_number_from(ridge, "ridge"), p, rn_count_from(n_first, "n_first")};
-    const size_t n = rn_min_size(rn_count_from(n_wanted, "n_wanted"), p);
-    const char *names[] = {"taken", "gain", ""};
-    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-    int *const taken = rn_new_integers_in(result, 0, n);
-    rn_forward_to_node(&context, &moments, n, taken, rn_new_doubles_in(result, 1, n));
-    for (size_t k = 0; k < n; k++)
-        taken[k]++;
+    const rn_matrix_argument x = rn_matrix_from(standard, "standard");
+    const rn_node_moments moments = {x.values,
+                                     rn_doubles_from(with_node, x.n_columns, "with_node"),
+                                     rn_number_from(ridge, "ridge"),
+                                     x.n_rows,
+                                     x.n_columns,
+                                     rn_count_from(n_first, "n_first")};
+    const size_t n = rn_min_size(rn_count_from(n_wanted, "n_wanted"), x.n_columns);
+    SEXP taken = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)n));
+    rn_forward_to_node(&context, &moments, n, INTEGER(taken));
+    rn_count_from_one(INTEGER(taken), n);
     UNPROTECT(1);
-    return result;
+    return taken;
 }
 
 /* Solves (square + ridge I) x = right. */

@@ -43,7 +43,7 @@ SEXP ffi_prepare_columns(SEXP values, SEXP rows, SEXP columns, SEXP fill, SEXP d
     return result;
 }
 
-SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP basis)
+SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP basis, SEXP engine)
 {
     const rn_submatrix x = rn_submatrix_from(values, rows, columns);
     const size_t n_terms = rn_matrix_from(basis, "basis").n_columns;
@@ -54,12 +54,12 @@ SEXP ffi_project_columns(SEXP values, SEXP rows, SEXP columns, SEXP basis)
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     double *const products = rn_new_matrix_in(result, 0, n_terms, x.n_columns);
     double *const squares = rn_new_doubles_in(result, 1, x.n_columns);
-    rn_project_columns(&x, terms, n_terms, scratch, products, squares);
+    rn_project_columns(rn_context_from(engine).isa, &x, terms, n_terms, scratch, products, squares);
     UNPROTECT(1);
     return result;
 }
 
-SEXP ffi_column_fences(SEXP values, SEXP rows, SEXP columns)
+SEXP ffi_column_fences(SEXP values, SEXP rows, SEXP columns, SEXP engine)
 {
     const rn_submatrix x = rn_submatrix_from(values, rows, columns);
     double *const scratch = (double *)R_alloc(x.n_rows + 1, sizeof(double));
@@ -67,19 +67,19 @@ SEXP ffi_column_fences(SEXP values, SEXP rows, SEXP columns)
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     double *const low = rn_new_doubles_in(result, 0, x.n_columns);
     double *const high = rn_new_doubles_in(result, 1, x.n_columns);
-    rn_column_fences(&x, scratch, low, high);
+    rn_column_fences(rn_context_from(engine).isa, &x, scratch, low, high);
     UNPROTECT(1);
     return result;
 }
 
-SEXP ffi_fill_by_fit(SEXP values, SEXP rows, SEXP columns, SEXP basis)
+SEXP ffi_fill_by_fit(SEXP values, SEXP rows, SEXP columns, SEXP basis, SEXP engine)
 {
     const rn_submatrix x = rn_submatrix_from(values, rows, columns);
     const size_t n_terms = rn_matrix_from(basis, "basis").n_columns;
     const double *const terms = rn_doubles_from(basis, x.n_rows * n_terms, "basis");
     double *const scratch = (double *)R_alloc(n_terms + 1, sizeof(double));
     SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)x.n_rows, (int)x.n_columns));
-    rn_fill_by_fit(&x, terms, n_terms, scratch, REAL(result));
+    rn_fill_by_fit(rn_context_from(engine).isa, &x, terms, n_terms, scratch, REAL(result));
     UNPROTECT(1);
     return result;
 }

@@ -27,12 +27,6 @@ SEXP ffi_screen_by_rank(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes,
     return result;
 }
 
-static void count_from_one(int *const indices, const size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        indices[i]++;
-}
-
 /* A code of n_classes + 1 in `labellings` holds a row out. */
 SEXP ffi_pool_markers(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, SEXP n_by_level,
                       SEXP n_by_spread, SEXP engine)
@@ -51,8 +45,8 @@ SEXP ffi_pool_markers(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, S
                                  rn_new_integers_in(result, 1, n_spread * labels.n_labellings),
                                  rn_new_matrix_in(result, 2, n_spread, labels.n_labellings)};
     rn_pool_markers(&context, &x, &labels, &out);
-    count_from_one(out.by_level, n_level * labels.n_labellings);
-    count_from_one(out.by_spread, n_spread * labels.n_labellings);
+    rn_count_from_one(out.by_level, n_level * labels.n_labellings);
+    rn_count_from_one(out.by_spread, n_spread * labels.n_labellings);
     UNPROTECT(1);
     return result;
 }
@@ -71,8 +65,8 @@ SEXP ffi_take_turns(SEXP ranking, SEXP n_wanted, SEXP engine)
     int *const column = rn_new_integers_in(result, 0, n);
     int *const named_by = rn_new_integers_in(result, 1, n);
     rn_take_turns(&context, choices, n_columns, n_columns, n_classes, n, column, named_by);
-    count_from_one(column, n);
-    count_from_one(named_by, n);
+    rn_count_from_one(column, n);
+    rn_count_from_one(named_by, n);
     UNPROTECT(1);
     return result;
 }

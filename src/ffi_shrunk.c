@@ -6,16 +6,25 @@
 
 enum { SCALING, MEAN, PRECISION, LOG_DET, N_FIELDS };
 
+static rn_labelled labelled_from(const rn_submatrix x, SEXP y)
+{
+    const size_t n_classes = (size_t)Rf_nlevels(y);
+    if (x.n_rows <= n_classes || x.n_columns == 0)
+        Rf_error("`values` needs a marker, and more samples than classes.");
+    return (rn_labelled){x, rn_indices_from(y, x.n_rows, n_classes, "y"), n_classes};
+}
+
 static rn_moments moments_from(const rn_context *const context, SEXP values, SEXP y, SEXP beta,
                                const bool adaptive)
 {
     const rn_matrix_argument x = rn_matrix_from(values, "values");
-    const size_t n_classes = (size_t)Rf_nlevels(y);
-    if (x.n_rows <= n_classes || x.n_columns == 0)
-        Rf_error("`values` needs a marker, and more samples than classes.");
-    const rn_labelled data = {x.values, rn_indices_from(y, x.n_rows, n_classes, "y"), x.n_rows,
-                              x.n_columns, n_classes};
-    return rn_learn_moments(context, &data, rn_number_from(beta, "beta"), adaptive);
+    int *const rows = RN_NEW(context, int, x.n_rows);
+    for (size_t i = 0; i < x.n_rows; i++)
+        rows[i] = (int)i;
+    const rn_labelled data =
+        labelled_from((rn_submatrix){x.values, x.n_rows, rows, NULL, x.n_rows, x.n_columns}, y);
+    return rn_learn_moments(context, &data, rn_number_from(beta, "beta"), adaptive,
+                            RN_NEW(context, double, (x.n_rows * x.n_columns)));
 }
 
 /* NULL if a covariance cannot be inverted. `weights` is the diagonal's, then the pooled one's. */
@@ -86,16 +95,18 @@ static void copy_into(SEXP list, const R_xlen_t field, const double *const from,
 }
 
 /* Adaptive moments, for the two functions below. */
-SEXP ffi_learn_moments(SEXP values, SEXP y, SEXP beta, SEXP engine)
+SEXP ffi_learn_moments(SEXP values, SEXP rows, SEXP columns, SEXP y, SEXP beta, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
-    const rn_moments moments = moments_from(&context, values, y, beta, true);
-    const size_t m = moments.n_markers, n_classes = moments.n_classes;
+    const rn_labelled data = labelled_from(rn_submatrix_from(values, rows, columns), y);
+    const size_t m = data.x.n_columns, n_classes = data.n_classes;
     const char *names[] = {"mean",   "residual", "weight",    "variance",
                            "factor", "unique",   "class_end", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    double *const residual = rn_new_matrix_in(result, RESIDUAL, data.x.n_rows, m);
+    const rn_moments moments =
+        rn_learn_moments(&context, &data, rn_number_from(beta, "beta"), true, residual);
     copy_into(result, MEANS, moments.mean, m * n_classes);
-    copy_into(result, RESIDUAL, moments.residual, m * moments.n_samples);
     copy_into(result, WEIGHT, moments.weight, n_classes);
     copy_into(result, VARIANCE, moments.variance, m);
     copy_into(result, FACTOR, moments.factor, m);
@@ -118,7 +129,8 @@ static rn_moments learnt_moments(const rn_context *const context, SEXP learnt)
     size_t *const class_start = RN_NEW(context, size_t, n_classes + 1);
     for (size_t g = 0; g < n_classes; g++)
         class_start[g + 1] = (size_t)last[g] + 1;
-    return (rn_moments){.n_samples = n,
+    return (rn_moments){.isa = context->isa,
+                        .n_samples = n,
                         .n_markers = m,
                         .n_classes = n_classes,
                         .adaptive = true,
@@ -140,8 +152,7 @@ SEXP ffi_select_forward(SEXP learnt, SEXP n_forced, SEXP n_wanted, SEXP engine)
     SEXP result = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)n));
     int *const order = INTEGER(result);
     rn_select_forward(&context, &moments, rn_count_from(n_forced, "n_forced"), n, order);
-    for (size_t i = 0; i < n; i++)
-        order[i]++;
+    rn_count_from_one(order, n);
     UNPROTECT(1);
     return result;
 }

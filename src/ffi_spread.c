@@ -14,8 +14,7 @@ SEXP ffi_most_variable(SEXP values, SEXP rows, SEXP n_wanted, SEXP engine)
     SEXP result = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)n));
     int *const columns = INTEGER(result);
     rn_most_variable(&context, x.values, x.n_rows, x.n_columns, used, n_rows, n, columns);
-    for (size_t i = 0; i < n; i++)
-        columns[i]++;
+    rn_count_from_one(columns, n);
     UNPROTECT(1);
     return result;
 }

@@ -2,26 +2,51 @@
 #include "common/shapes.h"
 #include "ffi.h"
 
-SEXP ffi_column_shapes(SEXP values)
+SEXP ffi_column_shapes(SEXP values, SEXP engine)
 {
+    const rn_isa isa = rn_context_from(engine).isa;
     const rn_matrix_argument x = rn_matrix_from(values, "values");
-    const char *names[] = {"n_distinct", "whole", "least", "most", "n_least", ""};
+    const char *names[] = {"n_distinct", "whole", "least", "most", "n_least", "n_missing", ""};
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
     int *const n_distinct = rn_new_integers_in(result, 0, x.n_columns);
     int *const whole = rn_new_integers_in(result, 1, x.n_columns);
     double *const least = rn_new_doubles_in(result, 2, x.n_columns);
     double *const most = rn_new_doubles_in(result, 3, x.n_columns);
     int *const n_least = rn_new_integers_in(result, 4, x.n_columns);
+    int *const n_missing = rn_new_integers_in(result, 5, x.n_columns);
     for (size_t j = 0; j < x.n_columns; j++) {
-        const rn_column_shape shape = rn_shape_of(x.values + j * x.n_rows, x.n_rows);
+        const rn_column_shape shape = rn_shape_of(isa, x.values + j * x.n_rows, x.n_rows);
         n_distinct[j] = shape.n_distinct;
         whole[j] = shape.is_whole;
-        least[j] = shape.least;
-        most[j] = shape.most;
+        least[j] = shape.limits.least;
+        most[j] = shape.limits.most;
         n_least[j] = shape.n_least;
+        n_missing[j] = (int)shape.limits.n_missing;
     }
     UNPROTECT(1);
     return result;
+}
+
+SEXP ffi_column_limits(SEXP values, SEXP rows, SEXP columns)
+{
+    const rn_submatrix x = rn_submatrix_from(values, rows, columns);
+    const char *names[] = {"low", "high", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    double *const low = rn_new_doubles_in(result, 0, x.n_columns);
+    rn_limits_in_rows(&x, low, rn_new_doubles_in(result, 1, x.n_columns));
+    UNPROTECT(1);
+    return result;
+}
+
+SEXP ffi_any_gaps(SEXP values, SEXP engine)
+{
+    const rn_isa isa = rn_context_from(engine).isa;
+    const rn_matrix_argument x = rn_matrix_from(values, "values");
+    const size_t n = x.n_rows * x.n_columns, run = 4096;
+    rn_limits limits = {0};
+    for (size_t first = 0; first < n && limits.n_missing == 0; first += run)
+        RN_PICK(isa, rn_find_limits)(x.values + first, rn_min_size(run, n - first), &limits);
+    return Rf_ScalarLogical(limits.n_missing > 0);
 }
 
 SEXP ffi_nearest_points(SEXP points, SEXP probes, SEXP n_nearest, SEXP engine)

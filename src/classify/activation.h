@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "common/simd/isa.h"
 #include "common/simd/rounding.h"
 
 /* The shrunk model works on v = 1 / (1 + exp(-beta z)), with z = (x - centre) / scale. */
@@ -25,7 +26,7 @@ static inline double rn_activation(const double x, const double *const scaling, 
 /* Learns a marker's scaling from its n >= 2 finite values, and fills their n activations. It is
  * the mean and standard deviation or, if `robust`, the median and a scale for each side of it,
  * which suits skewed values. An outlier counts only up to its fence. Safe on any thread. */
-void rn_activate_marker(const double *x, size_t n, double beta, bool robust, double *scaling,
-                        double *v);
+void rn_activate_marker(rn_isa isa, const double *x, size_t n, double beta, bool robust,
+                        double *scaling, double *v);
 
 #endif

@@ -2,18 +2,20 @@
 #define RN_CLASSIFY_MOMENTS_H
 
 #include "common/context.h"
+#include "common/submatrix.h"
 
 /* Finite values, samples by markers, and classes from 0. Every class has a sample, and some have
  * two. */
 typedef struct {
-    const double *values;
+    rn_submatrix x;
     const int *classes;
-    size_t n_samples, n_markers, n_classes;
+    size_t n_classes;
 } rn_labelled;
 
 /* Class means and scatters of the activations. Scatters are formed entry by entry, so that no
  * markers-by-markers matrix is held. */
 typedef struct {
+    rn_isa isa;
     size_t n_samples, n_markers, n_classes;
     bool adaptive;
     double *scaling;     /* RN_SCALING_LENGTH by n_markers */
@@ -27,9 +29,10 @@ typedef struct {
     double *unique; /* the variance that this factor leaves */
 } rn_moments;
 
-/* Adaptive moments scale robustly, and pool the classes with equal weight. */
+/* Adaptive moments scale robustly, and pool the classes with equal weight. The caller gives the
+ * memory for the `residual`, which is as large as the data. */
 rn_moments rn_learn_moments(const rn_context *context, const rn_labelled *data, double beta,
-                            bool adaptive);
+                            bool adaptive, double *residual);
 
 static inline double rn_class_size(const rn_moments *const moments, const size_t g)
 {

@@ -1,6 +1,7 @@
 #include "classify/pool.h"
 
 #include "classify/simd/rank_tests.h"
+#include "common/best_columns.h"
 #include "common/simd/rounding.h"
 #include "common/threads.h"
 
@@ -19,39 +20,6 @@ static void score_block(const rn_ranked_block *const block, void *const data)
         job->scratch + (size_t)rn_thread_number() * rn_rank_tests_scratch(&job->design);
     RN_PICK(job->isa, rn_rank_tests)
     (&job->design, block->ranks, scratch, job->scores + block->first_column, job->padded_columns);
-}
-
-static bool is_worse(const double *const score, const int a, const int b)
-{
-    return score[a] < score[b] || (score[a] == score[b] && a > b);
-}
-
-/* Sinks a column from position `at` of a heap that has its worst column first. */
-static void sink(const double *const score, int *const heap, const size_t size, size_t at,
-                 const int column)
-{
-    for (size_t child = 2 * at + 1; child < size; at = child, child = 2 * at + 1) {
-        child += child + 1 < size && is_worse(score, heap[child + 1], heap[child]);
-        if (!is_worse(score, heap[child], column))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = column;
-}
-
-static void list_best(const double *const score, const size_t n_columns, const size_t n_wanted,
-                      int *const best)
-{
-    for (size_t at = n_wanted; at-- > 0;)
-        sink(score, best, n_wanted, at, (int)at);
-    for (size_t j = n_wanted; n_wanted > 0 && j < n_columns; j++)
-        if (score[j] > score[best[0]])
-            sink(score, best, n_wanted, 0, (int)j);
-    for (size_t size = n_wanted; size-- > 1;) {
-        const int last = best[size];
-        best[size] = best[0];
-        sink(score, best, size, 0, last);
-    }
 }
 
 void rn_pool_markers(const rn_context *const context, const rn_submatrix *const x,
@@ -78,11 +46,11 @@ void rn_pool_markers(const rn_context *const context, const rn_submatrix *const 
         const double *const spread = level + n_distinct * job.padded_columns;
         int *const columns = out->by_level + l * n_wanted;
         for (size_t g = 0; g < n_distinct; g++)
-            list_best(level + g * job.padded_columns, p, n_wanted, ranking + g * n_wanted);
+            rn_list_best(level + g * job.padded_columns, p, n_wanted, ranking + g * n_wanted);
         rn_take_turns(context, ranking, n_wanted, p, n_distinct, n_wanted, columns, named_by);
 
         int *const widest = out->by_spread + l * out->n_by_spread;
-        list_best(spread, p, out->n_by_spread, widest);
+        rn_list_best(spread, p, out->n_by_spread, widest);
         for (size_t i = 0; i < out->n_by_spread; i++)
             out->chi_square[l * out->n_by_spread + i] = spread[widest[i]];
         context->poll();

@@ -4,6 +4,10 @@
 
 #include "classify/constants.h"
 #include "common/simd/rounding.h"
+#include "common/simd/sums.h"
+#include "common/threads.h"
+
+enum { LEAST_VALUES_FOR_THREADS = 1 << 17 };
 
 static size_t count_class_pairs(const rn_moments *const moments)
 {
@@ -36,12 +40,12 @@ static double ridged_variance(const rn_moments *const moments, const size_t j,
 
 /* What is left of each marker, given those chosen so far. */
 typedef struct {
-    size_t n_pairs;
+    size_t n_pairs, n_steps;
     double *variance; /* n_markers */
     double *gap;      /* n_pairs by n_markers */
     double *distance; /* n_pairs: the squared distance reached */
-    double *loadings; /* n_markers by steps: a pivoted Cholesky factor */
-    double *scatter;
+    double *loadings; /* n_steps by n_markers: a pivoted Cholesky factor */
+    double *scatter;  /* n_classes by n_markers */
     bool *chosen;
 } forward_state;
 
@@ -78,25 +82,27 @@ static size_t best_addition(const forward_state *const state, const size_t n_mar
     return best;
 }
 
-static void add_marker(const forward_state *const state, const rn_moments *const moments,
-                       const size_t step, const size_t added)
+static void add_marker(const rn_context *const context, const forward_state *const state,
+                       const rn_moments *const moments, const size_t step, const size_t added)
 {
     const size_t m = moments->n_markers, n_pairs = state->n_pairs;
     const double root = sqrt(state->variance[added]), *const gap = state->gap + added * n_pairs;
-    double *const loading = state->loadings + step * m;
+    const double *const earlier = state->loadings + added * state->n_steps;
     state->chosen[added] = true;
     for (size_t pair = 0; pair < n_pairs; pair++)
         state->distance[pair] += gap[pair] * gap[pair] / state->variance[added];
+    RN_OMP(parallel for num_threads(context->threads) if (m * moments->n_samples >= LEAST_VALUES_FOR_THREADS))
     for (size_t j = 0; j < m; j++) {
         if (state->chosen[j])
             continue;
-        double covariance = rn_scatter_entries(moments, added, j, state->scatter);
-        for (size_t earlier = 0; earlier < step; earlier++)
-            covariance -= state->loadings[earlier * m + added] * state->loadings[earlier * m + j];
-        loading[j] = covariance / root;
+        double *const loadings = state->loadings + j * state->n_steps;
+        const double covariance =
+            rn_scatter_entries(moments, added, j, state->scatter + j * moments->n_classes) -
+            RN_PICK(moments->isa, rn_dot)(earlier, loadings, step);
+        loadings[step] = covariance / root;
         state->variance[j] =
-            fmax(state->variance[j] - loading[j] * loading[j], moments->unique[j] / 2);
-        const double slope = loading[j] / root;
+            fmax(state->variance[j] - loadings[step] * loadings[step], moments->unique[j] / 2);
+        const double slope = loadings[step] / root;
         for (size_t pair = 0; pair < n_pairs; pair++)
             state->gap[j * n_pairs + pair] -= slope * gap[pair];
     }
@@ -107,11 +113,12 @@ void rn_select_forward(const rn_context *const context, const rn_moments *const 
 {
     const size_t m = moments->n_markers, n_pairs = count_class_pairs(moments);
     const forward_state state = {.n_pairs = n_pairs,
+                                 .n_steps = n_wanted,
                                  .variance = RN_NEW(context, double, m),
                                  .gap = RN_NEW(context, double, (n_pairs * m)),
                                  .distance = RN_NEW(context, double, n_pairs),
                                  .loadings = RN_NEW(context, double, (m * n_wanted)),
-                                 .scatter = RN_NEW(context, double, moments->n_classes),
+                                 .scatter = RN_NEW(context, double, (m * moments->n_classes)),
                                  .chosen = RN_NEW(context, bool, m)};
     for (size_t j = 0, at = 0; j < m; j++) {
         rn_scatter_entries(moments, j, j, state.scatter);
@@ -123,7 +130,7 @@ void rn_select_forward(const rn_context *const context, const rn_moments *const 
     for (size_t step = 0; step < n_wanted; step++) {
         const size_t added = step < n_forced ? step : best_addition(&state, m);
         order[step] = (int)added;
-        add_marker(&state, moments, step, added);
+        add_marker(context, &state, moments, step, added);
         context->poll();
     }
 }

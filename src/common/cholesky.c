@@ -4,6 +4,7 @@
 
 #include "common/simd/products.h"
 #include "common/simd/rounding.h"
+#include "common/simd/sums.h"
 #include "common/threads.h"
 
 /* Every matrix here is packed, and a block is RN_PANEL rows of one panel. The blocked algorithms
@@ -12,7 +13,8 @@ enum { BLOCK = RN_PANEL * RN_PANEL, SLAB_ROWS = 256 };
 
 typedef struct {
     double *values; /* upper triangle, `size` rows */
-    size_t size;    /* a multiple of RN_PANEL; the padding is a multiple of the identity */
+    size_t n_rows;
+    size_t size; /* n_rows, padded to a multiple of RN_PANEL */
     rn_isa isa;
 } triangle;
 
@@ -22,36 +24,51 @@ static void multiply_panels(const rn_isa isa, const double *const a, const doubl
     RN_PICK(isa, rn_products_double)(a, RN_PANEL, b, RN_PANEL, depth, block, RN_PANEL);
 }
 
-/* Adds X'X, where X[k, i] is x[k * row_step + i * column_step], a slab of rows at a time. */
-static void add_gram(const rn_context *const context, const triangle *const gram,
-                     const double *const x, const size_t n_rows, const size_t row_step,
-                     const size_t n_columns, const size_t column_step)
+/* Packs `depth` terms of a Gram matrix's sums, from `start`, for one panel of its columns. */
+static void pack_terms(const rn_scaled_matrix *const x, const bool of_rows, const size_t start,
+                       const size_t depth, const size_t first, double *const panel)
 {
-    double *const slab = RN_NEW(context, double, SLAB_ROWS * gram->size);
-    for (size_t start = 0; start < n_rows; start += SLAB_ROWS) {
-        const size_t depth = rn_min_size(SLAB_ROWS, n_rows - start);
-        for (size_t i = 0; i < n_columns; i++)
-            for (size_t k = 0; k < depth; k++)
-                slab[rn_packed_at(SLAB_ROWS, k, i)] = x[(start + k) * row_step + i * column_step];
-        RN_OMP(parallel for schedule(dynamic) num_threads(context->threads) if (gram->size > 256))
-        for (size_t j = 0; j < gram->size; j += RN_PANEL)
-            for (size_t i = 0; i <= j; i += RN_PANEL) {
-                double block[BLOCK];
-                double *const sum = gram->values + rn_packed_at(gram->size, i, j);
-                multiply_panels(gram->isa, slab + i * SLAB_ROWS, slab + j * SLAB_ROWS, depth,
-                                block);
-                for (size_t k = 0; k < BLOCK; k++)
-                    sum[k] += block[k];
-            }
-        context->poll();
-    }
+    const size_t width = rn_min_size(RN_PANEL, (of_rows ? x->n_rows : x->n_columns) - first);
+    for (size_t k = 0; k < depth; k++)
+        for (size_t i = 0; i < width; i++) {
+            const size_t row = of_rows ? first + i : start + k;
+            const size_t column = of_rows ? start + k : first + i;
+            const double value = x->values[column * x->n_rows + row];
+            panel[k * RN_PANEL + i] = x->row_scales == NULL
+                                          ? value
+                                          : value * x->row_scales[row] * x->column_scales[column];
+        }
 }
 
-static void subtract_row(double *restrict const from, const double factor,
-                         const double *restrict const row)
+/* Adds the sums up, a slab of their terms at a time. */
+static void add_gram(const rn_context *const context, const triangle *const gram,
+                     const rn_scaled_matrix *const x, const bool of_rows)
 {
-    for (size_t c = 0; c < RN_PANEL; c++)
-        from[c] -= factor * row[c];
+    const size_t n_terms = of_rows ? x->n_columns : x->n_rows;
+    const size_t slab_rows = rn_min_size(SLAB_ROWS, n_terms);
+    double *const slab = RN_NEW(context, double, (slab_rows * gram->size));
+    for (size_t start = 0; start < n_terms; start += slab_rows) {
+        const size_t depth = rn_min_size(slab_rows, n_terms - start);
+        RN_OMP(parallel num_threads(context->threads) if (gram->size > (size_t)2 * RN_PANEL))
+        {
+            RN_OMP(for)
+            for (size_t j = 0; j < gram->size; j += RN_PANEL)
+                pack_terms(x, of_rows, start, depth, j, slab + j * slab_rows);
+            /* The tallest panel first, so that the threads finish together. */
+            RN_OMP(for schedule(dynamic) nowait)
+            for (size_t done = RN_PANEL; done <= gram->size; done += RN_PANEL) {
+                const size_t j = gram->size - done;
+                for (size_t i = 0; i <= j; i += RN_PANEL) {
+                    double block[BLOCK];
+                    multiply_panels(gram->isa, slab + i * slab_rows, slab + j * slab_rows, depth,
+                                    block);
+                    RN_PICK(gram->isa, rn_add_multiple)
+                    (gram->values + rn_packed_at(gram->size, i, j), 1, block, BLOCK);
+                }
+            }
+        }
+        context->poll();
+    }
 }
 
 /* One block of forward substitution in R'X = B, given the rows of `panel` above `row`. Where the
@@ -63,11 +80,12 @@ static void substitute_block(const triangle *const r, const size_t row, double *
     double *const x = panel + row * RN_PANEL;
     double known[BLOCK];
     multiply_panels(r->isa, r_panel, panel, row, known);
-    for (size_t k = 0; k < RN_PANEL; k++) {
+    for (size_t k = 0; k < rn_min_size(RN_PANEL, r->n_rows - row); k++) {
         double *const current = x + k * RN_PANEL;
-        subtract_row(current, 1, known + k * RN_PANEL);
+        RN_PICK(r->isa, rn_add_multiple)(current, -1, known + k * RN_PANEL, RN_PANEL);
         for (size_t i = 0; i < k; i++)
-            subtract_row(current, diagonal[i * RN_PANEL + k], x + i * RN_PANEL);
+            RN_PICK(r->isa, rn_add_multiple)
+        (current, -diagonal[i * RN_PANEL + k], x + i * RN_PANEL, RN_PANEL);
         const double scale = 1 / (panel == r_panel ? sqrt(current[k]) : diagonal[k * RN_PANEL + k]);
         for (size_t c = 0; c < RN_PANEL; c++)
             current[c] *= scale;
@@ -89,18 +107,15 @@ static void factorise(const rn_context *const context, const triangle *const a)
 static triangle new_triangle(const rn_context *const context, const size_t n_rows)
 {
     const size_t size = rn_round_up(n_rows, RN_PANEL);
-    return (triangle){RN_NEW(context, double, (size * size)), size, context->isa};
+    return (triangle){RN_NEW(context, double, (size * size)), n_rows, size, context->isa};
 }
 
-void rn_gram(const rn_context *const context, const double *const x, const size_t n_rows,
-             const size_t n_columns, const bool of_rows, double *const out)
+void rn_gram(const rn_context *const context, const rn_scaled_matrix *const x, const bool of_rows,
+             double *const out)
 {
-    const size_t n = of_rows ? n_rows : n_columns;
+    const size_t n = of_rows ? x->n_rows : x->n_columns;
     const triangle gram = new_triangle(context, n);
-    if (of_rows)
-        add_gram(context, &gram, x, n_columns, n_rows, n_rows, 1);
-    else
-        add_gram(context, &gram, x, n_rows, 1, n_columns, n_rows);
+    add_gram(context, &gram, x, of_rows);
     for (size_t j = 0; j < n; j++)
         for (size_t i = 0; i <= j; i++)
             out[j * n + i] = out[i * n + j] = gram.values[rn_packed_at(gram.size, i, j)];
@@ -125,10 +140,9 @@ static triangle root_of(const rn_context *const context, const double *const a, 
                         const double ridge)
 {
     const triangle r = new_triangle(context, size);
-    for (size_t j = 0; j < r.size; j++)
+    for (size_t j = 0; j < size; j++)
         for (size_t i = 0; i <= j; i++)
-            r.values[rn_packed_at(r.size, i, j)] =
-                j < size ? a[j * size + i] + (i == j ? ridge : 0) : i == j;
+            r.values[rn_packed_at(r.size, i, j)] = a[j * size + i] + (i == j ? ridge : 0);
     factorise(context, &r);
     return r;
 }

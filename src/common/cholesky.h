@@ -6,9 +6,15 @@
 /* Dense linear algebra on the product kernel, so that it needs no fast BLAS. All matrices are
  * column-major, and owned by the caller. */
 
+/* Each value times the scale of its row and that of its column, unless both are NULL. */
+typedef struct {
+    const double *values;
+    size_t n_rows, n_columns;
+    const double *row_scales, *column_scales;
+} rn_scaled_matrix;
+
 /* out = X X' if `of_rows`, and otherwise X'X. */
-void rn_gram(const rn_context *context, const double *x, size_t n_rows, size_t n_columns,
-             bool of_rows, double *out);
+void rn_gram(const rn_context *context, const rn_scaled_matrix *x, bool of_rows, double *out);
 
 /* Solves R'X = B, where R'R = A and R is upper triangular. So X'X = B' inverse(A) B.
  * a       size by size, positive definite

@@ -4,6 +4,7 @@
 
 #include "common/fences.h"
 #include "common/select.h"
+#include "common/simd/limits.h"
 
 enum { FEWEST_VALUES = 8, N_BINS = 10 };
 
@@ -17,7 +18,7 @@ static bool is_crowded(const double *const values, const size_t n, const size_t 
     if (!(per_unit > 0 && per_unit < INFINITY))
         return false;
     for (size_t i = 0; i < n; i++)
-        counts[(size_t)((values[i] - range.low) * per_unit)]++;
+        counts[(int)((values[i] - range.low) * per_unit)]++;
     for (size_t bin = 0; bin + 2 <= N_BINS; bin++)
         if (counts[bin] + counts[bin + 1] + counts[bin + 2] >= n_middle)
             return true;
@@ -39,20 +40,18 @@ static double close_in(const double *const values, const size_t n, const double 
     return n_beyond == 1 || n_beyond == 2 ? next : fence;
 }
 
-rn_fences rn_find_fences(double *const values, const size_t n, const double reach)
+rn_fences rn_find_fences(const rn_isa isa, double *const values, const size_t n, const double reach)
 {
     const rn_fences none = {-INFINITY, INFINITY};
-    rn_fences range = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < n; i++) {
-        range.low = values[i] < range.low ? values[i] : range.low;
-        range.high = values[i] > range.high ? values[i] : range.high;
-    }
+    rn_limits limits;
+    RN_PICK(isa, rn_find_limits)(values, n, &limits);
+    const rn_fences range = {limits.least, limits.most};
     const size_t tail = (n + 9) / 10;
     if (n < FEWEST_VALUES || !is_crowded(values, n, n - 2 * tail, range))
         return none;
     rn_select(values, n, tail);
     const double low = values[tail];
-    rn_select(values, n, n - 1 - tail);
+    rn_select(values + tail, n - tail, n - 1 - 2 * tail);
     const double high = values[n - 1 - tail], margin = reach * (high - low);
     const rn_fences fences = {low - margin, high + margin};
     if (!(margin > 0 && (range.low < fences.low || range.high > fences.high)))

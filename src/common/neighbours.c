@@ -1,43 +1,52 @@
-#include "common/simd/rounding.h"
+#include "common/neighbours.h"
 
 #include <math.h>
 
-#include "common/neighbours.h"
+#include "common/simd/products.h"
+#include "common/simd/sums.h"
 #include "common/threads.h"
 
-static double squared_distance(const double *const a, const double *const b, const size_t n)
+typedef struct {
+    size_t length; /* of each probe's list */
+    int *points;
+    double *distances;
+} nearest_lists;
+
+static void offer(const nearest_lists *const lists, const size_t probe, const size_t other,
+                  const double distance)
 {
-    double sums[4] = {0, 0, 0, 0};
-    size_t i = 0;
-    for (; i + 4 <= n; i += 4)
-        for (size_t lane = 0; lane < 4; lane++)
-            sums[lane] += (a[i + lane] - b[i + lane]) * (a[i + lane] - b[i + lane]);
-    double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    for (; i < n; i++)
-        sum += (a[i] - b[i]) * (a[i] - b[i]);
-    return sum;
+    int *const points = lists->points + probe * lists->length;
+    double *const distances = lists->distances + probe * lists->length;
+    size_t k = lists->length - 1;
+    for (; k > 0 && distance < distances[k - 1]; k--) {
+        distances[k] = distances[k - 1];
+        points[k] = points[k - 1];
+    }
+    distances[k] = distance;
+    points[k] = (int)other + 1;
 }
 
-static void find_nearest(const rn_points *const points, const size_t probe, const size_t n_nearest,
-                         int *const nearest, double *const distances)
+/* Fills the lists of the probes from `first` to before `end`, which fit in one `panel`. */
+static void find_nearest(const rn_isa isa, const rn_points *const points, const int *const probes,
+                         const size_t first, const size_t end, double *const panel,
+                         const nearest_lists *const lists)
 {
     const size_t n = points->n_dimensions;
-    for (size_t k = 0; k < n_nearest; k++) {
-        distances[k] = INFINITY;
-        nearest[k] = (int)probe + 1;
+    for (size_t p = first; p < end; p++) {
+        for (size_t i = 0; i < n; i++)
+            panel[rn_packed_at(n, i, p - first)] = points->values[(size_t)probes[p] * n + i];
+        for (size_t k = p * lists->length; k < (p + 1) * lists->length; k++) {
+            lists->distances[k] = INFINITY;
+            lists->points[k] = probes[p] + 1;
+        }
     }
     for (size_t other = 0; other < points->n_points; other++) {
-        const double distance =
-            squared_distance(points->values + probe * n, points->values + other * n, n);
-        if (other == probe || !(distance < distances[n_nearest - 1]))
-            continue;
-        size_t k = n_nearest - 1;
-        for (; k > 0 && distance < distances[k - 1]; k--) {
-            distances[k] = distances[k - 1];
-            nearest[k] = nearest[k - 1];
-        }
-        distances[k] = distance;
-        nearest[k] = (int)other + 1;
+        double distances[RN_PANEL];
+        RN_PICK(isa, rn_panel_distances)(panel, points->values + other * n, n, distances);
+        for (size_t p = first; p < end; p++)
+            if (distances[p - first] < lists->distances[(p + 1) * lists->length - 1] &&
+                other != (size_t)probes[p])
+                offer(lists, p, other, distances[p - first]);
     }
 }
 
@@ -45,14 +54,18 @@ void rn_nearest_points(const rn_context *const context, const rn_points *const p
                        const int *const probes, const size_t n_probes, const size_t n_nearest,
                        int *const nearest, double *const distances)
 {
-    const size_t batch =
-        (size_t)context->threads * (1 + 50000000 / (points->n_points * points->n_dimensions + 1));
+    const size_t threads = (size_t)context->threads, panel_size = points->n_dimensions * RN_PANEL;
+    const size_t batch = threads * RN_PANEL * (1 + 200000000 / (points->n_points * panel_size + 1));
+    double *const panels = RN_NEW(context, double, (threads * panel_size));
+    nearest_lists lists = {.length = n_nearest};
+    lists.points = nearest;
+    lists.distances = distances;
     for (size_t start = 0; start < n_probes && n_nearest > 0; start += batch) {
         const size_t end = rn_min_size(start + batch, n_probes);
         RN_OMP(parallel for num_threads(context->threads))
-        for (size_t p = start; p < end; p++)
-            find_nearest(points, (size_t)probes[p], n_nearest, nearest + p * n_nearest,
-                         distances + p * n_nearest);
+        for (size_t p = start; p < end; p += RN_PANEL)
+            find_nearest(context->isa, points, probes, p, rn_min_size(p + RN_PANEL, end),
+                         panels + (size_t)rn_thread_number() * panel_size, &lists);
         context->poll();
     }
 }

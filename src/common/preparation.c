@@ -6,6 +6,7 @@
 
 #include "common/fences.h"
 #include "common/preparation.h"
+#include "common/simd/sums.h"
 
 enum { FEWEST_TO_DESCRIBE = 3, MOST_SWEEPS = 200 };
 
@@ -24,11 +25,6 @@ static inline double value_or(const double value, const double fill)
     double chosen;
     memcpy(&chosen, &value_bits, sizeof chosen);
     return chosen;
-}
-
-static inline const double *column_of(const rn_submatrix *const x, const size_t j)
-{
-    return x->values + (size_t)x->columns[j] * x->stride;
 }
 
 /* Sums are taken about the first value, which avoids cancellation and keeps a constant exact. */
@@ -76,7 +72,7 @@ void rn_summarise_columns(const rn_submatrix *const x, const int *const class_si
         const int *rows = x->rows;
         int flat_classes = 0;
         for (size_t g = 0; g < n_classes; rows += class_sizes[g++]) {
-            const moments own = moments_of(column_of(x, j), rows, class_sizes[g]);
+            const moments own = moments_of(rn_column_of(x, j), rows, class_sizes[g]);
             out->observed[j * n_classes + g] = own.count;
             all = merge(all, own);
             if (own.count < FEWEST_TO_DESCRIBE)
@@ -99,7 +95,7 @@ void rn_summarise_columns(const rn_submatrix *const x, const int *const class_si
 static void fill_column(const rn_submatrix *const x, const size_t j, const double fill,
                         double *restrict const out)
 {
-    const double *const column = column_of(x, j);
+    const double *const column = rn_column_of(x, j);
     for (size_t i = 0; i < x->n_rows; i++)
         out[i] = value_or(column[x->rows[i]], fill);
 }
@@ -121,50 +117,31 @@ void rn_prepare_columns(const rn_submatrix *const x, const double *const fill,
     }
 }
 
-static double dot(const double *const a, const double *const b, const size_t n)
-{
-    double sums[4] = {0, 0, 0, 0};
-    size_t i = 0;
-    for (; i + 4 <= n; i += 4)
-        for (size_t lane = 0; lane < 4; lane++)
-            sums[lane] += a[i + lane] * b[i + lane];
-    double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    for (; i < n; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
-void rn_project_columns(const rn_submatrix *const x, const double *const basis,
+void rn_project_columns(const rn_isa isa, const rn_submatrix *const x, const double *const basis,
                         const size_t n_terms, double *const scratch, double *const products,
                         double *const squares)
 {
     const size_t n = x->n_rows;
     for (size_t j = 0; j < x->n_columns; j++) {
         fill_column(x, j, 0, scratch);
-        const double origin = n > 0 ? scratch[0] : 0;
-        double sum = 0;
-        for (size_t i = 0; i < n; i++)
-            sum += scratch[i] - origin;
-        const double mean = origin + sum / (double)n;
-        for (size_t i = 0; i < n; i++)
-            scratch[i] -= mean;
-        squares[j] = dot(scratch, scratch, n);
+        RN_PICK(isa, rn_centre)(scratch, n);
+        squares[j] = RN_PICK(isa, rn_dot)(scratch, scratch, n);
         for (size_t t = 0; t < n_terms; t++)
-            products[j * n_terms + t] = dot(scratch, basis + t * n, n);
+            products[j * n_terms + t] = RN_PICK(isa, rn_dot)(scratch, basis + t * n, n);
     }
 }
 
-void rn_column_fences(const rn_submatrix *const x, double *const scratch, double *const low,
-                      double *const high)
+void rn_column_fences(const rn_isa isa, const rn_submatrix *const x, double *const scratch,
+                      double *const low, double *const high)
 {
     for (size_t j = 0; j < x->n_columns; j++) {
-        const double *const column = column_of(x, j);
+        const double *const column = rn_column_of(x, j);
         size_t n = 0;
         for (size_t i = 0; i < x->n_rows; i++) {
             scratch[n] = column[x->rows[i]];
             n += scratch[n] == scratch[n];
         }
-        const rn_fences fences = rn_find_fences(scratch, n, RN_FENCE_REACH);
+        const rn_fences fences = rn_find_fences(isa, scratch, n, RN_FENCE_REACH);
         low[j] = fences.low;
         high[j] = fences.high;
     }
@@ -178,7 +155,7 @@ static double sweep_gaps(const rn_submatrix *const x, const size_t j, const doub
     const size_t n = x->n_rows;
     double moved = 0;
     for (size_t i = 0; i < n; i++) {
-        if (!isnan(column_of(x, j)[x->rows[i]]))
+        if (!isnan(rn_column_of(x, j)[x->rows[i]]))
             continue;
         double step = -filled[i];
         for (size_t t = 0; t < n_terms; t++)
@@ -191,18 +168,18 @@ static double sweep_gaps(const rn_submatrix *const x, const size_t j, const doub
     return moved;
 }
 
-void rn_fill_by_fit(const rn_submatrix *const x, const double *const basis, const size_t n_terms,
-                    double *const scratch, double *const out)
+void rn_fill_by_fit(const rn_isa isa, const rn_submatrix *const x, const double *const basis,
+                    const size_t n_terms, double *const scratch, double *const out)
 {
     const size_t n = x->n_rows;
     for (size_t j = 0; j < x->n_columns; j++) {
-        const moments seen = moments_of(column_of(x, j), x->rows, (int)n);
+        const moments seen = moments_of(rn_column_of(x, j), x->rows, (int)n);
         double *const filled = out + j * n;
         fill_column(x, j, seen.mean, filled);
         if ((size_t)seen.count == n || sd_of(seen) == 0)
             continue;
         for (size_t t = 0; t < n_terms; t++)
-            scratch[t] = dot(filled, basis + t * n, n);
+            scratch[t] = RN_PICK(isa, rn_dot)(filled, basis + t * n, n);
         for (int sweep = 0; sweep < MOST_SWEEPS; sweep++)
             if (sweep_gaps(x, j, basis, n_terms, scratch, filled) < 1e-4 * sd_of(seen))
                 break;

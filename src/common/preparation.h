@@ -4,6 +4,7 @@
 /* The passes over a matrix that learning and applying a preparation need. NaN is a missing value.
  * Outputs are owned by the caller, and nothing is allocated. */
 
+#include "common/simd/isa.h"
 #include "common/submatrix.h"
 
 /* Of the observed values: one element a column. A constant column has its exact value as mean and
@@ -28,16 +29,17 @@ void rn_prepare_columns(const rn_submatrix *x, const double *fill, const double 
 /* Centres each complete column, then gives its products with the columns of `basis` (n_rows by
  * n_terms) in `products` (n_terms by n_columns), and its sum of squares in `squares`. `scratch`
  * holds n_rows values. */
-void rn_project_columns(const rn_submatrix *x, const double *basis, size_t n_terms, double *scratch,
-                        double *products, double *squares);
+void rn_project_columns(rn_isa isa, const rn_submatrix *x, const double *basis, size_t n_terms,
+                        double *scratch, double *products, double *squares);
 
 /* The fences of each column's observed values. `scratch` holds n_rows values. */
-void rn_column_fences(const rn_submatrix *x, double *scratch, double *low, double *high);
+void rn_column_fences(rn_isa isa, const rn_submatrix *x, double *scratch, double *low,
+                      double *high);
 
 /* Writes the selection to `out`, with each gap at its value in the least-squares fit of the
  * observed ones on `basis`. That is orthonormal, n_rows by n_terms, and spans the constant.
  * `scratch` holds n_terms values. */
-void rn_fill_by_fit(const rn_submatrix *x, const double *basis, size_t n_terms, double *scratch,
-                    double *out);
+void rn_fill_by_fit(rn_isa isa, const rn_submatrix *x, const double *basis, size_t n_terms,
+                    double *scratch, double *out);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include "common/shapes.h"
 
-rn_column_shape rn_shape_of(const double *const column, const size_t n)
+rn_column_shape rn_shape_of(const rn_isa isa, const double *const column, const size_t n)
 {
     double seen[RN_MOST_CODES + 1] = {0};
-    rn_column_shape shape = {0, true, INFINITY, -INFINITY, 0};
+    rn_column_shape shape = {.is_whole = true};
     for (size_t i = 0; i < n && (shape.is_whole || shape.n_distinct <= RN_MOST_CODES); i++) {
         const double value = column[i];
         if (isnan(value))
@@ -19,19 +19,22 @@ rn_column_shape rn_shape_of(const double *const column, const size_t n)
         }
         shape.is_whole &= fabs(value) < 1e15 && value == (double)(long long)value;
     }
-    /* Several running limits, so that no comparison waits for the one before. */
-    enum { LANES = 4 };
-    double least[LANES] = {INFINITY, INFINITY, INFINITY, INFINITY};
-    double most[LANES] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < n; i++) {
-        least[i % LANES] = column[i] < least[i % LANES] ? column[i] : least[i % LANES];
-        most[i % LANES] = column[i] > most[i % LANES] ? column[i] : most[i % LANES];
-    }
-    for (size_t lane = 0; lane < LANES; lane++) {
-        shape.least = fmin(shape.least, least[lane]);
-        shape.most = fmax(shape.most, most[lane]);
-    }
-    for (size_t i = 0; i < n; i++)
-        shape.n_least += column[i] == shape.least;
+    RN_PICK(isa, rn_find_limits)(column, n, &shape.limits);
+    shape.n_least = (int)RN_PICK(isa, rn_count_equal)(column, n, shape.limits.least);
     return shape;
+}
+
+void rn_limits_in_rows(const rn_submatrix *const x, double *const least, double *const most)
+{
+    for (size_t j = 0; j < x->n_columns; j++) {
+        const double *const column = rn_column_of(x, j);
+        double low = INFINITY, high = -INFINITY;
+        for (size_t i = 0; i < x->n_rows; i++) {
+            const double value = column[x->rows[i]];
+            low = value < low ? value : low;
+            high = value > high ? value : high;
+        }
+        least[j] = low;
+        most[j] = high;
+    }
 }

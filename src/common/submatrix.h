@@ -12,4 +12,10 @@ typedef struct {
     size_t n_rows, n_columns;
 } rn_submatrix;
 
+/* All of the whole matrix's rows, in the submatrix's column j. */
+static inline const double *rn_column_of(const rn_submatrix *const x, const size_t j)
+{
+    return x->values + (x->columns != NULL ? (size_t)x->columns[j] : j) * x->stride;
+}
+
 #endif

@@ -1,8 +1,8 @@
 #include "network/columns.h"
 
 #include "common/simd/rounding.h"
+#include "common/simd/sums.h"
 #include "common/threads.h"
-#include "network/simd/columns.h"
 
 enum { WORK_PER_BATCH = 100000000 };
 

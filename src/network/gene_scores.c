@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/simd/rounding.h"
+#include "common/simd/sums.h"
 #include "common/threads.h"
-#include "network/simd/columns.h"
 
 /* Projecting fills the gaps, and emptying them undoes a little of the projection. */
 enum { PROJECTIONS_WITH_GAPS = 8, N_EXTREMES = 3 };

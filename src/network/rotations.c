@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/simd/rounding.h"
+#include "common/simd/sums.h"
 #include "common/threads.h"
-#include "network/simd/columns.h"
 
 enum { LABELLINGS_PER_TASK = 56, PAIRS_PER_POLL = 32768 };
 

@@ -6,11 +6,11 @@
 
 /* A number or a time is one more node in the markers' network. */
 
-/* The correlation of each column's mid-ranks with each of the `nodes`, times the node's length.
- * nodes  n_rows by n_nodes, each summing to zero
- * out    n_columns by n_nodes; zero for a constant column */
-void rn_rank_correlations(const rn_context *context, const rn_submatrix *x, const double *nodes,
-                          size_t n_nodes, double *out);
+/* For each of the `nodes`, the n_wanted <= n_columns columns whose mid-ranks correlate most with
+ * it, either way. nodes  n_rows by n_nodes, each summing to zero best   n_wanted by n_nodes, from
+ * 0; the earlier on a tie */
+void rn_pool_for_nodes(const rn_context *context, const rn_submatrix *x, const double *nodes,
+                       size_t n_nodes, size_t n_wanted, int *best);
 
 typedef struct {
     double *scaling;   /* RN_SCALING_LENGTH by n_columns */
@@ -23,15 +23,16 @@ void rn_standardise_markers(const rn_context *context, const rn_submatrix *x,
                             const rn_standard_markers *out);
 
 typedef struct {
-    const double *among;       /* n_markers by n_markers: their correlations */
-    const double *with_node;   /* each one's with the node */
-    double ridge;              /* above zero; added to the diagonal of `among` */
-    size_t n_markers, n_first; /* the first n_first are taken first, whatever they add */
+    const double *standard;  /* as rn_standardise_markers() gives it */
+    const double *with_node; /* each marker's correlation with the node */
+    double ridge;            /* above zero; added to each marker's variance */
+    size_t n_samples, n_markers;
+    size_t n_first; /* so many are taken first, whatever they add */
 } rn_node_moments;
 
 /* Takes n_wanted <= n_markers markers, each the one that explains most of what is left of the
- * node. Fills their numbers, from 0, and the share that each explains. Ties go to the first. */
+ * node. Fills their numbers, from 0. Ties go to the first. */
 void rn_forward_to_node(const rn_context *context, const rn_node_moments *moments, size_t n_wanted,
-                        int *taken, double *gain);
+                        int *taken);
 
 #endif

@@ -27,13 +27,14 @@ static void count_fold_sizes(const rn_folds *const folds)
     }
 }
 
-static void centre_marker(const rn_folds *const folds, const size_t j, const double beta)
+static void centre_marker(const rn_isa isa, const rn_folds *const folds, const size_t j,
+                          const double beta)
 {
     const rn_search_problem *const problem = folds->problem;
     const size_t n = problem->n_samples;
     double *const v = folds->deviation + j * n, *const mean = folds->mean + j * problem->n_classes;
     double scaling[RN_SCALING_LENGTH];
-    rn_activate_marker(problem->values + j * n, n, beta, false, scaling, v);
+    rn_activate_marker(isa, problem->values + j * n, n, beta, false, scaling, v);
     for (size_t s = 0; s < n; s++)
         mean[problem->class_of[s]] += v[s];
     for (size_t g = 0; g < problem->n_classes; g++)
@@ -110,7 +111,7 @@ rn_folds rn_new_folds(const rn_search_problem *const problem, const double beta,
     count_fold_sizes(&folds);
     double *const scratch = RN_NEW(context, double, 2 * n_classes);
     for (size_t j = 0; j < p; j++) {
-        centre_marker(&folds, j, beta);
+        centre_marker(context->isa, &folds, j, beta);
         find_downdates(&folds, j, scratch);
         if (j % RN_MARKERS_PER_POLL == 0)
             context->poll();

@@ -142,7 +142,10 @@ test_that("the panel and its score are those of the literal method", {
 test_that("forward selection takes the included markers first, and the search finds the best", {
   withr::local_seed(7)
   v <- noise_matrix(40, 9) + rnorm(40)
-  moments <- list(among = cor(v), target = c(cor(v, v[, 4] + rnorm(40))), ridge = 0.3)
+  moments <- list(
+    standard = scale(v) * sqrt(40 / 39), among = cor(v), target = c(cor(v, v[, 4] + rnorm(40))),
+    ridge = 0.3
+  )
   expect_identical(
     forward_to_node(moments, 2, 6), oracle_forward(moments$among, moments$target, 0.3, 6, 1:2)
   )

@@ -143,7 +143,7 @@ test_that("the smallest classes work, and impossible requests fail at once", {
     expect_error(regulanet(...), pattern, class = "regulanet_error")
   }
   refused("5", small, "class")
-  refused("too large", patients, "class", candidates = 3000)
+  refused("too large", patients, "class", candidates = 3000, ensemble = 2)
   refused("at most 2,000", patients, "class", size = "all", candidates = 3000)
   refused("only 3 candidates", patients, "class", size = 5, candidates = 3)
   refused("count in a panel", patients, "class", size = 2, include = c("M1", "M2", "M3"))

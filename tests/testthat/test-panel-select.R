@@ -24,7 +24,7 @@ test_that("overlaps equal their formula", {
   panels <- c(list(3:4, 1:5, 7L), lapply(1:6, sample, x = 15))
   expected <- sapply(panels, oracle_separation, moments = moments)
   model <- list(method = "shrunk", adaptive = TRUE, beta = 1)
-  learnt <- selector_of(model)$moments(study$x, study$y)
+  learnt <- selector_of(model)$moments(study$x, seq_along(study$y), 1:15, study$y, 1L)
   expect_equal(panel_overlaps(model, learnt, panels, rep(NA, 15)), expected["overlap", ])
   expect_gt(expected["share", 1], 0.3)
 

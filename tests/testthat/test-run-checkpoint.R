@@ -12,7 +12,7 @@ test_that("a checkpoint changes no result, and a rerun computes nothing", {
   expect_identical(first, seeded(two_jobs()))
   expect_silent(again <- run(threads = 1))
   expect_identical(again, first)
-  expect_identical(readRDS(shard_files(folder)[[1L]])$format_version, 5L)
+  expect_identical(readRDS(shard_files(folder)[[1L]])$format_version, 6L)
 })
 
 test_that("shards that are missing, cut short, altered or misnamed are redone", {

@@ -80,4 +80,20 @@ void RN_KERNEL(rn_sum_block_rows)(const double *const block, const uint32_t *con
     }
 }
 
+void RN_KERNEL(rn_weigh_block_rows)(const double *const block, const double *const weights,
+                                    const size_t n_rows, double *const sums)
+{
+    for (size_t column = 0; column < RN_RANK_BLOCK; column += VD_LANES) {
+        vd even = {0}, odd = {0};
+        size_t i = 0;
+        for (; i + 1 < n_rows; i += 2) {
+            even += weights[i] * vd_load(block + i * RN_RANK_BLOCK + column);
+            odd += weights[i + 1] * vd_load(block + (i + 1) * RN_RANK_BLOCK + column);
+        }
+        if (i < n_rows)
+            even += weights[i] * vd_load(block + i * RN_RANK_BLOCK + column);
+        vd_store(sums + column, even + odd);
+    }
+}
+
 #include "common/simd/end.h"

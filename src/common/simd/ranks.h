@@ -25,4 +25,8 @@ RN_DECLARE_KERNEL(void, rn_rank_block, const rn_sorter *sorter, double *block, d
 RN_DECLARE_KERNEL(void, rn_sum_block_rows, const double *block, const uint32_t *rows, size_t n_rows,
                   double *sums);
 
+/* sums[column] = the sum over all of the block's rows, each times its weight. */
+RN_DECLARE_KERNEL(void, rn_weigh_block_rows, const double *block, const double *weights,
+                  size_t n_rows, double *sums);
+
 #endif

@@ -8,11 +8,6 @@
 /* The width of the dense matrices that a sparse one is multiplied with. They are stored by row. */
 enum { RN_COMPONENTS = 32 };
 
-RN_DECLARE_KERNEL(double, rn_dot, const double *a, const double *b, size_t n);
-
-/* to += factor * from; the two must not overlap. */
-RN_DECLARE_KERNEL(void, rn_add_multiple, double *to, double factor, const double *from, size_t n);
-
 /* For each of a sparse column's `n` entries, adds values[k] * `row` to row rows[k] of `matrix`. */
 RN_DECLARE_KERNEL(void, rn_scatter_row, const int *rows, const double *values, size_t n,
                   const float *row, float *matrix);
