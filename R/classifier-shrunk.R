@@ -49,11 +49,7 @@ shrunk_gaussian <- function(panel) {
 
 # `scaling` has each marker's centre, and its scales below and above that.
 activate <- function(values, scaling, beta) {
-  by_marker <- function(row) by_column(scaling[row, ], values)
-  offset <- values - by_marker(1L)
-  scale <- ifelse(offset < 0, by_marker(2L), by_marker(3L))
-  values[] <- stats::plogis(beta * offset / replace(scale, scale == 0, Inf))
-  values
+  .Call(ffi_activate, values, scaling, beta)
 }
 
 shrunk_precisions <- function(fitted) {
@@ -144,8 +140,8 @@ shrunk_selector <- function(model) {
     moments = function(values, rows, pool, y, threads) {
       .Call(ffi_learn_moments, values, rows, pool, y, model$beta, engine(threads))
     },
-    forward = function(moments, n_included, n, threads) {
-      .Call(ffi_select_forward, moments, n_included, n, engine(threads))
+    forward = function(moments, n_included, n) {
+      .Call(ffi_select_forward, moments, n_included, n, engine())
     },
     overlaps = function(moments, partners, panels) {
       .Call(ffi_panel_overlaps, moments, partners, unlist(panels), lengths(panels), engine())

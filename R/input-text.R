@@ -116,7 +116,9 @@ warn_if_dates <- function(names) {
     "^(\\d\\d?[- ]", month, "(-\\d+)?|", month, "-\\d\\d|\\d{4}-\\d\\d-\\d\\d( [0:]+)?|",
     "\\d\\d?[/.]\\d\\d?[/.](\\d\\d){1,2})$"
   )
-  dates <- names[has_pattern(names, pattern)]
+  # One search of all the names is far quicker than one of each.
+  has_any <- has_pattern(paste(names, collapse = "\n"), paste0("(?m)", pattern))
+  dates <- if (has_any) names[has_pattern(names, pattern)]
   if (length(dates) > 0L) {
     warn(c(
       "Some feature names look like dates: {quote_some(unique(dates))}.",

@@ -24,7 +24,7 @@ columns_named <- function(values, markers) {
 }
 
 spread_over <- function(items, n) {
-  if (length(items) <= n) items else items[round(seq(1, length(items), length.out = n))]
+  if (length(items) <= n) items else items[round(seq.int(1, length(items), length.out = n))]
 }
 
 # Enough of the measured values to tell their kind. The golden ratio spreads them over the rows and
@@ -55,7 +55,7 @@ margins <- function(values) {
 # The fields of rn_column_summaries, with `sizes` (samples a class) and `n_missing` (a feature).
 summarise_columns <- function(values, y, rows = seq_len(nrow(values)), columns = NULL) {
   classes <- if (is.null(y)) rep(1L, length(rows)) else match(y[rows], unique(y[rows]))
-  by_class <- order(classes)
+  by_class <- if (is.null(y)) seq_along(rows) else order(classes)
   sizes <- tabulate(classes)
   summary <- .Call(
     ffi_summarise_columns, values, rows[by_class], columns, classes[by_class], length(sizes)
@@ -96,8 +96,8 @@ column_limits <- function(values, rows = seq_len(nrow(values)), columns = NULL) 
 }
 
 # The fields of rn_column_shape.
-column_shapes <- function(values) {
-  .Call(ffi_column_shapes, values, engine())
+column_shapes <- function(values, threads = 1L) {
+  .Call(ffi_column_shapes, values, engine(threads))
 }
 
 # As anyNA(), in a third of its time.
@@ -127,8 +127,13 @@ is_heavily_tied <- function(gene) {
   max(tabulate(match(gene, gene, incomparables = NA))) > max(1, length(gene) / 10)
 }
 
+# For each row of doubles, the first column that has its maximum; NA if the row has a gap.
+highest_columns <- function(x) {
+  .Call(ffi_highest_columns, x)
+}
+
 row_minima <- function(x) {
-  x[cbind(seq_len(nrow(x)), max.col(-x, "first"))]
+  x[seq_len(nrow(x)) + nrow(x) * (highest_columns(-x) - 1)]
 }
 
 frame_rows <- function(frame, rows) {

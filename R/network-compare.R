@@ -130,7 +130,7 @@ compare_networks <- function(x, y, subject = NULL, fdr = 0.05, ..., by = NULL,
     x, y, subject, adjust, assay,
     min_class_size = min_samples_to_correlate, normalise = normalise, columns = by,
     use = "comparison", averaged = TRUE, set_aside = set_aside,
-    takes_cells = isTRUE(method$takes_sparse)
+    takes_cells = isTRUE(method$takes_sparse), threads = run$threads
   )
   study$reserved <- unlist(lapply(c(list(y, subject), by), named_columns), use.names = FALSE)
   is_regulator <- match_regulators(regulators, colnames(study$values), study$genes)

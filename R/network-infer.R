@@ -112,7 +112,7 @@ infer_network <- function(x, method = "auto", direction = NULL, regulators = NUL
     normalise = normalise_for(normalise, published = isTRUE(method$published)),
     columns = columns, use = "network",
     averaged = if (isTRUE(method$takes_knowledge)) "named" else TRUE, set_aside = set_aside,
-    takes_cells = !isTRUE(method$published)
+    takes_cells = !isTRUE(method$published), threads = run$threads
   )
   knowledge <- with_notes(read_knowledge(edges, study, regulators))
   report_notes(knowledge$notes)

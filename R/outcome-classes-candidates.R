@@ -34,7 +34,7 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
     if (!is.null(study[["cohort"]])) {
       moments <- discount_inconsistent(moments, y, study$cohort[rows])
     }
-    picked <- selector$forward(moments, length(included), length(picked), threads)
+    picked <- selector$forward(moments, length(included), length(picked))
   }
   ranked <- earned_first(evidence, picked, length(included), max(recipe$size))
   column <- unique(c(pool[ranked$path], pairs, pooled$spread))
@@ -50,11 +50,11 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
 
 class_evidence <- function(moments, study, rows, recipe, n_features, has_finding) {
   if (has_sizes_to_choose(recipe)) {
-    rows <- rows[order(study$y[rows])]
-    y <- study$y[rows]
+    n_classes <- nlevels(study$y)
+    rows <- unlist(split.default(rows, study$y[rows]), use.names = FALSE)
     weigh_evidence(
-      moments$residual, indicators(y, nlevels(y)), evidence_units(study, rows), n_features,
-      has_finding, slopes = t(matrix(moments$mean, ncol = nlevels(y)))
+      moments$residual, indicators(unclass(study$y)[rows], n_classes), evidence_units(study, rows),
+      n_features, has_finding, slopes = matrix(moments$mean, n_classes, byrow = TRUE)
     )
   }
 }

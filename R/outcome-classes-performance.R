@@ -143,7 +143,7 @@ class_performance <- function(study, tested, networks, nested) {
     performance[c("balanced_accuracy", "auc", "brier")] <- performance$interval[] <- NA_real_
   } else if (!is.null(tested$clinical)) {
     alone <- with_prior(networks, tested$clinical)
-    performance$clinical <- measure(alone, best_class(alone))
+    performance$clinical <- measure(alone, highest_columns(alone))
     ranking <- class_ranking(study, tested, scores, tested$called)
     tested$fold <- ranking$fold
     performance$added_value <- added_value(study, tested, ranking$scores, alone, nested)

@@ -42,14 +42,6 @@ class_scores <- function(energies, temperature, prior) {
   if (is.null(prior)) scores else scores + rep(log(unname(prior)), each = nrow(scores))
 }
 
-best_class <- function(scores) {
-  # For one patient, max.col() spends far longer on its arguments than on the scores.
-  if (nrow(scores) == 1L && !anyNA(scores)) {
-    return(which.max(c(scores)))
-  }
-  max.col(scores, "first")
-}
-
 # The log odds that the samples alone give, so that a cut-off keeps its rates under any prior.
 evidence_for_positive <- function(networks, scores, prior) {
   if (!is.null(prior)) scores <- scores - rep(log(unname(prior)), each = nrow(scores))
@@ -59,12 +51,12 @@ evidence_for_positive <- function(networks, scores, prior) {
 # The number of each sample's class. `scores` hold `prior`.
 call_classes <- function(networks, scores, prior, cut = networks$threshold$log_odds) {
   if (is.null(cut)) {
-    return(best_class(scores))
+    return(highest_columns(scores))
   }
   positive <- match(networks$positive, networks$classes)
   is_positive <- evidence_for_positive(networks, scores, prior) > cut
   scores[, positive] <- ifelse(is_positive, Inf, -Inf)
-  best_class(scores)
+  highest_columns(scores)
 }
 
 check_has_probabilities <- function(networks, wanted) {
@@ -80,13 +72,13 @@ check_has_probabilities <- function(networks, wanted) {
 # For each row of `scores`, the `positive` class, or else the one that scores highest.
 class_of_interest <- function(networks, scores) {
   positive <- match(networks$positive, networks$classes)
-  if (length(positive) == 0L) best_class(scores) else rep(positive, nrow(scores))
+  if (length(positive) == 0L) highest_columns(scores) else rep(positive, nrow(scores))
 }
 
 # A row a sample: the class whose log odds are explained, and its strongest rival.
 explained_classes <- function(networks, scores) {
   class <- class_of_interest(networks, scores)
-  rival <- best_class(replace(scores, which(col(scores) == class), -Inf))
+  rival <- highest_columns(replace(scores, which(col(scores) == class), -Inf))
   matrix(c(class, rival), ncol = 2L)
 }
 

@@ -243,7 +243,7 @@ often_miscalled <- function(performance) {
     return(NULL)
   }
   chances <- prop.table(t(t(made[columns]) / (performance$prior %||% 1)), 1L)
-  called <- best_class(chances)
+  called <- highest_columns(chances)
   sample <- match(made$sample, made$sample)
   surest <- stats::ave(chances[cbind(seq_along(called), called[sample])], sample)
   is_miscalled <- called == called[sample] & called != as.integer(made$truth) &

@@ -3,6 +3,9 @@
 # One protein that several assays measure takes one place: of the `pool`, best first, each column
 # goes if a better one has its gene and its values. The first `n_kept` stay.
 without_repeats <- function(pool, values, rows, genes, n_kept) {
+  if (is.null(genes)) {
+    return(pool)
+  }
   gene <- genes[match(colnames(values)[pool], names(genes))]
   is_repeat <- logical(length(pool))
   for (k in which(duplicated(gene, incomparables = NA) & seq_along(gene) > n_kept)) {

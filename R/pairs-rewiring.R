@@ -22,10 +22,7 @@ cumulative_normal_scores <- function(n) {
 # missing value has the rank 0.
 rank_in_classes <- function(values, labels, threads, rows = seq_len(nrow(values)),
                             columns = seq_len(ncol(values))) {
-  gaps <- if (any_gaps(values)) is.na(values)
-  if (!is.null(gaps)) values[gaps] <- .Machine$double.xmax
   ranks <- .Call(ffi_column_ranks, values, as.integer(rows), as.integer(columns), engine(threads))
-  if (!is.null(gaps)) ranks[gaps[rows, columns]] <- 0L
   sizes <- tabulate(labels)
   list(
     ranks = ranks,

@@ -145,7 +145,7 @@ note_outlying <- function(reasons, observed, range, leeway) {
   # Among many markers one is sure to stray, and has less say.
   is_wild <- rowSums(alone > most_marker_z * max(ncol(alone) / 6, 1)^(1 / 3)) > 0L
   wild <- which(is_wild & (!far | rowSums(alone > most_typical_z) == 1L))
-  worst <- colnames(observed)[max.col(alone[wild, , drop = FALSE], "first")]
+  worst <- colnames(observed)[highest_columns(alone[wild, , drop = FALSE])]
   replace(reasons, wild, sprintf("\"%s\" is far outside its training range", worst))
 }
 
@@ -195,7 +195,7 @@ describe_site <- function(networks, read) {
 # only if it has turned most calls one way.
 can_bear_shift <- function(networks, energies) {
   step_normalisation(networks$preparation) == "ranks" &&
-    max(tabulate(best_class(-energies))) < one_sided_share * nrow(energies)
+    max(tabulate(highest_columns(-energies))) < one_sided_share * nrow(energies)
 }
 
 # Whether no mix of the classes, at any severity, has the mean of the samples that have `passed`.

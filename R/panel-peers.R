@@ -96,7 +96,7 @@ compare_on_split <- function(split, data, threads, so_far) {
     }
     selection <- select_panels(data$study, split$train, recipe, run_inside(threads))
     energies_of <- held_out_raw(data$study, selection, split$test, recipe$model)
-    calls_by_size(selection, recipe, function(panels) best_class(-energies_of(panels)))
+    calls_by_size(selection, recipe, function(panels) highest_columns(-energies_of(panels)))
   }))
 }
 

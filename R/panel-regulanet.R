@@ -120,7 +120,7 @@ regulanet <- function(x, y, size = NULL, candidates = 20, method = "shrunk", inc
     classifier_normalise(normalise, model),
     clinical = clinical, cohort = cohort, limit = form$limit, set_aside = set_aside, among = named,
     keep = c(named_markers(include), named, form$named),
-    read_outcome = outcome_reader(outcome, fewest, set_aside)
+    read_outcome = outcome_reader(outcome, fewest, set_aside), threads = run$threads
   )
   check_cohorts(study)
   outcome_of(study)$check_arguments(mget(c("method", "beta", "prior", "positive", "rewiring")))

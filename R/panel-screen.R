@@ -78,7 +78,7 @@ screen_markers <- function(x, y, method = "rpm", permutations = 50, gene_set = N
   study <- as_study(
     x, y, subject, adjust, assay,
     min_class_size = 3L, normalise = normalise, use = "screen", set_aside = set_aside,
-    read_outcome = outcome_reader(outcome, 3L, set_aside), columns = by,
+    read_outcome = outcome_reader(outcome, 3L, set_aside), columns = by, threads = run$threads,
     limit = if (!is.null(gene_set)) function(features, ...) features_in_set(features, gene_set)
   )
   if (!is.null(positive)) check_for_classes(study, "`positive`")

@@ -33,7 +33,7 @@ set_threshold <- function(fit, sensitivity = NULL, specificity = NULL, ..., conf
   networks <- fit$networks
   if (is.null(goal)) {
     fit$networks$threshold <- NULL
-    fit$performance <- remeasure(fit, best_class(held_out$scores))
+    fit$performance <- remeasure(fit, highest_columns(held_out$scores))
     fit$performance$threshold <- NULL
     return(fit)
   }

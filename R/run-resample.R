@@ -13,7 +13,10 @@ subject_class_counts <- function(y, codes) {
 
 # The number of subjects that have a sample in each class.
 subjects_per_class <- function(y, subject) {
-  stats::setNames(colSums(subject_class_counts(y, subject_codes(y, subject)) > 0L), levels(y))
+  if (!is.null(subject)) {
+    y <- y[!duplicated(subject_codes(y, subject) + length(y) * (unclass(y) - 1))]
+  }
+  `names<-`(as.double(tabulate(y, nlevels(y))), levels(y))
 }
 
 # A row a subject, in order of first appearance.

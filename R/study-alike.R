@@ -2,7 +2,7 @@
 
 # NULL, or each row's set in `groups`, and whether the sets are so many or so tight that they
 # `are_subjects`. One or two occur in many real studies, and change little.
-find_alike_rows <- function(profile, y) {
+find_alike_rows <- function(profile, y, threads = 1L) {
   n <- nrow(profile)
   if (n < 8L || ncol(profile) < 5L) {
     return(NULL)
@@ -12,12 +12,12 @@ find_alike_rows <- function(profile, y) {
   k <- max(most_averaged_replicates, if (!is.null(y)) min(n %/% 5L, most_unnamed_replicates))
   by_class <- split(seq_len(n), y %||% 1L, drop = TRUE)
   probes <- unlist(lapply(by_class, spread_over, 256L %/% length(by_class) + 1L), use.names = FALSE)
-  links <- near_links(points, probes, min(k, n %/% 2L))
+  links <- near_links(points, probes, min(k, n %/% 2L), threads)
   if (length(probes) < n && length(unique(links$from[links$is_near])) > 2L) {
     if (n > most_compared_rows) {
       ask_for_subject("Some rows are nearly alike", "There are too many rows to match them all.")
     }
-    links <- near_links(points, seq_len(n), k)
+    links <- near_links(points, seq_len(n), k, threads)
   }
   sets <- if (any(links$is_near)) alike_sets(links, n)
   if (!isTRUE(sets$are_subjects)) {
@@ -25,7 +25,7 @@ find_alike_rows <- function(profile, y) {
   }
   # Replicates may have replicates, as the dilutions of one sample do.
   leads <- sort(unique(sets$groups))
-  wider <- find_alike_rows(rowsum(profile, sets$groups), y[leads])
+  wider <- find_alike_rows(rowsum(profile, sets$groups), y[leads], threads)
   if (!is.null(wider)) sets$groups <- leads[wider$groups][match(sets$groups, leads)]
   sets
 }
@@ -55,8 +55,8 @@ alike_sets <- function(links, n) {
 # Links each of the `rows` to `k` neighbours; one `is_near` if it lies before a jump in distance.
 # With u the chance of coming so near, j log(u[j + 1] / u[j]) is exponential among points with no
 # sets. Jumps count if they are rare by themselves, or if most rows have one: that `is_design`.
-near_links <- function(points, rows, k) {
-  near <- .Call(ffi_nearest_points, points, rows, k, engine())
+near_links <- function(points, rows, k, threads) {
+  near <- .Call(ffi_nearest_points, points, rows, k, engine(threads))
   cosines <- crossprod(points[, spread_over(seq_len(ncol(points)), 64L)])
   half <- max(stats::qchisq(0.5, 1) / stats::median(cosines^2) - 1, 1) / 2
   jumps <- diff(stats::pbeta(near$distance / 4 + 1e-12, half, half, log.p = TRUE))
@@ -124,7 +124,8 @@ row_profile <- function(study) {
   values <- logs - basis %*% crossprod(basis, logs)
   # An outlying value, or row, must not make all the other rows look alike.
   deviation <- pmax(colMeans(abs(values)), 1e-6 * summary$sd[is_used])
-  values <- asinh(values / by_column(deviation, values))
+  values <- values / by_column(deviation, values)
+  values <- log(values + sqrt(values * values + 1)) # asinh(), at twice its speed
   size <- sqrt(rowSums(values^2)) + 1e-12
   values <- values * pmin(2 * stats::median(size) / size, 1)
   level <- if (ncol(values) >= fewest_level_features) rowMeans(values)

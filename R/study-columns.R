@@ -83,7 +83,9 @@ find_numbering <- function(values, titles, shapes) {
   range <- shapes$most - shapes$least
   # Minus the log of the chance that values drawn from such a range all differ.
   surprise <- n^2 / (2 * (range + 1))
-  runs_through <- n >= 12L & abs(values[n, ] - values[1L, ]) == range & range < 1.5 * n
+  runs_through <- n >= 12L & is_whole & range < 1.5 * n
+  narrow <- which(runs_through)
+  runs_through[narrow] <- abs(values[n, narrow] - values[1L, narrow]) == range[narrow]
   is_crowded <- range >= 0.9 * n - 1 & range <= 3 * n &
     (runs_through | surprise > if (stands_out) 4 else 7 + log(ncol(values)))
   is_named <- replace(is_whole, is_whole, names_numbering(titles[is_whole]))
@@ -124,7 +126,8 @@ doubt_columns <- function(study, shapes, is_mixed, open) {
   y <- study$y
   titles <- colnames(values)
   # Most genes end in a digit, and no follow-up is negative.
-  named <- which(open & shapes$least >= 0 & !has_pattern(titles, "[0-9]$"))
+  named <- which(open & shapes$least >= 0)
+  for (digit in as.character(0:9)) named <- named[!endsWith(titles[named], digit)]
   is_id <- shapes$whole[named] == 1L
   is_id[is_id] <- names_numbering(titles[named[is_id]])
   codes <- intersect(code_columns(values, y, shapes, is_mixed), which(open))

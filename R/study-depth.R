@@ -52,28 +52,37 @@ differs_in_depth <- function(depth, y, p_value) {
 # Former zeros are a function of depth or batch, and so of each other, which high values are not.
 has_untied_zeros <- function(values) {
   genes <- spread_over(seq_len(ncol(values) - 1L), 40L)
-  among_low <- function(values, share) {
-    is_low <- function(gene) rank(values[, gene], "keep", "min") <= share * nrow(values)
-    mean(vapply(genes, FUN.VALUE = TRUE, function(gene) {
-      both <- which(is_low(gene) & is_low(gene + 1L))
-      chatterjee_xi(values[both, gene], values[both, gene + 1L]) > 0.6
+  # Whole numbers in the order of the values are quick to rank again.
+  ranks <- .Call(ffi_column_ranks, values, seq_len(nrow(values)), c(genes, genes + 1L), engine())
+  ranks[ranks == 0L] <- NA
+  among_low <- function(ranks, share) {
+    is_low <- function(gene) count_below(ranks[, gene]) + 1L <= share * nrow(ranks)
+    mean(vapply(seq_along(genes), FUN.VALUE = TRUE, function(gene) {
+      partner <- gene + length(genes)
+      both <- which(is_low(gene) & is_low(partner))
+      chatterjee_xi(ranks[both, gene], ranks[both, partner]) > 0.6
     }))
   }
   is_clear <- function(share) {
-    found <- among_low(values, share)
-    found > 0.25 && found > 0.25 + among_low(-values, share)
+    found <- among_low(ranks, share)
+    found > 0.25 && found > 0.25 + among_low(nrow(ranks) + 1L - ranks, share)
   }
   # The lowest values of a very sparse gene may all be one batch's.
   is_clear(0.4) || is_clear(0.65)
 }
 
-# Near 1 if `y` is a function of `x`, and near 0 if it is independent or constant.
+# For each of some positive whole numbers, how many are smaller.
+count_below <- function(numbers) {
+  cumsum(c(0L, tabulate(numbers)))[numbers]
+}
+
+# Near 1 if `y` is a function of `x`, and near 0 if it is independent or constant. Both are ranks.
 chatterjee_xi <- function(x, y) {
   n <- as.double(length(y))
   if (n < 8L || all(y == y[[1L]])) {
     return(0)
   }
-  above <- rank(-y, ties.method = "max")
-  spread <- 2 * sum(above * (n - above))
-  1 - n * sum(abs(diff(rank(y, ties.method = "max")[order(x)]))) / spread
+  below <- count_below(y)
+  at_most <- below + tabulate(y)[y]
+  1 - n * sum(abs(diff(at_most[order(x)]))) / (2 * sum(below * (n - below)))
 }

@@ -15,7 +15,7 @@ find_groups <- function(study, columns, fewest, seeks_subjects = TRUE) {
     # One row for each subject so far, so that its replicates are no evidence of a coarser group.
     rows <- which(!duplicated(found$units + n * as.double(y %||% 0)))
     if (is.na(grouping$title)) {
-      grouping <- alike_grouping(profile, rows, y)
+      grouping <- alike_grouping(profile, rows, y, study$threads %||% 1L)
     } else {
       grouping$role <- if (seeks_subjects && names_donors(study, grouping)) {
         "subject"
@@ -147,10 +147,10 @@ are_subjects <- function(grouping, evidence) {
   )
 }
 
-alike_grouping <- function(profile, rows, y) {
+alike_grouping <- function(profile, rows, y, threads) {
   rows <- rows[profile$is_full[rows]]
   values <- half_whitened(profile$values[rows, profile$is_fine, drop = FALSE])
-  alike <- find_alike_rows(values, y[rows])
+  alike <- find_alike_rows(values, y[rows], threads)
   groups <- replace(seq_len(nrow(profile$values)), rows, rows[alike$groups %||% seq_along(rows)])
   grouping <- new_grouping(groups, NA_character_, y)
   # A few large sets that cross the classes are batches, or kinds of cell.

@@ -31,7 +31,7 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
                      min_class_size = NULL, normalise = "none", clinical = NULL, cohort = NULL,
                      columns = NULL, use = "panel", averaged = FALSE, keep = NULL, limit = NULL,
                      among = NULL, set_aside = TRUE, read_outcome = NULL, takes_cells = FALSE,
-                     units = NULL) {
+                     units = NULL, threads = 1L) {
   if (missing(x)) abort("{.arg x} is needed: the samples' measurements.")
   if (missing(y)) y <- NULL
   if (is.null(y) && !is.null(min_class_size)) {
@@ -60,7 +60,7 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
     stated <- stated_scale(table)
     return(read_many_cells(study, stated, reserved, min_class_size, is.null(subject), averaged))
   }
-  study <- read_columns_of(study, reserved, doubts)
+  study <- read_columns_of(replace(study, "threads", threads), reserved, doubts)
   study <- read_rows_of(drop_unlabelled(study), stated_scale(table), doubts)
   check_design(study, min_class_size)
   study <- add_notes(study, describe_values(study$values, classes_of(study), study$shapes))
@@ -74,10 +74,10 @@ ask <- function(message, .envir = parent.frame()) {
 }
 
 # Moves the `reserved` columns, and those that would give the labels away, to the annotation, and
-# reads codes as gaps. The `shapes` of the columns stay until the study is finished.
+# reads codes as gaps. The `shapes` of the columns, like `threads`, stay until the study is finished.
 read_columns_of <- function(study, reserved, doubts) {
   features <- colnames(study$values)
-  if (!is_sparse(study$values)) study$shapes <- column_shapes(study$values)
+  if (!is_sparse(study$values)) study$shapes <- column_shapes(study$values, study$threads)
   study <- to_annotation(study, intersect(features, setdiff(reserved, names(study$samples))))
   if (is_sparse(study$values)) {
     return(study)
@@ -98,7 +98,7 @@ read_columns_of <- function(study, reserved, doubts) {
   }
   coded <- which(study$values %in% study$codes)
   study$values[coded] <- NA
-  study$shapes <- column_shapes(study$values)
+  study$shapes <- column_shapes(study$values, study$threads)
   add_notes(study, sprintf(
     "Took %s of %s for missing; `normalise = \"none\"` keeps them.",
     count_of(length(coded), "value"), toString(sprintf("%.0f", study$codes))
@@ -132,7 +132,8 @@ read_rows_of <- function(study, stated, doubts) {
     note <- note_samples(paste("Left out, as", why), rownames(study$values)[rows])
     add_notes(study_rows(study, -rows), note)
   }
-  study <- leave_out(find_empty_samples(study$values, study$y), "they hold next to no value")
+  empty <- find_empty_samples(study$values, study$y, any(study$shapes$n_missing > 0L))
+  study <- leave_out(empty, "they hold next to no value")
   study$scale <- find_scale(study$values, stated, study$normalise)
   controls <- if (doubts$is_on) find_lab_controls(study)
   if (is.null(study$y)) {
@@ -173,7 +174,7 @@ finish_study <- function(study, limit, doubts) {
   level <- if (chooses_markers) doubt_level(study)
   study$cautions <- c(describe_confounders(study$confounders), level)
   study$confounded_by <- study$confounders
-  study[c("shapes", "given_names", "grouped_by", "confounders")] <- NULL
+  study[c("shapes", "threads", "given_names", "grouped_by", "confounders")] <- NULL
   add_notes(study, study$cautions)
 }
 

@@ -2,7 +2,7 @@
 
 # A sample with a tenth of its class's usual number of values, or with only zeros, has failed,
 # unless so little is seen in its class that this happens by chance.
-find_empty_samples <- function(values, y) {
+find_empty_samples <- function(values, y, has_gaps = any_gaps(values)) {
   n <- nrow(values)
   classes <- as.integer(y %||% rep(1L, n))
   if (is_sparse(values)) {
@@ -11,7 +11,7 @@ find_empty_samples <- function(values, y) {
   }
   some <- values[, spread_over(seq_len(ncol(values)), 50L), drop = FALSE]
   seen <- rowSums(some != 0, na.rm = TRUE) / ncol(some)
-  n_values <- if (any_gaps(values)) rowSums(!is.na(values)) else rep(ncol(values), n)
+  n_values <- if (has_gaps) rowSums(!is.na(values)) else rep(ncol(values), n)
   zeros <- which(seen == 0 & ncol(values) >= fewest_level_features)
   n_values[zeros[rowSums(values[zeros, , drop = FALSE] != 0, na.rm = TRUE) == 0]] <- 0
   if (min(n_values) > max(n_values) / 10) {

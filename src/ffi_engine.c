@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/types.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "ffi.h"
 
@@ -36,11 +39,25 @@ void rn_note_host(void)
     unforked_process = is_forked() ? 0 : getpid();
 }
 
+/* Linux gives a large block far sooner in huge pages. It may ignore the advice. */
+static void advise_huge_pages(char *const block, const size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)1 << 21, skipped = page - (uintptr_t)block % page;
+    if (size >= 2 * page)
+        madvise(block + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
 static void *allocate(const size_t count, const size_t size)
 {
     if ((double)count * (double)size > 0x1p50)
         Rf_error("Cannot allocate %.3g bytes.", (double)count * (double)size);
     char *const block = R_alloc(count * size + ALIGNMENT, 1);
+    advise_huge_pages(block, count * size);
     return memset(block + (ALIGNMENT - (uintptr_t)block % ALIGNMENT), 0, count * size);
 }
 

@@ -67,16 +67,8 @@ static rn_rewiring_scan *scan_from(const rn_context *const context, const rn_ran
 SEXP ffi_column_ranks(SEXP values, SEXP rows, SEXP columns, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
-    const rn_matrix_argument whole = rn_matrix_from(values, "values");
-    const int n_rows = Rf_length(rows), n_columns = Rf_length(columns);
-    const rn_submatrix x = {
-        .values = whole.values,
-        .stride = whole.n_rows,
-        .rows = rn_indices_from(rows, (size_t)n_rows, whole.n_rows, "rows"),
-        .columns = rn_indices_from(columns, (size_t)n_columns, whole.n_columns, "columns"),
-        .n_rows = (size_t)n_rows,
-        .n_columns = (size_t)n_columns};
-    SEXP ranks = PROTECT(Rf_allocMatrix(INTSXP, n_rows, n_columns));
+    const rn_submatrix x = rn_submatrix_from(values, rows, columns);
+    SEXP ranks = PROTECT(Rf_allocMatrix(INTSXP, (int)x.n_rows, (int)x.n_columns));
     rn_whole_ranks(&context, &x, INTEGER(ranks));
     UNPROTECT(1);
     return ranks;

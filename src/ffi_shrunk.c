@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "classify/activation.h"
 #include "classify/separation.h"
 #include "classify/shrunk.h"
 #include "ffi.h"
@@ -183,4 +184,21 @@ SEXP ffi_panel_overlaps(SEXP learnt, SEXP partners, SEXP markers, SEXP sizes, SE
     }
     UNPROTECT(1);
     return overlaps;
+}
+
+/* Gaps stay gaps. */
+SEXP ffi_activate(SEXP values, SEXP scaling, SEXP beta)
+{
+    const rn_matrix_argument x = rn_matrix_from(values, "values");
+    const double *const scalings =
+        rn_doubles_from(scaling, RN_SCALING_LENGTH * x.n_columns, "scaling");
+    const double steepness = rn_number_from(beta, "beta");
+    SEXP result = PROTECT(Rf_duplicate(values));
+    double *const v = REAL(result);
+    for (size_t j = 0; j < x.n_columns; j++)
+        for (size_t at = j * x.n_rows; at < (j + 1) * x.n_rows; at++)
+            if (!ISNAN(v[at]))
+                v[at] = rn_activation(v[at], scalings + j * RN_SCALING_LENGTH, steepness);
+    UNPROTECT(1);
+    return result;
 }

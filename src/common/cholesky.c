@@ -9,7 +9,7 @@
 
 /* Every matrix here is packed, and a block is RN_PANEL rows of one panel. The blocked algorithms
  * leave nearly all the work to the product kernel. */
-enum { BLOCK = RN_PANEL * RN_PANEL, SLAB_ROWS = 256 };
+enum { BLOCK = RN_PANEL * RN_PANEL, LEAST_SLAB_ROWS = 256, SLAB_VALUES = 1 << 19 };
 
 typedef struct {
     double *values; /* upper triangle, `size` rows */
@@ -40,12 +40,14 @@ static void pack_terms(const rn_scaled_matrix *const x, const bool of_rows, cons
         }
 }
 
-/* Adds the sums up, a slab of their terms at a time. */
+/* Adds the sums up, a slab of their terms at a time. Slabs are large, since on a busy machine every
+ * meeting of the threads is slow. */
 static void add_gram(const rn_context *const context, const triangle *const gram,
                      const rn_scaled_matrix *const x, const bool of_rows)
 {
     const size_t n_terms = of_rows ? x->n_columns : x->n_rows;
-    const size_t slab_rows = rn_min_size(SLAB_ROWS, n_terms);
+    const size_t slab_rows =
+        rn_min_size(rn_max_size(LEAST_SLAB_ROWS, SLAB_VALUES / (gram->size + 1)), n_terms);
     double *const slab = RN_NEW(context, double, (slab_rows * gram->size));
     for (size_t start = 0; start < n_terms; start += slab_rows) {
         const size_t depth = rn_min_size(slab_rows, n_terms - start);

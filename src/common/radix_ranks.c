@@ -8,10 +8,19 @@
  * are being sorted, in two digits. Values that share a key are sorted again, within their range. */
 enum { ROW_BITS = 32, MOST_DIGIT_BITS = 12, MOST_INSERTED = 24 };
 
+/* A hundred keys or more for each value, so that few share one. */
+static int digit_bits_for(const size_t n)
+{
+    int bits = 5;
+    while (bits < MOST_DIGIT_BITS && n >> (2 * bits - 7) != 0)
+        bits++;
+    return bits;
+}
+
 rn_radix_scratch rn_new_radix_scratch(const rn_context *const context, const size_t n)
 {
     return (rn_radix_scratch){RN_NEW(context, uint64_t, n), RN_NEW(context, uint64_t, n),
-                              RN_NEW(context, uint32_t, (size_t)2 << MOST_DIGIT_BITS)};
+                              RN_NEW(context, uint32_t, (size_t)2 << digit_bits_for(n))};
 }
 
 /* Whole numbers in the order of the values, with both zeros the same. */
@@ -40,14 +49,17 @@ static void sort_by_insertion(const double *const values, uint64_t *const items,
 static bool give_keys(const double *const values, uint64_t *const items, const size_t n,
                       const int bits, const bool is_first)
 {
-    double least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
-    for (size_t i = 0; i < n; i += 2)
-        for (size_t k = 0; k < 2; k++) {
-            const double value = values[(uint32_t)items[rn_min_size(i + k, n - 1)]];
-            least[k] = value < least[k] ? value : least[k];
-            most[k] = value > most[k] ? value : most[k];
-        }
-    const double low = fmin(least[0], least[1]), high = fmax(most[0], most[1]);
+    /* Two of each run side by side. */
+    double low = values[(uint32_t)items[0]], high = low, other_low = low, other_high = low;
+    for (size_t i = n % 2; i < n; i += 2) {
+        const double one = values[(uint32_t)items[i]], other = values[(uint32_t)items[i + 1]];
+        low = one < low ? one : low;
+        high = one > high ? one : high;
+        other_low = other < other_low ? other : other_low;
+        other_high = other > other_high ? other : other_high;
+    }
+    low = fmin(low, other_low);
+    high = fmax(high, other_high);
     if (!(low < high))
         return false;
     const double per_unit = (double)((1 << bits) - 1) / (high - low);
@@ -92,48 +104,52 @@ static void sort_by_keys(uint64_t *const items, const size_t n, const int digit_
         items[high[spare[i] >> ROW_BITS >> digit_bits]++] = spare[i];
 }
 
-/* Each round after the first takes at least ten bits off the range, so there are at most eight. */
-static void sort_items(const double *const values, uint64_t *const items, const size_t n,
-                       const rn_radix_scratch *const scratch, const bool is_first)
+/* Replaces the values of sorted items by their ranks, after `n_before` others. Gives the ties. */
+static double give_ranks(double *const values, const uint64_t *const items, const size_t n,
+                         const size_t n_before)
 {
-    if (n <= MOST_INSERTED) {
-        sort_by_insertion(values, items, n);
-        return;
-    }
-    /* A hundred keys or more for each value, so that few share one. */
-    int digit_bits = 5;
-    while (digit_bits < MOST_DIGIT_BITS && n >> (2 * digit_bits - 7) != 0)
-        digit_bits++;
-    if (!give_keys(values, items, n, 2 * digit_bits, is_first))
-        return;
-    sort_by_keys(items, n, digit_bits, scratch);
-    for (size_t first = 0, end = 1; end < n; first = end++) {
-        while (end < n && (items[end] ^ items[first]) >> ROW_BITS == 0)
-            end++;
-        if (end - first > 1)
-            sort_items(values, items + first, end - first, scratch, false);
-    }
-}
-
-double rn_radix_ranks(double *const values, const size_t n, const rn_radix_scratch *const scratch)
-{
-    uint64_t *const items = scratch->items;
-    for (size_t i = 0; i < n; i++)
-        items[i] = i;
-    sort_items(values, items, n, scratch, true);
     double ties = 0;
     for (size_t first = 0, end = 1; first < n; first = end++) {
         const double value = values[(uint32_t)items[first]];
         while (end < n && values[(uint32_t)items[end]] == value)
             end++;
         const double n_tied = (double)(int64_t)(end - first),
-                     rank = (double)(int64_t)(first + end + 1) / 2;
-        values[(uint32_t)items[first]] = rank;
-        if (end == first + 1)
-            continue;
-        for (size_t i = first + 1; i < end; i++)
+                     rank = (double)(int64_t)(2 * n_before + first + end + 1) / 2;
+        for (size_t i = first; i < end; i++)
             values[(uint32_t)items[i]] = rank;
         ties += n_tied * (n_tied * n_tied - 1);
     }
     return ties;
+}
+
+/* Each round after the first takes at least ten bits off the range, so there are at most eight. */
+static double rank_items(double *const values, const size_t n_before, const size_t n,
+                         const rn_radix_scratch *const scratch, const bool is_first)
+{
+    uint64_t *const items = scratch->items + n_before;
+    if (n <= MOST_INSERTED) {
+        sort_by_insertion(values, items, n);
+        return give_ranks(values, items, n, n_before);
+    }
+    const int digit_bits = digit_bits_for(n);
+    if (!give_keys(values, items, n, 2 * digit_bits, is_first))
+        return give_ranks(values, items, n, n_before);
+    sort_by_keys(items, n, digit_bits, scratch);
+    double ties = 0;
+    for (size_t first = 0, end = 1; first < n; first = end++) {
+        while (end < n && (items[end] ^ items[first]) >> ROW_BITS == 0)
+            end++;
+        if (end == first + 1)
+            values[(uint32_t)items[first]] = (double)(int64_t)(n_before + end);
+        else
+            ties += rank_items(values, n_before + first, end - first, scratch, false);
+    }
+    return ties;
+}
+
+double rn_radix_ranks(double *const values, const size_t n, const rn_radix_scratch *const scratch)
+{
+    for (size_t i = 0; i < n; i++)
+        scratch->items[i] = i;
+    return rank_items(values, 0, n, scratch, true);
 }

@@ -12,7 +12,7 @@ typedef struct {
     const double *ties;  /* for each column, the sum of t^3 - t over its groups of t equal values */
 } rn_ranked_block;
 
-/* `x` has no NaN, and may have NULL indices.
+/* `x` may have NULL indices. NaN ranks last.
  * Ranks each column within the submatrix's rows, and hands every block to `visit`, in any order
  * and on any of the context's threads. */
 void rn_visit_ranks(const rn_context *context, const rn_submatrix *x,

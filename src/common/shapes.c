@@ -24,10 +24,16 @@ rn_column_shape rn_shape_of(const rn_isa isa, const double *const column, const 
     return shape;
 }
 
+enum { COLUMNS_AHEAD = 8 };
+
 void rn_limits_in_rows(const rn_submatrix *const x, double *const least, double *const most)
 {
     for (size_t j = 0; j < x->n_columns; j++) {
         const double *const column = rn_column_of(x, j);
+        /* The rows are few and far apart, which the processor cannot foresee. */
+        for (size_t i = 0; j + COLUMNS_AHEAD < x->n_columns && i < x->n_rows && i < COLUMNS_AHEAD;
+             i++)
+            __builtin_prefetch(rn_column_of(x, j + COLUMNS_AHEAD) + x->rows[i]);
         double low = INFINITY, high = -INFINITY;
         for (size_t i = 0; i < x->n_rows; i++) {
             const double value = column[x->rows[i]];

@@ -10,16 +10,17 @@
 static double sum_of_squares(const double *const column, const int *const rows, const size_t n)
 {
     const double origin = column[rows[0]];
-    double sum[2] = {0, 0}, squares[2] = {0, 0};
+    double even = 0, odd = 0, even_squares = 0, odd_squares = 0;
     /* The first row adds nothing, so it is left out when that makes the count even. */
-    for (size_t i = n % 2; i < n; i += 2)
-        for (size_t lane = 0; lane < 2; lane++) {
-            const double step = column[rows[i + lane]] - origin;
-            sum[lane] += step;
-            squares[lane] += step * step;
-        }
-    const double total = sum[0] + sum[1];
-    const double result = squares[0] + squares[1] - total * total / (double)n;
+    for (size_t i = n % 2; i < n; i += 2) {
+        const double one = column[rows[i]] - origin, other = column[rows[i + 1]] - origin;
+        even += one;
+        odd += other;
+        even_squares += one * one;
+        odd_squares += other * other;
+    }
+    const double total = even + odd;
+    const double result = even_squares + odd_squares - total * total / (double)n;
     return isfinite(result) ? result : HUGE_VAL;
 }
 

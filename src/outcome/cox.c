@@ -141,6 +141,10 @@ void rn_cox_screen(const rn_context *const context, const rn_follow_up *const y,
             for (size_t lane = 0; lane < RN_COX_BLOCK; lane++) {
                 const double *const from =
                     x->values + (first + rn_min_size(lane, count - 1)) * x->stride;
+                /* The rows are in the order of time, which the processor cannot foresee. */
+                for (size_t i = 0; first + RN_COX_BLOCK + lane < end && i < x->stride;
+                     i += RN_MOST_DOUBLES)
+                    __builtin_prefetch(from + RN_COX_BLOCK * x->stride + i, 0, 2);
                 for (size_t i = 0; i < y->n_rows; i++)
                     block[i * RN_COX_BLOCK + lane] = from[x->rows[i]];
             }

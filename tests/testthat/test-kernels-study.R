@@ -142,14 +142,14 @@ test_that("a design's basis is orthonormal, and spans what qr() finds", {
   }
 })
 
-test_that("tall columns get rank()'s ranks and ties, however their values are spread", {
+test_that("short and tall columns get rank()'s ranks and ties, however their values are spread", {
   withr::local_seed(7)
   largest <- .Machine$double.xmax
-  for (n in c(150L, 450L, 801L, 5003L)) {
+  for (n in c(13L, 150L, 1024L, 1025L, 5003L)) {
     x <- cbind(
       rnorm(n), rpois(n, 1), exp(rnorm(n, sd = 60)), 1 + sample(n) * .Machine$double.eps, 7,
       sample(c(-0, 0, 5e-324, -5e-324), n, TRUE), c(largest, -largest, rnorm(n - 2L)),
-      c(Inf, -Inf, Inf, rnorm(n - 3L)), c(1e300, round(rnorm(n - 1L), 2)), rev(seq_len(n))
+      c(1e39, -Inf, 2e39, rnorm(n - 3L)), c(1e300, round(rnorm(n - 1L), 2)), rev(seq_len(n))
     )
     node <- rnorm(n)
     rank_all <- function(threads) {

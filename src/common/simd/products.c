@@ -4,6 +4,8 @@
 
 /* A block of BLOCK_ROWS by two vectors takes half of the vector registers. */
 enum { BLOCK_ROWS = RN_VECTOR_BYTES == 64 ? 8 : 4 };
+/* Deep panels are taken in slabs that stay in the nearest caches. */
+enum { SLAB_BYTES = 1 << 14 };
 
 #define RN_ROUNDED_TWICE(a, b, c) ((a) * (b) + (c))
 

@@ -2,66 +2,55 @@
 
 #include "common/simd/begin.h"
 
-static void sort_with_origins(const rn_sorter *const sorter, double *const sorted,
-                              double *const origin)
+/* Far enough inside a float's range for the difference of two to be doubled. */
+RN_INLINE vd load_bounded(const double *const from)
 {
-    const uint32_t *const exchanges = sorter->exchanges;
-    for (size_t e = 0, end = 2 * sorter->n_exchanges; e < end; e += 2) {
-        const size_t low = (size_t)exchanges[e] * VD_LANES;
-        const size_t high = (size_t)exchanges[e + 1] * VD_LANES;
-        const vd a = vd_load(sorted + low), b = vd_load(sorted + high);
-        const vd from_a = vd_load(origin + low), from_b = vd_load(origin + high);
-        const vd_mask swap = (vd_mask)(b < a);
-        vd_store(sorted + low, vd_min(b, a));
-        vd_store(sorted + high, vd_max(a, b));
-        vd_store(origin + low, vd_select(swap, from_b, from_a));
-        vd_store(origin + high, vd_select(swap, from_a, from_b));
+    return vd_min(vd_max(vd_load(from), vd_splat(-1e37)), vd_splat(1e37));
+}
+
+/* Distances from a middling value keep more of the digits that differ. No zero is negative. */
+static void round_to_floats(const double *const block, const size_t n, float *const keys)
+{
+    for (size_t column = 0; column < RN_RANK_BLOCK; column += VD_LANES) {
+        const vd a = load_bounded(block + column),
+                 b = load_bounded(block + n / 2 * RN_RANK_BLOCK + column),
+                 c = load_bounded(block + (n - 1) * RN_RANK_BLOCK + column);
+        const vd middle = vd_max(vd_min(a, b), vd_min(vd_max(a, b), c));
+        for (size_t i = 0; i < n; i++)
+            vd_store_floats(keys + i * RN_KEY_LANES + column,
+                            (load_bounded(block + i * RN_RANK_BLOCK + column) - middle) + 0.0);
     }
 }
 
-/* The rank `position`, or `run` where the value equals its neighbour's. */
-RN_INLINE vd extend_run(const vd run, const vd value, const vd neighbour, const size_t position)
+uint32_t RN_KERNEL(rn_sort_keys)(const rn_sorter *const sorter, const double *const block,
+                                 float *const keys)
 {
-    return vd_select((vd_mask)(value == neighbour), run, vd_splat((double)position));
-}
-
-static vd rank_lanes(const rn_sorter *const sorter, double *const lanes, double *const scratch)
-{
-    const size_t n = sorter->n_rows;
-    double *const sorted = scratch, *const origin = sorted + n * VD_LANES;
-    double *const first = origin + n * VD_LANES;
-    for (size_t i = 0; i < n; i++) {
-        vd_store(sorted + i * VD_LANES, vd_load(lanes + i * RN_RANK_BLOCK));
-        vd_store(origin + i * VD_LANES, vd_splat((double)i));
+    const size_t n = sorter->n_rows, n_ends = 2 * sorter->n_exchanges;
+    const uint32_t *const exchanges = sorter->exchanges, row_mask = sorter->row_mask;
+    round_to_floats(block, n, keys);
+    uint32_t unsure = 0;
+    for (size_t column = 0; column < RN_RANK_BLOCK; column += VF_LANES) {
+        float *const lanes = keys + column;
+        /* One more in the exponent leaves no subnormal, which a processor may take for zero. */
+        for (uint32_t i = 0; i < n; i++) {
+            float *const key = lanes + (size_t)i * RN_KEY_LANES;
+            vf_store(key, (vf)((((vf_bits)vf_load(key) & ~row_mask) | i) + (1U << 23)));
+        }
+        for (size_t e = 0; e < n_ends; e += 2) {
+            float *const low = lanes + (size_t)exchanges[e] * RN_KEY_LANES;
+            float *const high = lanes + (size_t)exchanges[e + 1] * RN_KEY_LANES;
+            const vf a = vf_load(low), b = vf_load(high);
+            vf_store(low, vf_min(a, b));
+            vf_store(high, vf_max(a, b));
+        }
+        vf_mask agree = {0};
+        for (size_t i = 1; i < n; i++)
+            agree |= (((vf_bits)vf_load(lanes + i * RN_KEY_LANES) ^
+                       (vf_bits)vf_load(lanes + (i - 1) * RN_KEY_LANES)) &
+                      ~row_mask) == 0;
+        unsure |= vf_less_bits(__builtin_convertvector(agree, vf), vf_splat(0)) << column;
     }
-    sort_with_origins(sorter, sorted, origin);
-
-    vd run = {0}, neighbour = vd_splat(NAN), ties = {0};
-    for (size_t i = 0; i < n; i++) {
-        const vd value = vd_load(sorted + i * VD_LANES);
-        run = extend_run(run, value, neighbour, i + 1);
-        vd_store(first + i * VD_LANES, run);
-        neighbour = value;
-    }
-    neighbour = vd_splat(NAN);
-    for (size_t i = n; i-- > 0;) {
-        const vd value = vd_load(sorted + i * VD_LANES), start = vd_load(first + i * VD_LANES);
-        run = extend_run(run, value, neighbour, i + 1);
-        neighbour = value;
-        const vd rank = (start + run) * 0.5, n_tied = run - start + 1.0;
-        ties += n_tied * n_tied - 1.0;
-        RN_UNROLL
-        for (size_t lane = 0; lane < VD_LANES; lane++)
-            lanes[(size_t)(int32_t)origin[i * VD_LANES + lane] * RN_RANK_BLOCK + lane] = rank[lane];
-    }
-    return ties;
-}
-
-void RN_KERNEL(rn_rank_block)(const rn_sorter *const sorter, double *const block,
-                              double *const scratch, double *const ties)
-{
-    for (size_t column = 0; column < RN_RANK_BLOCK; column += VD_LANES)
-        vd_store(ties + column, rank_lanes(sorter, block + column, scratch));
+    return unsure;
 }
 
 void RN_KERNEL(rn_sum_block_rows)(const double *const block, const uint32_t *const rows,

@@ -9,17 +9,22 @@
 /* A block holds this many columns side by side: block[row * RN_RANK_BLOCK + column]. */
 enum { RN_RANK_BLOCK = RN_MOST_DOUBLES };
 
+/* A row of keys has room for the widest vector. */
+enum { RN_KEY_LANES = 2 * RN_MOST_DOUBLES };
+
 /* A sorting network: the same exchanges sort any column, so columns fill vector lanes. */
 typedef struct {
     size_t n_rows, n_exchanges;
     const uint32_t *exchanges; /* pairs of rows, the lower first */
+    uint32_t row_mask;         /* low bits, enough to number the rows */
 } rn_sorter;
 
-/* Replaces a block of values (no NaN) by their mid-ranks, from 1.
- * scratch  3 * n_rows * RN_RANK_BLOCK doubles
- * ties     for each column, the sum of t^3 - t over its groups of t equal values */
-RN_DECLARE_KERNEL(void, rn_rank_block, const rn_sorter *sorter, double *block, double *scratch,
-                  double *ties);
+/* Sorts each column of a block of values (no NaN, at least one row) roughly, into
+ * keys[place * RN_KEY_LANES + column]. A key's bits under the mask are its row. Keys whose other
+ * bits agree may be in any order, and equal values are always among them. Bit c of the result is
+ * set if column c has any such. */
+RN_DECLARE_KERNEL(uint32_t, rn_sort_keys, const rn_sorter *sorter, const double *block,
+                  float *keys);
 
 /* sums[column] = the sum of the block over `rows`. Sums of ranks are exact. */
 RN_DECLARE_KERNEL(void, rn_sum_block_rows, const double *block, const uint32_t *rows, size_t n_rows,
