@@ -193,43 +193,15 @@ typedef struct {
     uint64_t *counts; /* RN_CORRELATION_BINS for each thread */
 } census;
 
-/* The correlation on the test's degrees of freedom that is as unlikely as `size` is on the pair's
- * own. `overlap` is the pair's place in the first of those tiles, or NULL. */
-static double common_size(const rn_association *const test, double size, const double independence,
-                          const float *const overlap)
+static void count_tile(const census *const c, const rn_tile *const sizes, const float scale)
 {
-    double df = test->df * independence;
-    if (overlap) {
-        size /= sqrt(fmax((double)overlap[0] * (double)overlap[TILE_AREA], 1e-12));
-        df *= ((double)overlap[2 * (size_t)TILE_AREA] - test->n_terms) /
-              (test->n_samples - test->n_terms);
-    }
-    if (df < 2.5)
-        return 0;
-    size = fmin(size, 1) * (1 - test->small_sample / df);
-    return sqrt(-expm1(log1p(-size * size) * (df - 1.5) / (test->df - 1.5)));
-}
-
-static void count_tile(const census *const c, const rn_tile *const sizes)
-{
-    const rn_association *const test = c->test;
     uint64_t *const counts = c->counts + (size_t)rn_thread_number() * RN_CORRELATION_BINS;
-    const float scale = (float)(RN_CORRELATION_BINS * (1 - test->small_sample / test->df));
     for (size_t i = 0; i < sizes->n_rows; i++) {
         const size_t row = sizes->row + i;
         const size_t first = row + 1 > sizes->column ? row + 1 - sizes->column : 0;
         const float *const size = sizes->values + i * RN_TILE;
-        if (!test->independence) {
-            for (size_t j = first; j < sizes->n_columns; j++)
-                counts[rn_min_size((size_t)(int)(size[j] * scale), RN_CORRELATION_BINS - 1)]++;
-            continue;
-        }
-        for (size_t j = first; j < sizes->n_columns; j++) {
-            const float both = test->independence[row] * test->independence[sizes->column + j];
-            const double common = common_size(test, (double)size[j], (double)both,
-                                              test->overlap ? size + j + TILE_AREA : NULL);
-            counts[rn_min_size((size_t)(common * RN_CORRELATION_BINS), RN_CORRELATION_BINS - 1)]++;
-        }
+        for (size_t j = first; j < sizes->n_columns; j++)
+            counts[rn_min_size((size_t)(int)(size[j] * scale), RN_CORRELATION_BINS - 1)]++;
     }
 }
 
@@ -246,9 +218,19 @@ static void count_sizes(const scan *const job, const size_t column, void *const 
             const rn_tile scores = form_tile(job, test->scores, 1, row, column);
             RN_PICK(job->isa, rn_limit_by_ties)(&scores, test->tie_correction, sizes.values);
         }
+        if (!test->independence) {
+            count_tile(data, &sizes,
+                       (float)(RN_CORRELATION_BINS * (1 - test->small_sample / test->df)));
+            continue;
+        }
         for (size_t m = 0; test->overlap && m < N_OVERLAPS; m++)
             form_tile(job, test->overlap + m, 1 + m, row, column);
-        count_tile(data, &sizes);
+        const rn_pair_freedom freedom = {
+            test->independence,     test->overlap ? sizes.values + TILE_AREA : NULL,
+            (float)test->n_samples, (float)test->n_terms,
+            (float)test->df,        (float)test->small_sample};
+        RN_PICK(job->isa, rn_to_common_df)(&sizes, &freedom);
+        count_tile(data, &sizes, RN_CORRELATION_BINS);
     }
 }
 

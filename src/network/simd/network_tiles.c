@@ -75,4 +75,38 @@ void RN_KERNEL(rn_limit_by_skews)(const rn_tile *const tile, const float *const 
         }
 }
 
+/* 1 - (1 - t)^power, for 0 <= t < 1. A series keeps the digits of a small result. */
+RN_INLINE vf complement_of_power(const vf t, const vf power)
+{
+    const vf series =
+        power * t * (1.0F + (1.0F - power) * t * (0.5F + (2.0F - power) * t * (1.0F / 6)));
+    const vf direct = 1.0F - vf_exp(-2.0F * power * vf_atanh(t / (2.0F - t)));
+    return vf_select((vf_mask)(t * vf_max(power, vf_splat(1)) < 0.01F), series, direct);
+}
+
+void RN_KERNEL(rn_to_common_df)(const rn_tile *const sizes, const rn_pair_freedom *const given)
+{
+    const size_t area = (size_t)RN_TILE * RN_TILE;
+    const rn_pair_freedom test = *given;
+    const float per_sample = 1 / (test.n_samples - test.n_terms), per_df = 1 / (test.df - 1.5F);
+    const vf zero = {0}, fewest = vf_splat(2.5F);
+    for (size_t i = 0; i < sizes->n_rows; i++)
+        for (size_t j = 0; j < sizes->n_columns; j += VF_LANES) {
+            const size_t place = i * RN_TILE + j;
+            vf square = vf_load(sizes->values + place) * vf_load(sizes->values + place);
+            vf df = test.df * test.independence[sizes->row + i] *
+                    vf_load(test.independence + sizes->column + j);
+            if (test.overlap != NULL) {
+                const float *const shared = test.overlap + place;
+                square /= vf_max(vf_load(shared) * vf_load(shared + area), vf_splat(1e-12F));
+                df *= (vf_load(shared + 2 * area) - test.n_terms) * per_sample;
+            }
+            const vf damping = 1.0F - test.small_sample / vf_max(df, fewest);
+            const vf common = complement_of_power(vf_min(square, vf_splat(1)) * damping * damping,
+                                                  (df - 1.5F) * per_df);
+            vf_store(sizes->values + place,
+                     vf_select((vf_mask)(df < fewest), zero, vf_sqrt(vf_max(common, zero))));
+        }
+}
+
 #include "common/simd/end.h"

@@ -34,4 +34,16 @@ RN_DECLARE_KERNEL(size_t, rn_find_strong_pairs, const rn_tile *tile, float negat
 RN_DECLARE_KERNEL(void, rn_limit_by_ties, const rn_tile *tile, const float *weights, float *sizes);
 RN_DECLARE_KERNEL(void, rn_limit_by_skews, const rn_tile *tile, const float *skews, float *sizes);
 
+/* How a pair's degrees of freedom follow from the test's `df`. */
+typedef struct {
+    const float *independence; /* by gene: a pair has the product of two, times `df` */
+    /* NULL, or the three tiles of rn_association's `overlap`, one after another. */
+    const float *overlap;
+    float n_samples, n_terms, df, small_sample;
+} rn_pair_freedom;
+
+/* Replaces each size by the correlation on the test's degrees of freedom that is as unlikely as it
+ * is on the pair's own. */
+RN_DECLARE_KERNEL(void, rn_to_common_df, const rn_tile *sizes, const rn_pair_freedom *freedom);
+
 #endif

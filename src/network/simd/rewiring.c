@@ -6,18 +6,6 @@
 
 #include "common/simd/begin.h"
 
-/* With (1 + r) / (1 - r) = 2^k m and m close to 1, atanh(r) = k log(2) / 2 + atanh(s), where
- * s = (m - 1) / (m + 1) is small enough for a short series. */
-RN_INLINE vf vf_atanh(const vf r)
-{
-    const vf above = 1.0F + r, below = 1.0F - r;
-    const vf_mask k = ((vf_mask)above - (vf_mask)below + (1 << 22)) >> 23;
-    const vf scaled = (vf)((vf_bits)below + ((vf_bits)k << 23));
-    const vf s = (above - scaled) / (above + scaled), s2 = s * s;
-    const vf series = s + s * s2 * (1.0F / 3 + s2 * (1.0F / 5 + s2 * (1.0F / 7)));
-    return __builtin_convertvector(k, vf) * 0x1.62e43p-2F + series;
-}
-
 void RN_KERNEL(rn_shared_correlations)(const rn_class_tiles *const tiles, const size_t g,
                                        const float *const sums, const float size,
                                        const float damping)
