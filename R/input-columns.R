@@ -131,8 +131,7 @@ numbers_rows <- function(column) {
 }
 
 new_frame <- function(columns, n) {
-  structure(
-    columns,
+  `attributes<-`(columns, list(
     names = as.character(names(columns)), class = "data.frame", row.names = .set_row_names(n)
-  )
+  ))
 }

@@ -106,7 +106,7 @@ values_of_matrix <- function(x, name, sparse, by_feature) {
   if (sparse && is_sparse(x)) {
     return(sparse_matrix(x, by_feature))
   }
-  do.call(check_size, as.list(if (by_feature) rev(dim(x)) else dim(x)))
+  check_size(dim(x)[[1L + by_feature]], dim(x)[[2L - by_feature]])
   plain_matrix(if (by_feature) t(as.matrix(x)) else x, name)
 }
 

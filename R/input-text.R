@@ -8,7 +8,7 @@ missing_words <- c(
 )
 
 has_pattern <- function(text, pattern) {
-  grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+  if (length(text) == 0L) logical() else grepl(pattern, text, perl = TRUE, useBytes = TRUE)
 }
 
 trim_spaces <- function(text) {

@@ -54,7 +54,7 @@ margins <- function(values) {
 
 # The fields of rn_column_summaries, with `sizes` (samples a class) and `n_missing` (a feature).
 summarise_columns <- function(values, y, rows = seq_len(nrow(values)), columns = NULL) {
-  classes <- if (is.null(y)) rep(1L, length(rows)) else match(y[rows], unique(y[rows]))
+  classes <- if (is.null(y)) rep(1L, length(rows)) else first_seen_codes(unclass(y)[rows])
   by_class <- if (is.null(y)) seq_along(rows) else order(classes)
   sizes <- tabulate(classes)
   summary <- .Call(
@@ -164,7 +164,7 @@ floor_shares <- function(values) {
 
 class_probabilities <- function(scores) {
   odds <- exp(scores + row_minima(-scores))
-  odds / rowSums(odds)
+  odds / .rowSums(odds, nrow(odds), ncol(odds))
 }
 
 # `rows` are distinct and in order, so all of them need no copy.

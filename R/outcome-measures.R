@@ -114,8 +114,8 @@ share_bounds <- function(share, reach, n) {
 
 # The mean of the middle three or four values, which is no patient's own.
 middle_of <- function(numbers) {
-  sorted <- sort(numbers)
-  mean(sorted[abs(seq_along(sorted) - (length(sorted) + 1) / 2) <= 1.5])
+  sorted <- sort.int(unname(numbers), method = "quick")
+  mean.default(sorted[abs(seq_along(sorted) - (length(sorted) + 1) / 2) <= 1.5])
 }
 
 direction_of <- function(effect) {

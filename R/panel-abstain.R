@@ -138,9 +138,11 @@ note_outlying <- function(reasons, observed, range, leeway) {
     return(reasons)
   }
   z <- lapply(z, `/`, leeway)
-  alone <- do.call(pmin, z)
-  together <- do.call(pmin.int, lapply(z, function(z) rowSums(pmin(z, most_marker_z)^2)))
-  far <- together > pmax(most_typical_z^2 * rowSums(!is.na(observed)), most_marker_z^2)
+  alone <- array(do.call(pmin.int, z), dim(observed))
+  together <- do.call(pmin.int, lapply(z, function(z) {
+    .rowSums(pmin.int(z, most_marker_z)^2, nrow(z), ncol(z))
+  }))
+  far <- together > pmax.int(most_typical_z^2 * rowSums(!is.na(observed)), most_marker_z^2)
   reasons[far] <- far_reasons[["markers"]]
   # Among many markers one is sure to stray, and has less say.
   is_wild <- rowSums(alone > most_marker_z * max(ncol(alone) / 6, 1)^(1 / 3)) > 0L

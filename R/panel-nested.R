@@ -103,7 +103,7 @@ check_held_out <- function(study, selection, test, recipe) {
   wanted <- c(colnames(selection$values), ask_steps(selection$preparation, "inputs"))
   study$values <- study$values[, colnames(study$values) %in% wanted, drop = FALSE]
   selection$offsets <- NULL
-  networks <- train_class_networks(study, selection, recipe, selection$temperature)
+  networks <- unclass(train_class_networks(study, selection, recipe, selection$temperature))
   read <- read_samples(networks, study_samples(study, networks$inputs, test), unmeasured = FALSE)
   list(networks = networks, unknown = read$unknown, reasons = sample_reasons(networks, read))
 }

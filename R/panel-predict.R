@@ -49,7 +49,8 @@
 predict.regulanet <- function(object, newdata, type = NULL, ..., times = NULL, prior = NULL,
                               unmeasured = NULL, abstain = TRUE, adjust = NULL, assay = NULL) {
   check_dots_empty(...)
-  networks <- at_prior(networks_of(object), prior)
+  # Every `$` on an object with a class looks for a method, which tells on one patient.
+  networks <- unclass(at_prior(networks_of(object), prior))
   kind <- outcome_of(networks)
   type <- check_choice(type %||% kind$types, kind$types, name = "type")
   if (!is.null(times) && type != "survival") {
@@ -138,7 +139,7 @@ judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) 
   n <- nrow(read$values)
   name_samples <- function() complete_names(rownames(samples$values), n, "")
   read$reasons <- if (abstain) withholding_reasons(networks, read) else rep(NA_character_, n)
-  overflowed <- !is.finite(rowSums(read$energies)) & is.na(read$reasons)
+  overflowed <- !is.finite(.rowSums(read$energies, n, ncol(read$energies))) & is.na(read$reasons)
   if (any(overflowed)) {
     abort("The values of sample {quote_some(name_samples()[overflowed])} are too large to give an
            energy.")
@@ -150,7 +151,8 @@ judge_samples <- function(networks, samples, unmeasured = NULL, abstain = TRUE) 
   dimnames(read$energies) <- list(rownames(samples$values), NULL)
   read <- outcome_of(networks)$conclude(networks, read, read$clinical)
   rownames(read$scores) <- rownames(samples$values)
-  for (field in c("energies", "scores")) read[[field]][!is.na(read$reasons), ] <- NA
+  withheld <- which(!is.na(read$reasons))
+  if (length(withheld) > 0L) read$energies[withheld, ] <- read$scores[withheld, ] <- NA
   read
 }
 

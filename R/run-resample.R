@@ -2,7 +2,7 @@
 # NULL or a factor.
 
 subject_codes <- function(y, subject) {
-  if (is.null(subject)) seq_along(y) else match(subject, unique(subject))
+  if (is.null(subject)) seq_along(y) else first_seen_codes(subject)
 }
 
 # Subjects by classes: how many samples each subject has in each class.
@@ -50,13 +50,16 @@ shuffle_labels <- function(y, subject, times) {
   spans <- codes %in% codes[labels != labels[match(codes, codes)]]
   whole <- match(codes[!spans], unique(codes[!spans]))
   whole_labels <- labels[!spans][!duplicated(whole)]
+  if (!any(spans)) {
+    n <- length(whole_labels)
+    orders <- matrix(vapply(rep.int(n, times), sample.int, integer(n)), n)
+    return(matrix(whole_labels[orders[whole, ]], length(labels)))
+  }
   within <- which(spans)[order(codes[spans])]
   shuffle <- function(time) {
     shuffled <- labels
     shuffled[!spans] <- whole_labels[sample.int(length(whole_labels))][whole]
-    if (length(within) > 0L) {
-      shuffled[within] <- labels[within][order(codes[within], sample.int(length(within)))]
-    }
+    shuffled[within] <- labels[within][order(codes[within], sample.int(length(within)))]
     shuffled
   }
   matrix(vapply(seq_len(times), shuffle, labels), length(labels))

@@ -65,7 +65,7 @@ near_links <- function(points, rows, k, threads) {
   q_values <- array(stats::p.adjust(p_values, "BH"), dim(jumps))
   before_jump <- function(fdr) {
     passing <- jumps * (q_values < fdr & !is.na(q_values))
-    max.col(t(passing), "first") * (colSums(passing) > 0)
+    highest_columns(t(passing)) * (colSums(passing) > 0)
   }
   n_rare <- rowSums(p_values < 1 / 4, na.rm = TRUE)
   is_usual <- max(n_rare) > length(rows) / 2 + sqrt(length(rows))

@@ -5,8 +5,17 @@ indicators <- function(codes, n_levels) {
   `dim<-`((as.integer(codes) == rep(seq_len(n_levels), each = n)) + 0, c(n, n_levels))
 }
 
+# Numbers the distinct labels in the order of their first use.
+first_seen_codes <- function(labels) {
+  labels <- unclass(labels)
+  match(labels, unique.default(labels))
+}
+
 class_indicators <- function(y) {
-  if (!is.null(y)) indicators(match(y, unique(y)), length(unique(y)))
+  if (!is.null(y)) {
+    codes <- first_seen_codes(y)
+    indicators(codes, max(codes, 0L))
+  }
 }
 
 covariate_levels <- function(covariates) {
@@ -103,13 +112,15 @@ covariate_design <- function(study) {
 # For each column, the share of its variance that lies between the classes.
 class_shares <- function(values, y) {
   centred <- centre_columns(values, colMeans(values, na.rm = TRUE))
-  between <- rowsum(centred, y, na.rm = TRUE)^2 / pmax(rowsum(+!is.na(values), y), 1)
+  sum_by_class <- function(x) rowsum.default(x, unclass(y), reorder = FALSE, na.rm = TRUE)
+  between <- sum_by_class(centred)^2 / pmax.int(sum_by_class(+!is.na(values)), 1)
   colSums(between) / pmax(colSums(centred^2, na.rm = TRUE), 1e-300)
 }
 
 # The p-value of the F test that a number for each sample differs between the classes.
 class_p_value <- function(numbers, y, n_units = length(y)) {
-  df <- c(length(unique(y)) - 1L, n_units - length(unique(y)))
+  n_classes <- sum(!duplicated(y))
+  df <- c(n_classes - 1L, n_units - n_classes)
   share <- min(class_shares(cbind(numbers), y), 1)
   if (all(df > 0L)) stats::pbeta(share, df[[1L]] / 2, df[[2L]] / 2, lower.tail = FALSE) else 1
 }

@@ -39,7 +39,7 @@ shows_loading <- function(logs, y, of_wide_table) {
   }
   rows <- spread_over(seq_len(nrow(logs)), 2L * fewest_wide_features)
   logs <- logs[rows, spread_over(seq_len(ncol(logs)), fewest_wide_features)]
-  classes <- if (is.null(y)) rep(1L, nrow(logs)) else match(y[rows], unique(y[rows]))
+  classes <- if (is.null(y)) rep(1L, nrow(logs)) else first_seen_codes(y[rows])
   centred <- logs - means_by_class(logs, classes)[classes, , drop = FALSE]
   level <- overall_levels(centred)
   ratio <- summarise_columns(centred - level, NULL)$sd / summarise_columns(centred, NULL)$sd

@@ -59,10 +59,11 @@ find_logged_counts <- function(cells) {
   rounding <- rep(1e-6, length(logs))
   for (digits in 5:0) rounding[logs == round(logs, digits)] <- 0.51 * 10^-digits
   for (base in c(2, exp(1), 10)) {
+    amounts <- base^logs
+    allowed <- amounts * log(base) * rounding
+    telling <- allowed < 0.2
     for (offset in c(1, 0.5, 0, 2, 0.25, 0.1)) {
-      counts <- base^logs - offset
-      allowed <- (counts + offset) * log(base) * rounding
-      telling <- allowed < 0.2
+      counts <- amounts - offset
       whole <- abs(counts - round(counts)) <= allowed & counts > -0.5
       by_chance <- sum(log10(2 * allowed[telling & whole & counts > 0.5]))
       if (by_chance < -8 && mean(whole[telling]) >= 0.98) {

@@ -24,8 +24,8 @@ describe_values <- function(values, y, shapes) {
 
 # For each column, whether it is constant in the first rows of some class.
 may_be_flat <- function(values, y) {
-  Reduce(`|`, lapply(split(seq_len(nrow(values)), y %||% 1L, drop = TRUE), function(rows) {
-    limits <- column_limits(values, utils::head(rows, 3L))
+  Reduce(`|`, lapply(split.default(seq_len(nrow(values)), y %||% 1L), function(rows) {
+    limits <- column_limits(values, rows[seq_len(min(length(rows), 3L))])
     limits$low == limits$high
   }))
 }

@@ -6,6 +6,8 @@
 #include "common/simd/sums.h"
 #include "common/threads.h"
 
+enum { LEAST_STEPS_FOR_THREADS = 1 << 21 };
+
 typedef struct {
     size_t length; /* of each probe's list */
     int *points;
@@ -62,7 +64,7 @@ void rn_nearest_points(const rn_context *const context, const rn_points *const p
     lists.distances = distances;
     for (size_t start = 0; start < n_probes && n_nearest > 0; start += batch) {
         const size_t end = rn_min_size(start + batch, n_probes);
-        RN_OMP(parallel for num_threads(context->threads))
+        RN_OMP(parallel for num_threads(context->threads) if (n_probes * points->n_points * points->n_dimensions >= LEAST_STEPS_FOR_THREADS))
         for (size_t p = start; p < end; p += RN_PANEL)
             find_nearest(context->isa, points, probes, p, rn_min_size(p + RN_PANEL, end),
                          panels + (size_t)rn_thread_number() * panel_size, &lists);
