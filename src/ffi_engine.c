@@ -21,6 +21,7 @@ static pid_t unforked_process;
  * /proc/self/stat holds the flags, and the second, a name in brackets, may hold spaces. */
 static bool is_forked(void)
 {
+#ifdef __linux__
     enum { FORKED_WITHOUT_EXEC = 0x40, FLAGS_FIELD = 9 };
     char line[512] = "";
     FILE *const file = fopen("/proc/self/stat", "r");
@@ -31,6 +32,9 @@ static bool is_forked(void)
     for (int number = 2; field != NULL && number < FLAGS_FIELD; number++)
         field = strchr(field + 1, ' ');
     return field != NULL && (strtoul(field, NULL, 10) & FORKED_WITHOUT_EXEC) != 0;
+#else
+    return false;
+#endif
 }
 
 void rn_note_host(void)

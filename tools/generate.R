@@ -24,10 +24,11 @@ object_rules <- function(source) {
   stem <- sub("\\.c$", "", source)
   needs <- c(source, headers_of(source))
   rules <- stats::setNames(wrapped(c(paste0(stem, ".o:"), needs)), paste0(stem, ".o"))
+  # common/simd/begin.h says why these are kept from link-time optimisation.
   for (isa in if (basename(dirname(source)) == "simd") c("avx2", "avx512")) {
     object <- paste0(stem, "_", isa, ".o")
     rules[object] <- sprintf(
-      "%s\n\t$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -DRN_TARGET_%s -c %s -o $@",
+      "%s\n\t$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -fno-lto -DRN_TARGET_%s -c %s -o $@",
       wrapped(c(paste0(object, ":"), needs)), toupper(isa), source
     )
   }

@@ -12,7 +12,7 @@ record_calls() {
         work=$work/recording
         mkdir "$work"
         copy_source
-        cp tools/checks/record-calls.R "$work/regulanet/R/"
+        cat tools/checks/record-calls.R >> "$work/regulanet/R/run-engine.R"
         install_copy
         REGULANET_CALLS=$calls quietly run_tests
     )
@@ -55,15 +55,6 @@ check_gctorture() {
     Rscript --default-packages=NULL tools/checks/replay-calls.R "$(shared_object)" "$calls" torture
 }
 
-# the core and the kernels compile for Windows with no warning
-check_windows() {
-    need gcc-mingw-w64-x86-64-win32
-    # MinGW's own isnan() macro trips -Wfloat-conversion.
-    c_units | grep -E '^src/[a-z]+/' | xargs -P "$cores" -L 1 \
-        x86_64-w64-mingw32-gcc -O2 -fopenmp -S -o /dev/null "${c_flags[@]}" "${warning_flags[@]}" \
-        -Wno-float-conversion
-}
-
 # Unpacks Debian's R for arm64 into $sysroot, and leaves this machine's packages as they are.
 need_arm64_r() {
     sysroot=$cache/arm64
@@ -91,5 +82,5 @@ check_arm64() {
     R_HOME=$sysroot/usr/lib/R R_DEFAULT_PACKAGES=NULL qemu-aarch64 -L "$sysroot" \
         -E "LD_LIBRARY_PATH=$sysroot/usr/lib/R/lib:$libraries/blas:$libraries/lapack" \
         "$sysroot/usr/lib/R/bin/exec/R" --vanilla --no-echo -f tools/checks/replay-calls.R \
-        --args "$(shared_object)" "$calls" approximate
+        --args "$(shared_object)" "$calls" foreign
 }

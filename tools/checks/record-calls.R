@@ -3,6 +3,17 @@
 
 call_counts <- new.env()
 
+# The tests delete their files, so a record names a copy.
+keep_file <- function(argument) {
+  is_path <- rlang::is_string(argument) && startsWith(argument, "/")
+  if (!is_path || !utils::file_test("-f", argument)) {
+    return(argument)
+  }
+  copy <- tempfile(tmpdir = Sys.getenv("REGULANET_CALLS"))
+  file.copy(argument, copy)
+  copy
+}
+
 .Call <- function(routine, ...) { # nolint: object_name_linter.
   arguments <- list(...)
   state <- random_state()
@@ -12,6 +23,7 @@ call_counts <- new.env()
   if (clock_seconds() - start < 0.05 && utils::object.size(record) < 2e6) {
     count <- call_counts[[routine$name]] <- (call_counts[[routine$name]] %||% 0L) + 1L
     if (bitwAnd(count, count - 1L) == 0L) {
+      record$arguments <- lapply(arguments, keep_file)
       partial <- tempfile(tmpdir = Sys.getenv("REGULANET_CALLS"))
       saveRDS(record, partial, compress = FALSE)
       file.rename(partial, file.path(dirname(partial), paste0(routine$name, "-", count, ".rds")))

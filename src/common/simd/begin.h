@@ -47,5 +47,19 @@
 #endif
 #endif
 
+/* GCC on Windows spills wide registers with aligned moves, to a stack that it does not align (its
+ * bug 54412). These assembler macros make each such move its unaligned twin, which is as fast. So
+ * does -Wa,-muse-unaligned-vector-move, but R CMD check reports that flag, and old assemblers lack
+ * it. Link-time optimisation would part the macros from the code, so the Makevars turns it off. */
+#if RN_VECTOR_BYTES > 16 && defined(_WIN32) && !defined(__clang__)
+#define RN_ASSEMBLE_AS(aligned, unaligned)                                                         \
+    __asm__(".macro " #aligned " operands:vararg\n" #unaligned " \\operands\n.endm")
+RN_ASSEMBLE_AS(vmovaps, vmovups);
+RN_ASSEMBLE_AS(vmovapd, vmovupd);
+RN_ASSEMBLE_AS(vmovdqa, vmovdqu);
+RN_ASSEMBLE_AS(vmovdqa32, vmovdqu32);
+RN_ASSEMBLE_AS(vmovdqa64, vmovdqu64);
+#endif
+
 #include "common/simd/vector.h"
 #include "common/simd/vector_math.h"

@@ -7,8 +7,8 @@
 
 typedef enum { RN_ISA_BASELINE, RN_ISA_AVX2, RN_ISA_AVX512 } rn_isa;
 
-/* GCC on Windows spills wide registers to a stack that it does not align. */
-#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+/* On Windows, older GCC cannot assemble code that uses AVX-512's registers (its bug 65782). */
+#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32) || __GNUC__ >= 10)
 #define RN_WIDE_VECTORS 1
 #else
 #define RN_WIDE_VECTORS 0
