@@ -1,6 +1,6 @@
 # What the classes' networks say of samples.
 
-# The energies of the filled `values`, in which the `unknown` ones have no say.
+# The energies of the filled `values`, with the `unknown` ones integrated out.
 known_energies <- function(panels, values, unknown, model) {
   energies <- panel_energies(panels, values, model)
   if (!any(unknown)) {
@@ -9,18 +9,14 @@ known_energies <- function(panels, values, unknown, model) {
   terms <- 0 * energies
   for (panel in panels) {
     gaussian <- gaussian_networks(panel, model)
-    v <- gaussian$activate(values)
-    absent <- unknown[, panel$markers, drop = FALSE]
-    for (rows in rows_by_pattern(absent)) {
-      out <- which(absent[rows[[1L]], ])
-      if (length(out) == 0L) next
-      for (class in seq_len(ncol(terms))) {
-        precision <- gaussian$precision[[class]]
-        root <- chol(precision[out, out, drop = FALSE])
-        residual <- t(v[rows, , drop = FALSE]) - gaussian$mean[, class]
-        pull <- backsolve(root, precision[out, , drop = FALSE] %*% residual, transpose = TRUE)
-        terms[rows, class] <- terms[rows, class] + sum(log(diag(root))) - colSums(pull^2) / 2
-      }
+    rows <- which(rowSums(unknown[, panel$markers, drop = FALSE]) > 0L)
+    absent <- unknown[rows, panel$markers, drop = FALSE]
+    v <- gaussian$activate(values[rows, , drop = FALSE])
+    for (class in seq_len(ncol(terms))) {
+      precision <- gaussian$precision[[class]]
+      pull <- centre_columns(v, gaussian$mean[, class]) %*% precision
+      out <- solve_gap_systems(precision, absent, pull)
+      terms[rows, class] <- terms[rows, class] + out$half_log_det - rowSums(pull * out$solved) / 2
     }
   }
   energies + terms / length(panels)

@@ -15,14 +15,8 @@ known_weights <- function(panel, unknown, n) {
     return(weights)
   }
   absent <- unknown[, panel$markers, drop = FALSE]
-  target <- c(node$covariance %*% node$weights)
-  for (rows in rows_by_pattern(absent)) {
-    known <- !absent[rows[[1L]], ]
-    if (all(known)) next
-    own <- ridge_solve(node$covariance[known, known, drop = FALSE], 0, target[known])
-    weights[rows, ] <- rep(replace(0 * target, known, own), each = length(rows))
-  }
-  weights
+  precision <- chol2inv(chol(node$covariance))
+  replace(weights - solve_gap_systems(precision, absent, weights)$solved %*% precision, absent, 0)
 }
 
 node_terms <- function(panel, values, unknown = FALSE) {

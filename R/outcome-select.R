@@ -93,6 +93,11 @@ held_out_raw <- function(study, selection, test, model) {
   function(panels) raw_scores(panels, values, unknown & has_probabilities(model), model)
 }
 
+# See rn_solve_gap_systems().
+solve_gap_systems <- function(precision, is_absent, values) {
+  .Call(ffi_solve_gap_systems, precision, is_absent, values, engine())
+}
+
 # For each marker, the share of its `pattern` in the `activation` that its worst cohort shows.
 # Cohorts count as worse only as far as they differ by more than sampling error. `site` numbers the
 # cohorts, and `variance` is what the pattern leaves.

@@ -66,7 +66,12 @@ shuffle_labels <- function(y, subject, times) {
 }
 
 count_units <- function(y, subject, rows = seq_along(y)) {
-  if (is.null(subject)) length(rows) else sum(!duplicated(cbind(subject, y)[rows, , drop = FALSE]))
+  if (is.null(subject)) {
+    return(length(rows))
+  }
+  units <- first_seen_codes(subject)
+  if (!is.null(y)) units <- units + as.double(length(units)) * first_seen_codes(y)
+  sum(!duplicated(units[rows]))
 }
 
 # For each sample, so that the classes weigh the same, and together as much as they are worth.

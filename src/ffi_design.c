@@ -2,6 +2,7 @@
 
 #include "common/basis.h"
 #include "common/folds.h"
+#include "common/gap_systems.h"
 #include "ffi.h"
 
 /* Orthonormal columns that span the `terms`, in their order. */
@@ -35,6 +36,25 @@ SEXP ffi_deal_folds(SEXP counts, SEXP order, SEXP n_folds, SEXP engine)
     SEXP result = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)n));
     rn_deal_folds(&context, &subjects, turns, rn_max_size(folds, 1), INTEGER(result));
     rn_count_from_one(INTEGER(result), n);
+    UNPROTECT(1);
+    return result;
+}
+
+SEXP ffi_solve_gap_systems(SEXP precision, SEXP is_absent, SEXP values, SEXP engine)
+{
+    const rn_context context = rn_context_from(engine);
+    const rn_matrix_argument b = rn_matrix_from(values, "values");
+    const size_t n = b.n_rows, p = b.n_columns;
+    if (TYPEOF(is_absent) != LGLSXP || (size_t)XLENGTH(is_absent) != n * p)
+        Rf_error("`is_absent` must have a flag for each of the `values`.");
+    const rn_gap_systems systems = {rn_doubles_from(precision, p * p, "precision"),
+                                    LOGICAL_RO(is_absent), n, p};
+    const char *names[] = {"solved", "half_log_det", ""};
+    SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+    double *const solved = rn_new_matrix_in(result, 0, n, p);
+    if (n * p > 0)
+        memcpy(solved, b.values, n * p * sizeof(double));
+    rn_solve_gap_systems(&context, &systems, solved, rn_new_doubles_in(result, 1, n));
     UNPROTECT(1);
     return result;
 }

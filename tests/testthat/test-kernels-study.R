@@ -189,3 +189,22 @@ test_that("subjects are dealt to folds as the plain rule deals them", {
     expect_identical(seeded(assign_folds(y, subject, folds)), seeded(deal(y, subject, folds)))
   }
 })
+
+test_that("each row's absent markers are solved for as solve() would", {
+  withr::local_seed(8)
+  for (p in c(1L, 5L, 40L)) {
+    precision <- crossprod(matrix(rnorm(2L * p * p), ncol = p))
+    absent <- matrix(runif(12L * p) < 0.4, 12L)[c(1:12, 12L, 1L), , drop = FALSE]
+    absent[2:3, ] <- c(TRUE, FALSE)
+    values <- matrix(rnorm(length(absent)), nrow(absent))
+    found <- solve_gap_systems(precision, absent, values)
+    for (i in seq_len(nrow(absent))) {
+      out <- absent[i, ]
+      block <- precision[out, out, drop = FALSE]
+      solved <- if (any(out)) solve(block, values[i, out]) else double()
+      expect_equal(found$solved[i, ], replace(double(p), out, solved))
+      expect_equal(found$half_log_det[[i]], log(det(block)) / 2)
+    }
+    expect_same_on_every_engine(function(threads) solve_gap_systems(precision, absent, values))
+  }
+})
