@@ -6,7 +6,7 @@
 #'
 #' Both methods start from the [prepared][regulanet-preparation] values, in which an isolated
 #' outlier counts as the next most extreme value, and a gap as the gene's mean. They **damp** the
-#' broad programmes that make everything correlate: each eigenvalue \eqn{e} of the genes'
+#' broad components that make everything correlate: each eigenvalue \eqn{e} of the genes'
 #' correlations becomes \eqn{e / (1 + e / d)}, and the result is scaled to a unit diagonal. A gene
 #' that is nearly always zero is shrunk. Both scale their scores to a mean square of about 1, and
 #' multiply a regulator's by \eqn{(0.5 + a)^{0.4}}{(0.5 + a)^0.4}, where \eqn{a} is the share of

@@ -8,8 +8,8 @@ modular_method <- function() {
       follows_steps = FALSE
     ),
     paste(
-      "Edges were ranked by the correlation of regulator and target, once the broadest expression",
-      "programmes and what the regulators share were damped, and each gene was averaged with its",
+      "Edges were ranked by the correlation of regulator and target, once the broadest components",
+      "of expression and what the regulators share were damped, and each gene was averaged with its",
       "16 closest partners. Scores were scaled by regulator, and negative ones counted a quarter.",
       "A pair was called direct if it was associated at a false discovery rate of 0.05, had a",
       "probability of at least 0.8 when the target was regressed on every subset of its 12 best",
@@ -61,7 +61,7 @@ share_evidence <- function(products, partners, threads, rules = modular_rules) {
 }
 
 # Noisy regulators cannot explain each other away, so with enough samples every one that marks a
-# target's programme survives the regressions. An edge must also stand out, for both of its genes.
+# target's module survives the regressions. An edge must also stand out, for both of its genes.
 judge_by_rivals <- function(shortlists, fit, genes, threads, rules = direct_rules) {
   edges <- likely_edges(shortlists, fit, genes, Inf, threads)
   sizes <- edge_sizes(fit, edges$first, edges$second, threads)

@@ -134,14 +134,14 @@ perturbation_effects <- function(genes, groups, sources, run = run_inside(1L)) {
   total <- noise$squares + colSums(replace(contrast, own, NA)^2, na.rm = TRUE)
   total <- total / (colSums(sizes) - colSums(replace(0 * sizes, own, 1)))
   # Ties make a rare value likelier than the t distribution allows for.
-  trust <- pmin(genes$tie_correction, 1) * (genes$independence %||% 1)
+  reliability <- pmin(genes$tie_correction, 1) * (genes$independence %||% 1)
   scaled <- function(x, variance) {
     x <- (x * by_gene(1 / sqrt(pmax(variance, 1e-12))))[perturbed, , drop = FALSE]
     replace(x, !is.finite(x), 0)
   }
   list(
-    d = scaled(difference, noise$variance), t = scaled(contrast, noise$variance / trust^2),
-    z = scaled(contrast, total), df = noise$df
+    d = scaled(difference, noise$variance), z = scaled(contrast, total),
+    t = scaled(contrast, noise$variance / reliability^2), df = noise$df
   )
 }
 

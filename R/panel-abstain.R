@@ -1,5 +1,5 @@
 # Finds samples that no class could have produced, and cohorts that were measured differently.
-# ?panel_checks has the rules, and R/panel-use-constants.R their limits.
+# ?panel_checks has the rules, and R/outcome-use-constants.R their limits.
 
 #' When a call is withheld
 #'
@@ -144,11 +144,11 @@ note_outlying <- function(reasons, observed, range, leeway) {
   }))
   far <- together > pmax.int(most_typical_z^2 * rowSums(!is.na(observed)), most_marker_z^2)
   reasons[far] <- far_reasons[["markers"]]
-  # Among many markers one is sure to stray, and has less say.
-  is_wild <- rowSums(alone > most_marker_z * max(ncol(alone) / 6, 1)^(1 / 3)) > 0L
-  wild <- which(is_wild & (!far | rowSums(alone > most_typical_z) == 1L))
-  worst <- colnames(observed)[highest_columns(alone[wild, , drop = FALSE])]
-  replace(reasons, wild, sprintf("\"%s\" is far outside its training range", worst))
+  # Among many markers one is sure to stray, and counts for less.
+  has_outlier <- rowSums(alone > most_marker_z * max(ncol(alone) / 6, 1)^(1 / 3)) > 0L
+  by_one <- which(has_outlier & (!far | rowSums(alone > most_typical_z) == 1L))
+  worst <- colnames(observed)[highest_columns(alone[by_one, , drop = FALSE])]
+  replace(reasons, by_one, sprintf("\"%s\" is far outside its training range", worst))
 }
 
 # Normalisation takes out the level that would betray another platform or log base. What is left is
@@ -228,7 +228,7 @@ is_shifted <- function(networks, read, passed) {
   from_training <- sum(nearest$shares[seq_along(networks$counts)]^2 / networks$counts)
   # An alignment errs in both its shift and its scale.
   chance <- 1 / n + from_training + sum(2 / networks$preparation$align$n_samples) + harmless_shift
-  limit <- stats::qchisq(shift_level, ncol(v), lower.tail = FALSE)
+  limit <- stats::qchisq(false_alarm_level, ncol(v), lower.tail = FALSE)
   nearest$distance / chance > limit * leeway_of(networks)^2 * (site$excess %||% 1)
 }
 

@@ -1,5 +1,5 @@
 # What alignment knows of the training samples. Values are first squashed into (0, 1), so that no
-# outlier has much say. `levels` has:
+# outlier counts for much. `levels` has:
 #   centre, below, above  for each marker, its median and the unit on either side
 #   mean, sd              classes by markers, of the squashed values
 #   correlation           within classes, of the first few markers

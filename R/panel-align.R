@@ -106,7 +106,7 @@ usable_rows <- function(networks, values) {
 }
 
 is_enough_to_align <- function(y) {
-  length(y) >= fewest_to_align || sum(!is.na(y)) >= fewest_shared_patients
+  length(y) >= fewest_cohort_samples || sum(!is.na(y)) >= fewest_shared_patients
 }
 
 check_site_size <- function(y) {

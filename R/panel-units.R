@@ -29,7 +29,7 @@ learn_contrast <- function(steps, given, least_sd = NULL) {
 note_units <- function(reasons, given, training, step, leeway) {
   usual <- training$contrast
   if (!is.null(usual)) {
-    by_chance <- -log(contrast_chance) / (ncol(given) - 1)
+    by_chance <- -log(false_alarm_level) / (ncol(given) - 1)
     far <- is_flattened(given, usual, max(most_marker_z * leeway * usual$sd, by_chance))
     reasons[far & is.na(reasons)] <- far_reasons[["contrast"]]
   }

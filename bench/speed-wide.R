@@ -74,7 +74,7 @@ without_outcome <- alist(
   "infer_network, rbm, 20 genes" = infer_network(few, "rbm"),
   "infer_network, bridged_rbm, 20 genes, up to 96 samples" =
     infer_network(capped[, 1:20], "bridged_rbm"),
-  "compare_networks, up to 2,000 genes" = compare_networks(narrow, y),
+  "compare_networks, up to 500 genes" = compare_networks(narrow, y),
   "compare_networks, the same by 2 groups" =
     compare_networks(narrow, y, by = "tissue", subject = FALSE),
   validate_network = validate_network(net, known),
@@ -83,7 +83,7 @@ without_outcome <- alist(
   master_regulators = master_regulators(edges, colMeans(study$values, na.rm = TRUE) - 10),
   gene_modules = gene_modules(net),
   as.igraph = as.igraph(net),
-  "plot of a network" = print(plot(net)),
+  "plot of a network" = plot(net),
   "write_report of a network" = write_report(net, file("network.html")),
   write_network = write_network(net, file("net.graphml"), top = 1e4),
   scale_min_max = scale_min_max(study),
@@ -109,7 +109,7 @@ inputs_for <- function(outcome, shape) {
   dir.create(folder)
   inputs <- list2env(list(study = study, y = y, file = function(name) file.path(folder, name)))
   parts <- alist(
-    few = study[, 1:20], narrow = study[, seq_len(min(ncol(study), 2000))],
+    few = study[, 1:20], narrow = study[, seq_len(min(ncol(study), 500))],
     capped = study[sort(sample(nrow(study), min(nrow(study), 96))), ],
     fit = regulanet(study, y, positive = if (identical(y, "class")) "A", folds = 2, repeats = 1),
     cohort = expression_data(study$values + 0.01, study$samples),

@@ -15,7 +15,7 @@ has the figures on real and simulated networks.
 \details{
 Both methods start from the \link[=regulanet-preparation]{prepared} values, in which an isolated
 outlier counts as the next most extreme value, and a gap as the gene's mean. They \strong{damp} the
-broad programmes that make everything correlate: each eigenvalue \eqn{e} of the genes'
+broad components that make everything correlate: each eigenvalue \eqn{e} of the genes'
 correlations becomes \eqn{e / (1 + e / d)}, and the result is scaled to a unit diagonal. A gene
 that is nearly always zero is shrunk. Both scale their scores to a mean square of about 1, and
 multiply a regulator's by \eqn{(0.5 + a)^{0.4}}{(0.5 + a)^0.4}, where \eqn{a} is the share of

@@ -1,8 +1,9 @@
 #ifndef RN_CLASSIFY_CONSTANTS_H
 #define RN_CLASSIFY_CONSTANTS_H
 
-/* The tuned values of the adaptive classifier, and of the overlap by which markers are chosen.
- * docs/benchmarks.md shows how much each matters. */
+/* The constants of the adaptive classifier, and of the overlap by which markers are chosen. */
+
+/* Tuned: bench/results/constants.csv has each at a lower and a higher value ---- */
 
 /* Two classes at squared distance d overlap by 1 / (RN_OVERLAP_OFFSET + d), Chebyshev's bound. */
 #define RN_OVERLAP_OFFSET 4.0

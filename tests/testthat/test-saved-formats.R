@@ -119,3 +119,26 @@ test_that("networks of format 3 open whole, and checkpoints of format 5 resume",
   expect_output(print(saved$net), "Method: modular")
   expect_resumes(saved)
 })
+
+# Its search was a job of its own, which fits no longer run.
+test_that("a panel's checkpoint of format 5 resumes, and its fit keeps its search", {
+  saved <- readRDS(test_path("saved", "format-5-panel.rds"))
+  folder <- withr::local_tempdir()
+  Map(writeBin, saved$checkpoint, file.path(folder, names(saved$checkpoint)))
+  local_forbidden("evaluate_split")
+  withr::local_seed(1)
+  fit <- regulanet(saved$flowers, "Species", repeats = 1, checkpoint = folder)
+  expect_equal(fit$performance$predictions, saved$fit$performance$predictions)
+  expect_equal(fit$search, saved$fit$search)
+  expect_equal(summary(saved$fit)$by_size, summary(fit)$by_size)
+})
+
+test_that("fits and panel files of format 5 open whole, and checkpoints of format 6 resume", {
+  saved <- readRDS(test_path("saved", "format-6.rds"))
+  for (fit in list(saved$fit, file_of(saved$json))) {
+    expect_equal(predict(fit, saved$new, "prob"), saved$prob)
+  }
+  expect_equal(saved$fit$search, saved$fit_search)
+  expect_length(permutation_test(saved$fit, times = 2)$null, 2)
+  expect_resumes(saved)
+})
