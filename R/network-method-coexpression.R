@@ -1,10 +1,10 @@
 # The steps that both linear methods take. ?network_methods has the formulas.
 
-# Adds the `damped` correlations of damp_programmes(), and each gene's `partners` by them, with the
+# Adds the `damped` correlations of damp_components(), and each gene's `partners` by them, with the
 # `sizes` that are tested.
 with_partners <- function(genes, run, rules = ranking_rules) {
   ratio <- max(length(genes$columns) / nrow(genes$values), 1)
-  genes$damped <- damp_programmes(genes, rules$damping * ratio, run$threads)
+  genes$damped <- damp_components(genes, rules$damping * ratio, run$threads)
   partners <- find_partners("Finding partners", genes$damped$profiles, genes$damped, run)
   size <- pmin(abs(partners$values), 1)
   # One extreme sample can make partners of any two genes, but hardly moves their normal scores.
@@ -28,7 +28,7 @@ find_partners <- function(name, profiles, damped, run, rules = ranking_rules) {
 # Takes each eigenvalue e of the genes' correlations to e / (1 + e / damping). Gives the regulators'
 # `products`; the `profiles`, whose products are those of any two genes, though for cells only the
 # part in the leading components; and the share of each gene's variance that is `kept`.
-damp_programmes <- function(genes, damping, threads, rules = ranking_rules) {
+damp_components <- function(genes, damping, threads, rules = ranking_rules) {
   n_genes <- length(genes$columns)
   regulators <- seq_len(genes$n_regulators)
   factor <- genes$components %||% genes$levels

@@ -37,7 +37,7 @@ association_rules <- list(
 
 # A value is an outlier beyond `ratio` times the reach of the third most extreme, unless a `share`
 # of the genes have one or twice as many have this `skewness`.
-wild_rules <- list(ratio = 5, share = 0.1, skewness = 1.5)
+outlier_rules <- list(ratio = 5, share = 0.1, skewness = 1.5)
 
 # Limits and conventions, which no benchmark chose ----
 

@@ -67,7 +67,7 @@ standardise_samples <- function(values, is_regulator, basis, threads, strata = N
       ratio, engine(threads)
     )
   }
-  scored <- score(wild_rules$ratio)
+  scored <- score(outlier_rules$ratio)
   if (has_long_tails(scored)) scored <- score(Inf)
   c(genes, scored, list(
     correlations = new_products(scored$scores, scored$scores, seq_len(genes$n_regulators)),
@@ -79,7 +79,7 @@ standardise_samples <- function(values, is_regulator, basis, threads, strata = N
 }
 
 # Where many genes have extreme values, those are the nature of the data and no mistakes.
-has_long_tails <- function(scored, rules = wild_rules) {
+has_long_tails <- function(scored, rules = outlier_rules) {
   many <- max(rules$share * length(scored$is_wild), 3)
   any(scored$is_wild == 1L) &&
     (sum(scored$is_wild) > many || sum(scored$skewness > rules$skewness) > 2 * many)

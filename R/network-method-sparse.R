@@ -17,7 +17,7 @@ sparse_method <- function() {
 sparse_scores <- function(genes, run, rules = ranking_rules) {
   ratio <- length(genes$columns) / nrow(genes$values)
   damped <- genes$damped
-  if (ratio < 1) damped <- damp_programmes(genes, rules$damping * ratio, run$threads)
+  if (ratio < 1) damped <- damp_components(genes, rules$damping * ratio, run$threads)
   favour_abundant(scale_products(damped$products, 1, 1, run), genes)
 }
 

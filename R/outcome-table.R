@@ -95,7 +95,7 @@ read_response <- function(about, given, study, fewest = NULL) {
   }
 }
 
-# The study with strata that only `rows` decide, so that no held-out outcome has a say in a fold.
+# The study with strata that only `rows` decide, so that no held-out outcome bears on a fold.
 restratify <- function(study, rows) {
   if (!is.null(study$response)) {
     study$y[rows] <- outcome_of(study)$strata(study$response[rows, , drop = FALSE])

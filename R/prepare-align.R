@@ -4,7 +4,7 @@
 #                   names in it
 #   group           for each level, its row of the matrices below
 #   stretch, shift  groups by markers
-#   unmeasured      markers that the site could not align, which have no say there
+#   unmeasured      markers that the site could not align, which do not count there
 #   estranged       markers that relate differently there
 #   n_samples, n_labelled, shares  what it was learnt from, and the classes' shares there
 align_step <- function() {

@@ -58,7 +58,7 @@ overall_levels <- function(logs) {
   .Call(ffi_row_levels, logs[, steady$references, drop = FALSE], steady$profile)
 }
 
-# Features that differ between classes, or move with a programme, stray from the level. So it is
+# Features that differ between classes, or move with a module, stray from the level. So it is
 # found again from the half that strays least, and the references are those that then follow it.
 steadiest_references <- function(logs, features, n_references = NULL) {
   profile <- unname(colMeans(logs, na.rm = TRUE))

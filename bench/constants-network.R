@@ -234,5 +234,5 @@ with_outliers <- relative(function() {
 })
 vary(
   with_outliers,
-  "wild_rules$ratio" = c(1.5, Inf), "wild_rules$share" = 0:1, "wild_rules$skewness" = c(0, Inf)
+  "outlier_rules$ratio" = c(1.5, Inf), "outlier_rules$share" = 0:1, "outlier_rules$skewness" = c(0, Inf)
 )

@@ -30,9 +30,10 @@ typedef struct {
     uint64_t *marker_totals; /* RN_N_TOTALS for each marker */
 } workspace;
 
-/* A class's markers, packed for products. The last two are there only if values are missing. */
+/* A class's markers, packed for products. */
 typedef struct {
-    float *scores, *squares, *measured;
+    float *scores;
+    rn_class_gaps gaps;   /* only if values are missing */
     float *untied_scores; /* in rising order */
     float untied_weight;
 } packed_class;
@@ -73,10 +74,17 @@ static packed_class new_packed_class(const rn_rewiring_scan *const scan,
                                      const rn_class *const group)
 {
     const size_t size = group->size * scan->padded;
-    const bool gaps = scan->ranked->has_gaps;
+    const bool has_gaps = scan->ranked->has_gaps;
+    const size_t n_cells = has_gaps ? size : 0, n_markers = has_gaps ? scan->padded : 0;
+    const rn_class_gaps gaps = {.n_samples = group->size,
+                                .measured = RN_NEW(scan->context, float, n_cells),
+                                .rows = RN_NEW(scan->context, uint32_t, n_cells),
+                                .n_gaps = RN_NEW(scan->context, uint32_t, n_markers),
+                                .sums = RN_NEW(scan->context, float, n_markers),
+                                .squares = RN_NEW(scan->context, float, n_markers),
+                                .counts = RN_NEW(scan->context, float, n_markers)};
     const packed_class packed = {.scores = RN_NEW(scan->context, float, size),
-                                 .squares = gaps ? RN_NEW(scan->context, float, size) : NULL,
-                                 .measured = gaps ? RN_NEW(scan->context, float, size) : NULL,
+                                 .gaps = gaps,
                                  .untied_scores = RN_NEW(scan->context, float, group->size),
                                  .untied_weight = (float)rn_untied_marker(group).weight};
     const double scale = group->untied_squares > 0 ? scan->length / sqrt(group->untied_squares) : 0;
@@ -150,6 +158,27 @@ static bool pack_untied_marker(const rn_rewiring_scan *const scan, const workspa
     return true;
 }
 
+static void list_gaps(const packed_class *const packed, const rn_class *const group,
+                      const int *const ranks, const size_t marker)
+{
+    const rn_class_gaps *const gaps = &packed->gaps;
+    uint32_t n_gaps = 0;
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < group->size; i++) {
+        const size_t at = rn_packed_at(group->size, i, marker);
+        const bool is_gap = ranks[group->members[i]] == 0;
+        gaps->measured[at] = !is_gap;
+        gaps->rows[marker * group->size + n_gaps] = (uint32_t)i;
+        n_gaps += is_gap;
+        sum += (double)packed->scores[at];
+        squares += (double)(packed->scores[at] * packed->scores[at]);
+    }
+    gaps->n_gaps[marker] = n_gaps;
+    gaps->sums[marker] = (float)sum;
+    gaps->squares[marker] = (float)squares;
+    gaps->counts[marker] = (float)(group->size - n_gaps);
+}
+
 static void pack_marker(const rn_rewiring_scan *const scan, const size_t marker)
 {
     const rn_ranked *const ranked = scan->ranked;
@@ -165,11 +194,8 @@ static void pack_marker(const rn_rewiring_scan *const scan, const size_t marker)
         const size_t top = rn_packed_at(group->size, 0, marker);
         for (size_t i = 0; i < group->size; i++)
             packed->scores[top + i * RN_PANEL] = (float)(own->scores[i] * scale);
-        for (size_t i = 0; i < group->size && ranked->has_gaps; i++) {
-            const size_t at = top + i * RN_PANEL, sample = (size_t)group->members[i];
-            packed->squares[at] = packed->scores[at] * packed->scores[at];
-            packed->measured[at] = ranked->ranks[marker * ranked->n_samples + sample] != 0;
-        }
+        if (ranked->has_gaps)
+            list_gaps(packed, group, ranked->ranks + marker * ranked->n_samples, marker);
         scan->weights[g * scan->padded + marker] = (float)scored.weight;
     }
 }
@@ -193,15 +219,6 @@ static void pack_markers(const rn_rewiring_scan *const scan, const bool threaded
     }
 }
 
-static void multiply(const tile *const cells, const size_t g, const float *const rows,
-                     const float *const columns, float *const products)
-{
-    const size_t depth = cells->scan->ranked->classes[g].size;
-    RN_PICK(cells->scan->context->isa, rn_products_float)
-    (rows + cells->first * depth, RN_PANEL, columns + cells->second * depth, cells->width, depth,
-     products, RN_TILE_WIDTH);
-}
-
 static rn_class_tiles correlate(const tile *const cells)
 {
     const rn_rewiring_scan *const scan = cells->scan;
@@ -214,17 +231,14 @@ static rn_class_tiles correlate(const tile *const cells)
                                   .stride = scan->padded};
     for (size_t g = 0; g < tiles.n_classes; g++) {
         const packed_class *const in = &scan->packed[g];
-        multiply(cells, g, in->scores, in->scores, tiles.correlations + g * RN_TILE_CELLS);
+        const size_t depth = scan->ranked->classes[g].size;
+        RN_PICK(scan->context->isa, rn_products_float)
+        (in->scores + cells->first * depth, RN_PANEL, in->scores + cells->second * depth,
+         cells->width, depth, tiles.correlations + g * RN_TILE_CELLS, RN_TILE_WIDTH);
         if (!scan->ranked->has_gaps)
             continue;
-        const float *const factors[RN_N_SUMS][2] = {
-            [RN_ROW_SUM] = {in->scores, in->measured},
-            [RN_COLUMN_SUM] = {in->measured, in->scores},
-            [RN_ROW_SQUARES] = {in->squares, in->measured},
-            [RN_COLUMN_SQUARES] = {in->measured, in->squares},
-            [RN_N_SHARED] = {in->measured, in->measured}};
-        for (size_t k = 0; k < RN_N_SUMS; k++)
-            multiply(cells, g, factors[k][0], factors[k][1], cells->own->sums + k * RN_TILE_CELLS);
+        RN_PICK(scan->context->isa, rn_shared_sums)
+        (in->scores, &in->gaps, cells->first, cells->second, cells->width, cells->own->sums);
         RN_PICK(scan->context->isa, rn_shared_correlations)
         (&tiles, g, cells->own->sums, (float)scan->ranked->classes[g].size, (float)scan->damping);
     }

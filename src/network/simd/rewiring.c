@@ -6,6 +6,55 @@
 
 #include "common/simd/begin.h"
 
+typedef struct {
+    vf sum, squares, count;
+} lane_sums;
+
+/* Of the markers from `first` on, one a lane, over the samples that have the `other`. */
+RN_INLINE lane_sums sum_beside(const float *const scores, const rn_class_gaps *const gaps,
+                               const size_t first, const size_t other)
+{
+    const size_t top = rn_packed_at(gaps->n_samples, 0, first);
+    const uint32_t *const rows = gaps->rows + other * gaps->n_samples;
+    lane_sums lost = {{0}, {0}, {0}};
+    for (size_t k = 0; k < gaps->n_gaps[other]; k++) {
+        const size_t at = top + (size_t)rows[k] * RN_PANEL;
+        const vf score = vf_load(scores + at);
+        lost.sum += score;
+        lost.squares += score * score;
+        lost.count += vf_load(gaps->measured + at);
+    }
+    return (lane_sums){vf_load(gaps->sums + first) - lost.sum,
+                       vf_load(gaps->squares + first) - lost.squares,
+                       vf_load(gaps->counts + first) - lost.count};
+}
+
+void RN_KERNEL(rn_shared_sums)(const float *const scores, const rn_class_gaps *const given,
+                               const size_t first, const size_t second, const size_t width,
+                               float *const sums)
+{
+    const rn_class_gaps gaps = *given;
+    const size_t area = RN_TILE_CELLS;
+    for (size_t i = 0; i < RN_PANEL; i++)
+        for (size_t j = 0; j < width; j += VF_LANES) {
+            const lane_sums found = sum_beside(scores, &gaps, second + j, first + i);
+            float *const cell = sums + i * RN_TILE_WIDTH + j;
+            vf_store(cell + RN_COLUMN_SUM * area, found.sum);
+            vf_store(cell + RN_COLUMN_SQUARES * area, found.squares);
+            vf_store(cell + RN_N_SHARED * area, found.count);
+        }
+    for (size_t j = 0; j < width; j++)
+        for (size_t i = 0; i < RN_PANEL; i += VF_LANES) {
+            const lane_sums found = sum_beside(scores, &gaps, first + i, second + j);
+            RN_UNROLL
+            for (size_t lane = 0; lane < VF_LANES; lane++) {
+                float *const cell = sums + (i + lane) * RN_TILE_WIDTH + j;
+                cell[RN_ROW_SUM * area] = found.sum[lane];
+                cell[RN_ROW_SQUARES * area] = found.squares[lane];
+            }
+        }
+}
+
 void RN_KERNEL(rn_shared_correlations)(const rn_class_tiles *const tiles, const size_t g,
                                        const float *const sums, const float size,
                                        const float damping)

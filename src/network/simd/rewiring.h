@@ -25,6 +25,19 @@ typedef struct {
 /* Sums over the samples in which both markers of a pair were measured, each as a tile. */
 enum { RN_ROW_SUM, RN_COLUMN_SUM, RN_ROW_SQUARES, RN_COLUMN_SQUARES, RN_N_SHARED, RN_N_SUMS };
 
+/* The gaps of one class. A gap's score is zero. */
+typedef struct {
+    size_t n_samples;
+    float *measured;                /* 1 or 0, packed as the scores are */
+    uint32_t *rows, *n_gaps;        /* each marker's gaps, n_samples apart, and their number */
+    float *sums, *squares, *counts; /* each marker's, over all its values */
+} rn_class_gaps;
+
+/* Fills the RN_N_SUMS tiles whose rows start at marker `first` and columns at `second`. Each sum is
+ * a marker's own, less its terms at the other's gaps, so the work grows only with the gaps. */
+RN_DECLARE_KERNEL(void, rn_shared_sums, const float *scores, const rn_class_gaps *gaps,
+                  size_t first, size_t second, size_t width, float *sums);
+
 /* Turns class g's sums of products into correlations over the shared samples, times `damping`, and
  * sets its shares to what is left of the class's `size` - 3. See rn_class_correlations(). */
 RN_DECLARE_KERNEL(void, rn_shared_correlations, const rn_class_tiles *tiles, size_t g,
