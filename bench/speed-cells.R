@@ -37,12 +37,14 @@ works <- alist(
     compare_networks(cells, donor > 10, donor, regulators = factors)
 )
 
-for (n_cells in sizes) {
+measure_file <- function(n_cells) {
   path <- file.path(folder, sprintf("c%d.h5", n_cells))
   if (!file.exists(path)) write_cells_file(path, n_cells)
   found <- vapply(works, measure, numeric(3), path = path)
-  cat(sprintf("\n%d cells; read_expression() takes %.1f seconds\n\n", n_cells, min(found[3, ])))
-  print_table(data.frame(
-    work = names(works), seconds = found[1, ], reads = found[1, ] / found[1, 1], MB = found[2, ]
-  ))
+  data.frame(
+    cells = n_cells, work = names(works), seconds = found[1, ], reads = found[1, ] / found[1, 1],
+    process_mb = found[2, ], seconds_to_open = found[3, ]
+  )
 }
+
+save_table(rows_for(measure_file, sizes), "speed-cells")

@@ -18,7 +18,7 @@ cor_in_each <- function(values, y) {
 }
 
 # The peer is timed on one permutation, and scaled.
-compare_row <- function(sizes, n_genes, permutations = 100, target = NA) {
+compare_row <- function(sizes, n_genes, permutations = 100) {
   values <- correlated_genes(sum(sizes), n_genes)
   y <- factor(rep(seq_along(sizes), sizes))
   speed_row(
@@ -27,7 +27,7 @@ compare_row <- function(sizes, n_genes, permutations = 100, target = NA) {
       paste(sizes, collapse = " + "), n_genes, permutations
     ),
     best_time(function() compare_networks(values, y, permutations = permutations), times = 2),
-    "cor() for each condition and permutation", permutations * cor_in_each(values, y), target
+    "cor() for each condition and permutation", permutations * cor_in_each(values, y)
   )
 }
 
@@ -54,14 +54,14 @@ activity_row <- function(n_samples, n_regulons, n_genes = 15000, size = 100) {
   speed_row(
     sprintf("regulator_activity(), %d x %d, %d regulons", n_samples, n_genes, n_regulons),
     best_time(function() regulator_activity(edges, values), times = 2),
-    "decoupleR::run_ulm()", best_time(few, times = 2) * n_samples * n_regulons / 100, 20
+    "decoupleR::run_ulm()", best_time(few, times = 2) * n_samples * n_regulons / 100
   )
 }
 
-print_table(rbind(
-  compare_row(c(50, 50), 2000, target = 5),
-  compare_row(c(50, 50), 2000, permutations = 20, target = 5),
-  compare_row(c(15, 20, 40), 300, target = 5),
+save_table(name = "speed-compare", rbind(
+  compare_row(c(50, 50), 2000),
+  compare_row(c(50, 50), 2000, permutations = 20),
+  compare_row(c(15, 20, 40), 300),
   compare_row(c(1000, 500), 500),
   screen_row(60, 1000),
   screen_row(80, 5000),

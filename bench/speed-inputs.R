@@ -38,4 +38,5 @@ milliseconds <- sapply(inputs, function(x) {
     1000 * suppressWarnings(suppressMessages(best_time(run, times = 2, min_seconds = 0.05)))
   }, 0)
 })
-print_table(data.frame("100 x 5,000" = names(calls), milliseconds, check.names = FALSE), digits = 2)
+table <- data.frame("100 x 5,000" = names(calls), milliseconds, check.names = FALSE)
+save_table(table, "speed-inputs", digits = 2)

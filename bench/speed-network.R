@@ -40,13 +40,12 @@ simulate_cells <- function(n_cells, n_genes) {
   )
 }
 
-cell_row <- function(cells, target = NA) {
+cell_row <- function(cells) {
   factors <- colnames(cells)[1:1000]
   speed_row(
     sprintf("infer_network(), %d cells x 15000, 1000 regulators", nrow(cells)),
     best_time(function() suppressMessages(infer_network(cells, regulators = factors)), times = 2),
-    "Matrix::crossprod()", best_time(function() Matrix::crossprod(cells[, factors], cells), 2),
-    target
+    "Matrix::crossprod()", best_time(function() Matrix::crossprod(cells[, factors], cells), 2)
   )
 }
 
@@ -57,7 +56,7 @@ real_row <- function(name) {
   speed_row(
     paste("infer_network(),", name), best_time(function() infer(set, max_edges = 1e5)),
     "GENIE3's algorithm (8 targets, scaled)",
-    ncol(set$values) / 8 * seconds(genie3(set$values, set$regulators, targets, trees = 1000)), 1000
+    ncol(set$values) / 8 * seconds(genie3(set$values, set$regulators, targets, trees = 1000))
   )
 }
 
@@ -68,21 +67,28 @@ tall <- simulate(5000, 50)
 medium_seconds <- best_time(function() infer_network(medium))
 genome_seconds <- best_time(function() infer_network(genome), times = 2)
 
-print_table(rbind(
+complete <- simulate(96, 50000)
+with_gaps <- replace(complete, sample(length(complete), 0.03 * length(complete)), NA)
+
+save_table(name = "speed-network", rbind(
+  speed_row(
+    "infer_network(), 96 x 50,000 with 3% gaps", seconds(quietly(infer_network(with_gaps))),
+    "its own time with no gaps", seconds(quietly(infer_network(complete)))
+  ),
   speed_row(
     "infer_network(), 100 x 1,000", medium_seconds,
     "GENIE3's algorithm (20 targets, scaled)",
-    50 * seconds(genie3(medium, targets = colnames(medium)[1:20], trees = 500)), 500
+    50 * seconds(genie3(medium, targets = colnames(medium)[1:20], trees = 500))
   ),
   real_row("ecoli_m3d"), real_row("yeast_stress"),
-  cell_row(cells[1:3000, ]), cell_row(cells, target = 1),
+  cell_row(cells[1:3000, ]), cell_row(cells),
   speed_row(
     "infer_network(), 100 x 1,000", medium_seconds,
-    "GeneNet with its edge tests", best_time(function() genenet(medium), times = 2), 2
+    "GeneNet with its edge tests", best_time(function() genenet(medium), times = 2)
   ),
   speed_row(
     "infer_network(), 200 x 20,000", genome_seconds,
-    "cor() (5,000 genes, scaled)", 16 * seconds(cor(genome[, 1:5000])), 10
+    "cor() (5,000 genes, scaled)", 16 * seconds(cor(genome[, 1:5000]))
   ),
   speed_row(
     "infer_network(), 5,000 x 50", best_time(function() infer_network(tall)),
@@ -90,7 +96,8 @@ print_table(rbind(
   )
 ))
 if (file.exists("/proc/self/status")) {
-  cat(sprintf("\nPeak memory at 200 x 20,000: %.0f MB (target 1,000)\n", peak_megabytes(genome)))
-  megabytes <- peak_megabytes(cells, colnames(cells)[1:1000])
-  cat(sprintf("Peak memory for 30,000 cells: %.0f MB (target 2,500)\n", megabytes))
+  save_table(name = "memory-network", data.frame(
+    work = c("infer_network(), 200 x 20,000", "infer_network(), 30000 cells x 15000"),
+    process_mb = c(peak_megabytes(genome), peak_megabytes(cells, colnames(cells)[1:1000]))
+  ))
 }

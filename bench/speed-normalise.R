@@ -15,7 +15,6 @@ ours <- function() {
 }
 theirs <- function() edgeR::cpm(edgeR::calcNormFactors(edgeR::DGEList(by_gene)), log = TRUE)
 
-print_table(speed_row(
-  "Normalising counts, 500 x 20,000", best_time(ours), "edgeR, TMM and log-CPM", best_time(theirs),
-  target = 5
+save_table(name = "speed-normalise", speed_row(
+  "Normalising counts, 500 x 20,000", best_time(ours), "edgeR, TMM and log-CPM", best_time(theirs)
 ))

@@ -10,7 +10,7 @@ outcome_in <- function(patients) {
 }
 
 # The peer is timed on one of the ten outer folds, and counted for eleven fits.
-pipeline <- function(outcome, n, family, target) {
+pipeline <- function(outcome, n, family) {
   patients <- simulate_outcome(outcome, n, 4000)
   y <- outcome_in(patients)
   train <- seq_len(0.8 * n)
@@ -20,8 +20,7 @@ pipeline <- function(outcome, n, family, target) {
     11 *
       best_time(
         function() glmnet::cv.glmnet(patients$values[train, ], y[train], family = family), 1
-      ),
-    target
+      )
   )
 }
 
@@ -31,8 +30,7 @@ screen <- speed_row(
   "screen_markers(), a time, 400 x 20,000",
   best_time(function() screen_markers(genome$values, y), 5),
   "coxph, scaled from 200 markers",
-  100 * best_time(function() for (j in 1:200) survival::coxph(y ~ genome$values[, j])), 500
+  100 * best_time(function() for (j in 1:200) survival::coxph(y ~ genome$values[, j]))
 )
-print_table(
-  rbind(pipeline("time", 400, "cox", 200), pipeline("number", 150, "gaussian", 20), screen)
-)
+table <- rbind(pipeline("time", 400, "cox"), pipeline("number", 150, "gaussian"), screen)
+save_table(table, "speed-outcomes")

@@ -22,7 +22,7 @@ lasso_in_the_same_folds <- function() {
 invisible(loadNamespace("glmnet"))
 pipeline <- speed_row(
   "regulanet(), the ALL study, 79 x 12,625", best_time(function() fit_quietly(x, y)),
-  "cv.glmnet in the same folds", best_time(lasso_in_the_same_folds, times = 1), 25
+  "cv.glmnet in the same folds", best_time(lasso_in_the_same_folds, times = 1)
 )
 
 many_classes <- lapply(c(100, 2000), function(n_markers) {
@@ -32,7 +32,7 @@ many_classes <- lapply(c(100, 2000), function(n_markers) {
   }, 0)
   speed_row(
     sprintf("regulanet(), 30 classes of 10, %d markers", n_markers), seconds[[1]],
-    "its own time on 3 classes of 10", seconds[[2]], 1 / 20
+    "its own time on 3 classes of 10", seconds[[2]]
   )
 })
 
@@ -46,7 +46,7 @@ screens <- lapply(c("rpm", "wilcoxon"), function(method) {
   speed_row(
     sprintf("screen_markers(), %s, 100 x 50,000", method),
     best_time(function() screen_markers(genome$values, genome$samples$class, method)),
-    "wilcox.test, scaled from 1,000 markers", wilcoxon, 100
+    "wilcox.test, scaled from 1,000 markers", wilcoxon
   )
 })
 
@@ -57,4 +57,5 @@ one_patient <- speed_row(
   "predict() of MASS::lda", best_time(function() predict(discriminant, patient))
 )
 
-print_table(do.call(rbind, c(list(pipeline), many_classes, screens, list(one_patient))))
+table <- do.call(rbind, c(list(pipeline), many_classes, screens, list(one_patient)))
+save_table(table, "speed-panel")

@@ -29,13 +29,12 @@ time_method <- function(method, n_samples, n_genes) {
   speed_row(
     sprintf("%s, %d samples, %d genes", method, n_samples, n_genes),
     best_time(function() infer_network(x, method = method, threads = threads), 3, 0.05),
-    "plain R oracle", pair_seconds * choose(n_genes, 2),
-    target = 50
+    "plain R oracle", pair_seconds * choose(n_genes, 2)
   )
 }
 
 cat("BLAS:", extSoftVersion()[["BLAS"]], "\nThreads:", threads, "\n\n")
-print_table(rbind(
+save_table(name = "speed-rbm", rbind(
   time_method("bridged_rbm", 17, 100), time_method("bridged_rbm", 100, 60),
   time_method("rbm", 17, 300), time_method("rbm", 100, 300)
 ))

@@ -1,6 +1,6 @@
 # read_expression() beside data.table::fread() on the same file, in both orientations, at 20 MB and
-# at ten times that, on one thread each. The target, 1.5 times fread's time, is a ratio of 0.667.
-# Then a long file of 200 MB beside fread() and dcast(), than which it should be no slower.
+# at ten times that, on one thread each.
+# Then a long file of 200 MB, beside fread() and dcast().
 
 source("bench/common.R")
 
@@ -41,8 +41,7 @@ time_reading <- function(n_samples, n_features, features_in) {
       "read_expression(), %.0f MB, %d x %d, features in %s",
       file.size(path) / 1e6, n_samples, n_features, features_in
     ),
-    seconds[[1]], "data.table::fread", seconds[[2]],
-    target = if (file.size(path) > 1e8) 1 / 1.5 else NA
+    seconds[[1]], "data.table::fread", seconds[[2]]
   )
 }
 
@@ -68,13 +67,12 @@ time_long <- function(n_samples, n_features) {
     sprintf(
       "read_expression(), %.0f MB, %d x %d, long", file.size(path) / 1e6, n_samples, n_features
     ),
-    seconds[[1]], "fread() and dcast()", seconds[[2]],
-    target = 1
+    seconds[[1]], "fread() and dcast()", seconds[[2]]
   )
 }
 
 set.seed(1)
-print_table(rbind(
+save_table(name = "speed-read", rbind(
   time_reading(125, 20000, "rows"),
   time_reading(1250, 20000, "rows"),
   time_reading(125, 20000, "columns"),

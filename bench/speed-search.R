@@ -48,11 +48,11 @@ search_seconds <- function(data, size = 2:6, ..., threads = 2, simd = "avx512", 
   suppressMessages(best_time(search, times))
 }
 
-# The published methods' targets are for each beta.
-beside_lda <- function(work, data, size = 2:6, ..., target = NA, n_betas = 1, n_drawn = 200) {
+# The published non-linear method is timed for each beta.
+beside_lda <- function(work, data, size = 2:6, ..., n_betas = 1, n_drawn = 200) {
   speed_row(
     work, search_seconds(data, size, ...) / n_betas,
-    "MASS::lda loop", lda_seconds(data, size, n_drawn), target
+    "MASS::lda loop", lda_seconds(data, size, n_drawn)
   )
 }
 
@@ -63,9 +63,9 @@ lda <- lda_seconds(noise, 2:6)
 by_threads <- replicate(7, vapply(1:2, \(n) search_seconds(noise, threads = n, times = 1), 0))
 on_noise <- min(by_threads[2, ])
 rows <- list(
-  speed_row("shrunk, 2 to 6 of 50, noise", on_noise, "MASS::lda loop", lda, 10000),
-  speed_row("shrunk, 2 to 6 of 50, signal", search_seconds(signal), "MASS::lda loop", lda, 10000),
-  speed_row("shrunk, noise", on_noise, "one thread", min(by_threads[1, ]), 1.8)
+  speed_row("shrunk, 2 to 6 of 50, noise", on_noise, "MASS::lda loop", lda),
+  speed_row("shrunk, 2 to 6 of 50, signal", search_seconds(signal), "MASS::lda loop", lda),
+  speed_row("shrunk, noise", on_noise, "one thread", min(by_threads[1, ]))
 )
 if (requireNamespace("ExhaustiveSearch", quietly = TRUE)) {
   peer <- exhaustive_search_seconds(noise, 2:6)
@@ -81,13 +81,13 @@ small_class <- make_data(c(22, 5), 30, effect = 0.6)
 cohort <- make_data(c(2500, 2500), 20, effect = 0.3)
 mice <- make_data(rep(135, 8), 20, effect = 0.6)
 rows <- c(rows, list(
-  beside_lda("linear, 2 to 6 of 50", signal, method = "linear", target = 1500, times = 1),
+  beside_lda("linear, 2 to 6 of 50", signal, method = "linear", times = 1),
   beside_lda("nonlinear, 2 to 6 of 50, each beta", signal,
-    method = "nonlinear", target = 1500, n_betas = 5, times = 1
+    method = "nonlinear", n_betas = 5, times = 1
   ),
-  beside_lda("linear, class of 5, 2 to 6 of 30", small_class, method = "linear", target = 300),
+  beside_lda("linear, class of 5, 2 to 6 of 30", small_class, method = "linear"),
   beside_lda("nonlinear, class of 5, 2 to 6 of 30, each beta", small_class,
-    method = "nonlinear", target = 300, n_betas = 5
+    method = "nonlinear", n_betas = 5
   ),
   beside_lda("shrunk, 2 to 6 of 20", make_data(c(30, 25), 20, effect = 0.6)),
   beside_lda("shrunk, 4 classes, 2 to 6 of 30", make_data(rep(15, 4), 30, effect = 0.6)),
@@ -97,7 +97,7 @@ rows <- c(rows, list(
     subject = rep(1:72, each = 15), n_drawn = 20
   )
 ))
-print_table(do.call(rbind, rows))
+save_table(do.call(rbind, rows), "speed-search")
 rate <- count_panels(noise, 2:6) / on_noise
 cat(sprintf("\n%.0f million panels a second on noise.\n", rate / 1e6))
 
