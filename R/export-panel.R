@@ -10,7 +10,7 @@
 #' which only a patient or two carry.
 #'
 #' A checksum covers all that the file says, so a damaged or edited file is refused. It guards
-#' against accidents, and is no signature. The file's `format_version` is 4; all earlier formats are
+#' against accidents, and is no signature. The file's `format_version` is 5; all earlier formats are
 #' read.
 #'
 #' @param fit A fit from [regulanet()] or [fit_class_networks()].

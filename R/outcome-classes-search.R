@@ -124,6 +124,17 @@ list_panels <- function(markers, columns) {
   unname(split.default(chosen, by_panel))
 }
 
+# A search that has no part in the choice of the panel is left until it is read. The fit keeps its
+# input as plain data, so that a saved fit holds no code.
+search_or_defer <- function(selection, recipe, run) {
+  if (!is.null(selection$found)) {
+    return(reported_search(selection, recipe, run))
+  }
+  input <- selection[c("values", "rows", "y", "subject", "size", "reason")]
+  input$shortlist <- list(panels = selection$shortlist$panels[1L])
+  structure(input, class = "deferred_search")
+}
+
 # The search of the candidates, which lists the fit's own panel even if many others score better.
 reported_search <- function(selection, recipe, run) {
   found <- selection$found %||% search_candidates(selection, recipe, run)

@@ -1,27 +1,15 @@
-# A fit's `$search`. One that has no part in the choice of the panel is left until it is read. The
-# fit keeps its input as plain data, so that a saved fit holds no code.
-
-search_or_defer <- function(selection, recipe, run) {
-  if (!is.null(selection$found)) {
-    return(reported_search(selection, recipe, run))
-  }
-  input <- selection[c("values", "rows", "y", "subject", "size", "reason")]
-  input$shortlist <- list(panels = selection$shortlist$panels[1L])
-  structure(input, class = "deferred_search")
-}
+# A fit's `$search` is run when it is first read, if search_or_defer() left only its input.
 
 #' @export
 `$.regulanet` <- function(x, name) {
-  with_search_run(.subset2(x, name, exact = FALSE), x)
+  field <- .subset2(x, name, exact = FALSE)
+  if (inherits(field, "deferred_search")) run_deferred_search(field, x$recipe) else field
 }
 
 #' @export
 `[[.regulanet` <- function(x, i, ...) {
-  if (is.character(i)) with_search_run(NextMethod(), x) else NextMethod()
-}
-
-with_search_run <- function(field, fit) {
-  if (inherits(field, "deferred_search")) run_deferred_search(field, fit$recipe) else field
+  if (is.character(i) && identical(i[1L], "search")) x["search"] <- list(x$search)
+  .subset2(x, i, ...)
 }
 
 # The last result is kept, since a search is often read several times running.

@@ -1,17 +1,11 @@
 # Rough times on one core, in seconds. They feed only messages and refusals: no shard, seed or
 # fingerprint depends on them, so they can be measured again at any time.
 
-# One selection of a panel. Only outer folds scan pairs, unless the panel holds one.
-screening_seconds <- function(study, recipe) {
-  n <- nrow(study$values)
-  p <- ncol(study$values)
-  n_candidates <- min(most_candidates(recipe$candidates, recipe$include, p), p, na.rm = TRUE)
-  n_pooled <- min(max(pool_size, 4 * n_candidates), p)
-  n_pairs <- if (is.numeric(recipe$candidates)) choose(min(recipe$rewiring, p), 2) else 0
-  # Steps of preparation are learnt again in every fold, and the features ranked again.
-  is_prepared <- !is.null(study$covariates) || any_gaps(study$values)
-  by_feature <- if (is_prepared) 3e-8 else 5e-9
-  n * (by_feature * p + 2e-8 * n_pooled + 1.5e-11 * n_pairs) +
+# One selection of a panel from `n` samples of `p` features. Only outer folds scan pairs, unless the
+# panel holds one. Where values are prepared, every fold learns that again, and ranks them again.
+screening_seconds <- function(n, p, n_candidates, n_pairs, is_prepared) {
+  n_pooled <- min(max(200, 4 * n_candidates), p)
+  n * ((if (is_prepared) 3e-8 else 5e-9) * p + 2e-8 * n_pooled + 1.5e-11 * n_pairs) +
     1e-10 * n_candidates * n_pooled * (n + n_candidates)
 }
 

@@ -1,6 +1,12 @@
 # Folds and shuffles that keep a subject's samples together. `y` is a factor, and `subject` is
 # NULL or a factor.
 
+# Numbers the distinct labels in the order of their first use.
+first_seen_codes <- function(labels) {
+  labels <- unclass(labels)
+  match(labels, unique.default(labels))
+}
+
 subject_codes <- function(y, subject) {
   if (is.null(subject)) seq_along(y) else first_seen_codes(subject)
 }

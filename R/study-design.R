@@ -5,12 +5,6 @@ indicators <- function(codes, n_levels) {
   `dim<-`((as.integer(codes) == rep(seq_len(n_levels), each = n)) + 0, c(n, n_levels))
 }
 
-# Numbers the distinct labels in the order of their first use.
-first_seen_codes <- function(labels) {
-  labels <- unclass(labels)
-  match(labels, unique.default(labels))
-}
-
 class_indicators <- function(y) {
   if (!is.null(y)) {
     codes <- first_seen_codes(y)

@@ -177,7 +177,7 @@ most of their edges, so this reproduces the paper and is no evidence of rewiring
 
 \section{Cost}{
 
-Time grows with pairs times samples times permutations, and about fourfold if values are missing.
+Time grows with pairs times samples times permutations, and about twofold if values are missing.
 No genes-by-genes matrix is held. Each condition needs 5 subjects.
 
 Cells are read in blocks, in memory or on disk, and most quickly if each subject's lie together.

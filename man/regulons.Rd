@@ -23,11 +23,11 @@ these edges by default, and \code{max_edges} does not limit them.
 \details{
 In simulated networks under one in ten of these pairs is false, and on noise there are next to
 none. Their directions are less sure.
-In real data a regulator's transcript may only mark the programme that its targets follow, so
+In real data a regulator's transcript may only mark the process that its targets follow, so
 regulators of one cell type share targets, and most edges are indirect. \code{allowed}, \code{known} and
 \code{perturbed} of \code{\link[=infer_network]{infer_network()}} bring other evidence to bear. Expression alone seldom shows
 repression in a transcriptome: a gene that goes against a regulator mostly marks another
-programme. Two probes of one gene are no edge, where the data name the features' genes.
+process. Two probes of one gene are no edge, where the data name the features' genes.
 \link{network_methods} has the rule. For \code{"bridged_rbm"} the edges are those within \code{theta}, and for a
 network saved by version 0.1 they are the associated pairs.
 }

@@ -33,7 +33,7 @@ was adjusted for patients' ids or for a site with fewer than three patients, or 
 which only a patient or two carry.
 
 A checksum covers all that the file says, so a damaged or edited file is refused. It guards
-against accidents, and is no signature. The file's \code{format_version} is 4; all earlier formats are
+against accidents, and is no signature. The file's \code{format_version} is 5; all earlier formats are
 read.
 }
 \examples{

@@ -53,7 +53,7 @@ valid_calls <- function() {
 method_calls <- function(result, data) {
   methods <- getNamespaceInfo("regulanet", "S3methods")
   # Operators have no named arguments to spoil.
-  primitives <- c("dim", "dimnames", "[", "$<-", "[[<-", "Math", "Ops")
+  primitives <- c("dim", "dimnames", "[", "$", "[[", "$<-", "[[<-", "Math", "Ops")
   wanted <- methods[, 2L] == class(result)[[1L]] & !methods[, 1L] %in% primitives
   names <- paste0(methods[wanted, 1L], ".", methods[wanted, 2L])
   lapply(stats::setNames(nm = names), function(name) {

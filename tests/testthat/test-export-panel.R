@@ -52,7 +52,7 @@ test_that("a damaged, foreign or newer file is refused", {
   refused(utils::head(lines, -9), "not a whole panel")
   refused("[1, 2]", "not a whole panel")
   refused(sub("\"log_det\": \\[[^,]*,", "\"log_det\": [", lines), "damaged or edited")
-  refused(sub("\"format_version\": 4", "\"format_version\": 7", lines), "version 7")
+  refused(sub("\"format_version\": 5", "\"format_version\": 7", lines), "version 7")
   expect_error(write_panel(iris, path), class = "regulanet_error")
 })
 
@@ -66,7 +66,7 @@ test_that("a change to any number or name is refused, and one of layout is not",
     writeLines(replace(lines, line, edited), path)
     expect_refusal(read_panel(path), "damaged or edited")
   }
-  writeLines(sub("\"format_version\": 4", "\"format_version\": 1", lines), path)
+  writeLines(sub("\"format_version\": 5", "\"format_version\": 1", lines), path)
   expect_refusal(read_panel(path), "not a whole panel")
   writeLines(trimws(lines), path, sep = "\r\n")
   expect_identical(read_panel(path), whole)

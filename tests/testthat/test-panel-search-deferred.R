@@ -13,6 +13,7 @@ test_that("a fit runs no search until it is read, and then the one that it would
   )
   expect_setequal(unlist(fit$search$panels$markers[fit$search$panels$chosen]), fit$panel)
   expect_identical(fit[["search"]], fit$search)
+  expect_identical(fit[[c("search", "panels")]], fit$search$panels)
   expect_identical(unserialize(serialize(fit, NULL))$search, fit$search)
 })
 

@@ -116,7 +116,7 @@ test_that("anything but a folder of its own is refused", {
   expect_refused(run_settings(1, NULL, folder), folder, "notes.txt")
   expect_refused(run_settings(1, NULL, notes), folder, "is not one")
   expect_refused(run_settings(1, NULL, file.path(notes, "inner")), folder, "cannot be created")
-  file.rename(notes, file.path(folder, "regulanet6-job1-abc-1.rds"))
+  file.rename(notes, file.path(folder, "regulanet99-job1-abc-1.rds"))
   expect_refused(run_settings(1, NULL, folder), folder, "version")
   for (checkpoint in list(TRUE, "", NA_character_, c("a", "b"))) {
     expect_error(run_settings(1, NULL, checkpoint), "checkpoint", class = "regulanet_error")
