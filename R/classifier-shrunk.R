@@ -140,8 +140,8 @@ shrunk_selector <- function(model) {
     moments = function(values, rows, pool, y, threads) {
       .Call(ffi_learn_moments, values, rows, pool, y, model$beta, engine(threads))
     },
-    forward = function(moments, n_included, n) {
-      .Call(ffi_select_forward, moments, n_included, n, engine())
+    forward = function(moments, n_included, n, threads) {
+      .Call(ffi_select_forward, moments, n_included, n, engine(threads))
     },
     overlaps = function(moments, partners, panels) {
       .Call(ffi_panel_overlaps, moments, partners, unlist(panels), lengths(panels), engine())

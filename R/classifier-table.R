@@ -83,7 +83,7 @@ fit_panel <- function(values, y, model, beta, wired = FALSE) {
 
 # NULL if panels are chosen as the paper does, by rank and an exhaustive search. Otherwise:
 #   moments(values, rows, pool, y, threads)   what it needs to know of a pool of markers
-#   forward(moments, n_included, n)           the first `n` markers, each for what it adds
+#   forward(moments, n_included, n, threads)  the first `n` markers, each for what it adds
 #   overlaps(moments, partners, panels)       how much the classes overlap on each panel
 selector_of <- function(model) {
   classifier_of(model)$selector(model)

@@ -54,6 +54,9 @@ write_report <- function(x, path, ..., title = NULL, validation = NULL, horizon 
   if (inherits(x, "network_comparisons")) {
     abort("Report one group's comparison, such as {.code x[[{quote_some(names(x)[[1L]])}]]}.")
   }
+  if (inherits(x, "panel_performance")) {
+    abort("Give the fit as {.arg x}, and its result on another cohort as {.arg validation}.")
+  }
   check_class(x, names(reports), "a fit, a gene network, a comparison of networks or activities")
   write <- reports[[intersect(class(x), names(reports))[[1L]]]]
   if (!is.null(horizon) && is.null(outcome_of(x)[["horizon"]])) {

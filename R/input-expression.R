@@ -191,7 +191,10 @@ locate <- function(index, names, noun) {
     return(which(rep_len(index, length(names))))
   }
   if (!are_positions(index, length(names))) {
-    abort("Choose among the {length(names)} {noun}s by name, by position or with one logical each.")
+    abort(c(
+      "Choose among the {length(names)} {noun}s by name, by position or with one logical each.",
+      i = if (length(index) == 0L) "A {noun} column is read as {.code x${noun}s$name}."
+    ))
   }
   seq_along(names)[index]
 }

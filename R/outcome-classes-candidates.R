@@ -12,7 +12,7 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
   included <- columns_named(values, recipe$include)
   ranked <- if (screened) pooled$level else given_candidates(values, y, rows, recipe$candidates)
   pairs <- if (screened && recipe$rewiring > 0L) {
-    rewired_candidates(values, study, rows, recipe$rewiring, threads)
+    rewired_candidates(values, study, rows, recipe$rewiring, threads, pooled$ranks)
   }
   pool <- unique(c(included, ranked, pairs, pooled$spread))
   selector <- selector_of(recipe$model)
@@ -34,7 +34,7 @@ choose_candidates <- function(values, study, rows, recipe, pooled, threads) {
     if (!is.null(study[["cohort"]])) {
       moments <- discount_inconsistent(moments, y, study$cohort[rows])
     }
-    picked <- selector$forward(moments, length(included), length(picked))
+    picked <- selector$forward(moments, length(included), length(picked), threads)
   }
   ranked <- earned_first(evidence, picked, length(included), max(recipe$size))
   column <- unique(c(pool[ranked$path], pairs, pooled$spread))
@@ -60,7 +60,8 @@ class_evidence <- function(moments, study, rows, recipe, n_features, has_finding
 }
 
 # Screens `rows`, and then `rows` without each of the positions in `inner_tests`, from one ranking.
-# Each gets the best columns by `level`, and the columns whose `spread` differs significantly.
+# Each gets the best columns by `level`, and the columns whose `spread` differs significantly. The
+# first also gets the `ranks` themselves, if the screen of pairs will need them all.
 pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
   y <- study$y[rows]
   # The paper ranks by its own statistic, which has no correction for ties. It has no inner folds.
@@ -74,7 +75,8 @@ pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
   }, integer(length(y)))
   best <- .Call(
     ffi_pool_markers, values, rows, labellings, nlevels(y),
-    max(pool_size, 4 * recipe$candidates), max_spread_markers, engine(threads)
+    max(pool_size, 4 * recipe$candidates), max_spread_markers, ncol(values) <= recipe$rewiring,
+    engine(threads)
   )
   # Replicates are not more evidence.
   independent <- sum(subjects_per_class(y, study$subject[rows])) / length(y)
@@ -83,18 +85,21 @@ pool_markers <- function(values, study, rows, recipe, inner_tests, threads) {
   p_value <- stats::pchisq(independent * best$chi_square, nlevels(y) - 1L, lower.tail = FALSE)
   passes <- array(p_value * ncol(values) / seq_len(nrow(spread)) <= screen_fdr, dim(spread))
   lapply(seq_len(ncol(labellings)), function(l) {
-    list(level = level[, l], spread = spread[seq_len(max(0L, which(passes[, l]))), l])
+    list(
+      level = level[, l], spread = spread[seq_len(max(0L, which(passes[, l]))), l],
+      ranks = if (l == 1L) best$ranks
+    )
   })
 }
 
 # The two markers of each significant pair, in a column.
-rewired_candidates <- function(values, study, rows, n_covered, threads) {
+rewired_candidates <- function(values, study, rows, n_covered, threads, ranks = NULL) {
   covered <- seq_len(ncol(values))
   if (length(covered) > n_covered) {
     covered <- widest_columns(values, rows, n_covered, threads)
   }
   pairs <- screen_rewiring(
-    values, study$y, rows, covered, max_rewired_pairs, threads, study$subject, fdr = screen_fdr
+    values, study$y, rows, covered, max_rewired_pairs, threads, study$subject, screen_fdr, ranks
   )
   found <- which(pairs$q_value <= screen_fdr)
   rbind(pairs$first[found], pairs$second[found])

@@ -5,8 +5,9 @@
 # The best `top` pairs, best first. Pairs that show no difference at all are left out, so there
 # may be fewer. The q-values are over all pairs, and err on the high side if good pairs were cut.
 # Pairs that cannot have a q-value of at most `fdr` may be left out too, which saves much time.
-screen_rewiring <- function(values, y, rows, columns, top, threads, subject = NULL, fdr = 1) {
-  screen <- rewiring_input(values, y, rows, columns, subject, threads)
+screen_rewiring <- function(values, y, rows, columns, top, threads, subject = NULL, fdr = 1,
+                            ranks = NULL) {
+  screen <- rewiring_input(values, y, rows, columns, subject, threads, ranks)
   if (is.null(screen)) {
     return(list(
       first = integer(), second = integer(), class = integer(),
@@ -83,7 +84,7 @@ merge_partners <- function(so_far, result) {
 
 # The `scan`, the codes of the `classes` that are large enough to take part, and `p_value_of()` a
 # statistic; or NULL if there is nothing to compare.
-rewiring_input <- function(values, y, rows, columns, subject, threads) {
+rewiring_input <- function(values, y, rows, columns, subject, threads, ranks = NULL) {
   labels <- as.integer(y)[rows]
   if (anyDuplicated(subject[rows]) > 0L) {
     units <- average_replicates(values[rows, columns, drop = FALSE], labels, subject[rows])
@@ -98,7 +99,9 @@ rewiring_input <- function(values, y, rows, columns, subject, threads) {
   }
   labels <- match(labels, classes)
   used <- !is.na(labels)
-  ranked <- rank_in_classes(values, labels[used], threads, rows[used], columns)
+  # Any `ranks` are those of all the rows that were given.
+  if (sum(used) != NROW(ranks)) ranks <- NULL
+  ranked <- rank_in_classes(values, labels[used], threads, rows[used], columns, ranks)
   p_value_of <- function(size) stats::pchisq(size^2, length(classes) - 1L, lower.tail = FALSE)
   list(scan = rewiring_scan(ranked), classes = classes, p_value_of = p_value_of)
 }

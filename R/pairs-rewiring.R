@@ -21,8 +21,9 @@ cumulative_normal_scores <- function(n) {
 # The input of every kernel. `labels` has a class code for each of `rows`, and uses each code. A
 # missing value has the rank 0.
 rank_in_classes <- function(values, labels, threads, rows = seq_len(nrow(values)),
-                            columns = seq_len(ncol(values))) {
-  ranks <- .Call(ffi_column_ranks, values, as.integer(rows), as.integer(columns), engine(threads))
+                            columns = seq_len(ncol(values)), ranks = NULL) {
+  ranks <- ranks %||%
+    .Call(ffi_column_ranks, values, as.integer(rows), as.integer(columns), engine(threads))
   sizes <- tabulate(labels)
   list(
     ranks = ranks,

@@ -58,15 +58,14 @@ row_quantiles <- function(values, probability) {
 # not both. Gives the columns that come near the limits, unless they differ even with one limit.
 find_limit_bound <- function(study, rows) {
   columns <- seq_len(ncol(study$values))
-  some <- if (is_wide(study$values)) {
-    seen_values(study, rows, spread_over(columns, fewest_wide_features))
-  }
+  judged <- spread_over(columns, fewest_wide_features)
+  some <- if (is_wide(study$values)) seen_values(study, spread_over(rows, n_judged_rows), judged)
   if (sum(is.na(some)) <= length(some) / 1000) {
     return(integer())
   }
   y <- droplevels(study$y[rows])
   n_units <- count_units(study$y, study$subject, rows)
-  unseen <- rowMeans(is.na(some))
+  unseen <- rowMeans(is.na(seen_values(study, rows, judged)))
   if (class_p_value(unseen, y, n_units) > 0.01) {
     return(integer())
   }

@@ -29,7 +29,7 @@ SEXP ffi_screen_by_rank(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes,
 
 /* A code of n_classes + 1 in `labellings` holds a row out. */
 SEXP ffi_pool_markers(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, SEXP n_by_level,
-                      SEXP n_by_spread, SEXP engine)
+                      SEXP n_by_spread, SEXP keeps_ranks, SEXP engine)
 {
     const rn_context context = rn_context_from(engine);
     const rn_submatrix x = rn_submatrix_from(values, rows, R_NilValue);
@@ -38,12 +38,17 @@ SEXP ffi_pool_markers(SEXP values, SEXP rows, SEXP labellings, SEXP n_classes, S
     const size_t n_level = rn_min_size(rn_count_from(n_by_level, "n_by_level"), x.n_columns),
                  n_spread = rn_min_size(rn_count_from(n_by_spread, "n_by_spread"), x.n_columns);
 
-    const char *names[] = {"level", "spread", "chi_square", ""};
+    const char *names[] = {"level", "spread", "chi_square", "ranks", ""};
+    const bool has_ranks = rn_flag_from(keeps_ranks, "keeps_ranks");
     SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-    const rn_marker_pools out = {n_level, n_spread,
+    if (has_ranks)
+        SET_VECTOR_ELT(result, 3, Rf_allocMatrix(INTSXP, (int)x.n_rows, (int)x.n_columns));
+    const rn_marker_pools out = {n_level,
+                                 n_spread,
                                  rn_new_integers_in(result, 0, n_level * labels.n_labellings),
                                  rn_new_integers_in(result, 1, n_spread * labels.n_labellings),
-                                 rn_new_matrix_in(result, 2, n_spread, labels.n_labellings)};
+                                 rn_new_matrix_in(result, 2, n_spread, labels.n_labellings),
+                                 has_ranks ? INTEGER(VECTOR_ELT(result, 3)) : NULL};
     rn_pool_markers(&context, &x, &labels, &out);
     rn_count_from_one(out.by_level, n_level * labels.n_labellings);
     rn_count_from_one(out.by_spread, n_spread * labels.n_labellings);

@@ -11,6 +11,8 @@ typedef struct {
     size_t n_scores, padded_columns; /* for each labelling: a score a distinct class, then spread */
     double *scores;                  /* padded_columns by n_scores by n_labellings */
     double *scratch;
+    const rn_submatrix *x;
+    int *ranks;
 } pool_job;
 
 static void score_block(const rn_ranked_block *const block, void *const data)
@@ -20,6 +22,8 @@ static void score_block(const rn_ranked_block *const block, void *const data)
         job->scratch + (size_t)rn_thread_number() * rn_rank_tests_scratch(&job->design);
     RN_PICK(job->isa, rn_rank_tests)
     (&job->design, block->ranks, scratch, job->scores + block->first_column, job->padded_columns);
+    if (job->ranks != NULL)
+        rn_store_whole_ranks(job->x, block, job->ranks);
 }
 
 void rn_pool_markers(const rn_context *const context, const rn_submatrix *const x,
@@ -31,7 +35,9 @@ void rn_pool_markers(const rn_context *const context, const rn_submatrix *const 
                     .design = {x->n_rows, labels->n_labellings, labels->n_classes, n_distinct,
                                rows.members, rows.sizes},
                     .n_scores = n_distinct + 1,
-                    .padded_columns = rn_round_up(p, RN_RANK_BLOCK)};
+                    .padded_columns = rn_round_up(p, RN_RANK_BLOCK),
+                    .x = x,
+                    .ranks = out->ranks};
     job.scores =
         RN_NEW(context, double, (job.padded_columns * job.n_scores * labels->n_labellings));
     job.scratch =

@@ -17,6 +17,7 @@ typedef struct {
      * that of the levels, since a shift alone moves a class to the extreme ranks. */
     int *by_spread;
     double *chi_square;
+    int *ranks; /* NULL, or room for rn_whole_ranks(), which come almost free */
 } rn_marker_pools;
 
 /* Ties go to the earlier column. */

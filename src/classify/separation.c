@@ -5,6 +5,10 @@
 #include "classify/constants.h"
 #include "common/simd/rounding.h"
 #include "common/simd/sums.h"
+#include "common/threads.h"
+
+/* Threads meet at every step, which is slow on a busy machine. */
+enum { LEAST_VALUES_FOR_THREADS = 1 << 21 };
 
 static size_t count_class_pairs(const rn_moments *const moments)
 {
@@ -42,7 +46,7 @@ typedef struct {
     double *gap;      /* n_pairs by n_markers */
     double *distance; /* n_pairs: the squared distance reached */
     double *loadings; /* n_steps by n_markers: a pivoted Cholesky factor */
-    double *scatter;  /* n_classes */
+    double *scatter;  /* n_classes by n_markers */
     bool *chosen;
 } forward_state;
 
@@ -79,8 +83,8 @@ static size_t best_addition(const forward_state *const state, const size_t n_mar
     return best;
 }
 
-static void add_marker(const forward_state *const state, const rn_moments *const moments,
-                       const size_t step, const size_t added)
+static void add_marker(const rn_context *const context, const forward_state *const state,
+                       const rn_moments *const moments, const size_t step, const size_t added)
 {
     const size_t m = moments->n_markers, n_pairs = state->n_pairs;
     const double root = sqrt(state->variance[added]), *const gap = state->gap + added * n_pairs;
@@ -88,12 +92,14 @@ static void add_marker(const forward_state *const state, const rn_moments *const
     state->chosen[added] = true;
     for (size_t pair = 0; pair < n_pairs; pair++)
         state->distance[pair] += gap[pair] * gap[pair] / state->variance[added];
+    RN_OMP(parallel for num_threads(context->threads) if (m * moments->n_samples >= LEAST_VALUES_FOR_THREADS))
     for (size_t j = 0; j < m; j++) {
         if (state->chosen[j])
             continue;
         double *const loadings = state->loadings + j * state->n_steps;
-        const double covariance = rn_scatter_entries(moments, added, j, state->scatter) -
-                                  RN_PICK(moments->isa, rn_dot)(earlier, loadings, step);
+        const double covariance =
+            rn_scatter_entries(moments, added, j, state->scatter + j * moments->n_classes) -
+            RN_PICK(moments->isa, rn_dot)(earlier, loadings, step);
         loadings[step] = covariance / root;
         state->variance[j] =
             fmax(state->variance[j] - loadings[step] * loadings[step], moments->unique[j] / 2);
@@ -113,7 +119,7 @@ void rn_select_forward(const rn_context *const context, const rn_moments *const 
                                  .gap = RN_NEW(context, double, (n_pairs * m)),
                                  .distance = RN_NEW(context, double, n_pairs),
                                  .loadings = RN_NEW(context, double, (m * n_wanted)),
-                                 .scatter = RN_NEW(context, double, moments->n_classes),
+                                 .scatter = RN_NEW(context, double, (m * moments->n_classes)),
                                  .chosen = RN_NEW(context, bool, m)};
     for (size_t j = 0, at = 0; j < m; j++) {
         rn_scatter_entries(moments, j, j, state.scatter);
@@ -125,7 +131,7 @@ void rn_select_forward(const rn_context *const context, const rn_moments *const 
     for (size_t step = 0; step < n_wanted; step++) {
         const size_t added = step < n_forced ? step : best_addition(&state, m);
         order[step] = (int)added;
-        add_marker(&state, moments, step, added);
+        add_marker(context, &state, moments, step, added);
         context->poll();
     }
 }

@@ -1,6 +1,7 @@
 #include "common/ranks.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 #include "common/radix_ranks.h"
@@ -148,4 +149,32 @@ void rn_visit_ranks(const rn_context *const context, const rn_submatrix *const x
         }
         context->poll();
     }
+}
+
+void rn_store_whole_ranks(const rn_submatrix *const x, const rn_ranked_block *const block,
+                          int *const ranks)
+{
+    const size_t n = x->n_rows;
+    for (size_t lane = 0; lane < block->n_columns; lane++) {
+        const double *const values = rn_column_of(x, block->first_column + lane);
+        int *const column = ranks + (block->first_column + lane) * n;
+        for (size_t i = 0; i < n; i++)
+            column[i] = isnan(values[x->rows[i]]) ? 0 : (int)block->ranks[i * RN_RANK_BLOCK + lane];
+    }
+}
+
+typedef struct {
+    const rn_submatrix *x;
+    int *ranks;
+} rank_table;
+
+static void store_block(const rn_ranked_block *const block, void *const data)
+{
+    const rank_table *const table = data;
+    rn_store_whole_ranks(table->x, block, table->ranks);
+}
+
+void rn_whole_ranks(const rn_context *const context, const rn_submatrix *const x, int *const ranks)
+{
+    rn_visit_ranks(context, x, store_block, &(rank_table){x, ranks});
 }

@@ -18,4 +18,9 @@ typedef struct {
 void rn_visit_ranks(const rn_context *context, const rn_submatrix *x,
                     void (*visit)(const rn_ranked_block *block, void *data), void *data);
 
+/* Fills `ranks`, which is shaped as `x`, with the mid-ranks rounded down. That keeps their order
+ * and their ties. A gap gets 0. The first does one block, and both need `x` to have its `rows`. */
+void rn_store_whole_ranks(const rn_submatrix *x, const rn_ranked_block *block, int *ranks);
+void rn_whole_ranks(const rn_context *context, const rn_submatrix *x, int *ranks);
+
 #endif

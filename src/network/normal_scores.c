@@ -11,30 +11,6 @@ enum { STEPS_PER_POLL = 1024, PAIRS_PER_POLL = 16384 };
 /* Below any normal score. */
 static const double FLOOR_SCORE = -100;
 
-typedef struct {
-    const rn_submatrix *x;
-    int *ranks;
-} rank_table;
-
-static void store_ranks(const rn_ranked_block *const block, void *const data)
-{
-    const rank_table table = *(const rank_table *)data;
-    const size_t n = table.x->n_rows;
-    for (size_t column = 0; column < block->n_columns; column++) {
-        const double *const values = rn_column_of(table.x, block->first_column + column);
-        int *const ranks = table.ranks + (block->first_column + column) * n;
-        for (size_t row = 0; row < n; row++)
-            ranks[row] = isnan(values[table.x->rows[row]])
-                             ? 0
-                             : (int)block->ranks[row * RN_RANK_BLOCK + column];
-    }
-}
-
-void rn_whole_ranks(const rn_context *const context, const rn_submatrix *const x, int *const ranks)
-{
-    rn_visit_ranks(context, x, store_ranks, &(rank_table){x, ranks});
-}
-
 rn_class *rn_new_classes(const rn_context *const context, const size_t n_classes,
                          const int *const sizes, const double *cumulative)
 {

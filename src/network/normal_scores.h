@@ -26,10 +26,6 @@ typedef struct {
     rn_class *classes;
 } rn_ranked;
 
-/* Each column's mid-ranks, from 1 and rounded down, which keeps their order and their ties. A gap
- * gets 0. */
-void rn_whole_ranks(const rn_context *context, const rn_submatrix *x, int *ranks);
-
 /* `cumulative` holds each class's running sums, one class after another. */
 rn_class *rn_new_classes(const rn_context *context, size_t n_classes, const int *sizes,
                          const double *cumulative);

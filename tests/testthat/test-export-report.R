@@ -213,3 +213,9 @@ test_that("comparisons within groups are reported one at a time", {
   several <- structure(list(B = plot_examples$comparison), class = "network_comparisons")
   expect_refusal(write_report(several, tempfile()), "such as `x\\[\\[\"B\"\\]\\]`")
 })
+
+test_that("a validation by itself is sent to the argument that takes it", {
+  fit <- fit_class_networks(iris[c(TRUE, FALSE), ], "Species")
+  validation <- validate_panel(fit, iris[c(FALSE, TRUE), ], "Species")
+  expect_refusal(write_report(validation, withr::local_tempfile()), "`validation`")
+})

@@ -67,3 +67,8 @@ test_that("printing shows the sample columns that vary, with their gaps, and nam
   expect_match(printed, "arm +x \\(5\\), y \\(5\\)", all = FALSE)
   expect_match(printed, "and \"V23\", \"V24\", \"V25\"", all = FALSE)
 })
+
+test_that("a condition on a column that was read as x$name says where the columns are", {
+  data <- simulate_classes(c(2, 2), n_markers = 4)
+  expect_refusal(data[data$class == "A", ], "x\\$samples\\$name")
+})

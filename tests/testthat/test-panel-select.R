@@ -146,7 +146,7 @@ test_that("the pool's statistics equal their formulas, with ties and with rows h
   y <- rep(1:3, c(9, 12, 8))
   x <- cbind(round(matrix(rnorm(29 * 20, sd = y), 29), 1), 5)
   labellings <- cbind(y, replace(y, c(2, 11, 12, 29), 4L))
-  pooled <- .Call(ffi_pool_markers, x, 1:29, labellings, 3L, 7L, 3L, engine())
+  pooled <- .Call(ffi_pool_markers, x, 1:29, labellings, 3L, 7L, 3L, FALSE, engine())
   ranks <- apply(x, 2, rank) - 15
   for (l in 1:2) {
     kept <- labellings[, l] <= 3
@@ -215,5 +215,20 @@ test_that("the published methods' candidates are the paper's, also where values 
   for (method in c("linear", "nonlinear")) {
     fit <- suppressMessages(regulanet(x, y, size = 2, candidates = 12, method = method, folds = 0))
     expect_identical(fit$screen$marker, names(paper)[order(-round(abs(paper), 10))][1:12])
+  }
+})
+
+test_that("the pool's ranks serve the screen of pairs, also beside replicates and a small class", {
+  withr::local_seed(4)
+  for (design in list(list(c(30, 30), 1), list(c(30, 30, 4), 1), list(c(30, 30), 2))) {
+    patients <- simulate_classes(design[[1L]], 40, n_rewired = 1, replicates = design[[2L]])
+    study <- quiet_study(patients, "class", min_class_size = 3L)
+    rows <- seq_along(study$y)[-3L]
+    recipe <- list(model = network_model("shrunk", adaptive = TRUE), candidates = 20, rewiring = 40L)
+    ranks <- pool_markers(study$values, study, rows, recipe, list(), 1L)[[1L]]$ranks
+    expect_equal(ranks, floor(unname(apply(study$values[rows, ], 2L, rank))))
+    pairs <- rewired_candidates(study$values, study, rows, 40L, 1L)
+    expect_gt(length(pairs), 0L)
+    expect_identical(rewired_candidates(study$values, study, rows, 40L, 1L, ranks), pairs)
   }
 })
