@@ -102,7 +102,8 @@ column_shapes <- function(values, threads = 1L) {
 
 # As anyNA(), in a third of its time.
 any_gaps <- function(values) {
-  if (is.matrix(values) && is.double(values)) .Call(ffi_any_gaps, values, engine()) else anyNA(values)
+  is_plain <- is.matrix(values) && is.double(values)
+  if (is_plain) .Call(ffi_any_gaps, values, engine()) else anyNA(values)
 }
 
 min_max <- function(values, limits = column_limits(values)) {

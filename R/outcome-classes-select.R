@@ -181,7 +181,8 @@ leading_panels <- function(sizes, included, partner) {
     list(integer()), pairs, lapply(seq_along(spread), utils::head, x = spread),
     list(unlist(pairs), c(unlist(pairs), spread))
   )
-  queues <- unique(lapply(unique(lapply(starts, as.integer)), function(start) unique(c(included, start, candidates))))
+  starts <- unique(lapply(starts, as.integer))
+  queues <- unique(lapply(starts, function(start) unique(c(included, start, candidates))))
   unlist(recursive = FALSE, lapply(queues, function(queue) {
     place <- match(candidates, queue)
     lapply(sizes, function(size) candidates[place <= size])

@@ -126,8 +126,8 @@ pool_for_node <- function(values, study, rows, node, n_candidates, inner_tests, 
   lapply(seq_len(ncol(best)), function(k) best[, k])
 }
 
-# The `scaling`, `mean` and `sd` of the columns `pool`; their `standard` activations; their correlation
-# `with_node`; the `target`, which is that after smoothing; the `ridge`; and the `evidence`.
+# The `scaling`, `mean` and `sd` of the columns `pool`; their `standard` activations; their
+# correlation `with_node`; the `target`, which is that smoothed; the `ridge`; and the `evidence`.
 node_moments <- function(values, study, rows, pool, node, n_features, threads) {
   moments <- .Call(ffi_standardise_markers, values, rows, pool, engine(threads))
   n_subjects <- count_subjects(study$subject, rows)

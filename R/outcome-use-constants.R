@@ -67,9 +67,9 @@ harmless_correlation <- 0.18
 
 # Limits and conventions, which no benchmark chose ----
 
-# Fewer samples have no spread to speak of, so they are not judged together or aligned to unlabelled.
+# Fewer samples have no spread to speak of, so are not judged together or aligned to unlabelled.
 fewest_cohort_samples <- 5L
-# Of the usual five reference features this asks for two, since one cannot be checked against another.
+# Of the usual five reference features this asks for two, so that one can check the other.
 least_references_share <- 0.25
 # Below this chance, a marker that every sample lacks may not have been assayed, and the call asks.
 unassayed_chance <- 0.01

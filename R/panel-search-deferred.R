@@ -24,7 +24,7 @@ run_deferred_search <- local({
   }
 })
 
-# For summaries, plots and reports, which must not start a long job: NULL if the search would be one.
+# For summaries, plots and reports, which must not start a long job: NULL if this would be one.
 search_at_hand <- function(fit) {
   input <- .subset2(fit, "search")
   if (inherits(input, "deferred_search")) {

@@ -74,7 +74,7 @@ ask <- function(message, .envir = parent.frame()) {
 }
 
 # Moves the `reserved` columns, and those that would give the labels away, to the annotation, and
-# reads codes as gaps. The `shapes` of the columns, like `threads`, stay until the study is finished.
+# reads codes as gaps. The columns' `shapes`, like `threads`, stay until the study is finished.
 read_columns_of <- function(study, reserved, doubts) {
   features <- colnames(study$values)
   if (!is_sparse(study$values)) study$shapes <- column_shapes(study$values, study$threads)

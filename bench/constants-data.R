@@ -20,7 +20,9 @@ read_folder <- function(folder) {
 }
 
 rows_of <- function(set, rows) {
-  lapply(set, function(field) if (length(dim(field)) == 2) field[rows, , drop = FALSE] else field[rows])
+  lapply(
+    set, function(field) if (length(dim(field)) == 2) field[rows, , drop = FALSE] else field[rows]
+  )
 }
 
 cohorts_of <- function(set) lapply(split(seq_along(set$y), set$cohort), rows_of, set = set)
@@ -64,7 +66,7 @@ accuracy <- function(fit, test) balanced(forced(fit, test$x), test$y)
 lazily("tables", read_folder("classes"))
 lazily("families", read_folder("cohorts"))
 lazily("count_sets", tables[endsWith(names(tables), "_counts")])
-lazily("cells", lapply(list.files(data_file("cells"), full.names = TRUE), function(file) {
+lazily("cells", lapply(list.files(data_file("cells"), "[.]rds$", full.names = TRUE), function(file) {
   within(readRDS(file), counts <- Matrix::as.matrix(counts))
 }))
 lazily("blood_cells", list(x = cells[[1]]$counts, y = factor(cells[[1]]$cells$cell_type)))

@@ -51,7 +51,9 @@ vary(
 )
 
 lazily("large_hubs", replicate(3, simulated(100, 500, "hubs", in_degree = 1), simplify = FALSE))
-hubs_found <- relative(function() named("area, % of usual: simulated hubs", each(large_hubs, area_of)))
+hubs_found <- relative(
+  function() named("area, % of usual: simulated hubs", each(large_hubs, area_of))
+)
 vary(
   function() c(known_edges_found(), hubs_found()),
   "choice_rules$connectivity" = c(0, 16), "choice_rules$negative_share" = c(0.1, 1)
@@ -77,7 +79,9 @@ direct_edges <- function() {
     hits <- regulon_hits(net, set)
     stats::setNames(
       c(hits[["known"]], 100 * hits[["known"]] / hits[["edges"]]),
-      paste(c("direct edges that are known:", "direct edges that are known, %:"), net$method, "sets")
+      paste(
+        c("direct edges that are known:", "direct edges that are known, %:"), net$method, "sets"
+      )
     )
   })
 }
@@ -157,7 +161,10 @@ read_as_ordered <- function() {
       x <- replicate(50, stats::arima.sim(list(ar = memory), n) + stats::rnorm(n))
       is_ordered(x, seq_len(n))
     })
-    c(named("read as a pseudotime, %: cells", cells), named("read as a pseudotime, %: courses", courses))
+    c(
+      named("read as a pseudotime, %: cells", cells),
+      named("read as a pseudotime, %: courses", courses)
+    )
   })
 }
 vary(read_as_ordered, "time_rules$stretch" = c(0.01, 0.25), "time_rules$most_growth" = c(0, 0.4))
@@ -174,7 +181,8 @@ in_few_samples <- function() {
     x <- gold_sets$ecoli_m3d$values
     x <- x[sample(nrow(x), n), sample(ncol(x), 40)]
     c(
-      "studies of 5 to 12 with a finding, %: genes shuffled" = 100 * (n_associated(apply(x, 2, sample)) > 0),
+      "studies of 5 to 12 with a finding, %: genes shuffled" =
+        100 * (n_associated(apply(x, 2, sample)) > 0),
       "pairs found in studies of 5 to 12" = n_associated(x)
     )
   })
@@ -234,5 +242,6 @@ with_outliers <- relative(function() {
 })
 vary(
   with_outliers,
-  "outlier_rules$ratio" = c(1.5, Inf), "outlier_rules$share" = 0:1, "outlier_rules$skewness" = c(0, Inf)
+  "outlier_rules$ratio" = c(1.5, Inf), "outlier_rules$share" = 0:1,
+  "outlier_rules$skewness" = c(0, Inf)
 )

@@ -66,7 +66,11 @@ lazily("noise_splits", list(
 on_calibration <- function() {
   to_larger <- function(split) {
     run <- with_fit(split)
-    c("calls for the larger class, %: noise, 100 + 5" = 100 * mean(forced(run$fit, run$test$x) == "a"))
+    c(
+      "calls for the larger class, %: noise, 100 + 5" = 100 * mean(
+        forced(run$fit, run$test$x) == "a"
+      )
+    )
   }
   c(
     class_scores(real_splits[seq_len(4 * length(studies))], "real studies"),
@@ -82,9 +86,12 @@ vary(
 )
 
 # Two samples of different classes change labels.
-lazily("swapped_fits", lapply(real_splits[seq_along(studies)], function(split) {
+can_be_folded <- function(split) min(table(split$train$y)) >= 5
+lazily("swapped_fits", lapply(Filter(can_be_folded, real_splits[seq_along(studies)]), \(split) {
   set <- split$train
-  rows <- c(some(which(set$y == levels(set$y)[[1]]), 1), some(which(set$y == levels(set$y)[[2]]), 1))
+  rows <- c(
+    some(which(set$y == levels(set$y)[[1]]), 1), some(which(set$y == levels(set$y)[[2]]), 1)
+  )
   rownames(set$x) <- paste0("s", seq_along(set$y))
   fit <- regulanet(set$x, replace(set$y, rows, set$y[rev(rows)]), subject = FALSE)
   list(performance = fit$performance, swapped = rownames(set$x)[rows], n = length(set$y))
@@ -106,7 +113,9 @@ vary(suspected, confident_probability = c(0.6, 0.9))
 # One row for each subject.
 lazily("outcome_splits", {
   sets <- c(read_folder("survival"), read_folder("continuous"))
-  sets <- lapply(sets, function(set) rows_of(set, !duplicated(set$subject %||% seq_len(nrow(set$x)))))
+  sets <- lapply(
+    sets, function(set) rows_of(set, !duplicated(set$subject %||% seq_len(nrow(set$x))))
+  )
   lapply(rep(sets, 3), split_set, 300)
 })
 

@@ -3,7 +3,9 @@
 # Levels ----
 
 lazily("logged_sets", {
-  sets <- Filter(function(set) max(set$x, na.rm = TRUE) < 40 && min(set$x, na.rm = TRUE) != 0, studies)
+  sets <- Filter(
+    function(set) max(set$x, na.rm = TRUE) < 40 && min(set$x, na.rm = TRUE) != 0, studies
+  )
   sets <- lapply(sets, function(set) rows_of(set, sort(some(seq_along(set$y), 100))))
   lapply(sets, function(set) within(set, x <- x[, sort(sample(ncol(x), min(ncol(x), 400)))]))
 })
@@ -20,8 +22,10 @@ level_removed <- function() {
   each(logged_sets, function(set) {
     c(
       "level removed, %: as given" = is_removed(set),
-      "level removed, %: loading of 1 sd added" = is_removed(with_level(set, stats::rnorm(nrow(set$x)))),
-      "level removed, %: loading of 0.5 sd added" = is_removed(with_level(set, stats::rnorm(nrow(set$x), 0, 0.5)))
+      "level removed, %: loading of 1 sd added" =
+        is_removed(with_level(set, stats::rnorm(nrow(set$x)))),
+      "level removed, %: loading of 0.5 sd added" =
+        is_removed(with_level(set, stats::rnorm(nrow(set$x), 0, 0.5)))
     )
   })
 }
@@ -29,9 +33,12 @@ vary(level_removed, most_slope_spread = c(0, 0.6), least_level_gain = c(0.1, 1))
 
 level_doubted <- function() {
   doubts <- function(set, kind) {
-    notes <- tryCatch(fit_to(set, size = 2)$study$cautions, regulanet_error_question = function(e) NA)
+    notes <- tryCatch(
+      fit_to(set, size = 2)$study$cautions, regulanet_error_question = function(e) NA
+    )
     stats::setNames(
-      100 * c(anyNA(notes), inner$level_note %in% notes), paste(c("asked, %:", "cautioned, %:"), kind)
+      100 * c(anyNA(notes), inner$level_note %in% notes),
+      paste(c("asked, %:", "cautioned, %:"), kind)
     )
   }
   each(logged_sets, function(set) {
@@ -58,7 +65,9 @@ lazily("grouped_sets", {
   visits <- lapply(read_folder("continuous")[c(1, 2)], function(set) {
     within(set, y <- factor(y > stats::median(y)))
   })
-  by_class <- lapply(visits, function(set) within(set, y <- factor(as.integer(factor(subject)) %% 2)))
+  by_class <- lapply(
+    visits, function(set) within(set, y <- factor(as.integer(factor(subject)) %% 2))
+  )
   repeated <- c(Filter(function(set) !is.null(set$subject), tables), visits, by_class)
   tumours <- Filter(function(set) !is.null(set$clinical$clinical_stage), read_folder("survival"))
   slices <- rows_of(cells[[2]], some(seq_len(5000), 2000))
@@ -70,7 +79,9 @@ lazily("grouped_sets", {
     "cells of donors" = list(c(list(x = logs), donors), c(list(x = faint), donors)),
     subjects = lapply(repeated, function(set) c(set, list(group = set$subject))),
     stages = lapply(tumours, function(set) {
-      list(x = set$x, y = factor(set$y[, 2]), group = paste(set$y[, 2], set$clinical$clinical_stage))
+      list(
+        x = set$x, y = factor(set$y[, 2]), group = paste(set$y[, 2], set$clinical$clinical_stage)
+      )
     }),
     plates = lapply(families[c(1, 3, 4)], function(set) {
       c(set, list(group = paste(set$cohort, sample(8, length(set$y), TRUE))))

@@ -83,7 +83,9 @@ as_sound <- function(run, where) {
 lazily("single_samples", c(
   lapply(usual_fits, with_faults), lapply(small_fits, as_sound, "small studies"),
   lapply(skewed_fits, as_sound, "simulated, small and skewed"),
-  lapply(across_labs(families["alzheimer_csf_dia"], normalise = "median"), as_sound, "other clinics")
+  lapply(
+    across_labs(families["alzheimer_csf_dia"], normalise = "median"), as_sound, "other clinics"
+  )
 ))
 
 withheld_alone <- function() {
@@ -116,7 +118,8 @@ class_sds <- function(test) {
 cohorts_at_home <- function(run, kind) {
   x <- run$test$x
   y <- run$test$y
-  shift <- sample(c(-1, 1), ncol(x), TRUE) * class_sds(run$test) * (seq_len(ncol(x)) <= length(run$fit$panel))
+  shift <- sample(c(-1, 1), ncol(x), TRUE) * class_sds(run$test) *
+    (seq_len(ncol(x)) <= length(run$fit$panel))
   shifted <- t(t(x) + replace(shift, is.na(shift), 0))
   # Those of one class whose calls are surest stand for a sicker cohort.
   own <- which(y == y[[1]])
@@ -132,7 +135,7 @@ cohorts_at_home <- function(run, kind) {
   )
 }
 
-# Another lab's cohort should be withheld if its calls are 5 points worse than they are once aligned.
+# Another lab's cohort should be withheld if its calls are 5 points worse than once aligned.
 cohort_elsewhere <- function(pair, kind) {
   loss <- accuracy(align_panel(pair$fit, pair$test$x), pair$test) - accuracy(pair$fit, pair$test)
   harm <- if (loss > 5) "harmed" else "unharmed"
@@ -191,7 +194,9 @@ skewed_rows <- function(y) {
 
 # The fit learns from some `rows` of a site, and is scored on all of them.
 as_site <- function(run, kind, rows, labelled = FALSE) {
-  c(run, list(kind = kind, x = run$test$x[rows, , drop = FALSE], y = if (labelled) run$test$y[rows]))
+  c(
+    run, list(kind = kind, x = run$test$x[rows, , drop = FALSE], y = if (labelled) run$test$y[rows])
+  )
 }
 
 sites_of <- function(run, where) {
@@ -216,7 +221,9 @@ lazily("sites", Filter(length, do.call(c, unname(c(
 aligned_accuracy <- function(sites) {
   each(sites, function(site) {
     aligned <- tryCatch(align_panel(site$fit, site$x, site$y), regulanet_error = function(e) NULL)
-    named(paste("accuracy, %:", site$kind), if (is.null(aligned)) NA else accuracy(aligned, site$test))
+    named(
+      paste("accuracy, %:", site$kind), if (is.null(aligned)) NA else accuracy(aligned, site$test)
+    )
   })
 }
 
@@ -243,7 +250,9 @@ from_enough <- function() {
 vary(from_enough, enough_to_align = c(10, 40))
 
 in_other_units <- function() {
-  amounts <- Filter(function(run) isTRUE(run$fit$networks$preparation$normalise$prior > 0), lab_pairs)
+  amounts <- Filter(
+    function(run) isTRUE(run$fit$networks$preparation$normalise$prior > 0), lab_pairs
+  )
   each(c(1, 1e-4, 1e4), function(unit) {
     aligned_accuracy(lapply(amounts, function(run) {
       run$test$x <- run$test$x * unit

@@ -115,7 +115,9 @@ asked <- commandArgs(TRUE)
 if (!identical(asked, "--check")) {
   unknown <- setdiff(asked, c(names(groups), tuned$constant))
   if (length(unknown) > 0) stop("Neither a group nor a tuned constant: ", toString(unknown))
-  wanted <- with(tuned, constant[length(asked) == 0 | file %in% groups[asked] | constant %in% asked])
+  wanted <- with(
+    tuned, constant[length(asked) == 0 | file %in% groups[asked] | constant %in% asked]
+  )
   source("bench/common.R")
   options(regulanet.threads = 1)
   inner <- asNamespace("regulanet")

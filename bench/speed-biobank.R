@@ -1,6 +1,6 @@
 # A panel and its nested accuracy on 20,000 x 1,000, beside cv.glmnet: Rscript bench/speed-biobank.R
-# The peer is timed on one of the ten outer folds, and counted for eleven fits. `added_tables` is the
-# most memory that the call adds to R's heap, which holds the kernels' buffers too, in tables.
+# The peer is timed on one of the ten outer folds, and counted for eleven fits. `added_tables` is
+# the most memory that the call adds to R's heap, which holds the kernels' buffers too, in tables.
 
 source("bench/common.R")
 set.seed(1)

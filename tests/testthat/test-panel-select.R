@@ -224,7 +224,9 @@ test_that("the pool's ranks serve the screen of pairs, also beside replicates an
     patients <- simulate_classes(design[[1L]], 40, n_rewired = 1, replicates = design[[2L]])
     study <- quiet_study(patients, "class", min_class_size = 3L)
     rows <- seq_along(study$y)[-3L]
-    recipe <- list(model = network_model("shrunk", adaptive = TRUE), candidates = 20, rewiring = 40L)
+    recipe <- list(
+      model = network_model("shrunk", adaptive = TRUE), candidates = 20, rewiring = 40L
+    )
     ranks <- pool_markers(study$values, study, rows, recipe, list(), 1L)[[1L]]$ranks
     expect_equal(ranks, floor(unname(apply(study$values[rows, ], 2L, rank))))
     pairs <- rewired_candidates(study$values, study, rows, 40L, 1L)
