@@ -10,7 +10,8 @@ modular_method <- function() {
     paste(
       "Edges were ranked by the correlation of regulator and target, once the broadest components",
       "of expression and what the regulators share were damped, and each gene was averaged with",
-      "its 16 closest partners. Scores were scaled by regulator, and negative ones counted a quarter.",
+      "its 16 closest partners. Scores were scaled by regulator, and negative ones counted a",
+      "quarter.",
       "A pair was called direct if it was associated at a false discovery rate of 0.05, had a",
       "probability of at least 0.8 when the target was regressed on every subset of its 12 best",
       "regulators, and scored at least half of the target's best, and either 2.5 or half of the",

@@ -66,7 +66,7 @@ accuracy <- function(fit, test) balanced(forced(fit, test$x), test$y)
 lazily("tables", read_folder("classes"))
 lazily("families", read_folder("cohorts"))
 lazily("count_sets", tables[endsWith(names(tables), "_counts")])
-lazily("cells", lapply(list.files(data_file("cells"), "[.]rds$", full.names = TRUE), function(file) {
+lazily("cells", lapply(list.files(data_file("cells"), "[.]rds$", full.names = TRUE), \(file) {
   within(readRDS(file), counts <- Matrix::as.matrix(counts))
 }))
 lazily("blood_cells", list(x = cells[[1]]$counts, y = factor(cells[[1]]$cells$cell_type)))

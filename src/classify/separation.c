@@ -107,6 +107,7 @@ static void add_marker(const rn_context *const context, const forward_state *con
         for (size_t pair = 0; pair < n_pairs; pair++)
             state->gap[j * n_pairs + pair] -= slope * gap[pair];
     }
+    context->poll();
 }
 
 void rn_select_forward(const rn_context *const context, const rn_moments *const moments,
@@ -132,7 +133,6 @@ void rn_select_forward(const rn_context *const context, const rn_moments *const 
         const size_t added = step < n_forced ? step : best_addition(&state, m);
         order[step] = (int)added;
         add_marker(context, &state, moments, step, added);
-        context->poll();
     }
 }
 
