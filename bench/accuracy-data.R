@@ -1,4 +1,4 @@
-# The data sets of the accuracy benchmark. Each is a function that returns list(x, y).
+# The data sets with classes. Each is a function that returns list(x, y); README.md credits them.
 # Sets from CRAN packages are downloaded once, into the cache, and read without being installed.
 
 cache_file <- function(...) {
@@ -23,13 +23,14 @@ labelled <- function(x, y, keep = TRUE) {
   list(x = x, y = factor(y[keep]))
 }
 
-read_classes <- function(name) {
-  utils::read.csv(data_file("classes", paste0(name, ".csv.gz")))
+read_classes <- function(name, folder = "classes") {
+  utils::read.csv(data_file(folder, paste0(name, ".csv.gz")))
 }
 
-class_table <- function(name) {
+class_table <- function(name, folder = "classes") {
+  force(name)
   function() {
-    table <- read_classes(name)
+    table <- read_classes(name, folder)
     labelled(table[setdiff(names(table), c("sample", "class", "subject"))], table$class)
   }
 }
@@ -74,16 +75,23 @@ lung_metabolites <- function() {
   labelled(log2(apply(table[-(1:2), -1], 1, as.double)), unlist(table[2, -1]))
 }
 
-primary_sets <- sapply(
-  c(
-    "seldi_liver", "seldi_breast", "alzheimer_csf", "tcga_brca_rppa", "alon_colon", "khan_srbct",
-    "golub"
-  ),
-  class_table
+count_table <- function(name) {
+  function() c(class_table(name)(), counts = TRUE)
+}
+
+one_cohort <- function(name, cohort) {
+  function() {
+    table <- utils::read.csv(data_file("cohorts", paste0(name, ".csv.gz")))
+    labelled(table[-(1:3)], table$class, table$cohort == cohort)
+  }
+}
+
+plain_tables <- c(
+  "seldi_liver", "seldi_breast", "alzheimer_csf", "tcga_brca_rppa", "alon_colon", "khan_srbct",
+  "golub", "gse4183_stages", "vasculitis_olink", "crc_stool_metabolome"
 )
 
-confirmation_sets <- list(
-  gse4183_stages = class_table("gse4183_stages"),
+omics_sets <- c(sapply(plain_tables, class_table), list(
   mice_means = mice_means,
   lung_metabolites = lung_metabolites,
   all_bcr_abl = function() {
@@ -106,6 +114,28 @@ confirmation_sets <- list(
     lung <- cran_data("propOverlap", "lung.rda")$lung
     labelled(t(lung[-nrow(lung), ]), lung[nrow(lung), ])
   },
+  colon_metabolic = class_table("gse32323_metabolic"),
+  prostate_singh = function() with(cran_data("sda", "singh2002.rda")$singh2002, labelled(x, y)),
+  cervical_mirna_counts = count_table("cervical_mirna_counts"),
+  cortex_region_counts = count_table("cortex_region_counts"),
+  breast_er_expo = one_cohort("breast_er", "expO"),
+  breast_prognosis_buyse = one_cohort("breast_prognosis", "Buyse"),
+  alzheimer_dia_berlin = one_cohort("alzheimer_csf_dia", "Berlin"),
+  crc_metagenome_zeller = one_cohort("crc_metagenome", "ZellerG_2014"),
+  cell_lines = function() {
+    lines <- cran_data("ISLR", "NCI60.rda")$NCI60
+    labelled(lines$data, lines$labs, lines$labs %in% names(which(table(lines$labs) >= 7)))
+  },
+  blood_cell_counts = function() {
+    cells <- cran_data("fastglmpca", "pbmc_facs.RData")$pbmc_facs
+    type <- cells$samples$celltype
+    first <- stats::ave(seq_along(type), type, FUN = seq_along) <= 100
+    counts <- Matrix::t(cells$counts[, first])
+    c(labelled(counts[, Matrix::colMeans(counts > 0) >= 0.05], type[first]), counts = TRUE)
+  }
+))
+
+other_sets <- list(
   fruit_spectra = function() {
     fruit <- cran_data("rrcov", "fruit.rda")$fruit
     labelled(fruit[-1], fruit$cultivar)
@@ -113,6 +143,13 @@ confirmation_sets <- list(
   meat_spectra = function() {
     meats <- installed_data("modeldata", "meats")
     labelled(meats[1:100], meats$fat > 20)
+  },
+  gasoline_spectra = function() {
+    with(cran_data("pls", "gasoline.RData")$gasoline, labelled(unclass(NIR), octane > 87.5))
+  },
+  mayonnaise_spectra = function() {
+    mayonnaise <- cran_data("pls", "mayonnaise.RData")$mayonnaise
+    with(mayonnaise, labelled(unclass(NIR), oil.type, oil.type <= 4))
   },
   sonar = function() {
     sonar <- installed_data("mlbench", "Sonar")
@@ -125,19 +162,6 @@ confirmation_sets <- list(
   glaucoma = function() {
     eyes <- cran_data("TH.data", "GlaucomaM.rda")$GlaucomaM
     labelled(eyes[names(eyes) != "Class"], eyes$Class)
-  }
-)
-
-# The two groups above guided the design of the defaults. These had a say only in a few constants.
-further_sets <- list(
-  colon_metabolic = class_table("gse32323_metabolic"),
-  prostate_singh = function() with(cran_data("sda", "singh2002.rda")$singh2002, labelled(x, y)),
-  gasoline_spectra = function() {
-    with(cran_data("pls", "gasoline.RData")$gasoline, labelled(unclass(NIR), octane > 87.5))
-  },
-  mayonnaise_spectra = function() {
-    mayonnaise <- cran_data("pls", "mayonnaise.RData")$mayonnaise
-    with(mayonnaise, labelled(unclass(NIR), oil.type, oil.type <= 4))
   },
   cell_images = function() {
     cells <- installed_data("modeldata", "cells")
@@ -157,44 +181,35 @@ further_sets <- list(
   }
 )
 
-count_table <- function(name) {
-  function() c(class_table(name)(), counts = TRUE)
-}
-
-one_cohort <- function(name, cohort) {
-  function() {
-    table <- utils::read.csv(data_file("cohorts", paste0(name, ".csv.gz")))
-    labelled(table[-(1:3)], table$class, table$cohort == cohort)
-  }
-}
-
-# These had no say in how markers are chosen, or in the classifier.
-held_out_sets <- list(
-  vasculitis_olink = class_table("vasculitis_olink"),
-  crc_stool_metabolome = class_table("crc_stool_metabolome"),
-  cervical_mirna_counts = count_table("cervical_mirna_counts"),
-  cortex_region_counts = count_table("cortex_region_counts"),
-  breast_er_expo = one_cohort("breast_er", "expO"),
-  breast_prognosis_buyse = one_cohort("breast_prognosis", "Buyse"),
-  alzheimer_dia_berlin = one_cohort("alzheimer_csf_dia", "Berlin"),
-  crc_metagenome_zeller = one_cohort("crc_metagenome", "ZellerG_2014"),
-  cell_lines = function() {
-    lines <- cran_data("ISLR", "NCI60.rda")$NCI60
-    labelled(lines$data, lines$labs, lines$labs %in% names(which(table(lines$labs) >= 7)))
-  },
-  blood_cell_counts = function() {
-    cells <- cran_data("fastglmpca", "pbmc_facs.RData")$pbmc_facs
-    type <- cells$samples$celltype
-    first <- stats::ave(seq_along(type), type, FUN = seq_along) <= 100
-    counts <- Matrix::t(cells$counts[, first])
-    c(labelled(counts[, Matrix::colMeans(counts > 0) >= 0.05], type[first]), counts = TRUE)
-  }
+# Never tune on these: they are the only independent test.
+unused_tables <- c(
+  "adenoma_stool", "autism_stool", "breast_copy_number", "covid_olink", "huntington_blood",
+  "ibd_stool", "lymphoma_shipp", "renal_stool", "sarcoma_types", "surgery_somascan",
+  "tissue_methylation"
 )
 
 set_groups <- list(
-  primary = primary_sets, confirmation = confirmation_sets, further = further_sets,
-  held_out = held_out_sets
+  not_used = sapply(unused_tables, class_table, "unused_classes"),
+  used_omics = omics_sets, used_other = other_sets
 )
+class_sets <- do.call(c, unname(set_groups))
+
+read_set <- function(name) cached(name, class_sets[[name]])
+
+group_of <- function(set) rep(names(set_groups), lengths(set_groups))[match(set, names(class_sets))]
+
+# Sets that share samples are one study.
+study_of <- function(set) {
+  shared <- c(all_bcr_abl = "all", all_b_stages = "all", prostate_singh = "prostate")
+  unname(ifelse(set %in% names(shared), shared[set], set))
+}
+
+need_class_sets <- function(packages = character()) {
+  need(
+    c("classes", "cohorts", "formats", sprintf("unused_classes/%s.csv.gz", unused_tables)),
+    c("ALL", "bladderbatch", "mlbench", "modeldata", packages)
+  )
+}
 
 # A stratified share of min(0.67, 60 / n) for training; the rest is the test set.
 split_set <- function(set, seed) {

@@ -1,6 +1,5 @@
 # The classifiers of the accuracy benchmark. Each takes (x, y, new_x) and returns the predicted
-# `class` and, if it has them, the samples-by-classes `prob`. The networks' calls are forced, and
-# `withheld` is the share that they would otherwise not have made.
+# `class` and, if it has them, the samples-by-classes `prob`. regulanet's calls are forced.
 
 class_weights <- function(y) {
   c(length(y) / (nlevels(y) * table(y)))
@@ -71,24 +70,21 @@ prepare_for_peers <- function(data) {
   data
 }
 
-network_method <- function(..., probabilities = TRUE) {
+network_method <- function(..., probabilities = FALSE) {
   function(x, y, new_x) {
     # The protocol splits rows, so it takes them as independent.
     fit <- suppressMessages(regulanet(x, y, ..., subject = FALSE, folds = 0))
-    forced <- function(type) unname(stats::predict(fit, new_x, type, abstain = FALSE))
-    suppressWarnings(list(
-      class = forced("class"), prob = if (probabilities) forced("prob"),
-      withheld = mean(is.na(stats::predict(fit, new_x)))
-    ))
+    forced <- function(type) unname(quietly(stats::predict(fit, new_x, type, abstain = FALSE)))
+    list(class = forced("class"), prob = if (probabilities) forced("prob"), size = length(fit$panel))
   }
 }
 
 peers <- list(lasso = lasso, top_svm = top_svm, forest = forest, elastic_net = elastic_net)
 
 all_methods <- c(peers, list(
-  default = network_method(),
+  default = network_method(probabilities = TRUE),
   ensemble = network_method(ensemble = 25),
   all_50 = network_method(size = "all", candidates = 50),
-  linear = network_method(method = "linear", probabilities = FALSE),
-  nonlinear = network_method(method = "nonlinear", probabilities = FALSE)
+  linear = network_method(method = "linear"),
+  nonlinear = network_method(method = "nonlinear")
 ))

@@ -1,40 +1,31 @@
-# Held-out accuracy and calibration of regulanet() and its peers, with one rule for all data sets.
+# Panels for classes beside their peers: mean balanced accuracy on held-out samples, in percent.
 #
-#   Rscript bench/accuracy.R [--sets=primary,rewiring] [--methods=lasso,default] [--seeds=20]
-#
-# --sets takes the groups primary, confirmation, further and held_out, the simulations rewiring
-# and spread, and the names of single sets; the default is all. The peers' predictions are kept
-# in the folder that REGULANET_CACHE names (by default R's cache for the package).
+# For seeds 1 to 20, each method trains on a stratified share min(0.67, 60 / n) of a set and is
+# tested on the rest. The Brier score, calibration slope and size are the default panel's.
 
 source("bench/accuracy-scores.R")
+need_class_sets()
 
-option <- function(name, default) {
-  given <- grep(paste0("^--", name, "="), commandArgs(TRUE), value = TRUE)
-  if (length(given) == 0) default else strsplit(sub(".*=", "", given[1]), ",")[[1]]
-}
+# The published methods get the unused studies, and the first seven of the design.
+published_on <- c(unused_tables, plain_tables[1:7])
 
-print_measure <- function(scores, measure, title, average, digits) {
-  table <- do.call(rbind, lapply(scores, function(score) score[measure, , drop = FALSE]))
-  rownames(table) <- names(scores)
-  if (nrow(table) > 1) {
-    table <- rbind(table, apply(table, 2, average))
-    rownames(table)[nrow(table)] <- average
+set_row <- function(name) {
+  is_real <- name %in% names(class_sets)
+  default <- predict_splits(name, "default")
+  score <- function(methods, is_wanted = TRUE) {
+    lapply(stats::setNames(nm = methods), function(method) {
+      if (is_wanted) score_set(name, method) else NA_real_
+    })
   }
-  table <- table[, !is.na(table[1, ]), drop = FALSE]
-  if (ncol(table) > 0) {
-    writeLines(c("", title, "", knitr::kable(table, format = "pipe", digits = digits)))
-  }
+  data.frame(
+    set = name, study = study_of(name), group = if (is_real) group_of(name) else "simulated",
+    default = 100 * mean_of(default, balanced_accuracy),
+    score(c("ensemble", "all_50", names(peers))),
+    score(c("linear", "nonlinear"), name %in% published_on),
+    brier = mean_of(default, brier_score), slope = calibration_slope(default),
+    size = mean_of(default, function(prediction) prediction$size)
+  )
 }
 
-groups <- lapply(set_groups, names)
-methods <- match.arg(option("methods", names(all_methods)), names(all_methods), several.ok = TRUE)
-seeds <- seq_len(as.integer(option("seeds", 20)))
-
-for (group in option("sets", c(names(groups), names(simulations)))) {
-  set_names <- if (group %in% names(groups)) groups[[group]] else group
-  scores <- sapply(set_names, score_set, methods, seeds, simplify = FALSE)
-  print_measure(scores, "accuracy", paste("Balanced accuracy (%):", group), "mean", 1)
-  print_measure(scores, "brier", paste("Brier score:", group), "mean", 3)
-  print_measure(scores, "slope", paste("Calibration slope:", group), "median", 2)
-  print_measure(scores, "withheld", paste("Calls withheld (%):", group), "mean", 2)
-}
+save_table(rows_for(set_row, c(names(class_sets), names(simulations))), "classes")
+print_summary("classes", "classes-lead")

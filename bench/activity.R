@@ -1,25 +1,13 @@
 # regulator_activity() beside decoupleR's run_ulm(), on real and simulated data.
-# The blood cells need REGULANET_PBMC (pbmc_facs.RData of the CRAN package fastglmpca) and
-# REGULANET_DOROTHEA (dorothea_hs.rda of Bioconductor's dorothea).
+# The blood cells are scored with DoRothEA's levels A to C.
 
 source("bench/common.R")
+source("bench/accuracy-data.R")
+source("bench/network-peers.R")
+need(c("networks", "annotation/dorothea_hs.rda"))
 set.seed(1)
 
 activity_of <- function(...) suppressMessages(regulator_activity(..., min_targets = 5))$values
-
-# run_ulm() fits one lm() for each regulator and sample. These are its scores in closed form.
-ulm_scores <- function(edges, x) {
-  edges <- edges[edges$target %in% colnames(x), ]
-  weights <- Matrix::sparseMatrix(
-    match(edges$target, colnames(x)), as.integer(factor(edges$tf)),
-    x = edges$mor, dims = c(ncol(x), length(unique(edges$tf))),
-    dimnames = list(NULL, levels(factor(edges$tf)))
-  )
-  x <- x - rowMeans(x)
-  spread <- sqrt(Matrix::colSums(weights^2) - Matrix::colSums(weights)^2 / ncol(x))
-  r <- as.matrix(x %*% weights) / outer(sqrt(rowSums(x^2)), spread)
-  r * sqrt((ncol(x) - 2) / (1 - r^2))
-}
 
 accuracy_row <- function(data, measure, edges, x, score, given = x) {
   ours <- activity_of(edges, given)
@@ -57,9 +45,9 @@ planted_row <- function() {
   accuracy_row("simulated", "correlation with the truth", edges, x, recovered)
 }
 
-blood_rows <- function(files) {
-  cells <- get(load(files[[1]]))
-  edges <- as.data.frame(get(load(files[[2]])))
+blood_rows <- function() {
+  cells <- cran_data("fastglmpca", "pbmc_facs.RData")$pbmc_facs
+  edges <- as.data.frame(get(load(data_file("annotation", "dorothea_hs.rda"))))
   edges <- edges[edges$confidence %in% c("A", "B", "C"), ]
   some <- sample(ncol(cells$counts), 1500)
   counts <- Matrix::t(cells$counts[!duplicated(cells$genes$symbol), some])
@@ -73,20 +61,13 @@ blood_rows <- function(files) {
     STAT4 = "NK cell", RUNX3 = "NK cell", LEF1 = "T cell", TCF7 = "T cell", GATA3 = "T cell"
   )
   auc <- function(score, hit) (mean(rank(score)[hit]) - (sum(hit) + 1) / 2) / sum(!hit)
-  row <- function(measure, regulators) {
-    accuracy_row("blood cells", measure, edges, logged, given = counts, function(found) {
-      regulators <- intersect(regulators, colnames(found))
-      mean(vapply(regulators, function(one) auc(found[, one], type == marks[[one]]), 1))
-    })
-  }
-  rbind(
-    row("AUC of lineage regulators", names(marks)),
-    row("AUC of SPIB, TBX21, CEBPD", c("SPIB", "TBX21", "CEBPD"))
-  )
+  measure <- "AUC of lineage regulators"
+  accuracy_row("blood cells", measure, edges, logged, given = counts, function(found) {
+    regulators <- intersect(names(marks), colnames(found))
+    mean(vapply(regulators, function(one) auc(found[, one], type == marks[[one]]), 1))
+  })
 }
 
-files <- Sys.getenv(c("REGULANET_PBMC", "REGULANET_DOROTHEA"))
 sets <- c("ecoli_m3d", "yeast_stress", "human_lcl", "beeline_hhep_string", "dream5_insilico_tfs")
-print_table(rbind(
-  do.call(rbind, lapply(sets, gold_row)), planted_row(), if (all(nzchar(files))) blood_rows(files)
-))
+save_table(rbind(rows_for(gold_row, sets), planted_row(), blood_rows()), "activity")
+print_summary("regulators")

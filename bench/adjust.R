@@ -3,7 +3,7 @@
 
 source("bench/common.R")
 
-runs <- as.integer(Sys.getenv("REGULANET_RUNS", "30"))
+runs <- 12
 
 nested_accuracy <- function(batch_effect, class_effect) {
   y <- gl(2, 40)
@@ -17,7 +17,7 @@ nested_accuracy <- function(batch_effect, class_effect) {
 }
 
 set.seed(1)
-settings <- data.frame(batch_effect = c(0, 1, 1, 1), class_effect = c(0, 0, 1, 2))
+settings <- data.frame(batch_effect = c(0, 1, 1), class_effect = c(0, 0, 2))
 results <- Map(
   function(...) {
     accuracy <- vapply(seq_len(runs), function(run) nested_accuracy(...), numeric(2))
@@ -28,4 +28,5 @@ results <- Map(
   },
   settings$batch_effect, settings$class_effect
 )
-print_table(cbind(settings, do.call(rbind, results)))
+save_table(cbind(settings, do.call(rbind, results)), "adjust")
+print_summary("estimates")

@@ -1,12 +1,13 @@
 # Cells of several donors: how often networks, comparisons and screens report anything where there
 # is nothing to find, and how often they find a planted change.
-# Rscript bench/cells-donors.R [runs] [pattern of the settings to run]
+# The table has the share of 40 runs that report any pair, or any gene or regulator, at a false
+# discovery rate of 0.05. A true 0.05 then shows as 0 to 0.125.
 
 source("bench/common.R")
-options(regulanet.threads = 1, cli.progress_show_after = Inf)
+need(c("cells/glioblastoma_slices.rds", "cells/kang_se.rda"), "SummarizedExperiment")
+options(cli.progress_show_after = Inf)
 set.seed(1)
-arguments <- commandArgs(trailingOnly = TRUE)
-runs <- c(as.integer(arguments[1]), 40)[[1 + is.na(arguments[1])]]
+runs <- 40
 
 # Two types of cell, and four modules of ten genes whose strengths differ by type and by donor.
 # Donors differ in each gene's level, in depth and in their number of cells. In the second
@@ -89,44 +90,40 @@ settings <- list(
   `planted, 5 donors in both` = planted(5, TRUE)
 )
 
-# Real cells, whose conditions are exchanged within each donor at random, or whose donors' slices
-# are dealt into two groups with the treatment in `adjust`.
-slices <- data_file("cells", "glioblastoma_slices.rds")
-if (file.exists(slices)) {
-  slices <- readRDS(slices)
-  settings$`glioblastoma, conditions exchanged at random` <- function() {
-    cells <- slices$cells
-    donors <- unique(cells$donor)
-    is_turned <- cells$donor %in% sample(donors, 2)
-    cells$condition <- c("a", "b")[1 + xor(cells$condition == "ctrl", is_turned)]
-    compared(expression_data(slices$counts, cells))
-  }
+# Real cells, whose conditions are exchanged within two of five donors.
+slices <- readRDS(data_file("cells", "glioblastoma_slices.rds"))
+settings$`glioblastoma, conditions exchanged at random` <- function() {
+  cells <- slices$cells
+  is_turned <- cells$donor %in% sample(unique(cells$donor), 2)
+  cells$condition <- c("a", "b")[1 + xor(cells$condition == "ctrl", is_turned)]
+  compared(expression_data(slices$counts, cells))
 }
 
-# Untreated blood cells of eight donors, in two arbitrary groups. REGULANET_KANG names the file.
-if (nzchar(Sys.getenv("REGULANET_KANG"))) {
-  blood <- expression_data(get(load(Sys.getenv("REGULANET_KANG"))))
-  blood <- list(
-    cells = expression_data(Matrix::drop0(blood$values), blood$samples["cluster_id"]),
-    donor = blood$samples$sample_id
-  )
-  factors <- colnames(blood$cells)[order(-colSums(as.matrix(blood$cells)))[seq(5, 600, by = 15)]]
-  net <- infer_network(blood$cells, regulators = factors, subject = blood$donor)
-  activity <- regulator_activity(net, blood$cells, subject = blood$donor)
-  split_donors <- function(x, n) {
-    chosen <- sample(unique(blood$donor), 2 * n)
-    x$samples[c("donor", "condition")] <- list(blood$donor, blood$donor %in% chosen[1:n])
-    x[blood$donor %in% chosen, ]
-  }
-  settings$`blood, comparison of 3 + 3` <- function() {
-    compared(split_donors(blood$cells, 3), regulators = factors)
-  }
-  settings$`blood, screen of activities, 3 + 3` <- function() {
-    found <- screen_markers(split_donors(activity, 3), "condition", subject = "donor")
-    c(NA, any(found$q_value <= 0.05))
-  }
+# Untreated blood cells of eight donors, in two arbitrary groups.
+blood <- expression_data(get(load(data_file("cells", "kang_se.rda"))))
+blood <- list(
+  cells = expression_data(Matrix::drop0(blood$values), blood$samples["cluster_id"]),
+  donor = blood$samples$sample_id
+)
+factors <- colnames(blood$cells)[order(-colSums(as.matrix(blood$cells)))[seq(5, 600, by = 15)]]
+net <- infer_network(blood$cells, regulators = factors, subject = blood$donor)
+activity <- regulator_activity(net, blood$cells, subject = blood$donor)
+split_donors <- function(x, n) {
+  chosen <- sample(unique(blood$donor), 2 * n)
+  x$samples[c("donor", "condition")] <- list(blood$donor, blood$donor %in% chosen[1:n])
+  x[blood$donor %in% chosen, ]
+}
+settings$`blood, comparison of 3 + 3` <- function() {
+  compared(split_donors(blood$cells, 3), regulators = factors)
+}
+settings$`blood, screen of activities, 3 + 3` <- function() {
+  found <- screen_markers(split_donors(activity, 3), "condition", subject = "donor")
+  c(NA, any(found$q_value <= 0.05))
 }
 
-settings <- settings[grepl(c(arguments[-1], "")[[1]], names(settings))]
-shares <- sapply(settings, function(run) rowMeans(replicate(runs, suppressMessages(run()))))
-print_table(data.frame(setting = names(settings), pairs = shares[1, ], genes = shares[2, ]))
+setting_row <- function(setting, run) {
+  shares <- rowMeans(replicate(runs, suppressMessages(run())))
+  data.frame(setting, pairs = shares[[1]], genes = shares[[2]])
+}
+save_table(rows_for(setting_row, names(settings), settings), "cells-donors")
+print_summary("false-discoveries")

@@ -1,13 +1,13 @@
 # How often compare_networks() reports a change where there is none, and how often it finds one.
-# Rscript bench/comparison-calibration.R [runs] [genes]
+# The first table has the share of runs with any pair or gene at FDR 0.05, with shuffled labels and
+# after shifts in mean and variance alone.
 
 source("bench/common.R")
-options(regulanet.threads = 1)
+need("classes")
 set.seed(1)
 
-arguments <- as.integer(commandArgs(trailingOnly = TRUE))
-runs <- if (length(arguments) > 0) arguments[[1]] else 200
-n_genes <- if (length(arguments) > 1) arguments[[2]] else 100
+runs <- 60
+n_genes <- 100
 
 changed_pairs <- function(...) {
   changes <- as.data.frame(suppressMessages(compare_networks(...)))
@@ -70,8 +70,7 @@ null_row <- function(data, source, sizes, subject = FALSE) {
 paired_source <- function(n) heavy_modules(n) + heavy_modules(n / 2)[rep(seq_len(n / 2), 2), ]
 replicates <- function(n) heavy_modules(n / 3)[rep(seq_len(n / 3), each = 3), ] + noise(n) / 5
 
-writeLines(sprintf("Share of %d runs with any change at FDR 0.05, <= %d genes\n", runs, n_genes))
-print_table(rbind(
+save_table(name = "comparison-null", rbind(
   null_row("golub", real_source("golub"), c(11, 27)),
   null_row("gse4183", real_source("gse4183"), c(8, 15)),
   null_row("alon_colon", real_source("alon_colon"), c(15, 47)),
@@ -104,8 +103,7 @@ power_row <- function(correlations, sizes, expected) {
   )
 }
 
-writeLines(sprintf("\nShare of planted changes found among %d genes, with shifts\n", n_genes))
-print_table(rbind(
+save_table(name = "comparison-power", rbind(
   power_row(c(0, 0.8), c(50, 50), "gained"),
   power_row(c(0.8, 0), c(30, 70), "lost"),
   power_row(c(0, 0.6), c(100, 100), "gained"),
@@ -113,3 +111,4 @@ print_table(rbind(
   power_row(c(0.5, 0.92), c(60, 60), "stronger"),
   power_row(c(0.7, 0.7, -0.7), c(30, 30, 30), "sign_flipped")
 ))
+print_summary("false-discoveries")

@@ -1,11 +1,11 @@
 # Conditions that differ only in depth, in each form that counts arrive in. Nothing should be found
-# but the planted pairs. The real cells need REGULANET_PBMC (pbmc_facs.RData of fastglmpca).
-# Rscript bench/comparison-depth.R [runs]
+# but the planted pair. The table has the mean numbers of false pairs (counted up to 100) and genes,
+# by default and with `normalise = "none"`; `asks` is the share of calls that ask for the counts.
+# In scaled genes depth goes unseen, so true correlations stay weaker in the shallow condition.
 
 source("bench/common.R")
-options(regulanet.threads = 1)
 set.seed(1)
-runs <- c(as.integer(commandArgs(trailingOnly = TRUE)), 10)[[1]]
+runs <- 5
 
 y <- gl(2, 200)
 shares <- function(k) k / rowSums(k)
@@ -39,16 +39,6 @@ sources <- list(
   `independent, wider depth` = function() simulated(spread, FALSE),
   `modules, lower depth` = function() simulated(halved, TRUE)
 )
-if (nzchar(Sys.getenv("REGULANET_PBMC"))) {
-  cells <- get(load(Sys.getenv("REGULANET_PBMC")))
-  genes <- order(-Matrix::rowMeans(cells$counts))[301:500]
-  deep <- which(Matrix::colSums(cells$counts[genes, ]) >= 30)
-  sources$`blood cells, thinned to 40%` <- function() {
-    k <- t(as.matrix(cells$counts[genes, sample(deep, length(y))]))
-    k[] <- rbinom(length(k), k, c(1, 0.4)[y])
-    k
-  }
-}
 
 findings <- function(x, normalise) {
   found <- tryCatch(
@@ -78,5 +68,5 @@ means <- t(mapply(rows$form, rows$data, FUN = function(form, data) {
     c(findings(x, "auto"), none = findings(x, "none")[-1])
   }))
 }))
-writeLines(sprintf("Mean false pairs and genes, and planted pairs found, in %d runs\n", runs))
-print_table(data.frame(rows[2:1], means, row.names = NULL))
+save_table(data.frame(rows[2:1], means, row.names = NULL), "comparison-depth")
+print_summary("false-discoveries")

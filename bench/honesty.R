@@ -1,25 +1,22 @@
-# Whether the evidence that regulanet() reports can be trusted, on simulated data.
-#
-#   Rscript bench/honesty.R [runs, default 100]
-#
+# Whether the figures that regulanet() reports for classes hold, in 100 simulated studies a row.
 # Fits search 12 candidates in place of 20, which makes many runs affordable.
 
 source("bench/common.R")
 
-runs <- as.integer(c(commandArgs(TRUE), 100)[1])
+runs <- 100
 
 fit_quickly <- function(...) {
   suppressMessages(regulanet(..., candidates = 12, threads = 1))
 }
 
 # Each named design gives a row, from the runs-by-measures matrix of its results.
-simulate_table <- function(title, designs, run_once, summarise) {
+simulate_table <- function(name, designs, run_once, summarise) {
   rows <- lapply(designs, function(design) {
     set.seed(1)
     summarise(do.call(rbind, lapply(seq_len(runs), function(run) run_once(design))))
   })
-  writeLines(c("", paste0(title, " (", runs, " runs a row)"), ""))
-  print_table(data.frame(design = names(designs), do.call(rbind, rows), check.names = FALSE))
+  table <- data.frame(design = names(designs), do.call(rbind, rows), check.names = FALSE)
+  save_table(table, paste0("honesty-", name))
 }
 
 noise_estimate <- function(design) {
@@ -55,8 +52,9 @@ null_p_value <- function(design) {
   permutation_test(fit, times = 19, threads = 1)$p_value
 }
 
+# Nested balanced accuracy on noise, 22 + 5 subjects and 530 markers; it should be 0.5.
 simulate_table(
-  "Nested balanced accuracy on noise, 22 + 5 subjects and 530 markers; it should be 0.5",
+  "noise",
   list(
     shrunk = list(method = "shrunk", replicates = 1),
     linear = list(method = "linear", replicates = 1),
@@ -67,8 +65,9 @@ simulate_table(
   function(results) c(mean = mean(results), `standard error` = stats::sd(results) / sqrt(runs))
 )
 
+# The 95% interval against the final fit's true balanced accuracy.
 simulate_table(
-  "The 95% interval against the final fit's true balanced accuracy",
+  "interval",
   list(
     `noise, 30 + 30` = list(n = c(30, 30), n_shifted = 0),
     `weak, 30 + 30` = list(n = c(30, 30), shift = 0.7),
@@ -81,8 +80,9 @@ simulate_table(
   interval_and_truth, summarise_intervals
 )
 
+# Share of permutation p-values on noise that are at most a level; it should not exceed the level.
 simulate_table(
-  "Share of permutation p-values on noise that are at most a level; it should not exceed the level",
+  "permutation",
   list(
     `15 + 15` = list(n = c(15, 15)),
     `2 replicates, 12 + 8` = list(n = c(12, 8), replicates = 2)
@@ -98,8 +98,9 @@ noise_probabilities <- function(design) {
   c(`past 0.9` = mean(abs(first - 0.5) > 0.4), `calls for the first class` = mean(first > 0.5))
 }
 
+# New samples under fits on noise; few should be confident, and half go to each class.
 simulate_table(
-  "New samples under fits on noise; few should be confident, and half go to each class",
+  "probabilities",
   list(`5 + 5` = c(5, 5), `22 + 5` = c(22, 5), `100 + 5` = c(100, 5)),
   noise_probabilities, colMeans
 )
@@ -114,8 +115,9 @@ added_value <- function(design) {
   fit_quickly(x, ill, clinical = data.frame(age))$performance$added_value
 }
 
+# The gain in AUC over a clinical column; the interval should cover zero where nothing is added.
 simulate_table(
-  "The gain in AUC over a clinical column; the interval should cover zero where nothing is added",
+  "added-value",
   list(
     `nothing added, 60` = list(n = 60, added = 0), `nothing added, 200` = list(n = 200, added = 0),
     `two markers add, 200` = list(n = 200, added = 1)
@@ -125,3 +127,4 @@ simulate_table(
     c(colMeans(results), `covers zero` = mean(results[, "lower"] <= 0 & results[, "upper"] >= 0))
   }
 )
+print_summary("estimates")

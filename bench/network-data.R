@@ -1,17 +1,15 @@
 # The networks with a known answer, and how a ranking is scored on them. A set is the files
-# NAME_expression.csv.gz, NAME_gold.csv and perhaps NAME_regulators.txt, in the data's `networks`
-# folder or in the one that REGULANET_NETWORKS names.
-
-network_folders <- c(data_file("networks"), Sys.getenv("REGULANET_NETWORKS"))
+# NAME_expression.csv.gz, NAME_gold.csv and perhaps NAME_regulators.txt, in the data's `networks`.
 
 network_files <- function(name, ending) {
-  paths <- file.path(network_folders, paste0(name, ending))
-  utils::head(paths[file.exists(paths)], 1L)
+  Filter(file.exists, data_file("networks", paste0(name, ending)))
 }
 
 has_network <- function(name) {
   length(network_files(name, "_gold.csv")) > 0L
 }
+
+need_networks <- function(names) need(sprintf("networks/%s_gold.csv", names))
 
 # With a list of regulators, only those and the genes that the gold standard knows are `scored`, as
 # in DREAM5.

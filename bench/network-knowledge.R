@@ -1,9 +1,16 @@
-# What known and allowed edges, perturbations and times add to a network.
+# What known and allowed edges, perturbations and times add to a network: precision-recall areas.
 
 source("bench/common.R")
 source("bench/network-data.R")
 
-# All edges of half of the targets are given, and the other half is scored.
+real <- c("ecoli_m3d", "yeast_stress", "beeline_hhep_string", "bsubtilis", "beeline_mesc_string")
+unused <- c("saureus_arrays", "salmonella")
+need_networks(c(real, unused, paste0("dream4_", c("ko", "ts"), rep(1:5, each = 2))))
+need(c("networks/yeast_motifs.csv", "perturbations"))
+
+# All edges of half of the targets are given, and the other half is scored. `reported` is the
+# network's own held-out figure. `half_wrong` replaces half of the list by random edges, and
+# `random` all of it. `weighted` is `half_wrong` with a tenth of the weight on the wrong edges.
 known_row <- function(name) {
   set.seed(1)
   set <- read_network(name)
@@ -19,17 +26,18 @@ known_row <- function(name) {
   score <- function(known) area(infer(set, known = known), set)
   net <- infer(set, known = known)
   data.frame(
-    set = name, none = score(NULL), known = area(net, set), reported = net$knowledge$aupr,
+    set = name, used_in_design = !name %in% unused,
+    none = score(NULL), known = area(net, set), reported = net$knowledge$aupr,
     half_wrong = score(rbind(known[half, ], random[-half, ])), random = score(random),
     weighted = score(rbind(cbind(known[half, ], weight = 1), cbind(random[-half, ], weight = 0.1)))
   )
 }
 
-real <- c("ecoli_m3d", "yeast_stress", "beeline_hhep_string", "bsubtilis", "beeline_mesc_string")
-print_table(do.call(rbind, lapply(Filter(has_network, real), known_row)))
+save_table(rows_for(known_row, c(unused, real)), "network-known")
 
 times <- list(time = rep(0:20 * 50, 10), series = rep(1:10, each = 21))
 
+# `uneven_half` keeps 11 unevenly spaced times of 21, and `both` joins knock-outs and courses.
 dream_row <- function(number) {
   knocked <- read_network(paste0("dream4_ko", number))
   courses <- read_network(paste0("dream4_ts", number))
@@ -50,23 +58,18 @@ dream_row <- function(number) {
   )
 }
 
-cat("\n")
-numbers <- Filter(function(k) has_network(paste0("dream4_ts", k)), 1:5)
-print_table(do.call(rbind, lapply(numbers, dream_row)))
+save_table(rows_for(dream_row, 1:5), "network-designs")
 
-# The motif hits of yeast, with their number as the weight.
-if (length(network_files("yeast", "_motifs.csv")) > 0L) {
-  motifs <- read.csv(network_files("yeast", "_motifs.csv"))
-  yeast <- read_network("yeast_stress")
-  yeast$rows <- intersect(yeast$rows, motifs$regulator)
-  allowed_row <- function(allowed) {
-    net <- infer(yeast, allowed = allowed)
-    data.frame(area = area(net, yeast), t(regulon_hits(net, yeast)))
-  }
-  cat("\n")
-  rows <- lapply(list(none = NULL, motifs = motifs[1:2], weighted = motifs), allowed_row)
-  print_table(data.frame(allowed = names(rows), do.call(rbind, rows)))
+# The motif hits of yeast, with their number as the weight, for the regulators that have a motif.
+motifs <- read.csv(data_file("networks", "yeast_motifs.csv"))
+yeast <- read_network("yeast_stress")
+yeast$rows <- intersect(yeast$rows, motifs$regulator)
+allowed_row <- function(allowed, edges) {
+  net <- infer(yeast, allowed = edges)
+  data.frame(allowed, area = area(net, yeast), t(regulon_hits(net, yeast)))
 }
+lists <- list(none = NULL, motifs = motifs[1:2], weighted = motifs)
+save_table(rows_for(allowed_row, names(lists), lists), "network-allowed")
 
 # A real screen, beside each gene's plain z score in the sample of the regulator.
 screen <- read.csv(data_file("perturbations", "yeast_induction.csv.gz"))
@@ -85,5 +88,5 @@ areas <- vapply(scored, FUN.VALUE = numeric(2), function(rows) {
     z = area(z, c(induced, list(rows = rows))), regulanet = area(net, c(induced, list(rows = rows)))
   )
 })
-cat("\n")
-print_table(data.frame(regulators = names(scored), t(areas), ratio = areas[2L, ] / areas[1L, ]))
+save_table(data.frame(regulators = names(scored), t(areas)), "network-screen")
+print_summary("knowledge")

@@ -3,7 +3,7 @@
 
 source("bench/common.R")
 
-runs <- as.integer(Sys.getenv("REGULANET_RUNS", "200"))
+runs <- 100
 n_genes <- 60
 draws <- list(
   normal = rnorm,
@@ -59,7 +59,7 @@ rates <- rbind(
   `planted correlation of 0.8 found` = vapply(sizes, planted_rate, 0)
 )
 colnames(rates) <- paste(sizes, "samples")
-print_table(data.frame(genes = rownames(rates), rates, check.names = FALSE))
+save_table(data.frame(genes = rownames(rates), rates, check.names = FALSE), "network-null")
 
 # Independent genes in data that are not a plain sample.
 noise <- function(n, p = 100) matrix(rnorm(n * p), n)
@@ -92,7 +92,7 @@ awkward <- list(
   },
   `random walks, with time` = function() reports(apply(noise(100), 2L, cumsum), time = 1:100)
 )
-cat("\n")
-print_table(data.frame(
+save_table(name = "network-null-awkward", data.frame(
   data = names(awkward), share = vapply(awkward, function(run) mean(replicate(runs, run())), 0)
 ))
+print_summary("false-discoveries")

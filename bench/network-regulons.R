@@ -1,8 +1,8 @@
-# How many direct edges are false in simulated networks and known in real ones, and how well the
-# best edges recur between halves of a real study.
+# How many direct edges are false, in five simulated networks a row, and how well the best edges
+# recur between halves of a real study. network-recovery.R counts the known ones in real networks.
 
 source("bench/common.R")
-source("bench/network-data.R")
+need(packages = "ALL")
 
 key <- function(edges) paste(edges$regulator, edges$target)
 pair <- function(one, other) paste(pmin(one, other), pmax(one, other))
@@ -22,22 +22,12 @@ false_row <- function(shape, n_samples, n_genes, response = "linear") {
   )
 }
 
-print_table(rbind(
+save_table(name = "network-regulons", rbind(
   false_row("hubs", 30, 100), false_row("hubs", 100, 100), false_row("hubs", 100, 1000),
   false_row("hubs", 500, 200), false_row("hubs", 100, 100, "saturating"),
   false_row("random", 100, 100), false_row("modules", 100, 100), false_row("chain", 100, 100),
   false_row("converging", 100, 100), false_row("independent", 100, 1000)
 ))
-
-real <- c(
-  "ecoli_m3d", "bsubtilis", "yeast_stress", "beeline_hhep_string", "salmonella", "saureus_arrays"
-)
-hits <- t(vapply(Filter(has_network, real), FUN.VALUE = numeric(3), function(name) {
-  set <- read_network(name)
-  c(regulon_hits(infer(set, max_edges = 1), set), chance = chance_area(set))
-}))
-cat("\n")
-print_table(data.frame(set = rownames(hits), hits, precision = hits[, "known"] / hits[, "edges"]))
 
 utils::data("ALL", package = "ALL")
 x <- t(Biobase::exprs(ALL))[startsWith(as.character(ALL$BT), "B"), ]
@@ -69,5 +59,6 @@ recurrence_row <- function(seed, n_regulators) {
   )
 }
 
-cat("\nOf the best 1,000 pairs in one half of the B-cell samples of ALL, those in the other's:\n\n")
-print_table(do.call(rbind, Map(recurrence_row, c(3:4, 3:4), rep(c(1000L, ncol(x)), each = 2))))
+# Of the best 1,000 pairs in one half of the B-cell samples of ALL, those among the other half's.
+save_table(rows_for(recurrence_row, 3:4, 1000L), "network-recurrence")
+print_summary("regulators")

@@ -1,6 +1,10 @@
-# What normalisation gains and costs, on real data: Rscript bench/normalise.R [accuracy depth ranks]
+# What normalisation gains and costs on real data: nested balanced accuracy, and that of
+# `normalise = "ranks"` in another cohort. The cervical figure counts as wrong one library of 1,322
+# reads, whose call is often withheld. Ranks need up to 250 reference features, where three
+# top-scoring pairs need six genes.
 
 source("bench/common.R")
+need(c("classes", "cohorts"), "edgeR")
 
 read_set <- function(folder, name) {
   path <- data_file(folder, paste0(name, ".csv.gz"))
@@ -97,8 +101,7 @@ ranks <- function() {
   }))
 }
 
-parts <- list(accuracy = accuracy, depth = depth, ranks = ranks)
-for (part in parts[if (length(commandArgs(TRUE)) > 0) commandArgs(TRUE) else names(parts)]) {
-  print_table(part())
-  cat("\n")
-}
+save_table(accuracy(), "normalise")
+save_table(depth(), "normalise-depth")
+save_table(ranks(), "normalise-ranks")
+print_summary("inputs")

@@ -1,4 +1,7 @@
-# Whether the figures for times and numbers hold: Rscript bench/outcomes-honesty.R
+# Whether the figures for times and numbers hold, in 60 simulated studies a row with 200 markers.
+# `nested` is the estimate of C or R squared, and `new` the final fit's on 1,000 new patients.
+# `too_high` and `too_low` are the shares of 95% intervals that lie wholly to that side of it.
+# `intervals` is the coverage of prediction intervals, and `events` observed over expected events.
 
 source("bench/common.R")
 outcomes <- list(time = ~ Surv(months, died), number = "score")
@@ -33,4 +36,5 @@ set.seed(1)
 results <- t(sapply(split(designs, seq_len(nrow(designs))), function(design) {
   rowMeans(replicate(60, do.call(run_study, design)))
 }))
-print_table(cbind(designs, round(results, 3)))
+save_table(cbind(designs, results), "honesty-outcomes")
+print_summary("estimates")

@@ -1,8 +1,8 @@
-# What the evidence makes of a panel's size: Rscript bench/panel-size.R
+# How many true markers and how many of noise the default panel holds, in 100 simulated studies a
+# row.
 
 source("bench/common.R")
-source("bench/accuracy-data.R")
-fit_quietly <- function(...) suppressWarnings(suppressMessages(regulanet(..., folds = 0)))
+fit_quietly <- function(...) quietly(regulanet(..., folds = 0))
 
 # The first `n_true` of 200 markers are true.
 draws <- list(
@@ -23,21 +23,5 @@ counts <- mapply(cases$outcome, cases$n_true, FUN = function(outcome, n_true) {
     c(true = sum(is_true), noise = sum(!is_true))
   }))
 })
-print_table(data.frame(cases, t(counts)))
-
-sets <- do.call(c, unname(set_groups))
-real <- vapply(names(sets), FUN.VALUE = double(4), function(name) {
-  rowMeans(sapply(1:10, function(seed) {
-    split <- split_set(cached(name, sets[[name]]), seed)
-    sapply(list(NULL, 6), function(size) {
-      set.seed(1)
-      fit <- fit_quietly(split$x, split$y, size = size, set_aside = FALSE)
-      is_right <- predict(fit, split$new_x, abstain = FALSE) == split$new_y
-      c(100 * mean(tapply(is_right, split$new_y, mean)), length(fit$panel))
-    })
-  }))
-})
-writeLines(sprintf(
-  "\n%d real sets: %.2f%% with %.2f markers by default, and %.2f%% with six.", ncol(real),
-  mean(real[1, ]), mean(real[2, ]), mean(real[3, ])
-))
+save_table(data.frame(cases, t(counts)), "panel-size")
+print_summary("estimates")

@@ -4,8 +4,9 @@
 source("bench/common.R")
 source("tests/testthat/helper-oracle-network.R")
 source("tests/testthat/helper-oracle-rbm.R")
+need("networks")
 
-runs <- as.integer(Sys.getenv("REGULANET_RUNS", "200"))
+runs <- 60
 set.seed(1)
 
 draws <- list(
@@ -48,15 +49,13 @@ seed_agreement <- function(theta, x) {
   )
 }
 
-table_of <- function(make_row, ...) {
+table_of <- function(name, make_row, ...) {
   settings <- expand.grid(..., stringsAsFactors = FALSE)
-  print_table(do.call(rbind, do.call(Map, c(make_row, settings))))
+  save_table(do.call(rows_for, c(make_row, settings)), paste0("rbm-", name))
 }
 
-cat("Runs in which \"rbm\" reports any edge among independent genes, at FDR 0.05\n\n")
-table_of(false_alarms, genes = names(draws), n_samples = c(17L, 100L), n_genes = c(20L, 60L))
-cat("\nPlanted edges found at FDR 0.05, with 100 samples\n\n")
-table_of(planted, method = c("rbm", "auto"), n_genes = c(20L, 100L))
-cat("\nEdges that two seeds of \"bridged_rbm\" share, on DREAM4\n\n")
+table_of("null", false_alarms, genes = names(draws), n_samples = c(17, 100), n_genes = c(20, 60))
+table_of("planted", planted, method = c("rbm", "auto"), n_genes = c(20, 100))
 dream <- read.csv(data_file("networks", "dream4_mf1_expression.csv.gz"))
-table_of(function(theta) seed_agreement(theta, dream), theta = c(0.004, 0.016))
+table_of("seeds", function(theta) seed_agreement(theta, dream), theta = c(0.004, 0.016))
+print_summary("false-discoveries")

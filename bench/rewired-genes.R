@@ -1,10 +1,11 @@
 # The test of each gene: its level on random splits of real data, and whether its findings recur
-# between halves. Needs the Bioconductor package ALL. Rscript bench/rewired-genes.R [splits]
+# between halves. It has 60 random splits into 25 + 25 samples, and five halvings of the true
+# classes, at a false discovery rate of 0.05.
 
 source("bench/common.R")
-options(regulanet.threads = 1)
+need("classes", "ALL")
 set.seed(1)
-splits <- c(as.integer(commandArgs(trailingOnly = TRUE)), 100)[[1]]
+splits <- 60
 
 widest <- function(x, n) x[, utils::head(order(-apply(x, 2, stats::var, na.rm = TRUE)), n)]
 from_file <- function(name, classes = NULL) {
@@ -56,4 +57,5 @@ set_row <- function(set, name) {
   )
 }
 
-print_table(do.call(rbind, unname(Map(set_row, sets, names(sets)))), digits = 2)
+save_table(rows_for(set_row, sets, names(sets)), "rewired-genes")
+print_summary("false-discoveries")

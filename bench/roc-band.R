@@ -1,5 +1,6 @@
 # How often the ROC plot's pointwise 95% band holds the true curve, on binormal cohorts.
-library(regulanet)
+
+source("bench/common.R")
 
 rates <- c(0.05, 0.1, 0.2, 0.5)
 draw <- function(n, shift) {
@@ -15,7 +16,7 @@ coverage <- t(mapply(function(n, shift) {
   large <- draw(1e5, shift)
   score <- split(predict(fit, large$x, "prob")[, "case"], large$y)
   truth <- vapply(quantile(score$control, 1 - rates), function(cut) mean(score$case > cut), 0)
-  rowMeans(replicate(200, {
+  rowMeans(replicate(100, {
     cohort <- draw(n, shift)
     curve <- plot(validate_panel(fit, cohort$x, cohort$y), "roc")
     band <- Find(function(layer) inherits(layer$geom, "GeomRibbon"), curve$layers)$data
@@ -24,4 +25,5 @@ coverage <- t(mapply(function(n, shift) {
   }))
 }, settings$n, settings$shift))
 colnames(coverage) <- paste("specificity", 1 - rates)
-print(cbind(settings, coverage))
+save_table(cbind(settings, coverage), "roc-band")
+print_summary("estimates")

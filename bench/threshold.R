@@ -1,13 +1,15 @@
 # Whether the rate that set_threshold() locks holds on new patients: fit on half of a two-class set,
 # at most 150 samples, and test on the rest.
-# Usage: Rscript bench/threshold.R [splits]
 
 source("bench/common.R")
 source("bench/accuracy-data.R")
-options(regulanet.threads = 1)
-n_splits <- as.integer(c(commandArgs(TRUE), 8)[[1]])
-sets <- do.call(c, unname(set_groups))
-chosen <- c("alzheimer_csf", "seldi_liver", "sonar", "glaucoma", "cell_images", "breast_er_expo")
+need_class_sets()
+n_splits <- 8
+# Sets with two classes of 50 samples or more.
+chosen <- c(
+  "breast_copy_number", "renal_stool",
+  "alzheimer_csf", "seldi_liver", "sonar", "glaucoma", "cell_images", "breast_er_expo"
+)
 
 rates_of <- function(seed, set) {
   set.seed(seed)
@@ -25,11 +27,12 @@ rates_of <- function(seed, set) {
   )
 }
 
-rates <- lapply(chosen, function(name) {
-  t(vapply(seq_len(n_splits), rates_of, double(3), cached(name, sets[[name]])))
-})
-all_rates <- do.call(rbind, rates)
-print_table(data.frame(
-  set = c(chosen, "Mean", "Splits that reach 90 (%)"),
-  rbind(t(vapply(rates, colMeans, double(3))), colMeans(all_rates), 100 * colMeans(all_rates >= 90))
-))
+set_row <- function(name) {
+  rates <- vapply(seq_len(n_splits), rates_of, double(3), read_set(name))
+  data.frame(
+    set = name, group = group_of(name), t(rowMeans(rates)), reached = t(rowMeans(rates >= 90))
+  )
+}
+
+save_table(rows_for(set_row, chosen), "threshold")
+print_summary("estimates")

@@ -1,27 +1,35 @@
 # A panel in another lab. In each family of cohorts, train on one cohort and test on each other.
-# Balanced accuracy is averaged within a family, then over families.
-# Usage: Rscript bench/transfer.R [folder of further families ...]
-# A family is a CSV file with the columns sample, cohort and class, and then the features.
+# A family is a CSV file in the data's `cohorts`, with the columns sample, cohort and class, and
+# then the features. The table has balanced accuracy, with every call forced:
+#
+#   peer        a lasso of at most 6 markers, with each cohort standardised on its own
+#   aligned     after align_panel() on the unlabelled cohort
+#   *_15        the site is learnt from a draw with 15% cases
+#   controls    aligned on up to 10 labelled controls alone; `both` adds the unlabelled samples
+#
+# `withheld` and `withheld_after` are the percentages of calls withheld before and after alignment.
+# The second table trains on several cohorts at once.
 
 source("bench/common.R")
 source("bench/accuracy-methods.R")
-options(regulanet.threads = 1)
 
-files <- list.files(c(data_file("cohorts"), commandArgs(TRUE)), "[.]csv", full.names = TRUE)
+families <- c(
+  "alzheimer_csf_dia", "breast_er", "breast_grade", "breast_prognosis", "colon", "crc_metagenome",
+  "lupus", "prostate", "stem_cells"
+)
+need(sprintf("cohorts/%s.csv.gz", families), c("glmnet", "matrixStats"))
 # The genes of this family were chosen on these patients.
 never_tested <- "Glas"
 case_names <- c("AD", "ER_negative", "bad", "CRC", "SLE", "tumour", "hESC", "grade3", "cancer")
 n_draws <- 3
 
-read_family <- function(file) {
-  table <- utils::read.csv(file)
+read_family <- function(family) {
+  table <- utils::read.csv(data_file("cohorts", paste0(family, ".csv.gz")))
   classes <- sort(unique(table$class))
   lapply(split(table, table$cohort), function(cohort) {
     list(x = as.matrix(cohort[-(1:3)]), y = factor(cohort$class, classes))
   })
 }
-
-quietly <- function(value) suppressMessages(suppressWarnings(value))
 
 balanced <- function(called, y) 100 * mean(tapply(called == y, y, mean))
 
@@ -73,30 +81,44 @@ test_pair <- function(fit, train, test) {
   )
 }
 
-test_family <- function(file) {
-  cohorts <- read_family(file)
+test_family <- function(family) {
+  cohorts <- read_family(family)
   do.call(rbind, lapply(names(cohorts), function(from) {
     targets <- setdiff(names(cohorts), c(from, never_tested))
     if (length(targets) > 0) {
       set.seed(1)
       fit <- quietly(regulanet(cohorts[[from]]$x, cohorts[[from]]$y, folds = 0))
       scores <- lapply(cohorts[targets], test_pair, fit = fit, train = cohorts[[from]])
-      family <- sub("[.].*", "", basename(file))
-      data.frame(family, from, to = targets, do.call(rbind, scores))
+      # These two families share patients.
+      study <- sub("^breast_(er|grade)$", "breast", family)
+      data.frame(family, study, from, to = targets, do.call(rbind, scores))
     }
   }))
 }
 
-pairs <- do.call(rbind, lapply(files, test_family))
-families <- stats::aggregate(pairs[-(1:3)], pairs["family"], mean, na.rm = TRUE)
-families <- cbind(families[1], pairs = c(table(pairs$family)), families[-1])
-overall <- c(list(family = "Mean", pairs = nrow(pairs)), colMeans(families[-(1:2)]))
-print_table(rbind(families, overall))
+# Each cohort is left out in turn. Each of four seeds trains on a random 80% of the others, pooled or
+# with `cohort`.
+across_cohorts <- function(family) {
+  table <- utils::read.csv(data_file("cohorts", paste0(family, ".csv.gz")))
+  x <- as.matrix(table[-(1:3)])
+  runs <- expand.grid(left_out = unique(table$cohort), seed = 1:4)
+  scores <- mapply(runs$left_out, runs$seed, FUN = function(left_out, seed) {
+    set.seed(seed)
+    test <- table$cohort == left_out
+    train <- !test & stats::runif(nrow(table)) < 0.8
+    score <- function(fit) balanced(predict(fit, x[test, ], abstain = FALSE), table$class[test])
+    fit <- function(...) regulanet(x[train, ], table$class[train], folds = 0, ...)
+    pooled <- fit()
+    across <- fit(cohort = table$cohort[train])
+    c(
+      pooled = score(pooled), pooled_aligned = score(align_panel(pooled, x[test, ])),
+      cohort_aligned = score(align_panel(across, x[test, ]))
+    )
+  })
+  data.frame(family, t(rowMeans(scores)))
+}
 
-far_below <- pairs$as_given < pairs$peer - 15
-cat(sprintf(
-  "\nAs given, %d of %d pairs are over 15 points below the peer; %d of those get calls.\n\n",
-  sum(far_below), nrow(pairs), sum(far_below & pairs$withheld < 50)
-))
-cat("The worst losses after alignment:\n\n")
-print_table(utils::head(pairs[order(pairs$aligned - pairs$peer), 1:6], 6))
+save_table(rows_for(test_family, families), "transfer")
+several <- c("breast_er", "alzheimer_csf_dia", "crc_metagenome")
+save_table(quietly(rows_for(across_cohorts, several)), "transfer-cohorts")
+print_summary("transfer")

@@ -1,11 +1,12 @@
-# How many ordinary held-out samples predict() withholds, and how many faulty ones, over the sets of
-# the accuracy benchmark. "Alone" is each sample by itself; "together" is the whole test set.
-# Usage: Rscript bench/withheld.R [splits]
+# The percentage of ordinary held-out samples that predict() withholds, and of faulty ones, on three
+# splits of accuracy.R. "Alone" is each sample by itself; "together" is the whole test set.
+# What passes at times 1,000 is mostly fits whose normalisation removes the unit. Five references
+# cannot show another log base in a single sample.
 
 source("bench/common.R")
 source("bench/accuracy-data.R")
-options(regulanet.threads = 1)
-n_splits <- as.integer(c(commandArgs(TRUE), 5)[[1]])
+need_class_sets()
+n_splits <- 3
 
 first_marker <- function(x, change) replace(x, col(x) == 1, change(x[, 1]))
 faults <- list(
@@ -29,7 +30,7 @@ scale_of <- function(x) {
 }
 
 share_withheld <- function(fit, x) {
-  mean(is.na(suppressMessages(suppressWarnings(stats::predict(fit, x)))))
+  mean(is.na(quietly(stats::predict(fit, x))))
 }
 
 # Four samples are too few to be judged as a cohort.
@@ -42,7 +43,7 @@ share_alone <- function(fit, x) {
 
 measure_split <- function(name, set, seed) {
   data <- split_set(set, seed)
-  fit <- suppressMessages(suppressWarnings(regulanet(data$x, data$y, folds = 0, subject = FALSE)))
+  fit <- quietly(regulanet(data$x, data$y, folds = 0, subject = FALSE))
   new <- data$new_x[, required_features(fit), drop = FALSE]
   one_class <- share_withheld(fit, new[data$new_y == data$new_y[[1]], , drop = FALSE])
   rows <- lapply(names(faults), function(fault) {
@@ -57,12 +58,11 @@ measure_split <- function(name, set, seed) {
   )
 }
 
-sets <- do.call(c, unname(set_groups))
-results <- do.call(rbind, lapply(names(sets), function(name) {
-  set <- cached(name, sets[[name]])
-  do.call(rbind, lapply(seq_len(n_splits), measure_split, name = name, set = set))
-}))
-by_set <- stats::aggregate(100 * results[c("alone", "together")], results[c("set", "fault")], mean)
-overall <- stats::aggregate(by_set[c("alone", "together")], by_set["fault"], mean)
-print_table(cbind(overall, sets = c(table(by_set$fault))))
-print_table(by_set[by_set$fault == "None" & by_set$together > 0.5, ])
+set_rows <- function(name) {
+  splits <- rows_for(measure_split, name, list(read_set(name)), seq_len(n_splits))
+  means <- stats::aggregate(100 * splits[c("alone", "together")], splits["fault"], mean)
+  data.frame(set = name, study = study_of(name), group = group_of(name), means)
+}
+
+save_table(rows_for(set_rows, names(class_sets)), "withheld")
+print_summary("withheld")
