@@ -75,7 +75,8 @@ network_method <- function(..., probabilities = FALSE) {
     # The protocol splits rows, so it takes them as independent.
     fit <- suppressMessages(regulanet(x, y, ..., subject = FALSE, folds = 0))
     forced <- function(type) unname(quietly(stats::predict(fit, new_x, type, abstain = FALSE)))
-    list(class = forced("class"), prob = if (probabilities) forced("prob"), size = length(fit$panel))
+    prob <- if (probabilities) forced("prob")
+    list(class = forced("class"), prob = prob, size = length(fit$panel))
   }
 }
 

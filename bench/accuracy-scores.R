@@ -32,9 +32,10 @@ calibration_slope <- function(predictions) {
 }
 
 predict_splits <- function(set_name, method, seeds = 1:20) {
-  set <- if (!set_name %in% names(simulations)) read_set(set_name)
+  change <- simulations[[set_name]]
+  set <- if (is.null(change)) read_set(set_name)
   lapply(seeds, function(seed) {
-    data <- if (is.null(set)) simulated_split(simulations[[set_name]], seed) else split_set(set, seed)
+    data <- if (is.null(set)) simulated_split(change, seed) else split_set(set, seed)
     if (method %in% names(peers)) data <- prepare_for_peers(data)
     c(all_methods[[method]](data$x, data$y, data$new_x), list(truth = data$new_y))
   })

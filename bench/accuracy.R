@@ -2,6 +2,10 @@
 #
 # For seeds 1 to 20, each method trains on a stratified share min(0.67, 60 / n) of a set and is
 # tested on the rest. The Brier score, calibration slope and size are the default panel's.
+# accuracy-methods.R has each method's settings, and accuracy-data.R the two simulations.
+#
+# In `prostate_singh` many genes rest on a floor whose value differs by class, which a forest reads
+# and a Gaussian network cannot. A small study that is nearly separable has an erratic slope.
 
 source("bench/accuracy-scores.R")
 need_class_sets()
@@ -28,4 +32,4 @@ set_row <- function(name) {
 }
 
 save_table(rows_for(set_row, c(names(class_sets), names(simulations))), "classes")
-print_summary("classes", "classes-lead")
+print_summary("classes", "wide")

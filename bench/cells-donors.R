@@ -106,8 +106,8 @@ blood <- list(
   donor = blood$samples$sample_id
 )
 factors <- colnames(blood$cells)[order(-colSums(as.matrix(blood$cells)))[seq(5, 600, by = 15)]]
-net <- infer_network(blood$cells, regulators = factors, subject = blood$donor)
-activity <- regulator_activity(net, blood$cells, subject = blood$donor)
+net <- quietly(infer_network(blood$cells, regulators = factors, subject = blood$donor))
+activity <- quietly(regulator_activity(net, blood$cells, subject = blood$donor))
 split_donors <- function(x, n) {
   chosen <- sample(unique(blood$donor), 2 * n)
   x$samples[c("donor", "condition")] <- list(blood$donor, blood$donor %in% chosen[1:n])
@@ -126,4 +126,4 @@ setting_row <- function(setting, run) {
   data.frame(setting, pairs = shares[[1]], genes = shares[[2]])
 }
 save_table(rows_for(setting_row, names(settings), settings), "cells-donors")
-print_summary("false-discoveries")
+print_summary("false-discoveries", "power")

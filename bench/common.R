@@ -13,7 +13,8 @@ need <- function(files = character(), packages = character()) {
   is_installed <- vapply(packages, function(name) nzchar(system.file(package = name)), TRUE)
   absent <- c(data_file(files)[!file.exists(data_file(files))], packages[!is_installed])
   if (length(absent) > 0) {
-    message("Skipped, for lack of ", cli::ansi_collapse(absent, trunc = 5), ". See bench/README.md.")
+    listed <- cli::ansi_collapse(absent, trunc = 5)
+    message("Skipped, for lack of ", listed, ". See bench/README.md.")
     quit(status = 3)
   }
 }

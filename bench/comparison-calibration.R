@@ -1,6 +1,11 @@
 # How often compare_networks() reports a change where there is none, and how often it finds one.
 # The first table has the share of runs with any pair or gene at FDR 0.05, with shuffled labels and
-# after shifts in mean and variance alone.
+# after shifts in mean and variance alone. Shifted sparse counts look like corrected ones, so the
+# call asks for the counts; it is answered with `normalise = "none"`.
+#
+# The arrays of `alon_colon` are not normalised, so each sample's overall level is removed. Once the
+# genes of one condition are stretched, that level no longer weighs on all genes alike, and what is
+# left of it passes for a change in wiring.
 
 source("bench/common.R")
 need("classes")
@@ -53,10 +58,13 @@ shift_first <- function(values, y) {
   values
 }
 
-null_row <- function(data, source, sizes, subject = FALSE) {
+null_row <- function(data, source, sizes, subject = FALSE, normalise = "auto") {
   y <- conditions_of(sizes)
   reports <- function(values) {
-    found <- suppressMessages(compare_networks(values, y, subject, max_edges = 10))
+    run <- function(how) {
+      suppressMessages(compare_networks(values, y, subject, max_edges = 10, normalise = how))
+    }
+    found <- tryCatch(run(normalise), regulanet_error_question = function(question) run("none"))
     c(pairs = any(found$changes$q_value <= 0.05), genes = any(found$gene_tests$q_value <= 0.05))
   }
   data.frame(
@@ -81,7 +89,8 @@ save_table(name = "comparison-null", rbind(
   null_row("sparse counts", sparse_counts, c(20, 60)),
   null_row("10% missing", with_gaps, c(20, 60)),
   null_row("paired", paired_source, c(20, 20), rep(1:20, 2)),
-  null_row("three replicates", replicates, c(30, 60), rep(1:30, each = 3))
+  null_row("three replicates", replicates, c(30, 60), rep(1:30, each = 3)),
+  null_row("alon_colon, as given", real_source("alon_colon"), c(15, 47), normalise = "none")
 ))
 
 # Five pairs among independent genes have the given correlation in each condition.
@@ -111,4 +120,4 @@ save_table(name = "comparison-power", rbind(
   power_row(c(0.5, 0.92), c(60, 60), "stronger"),
   power_row(c(0.7, 0.7, -0.7), c(30, 30, 30), "sign_flipped")
 ))
-print_summary("false-discoveries")
+print_summary("false-discoveries", "power")

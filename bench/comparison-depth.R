@@ -69,4 +69,3 @@ means <- t(mapply(rows$form, rows$data, FUN = function(form, data) {
   }))
 }))
 save_table(data.frame(rows[2:1], means, row.names = NULL), "comparison-depth")
-print_summary("false-discoveries")

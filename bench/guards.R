@@ -1,7 +1,8 @@
 # What the default preparation spares. Every real table with classes is fitted whole, with no
 # argument but its labels and `size = 6`. The tables that have replicates come with their column of
 # subjects, which is not named in the call. `auto` and `none` are the nested balanced accuracy with
-# that `normalise`, and `needed` is the number of features that a test needs.
+# that `normalise`, and `needed` is the number of features that a test needs. Very sparse counts
+# take references until those hold 500 counts, so single cells need many.
 
 source("bench/common.R")
 source("bench/accuracy-data.R")

@@ -95,4 +95,4 @@ awkward <- list(
 save_table(name = "network-null-awkward", data.frame(
   data = names(awkward), share = vapply(awkward, function(run) mean(replicate(runs, run())), 0)
 ))
-print_summary("false-discoveries")
+print_summary("false-discoveries", "power")

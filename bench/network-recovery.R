@@ -4,6 +4,8 @@
 # `modular` and `sparse` are the two methods between which the default chooses. `same_choice` is
 # the share of three draws of 25 samples for which it chooses as it does for the whole set.
 # The kept forests of dream4_mf1, dream4_mf2 and sachs had 500 trees, and the others 200.
+# `direct_edges` are those of regulons() that the gold standard can score. The default table of
+# 100,000 edges cuts the long tail, which costs some of the area in large networks.
 
 source("bench/common.R")
 source("bench/network-data.R")

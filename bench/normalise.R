@@ -104,4 +104,3 @@ ranks <- function() {
 save_table(accuracy(), "normalise")
 save_table(depth(), "normalise-depth")
 save_table(ranks(), "normalise-ranks")
-print_summary("inputs")

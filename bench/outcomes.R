@@ -96,7 +96,8 @@ peers <- list(
 
 score_split <- function(seed, set, method) {
   set.seed(seed)
-  x <- unname(as.matrix(set$x))
+  x <- as.matrix(set$x)
+  dimnames(x) <- list(NULL, paste0("m", seq_len(ncol(x))))
   subject <- if (is.null(set$subject)) seq_len(nrow(x)) else match(set$subject, unique(set$subject))
   drawn <- sample(max(subject))
   train <- subject %in% drawn[cumsum(tabulate(subject)[drawn]) <= min(0.67 * nrow(x), 150)]
@@ -120,4 +121,4 @@ set_row <- function(name, set) {
 
 sets <- c(unused_sets, used_sets)
 save_table(rows_for(set_row, names(sets), sets), "outcomes")
-print_summary("outcomes", "outcomes-lead")
+print_summary("outcomes", "wide")

@@ -16,12 +16,19 @@ fixed <- function(x, digits = 1) ifelse(is.na(x), "", formatC(x, digits, format 
 
 percent <- function(x, digits = 0) paste0(fixed(100 * x, digits), "%")
 
+# Adding zero turns a negative zero into a plain one.
+signed <- function(x, digits = 1) sprintf("%+.*f", digits, round(x, digits) + 0)
+
 span <- function(x, show = percent, ...) {
   paste(unique(show(range(x, na.rm = TRUE), ...)), collapse = " to ")
 }
 
+mean_and_span <- function(x, show, ...) sprintf("%s (%s)", show(mean(x), ...), span(x, show, ...))
+
 # A table from its headings and its cells, row by row.
-cells <- function(headings, ...) matrix(c(...), ncol = length(headings), byrow = TRUE, dimnames = list(NULL, headings))
+cells <- function(headings, ...) {
+  matrix(c(...), ncol = length(headings), byrow = TRUE, dimnames = list(NULL, headings))
+}
 
 # A row for each named group of studies, and a column for each named method.
 mean_table <- function(groups, methods) {
@@ -30,16 +37,18 @@ mean_table <- function(groups, methods) {
   cbind(Data = names(groups), Studies = vapply(groups, nrow, 0), fixed(means))
 }
 
-# The interval is Student's, over studies.
-lead_row <- function(label, studies, ours, peer) {
-  lead <- studies[[ours]] - studies[[peer]]
-  interval <- stats::t.test(lead)$conf.int
-  cbind(
-    Comparison = label,
-    `Lead (95% interval)` = sprintf("%+.1f (%+.1f to %+.1f)", mean(lead), interval[1], interval[2]),
-    `Studies lost` = sprintf("%d of %d", sum(lead < 0), length(lead)),
-    `Worst loss` = if (any(lead < 0)) fixed(-min(lead)) else ""
-  )
+# The lead of one method over a peer in each group. The interval is Student's, over studies, and
+# fewer than four studies get none.
+lead_columns <- function(groups, ours, peer, heading) {
+  lead_cells <- function(studies) {
+    lead <- studies[[ours]] - studies[[peer]]
+    interval <- if (length(lead) >= 4) stats::t.test(lead)$conf.int
+    c(
+      paste0(signed(mean(lead)), if (!is.null(interval)) sprintf(" (%s)", span(interval, signed))),
+      if (any(lead < 0)) sprintf("%d (%.1f)", sum(lead < 0), -min(lead)) else "0"
+    )
+  }
+  `colnames<-`(t(vapply(groups, lead_cells, character(2))), c(heading, "Studies lost (worst)"))
 }
 
 class_groups <- function() {
@@ -68,45 +77,38 @@ outcome_groups <- function() {
 tables <- list()
 
 tables$classes <- function() {
-  mean_table(class_groups(), c(
-    regulanet = "default", Lasso = "lasso", `Top 6 + SVM` = "top_svm", Ensemble = "ensemble",
-    `50 markers` = "all_50", Forest = "forest", `Elastic net` = "elastic_net"
-  ))
-}
-
-tables$`classes-lead` <- function() {
   groups <- class_groups()
-  rbind(
-    lead_row("Not used: regulanet over the lasso", groups[[1]], "default", "lasso"),
-    lead_row("Not used: regulanet over top 6 + SVM", groups[[1]], "default", "top_svm"),
-    lead_row("Not used: 50 markers over the forest", groups[[1]], "all_50", "forest"),
-    lead_row("Not used: 50 markers over the elastic net", groups[[1]], "all_50", "elastic_net"),
-    lead_row("Used, omics: regulanet over the lasso", groups[[2]], "default", "lasso")
+  cbind(
+    mean_table(groups, c(regulanet = "default", Lasso = "lasso", `Top 6 + SVM` = "top_svm")),
+    lead_columns(groups, "default", "lasso", "Lead over lasso")
   )
 }
 
 tables$outcomes <- function() {
-  mean_table(outcome_groups(), c(
-    regulanet = "default", Lasso = "lasso", `Top 6` = "top_six", abess = "abess",
-    `50 markers` = "all_50", `Elastic net` = "elastic_net"
-  ))
+  groups <- outcome_groups()
+  methods <- c(regulanet = "default", Lasso = "lasso", `Top 6` = "top_six", abess = "abess")
+  cbind(mean_table(groups, methods), lead_columns(groups, "default", "lasso", "Lead over lasso"))
 }
 
-tables$`outcomes-lead` <- function() {
-  groups <- outcome_groups()
-  rbind(
-    lead_row("Times, not used: regulanet over the lasso", groups[[1]], "default", "lasso"),
-    lead_row("Times, used: the same", groups[[3]], "default", "lasso"),
-    lead_row("Numbers, used: the same", groups[[4]], "default", "lasso")
+tables$wide <- function() {
+  classes <- class_groups()[1:3]
+  names(classes) <- sub("^(.)", "Classes, \\L\\1", names(classes), perl = TRUE)
+  outcomes <- lapply(outcome_groups(), cbind, ensemble = NA, forest = NA)
+  methods <- c(
+    Ensemble = "ensemble", `50 markers` = "all_50", Forest = "forest", `Elastic net` = "elastic_net"
+  )
+  groups <- c(classes, outcomes)
+  cbind(
+    mean_table(groups, methods),
+    lead_columns(groups, "all_50", "elastic_net", "50 markers over elastic net")
   )
 }
 
 tables$transfer <- function() {
   pairs <- results("transfer")
   columns <- c(
-    Lasso = "peer", `As given` = "as_given", Aligned = "aligned", `Lasso, 15% cases` = "peer_15",
-    `Aligned, 15% cases` = "aligned_15", `Aligned on controls` = "controls",
-    `Withheld as given` = "withheld"
+    Unaligned = "as_given", Aligned = "aligned", Lasso = "peer", `Aligned, 15%` = "aligned_15",
+    `Lasso, 15%` = "peer_15", `Aligned on controls` = "controls", `Withheld unaligned` = "withheld"
   )
   families <- stats::aggregate(pairs[columns], pairs[c("family", "study")], mean, na.rm = TRUE)
   studies <- by_study(families)
@@ -116,47 +118,51 @@ tables$transfer <- function() {
 }
 
 tables$estimates <- function() {
-  interval <- results("honesty-interval")
   outcomes <- results("honesty-outcomes")
   added <- results("honesty-added-value")
-  locked <- results("threshold")
-  locked <- split(locked, locked$group == "not_used")
-  locked_rates <- function(sets) {
-    sprintf(
-      "%.0f%%; reached in %s of splits", mean(c(sets$specificity, sets$sensitivity)),
-      percent(mean(c(sets$reached.specificity, sets$reached.sensitivity)))
-    )
-  }
   batch <- subset(results("adjust"), batch_effect > 0 & class_effect == 0)
-  slopes <- vapply(class_groups()[1:2], function(studies) stats::median(studies$slope), 0)
   size <- results("panel-size")
   cells(
     c("Check", "Ideal", "Result", "Benchmark"),
-    "Nested balanced accuracy on noise", "50%", span(results("honesty-noise")$mean), "honesty",
-    "Its 95% interval covers the true accuracy", "95%", span(interval$coverage), "honesty",
-    "Permutation p-values at most 0.05, on noise", "5%",
+    "Reported balanced accuracy on noise", "50%", span(results("honesty-noise")$mean), "honesty",
+    "Its 95% interval covers the true accuracy", "95%", span(results("honesty-interval")$coverage),
+    "honesty",
+    "Permutation p-values of at most 0.05, on noise", "5%",
     span(results("honesty-permutation")$`0.05`), "honesty",
     "Probabilities past 0.9, on noise", "0%", span(results("honesty-probabilities")$`past 0.9`),
     "honesty",
-    "The gain over a clinical column covers zero, where nothing is added", "95%",
+    "With no gain over a clinical column, its interval covers zero", "95%",
     span(added$`covers zero`[startsWith(added$design, "nothing")]), "honesty",
-    "The interval of C or R squared lies above the truth; below it", "2.5%; 2.5%",
-    paste0(span(outcomes$too_high), "; ", span(outcomes$too_low)), "outcomes-honesty",
+    "The interval of C or R squared lies above the truth", "2.5%", span(outcomes$too_high),
+    "outcomes-honesty",
+    "It lies below the truth", "2.5%", span(outcomes$too_low), "outcomes-honesty",
     "Prediction intervals cover a new patient's number", "95%", span(outcomes$intervals),
     "outcomes-honesty",
     "Observed over expected events", "1", span(outcomes$events, fixed, 2), "outcomes-honesty",
     "The ROC band covers the true curve", "95%", span(unlist(results("roc-band")[-(1:2)])),
     "roc-band",
-    "Accuracy from a batch alone: without `adjust`; with it", "50%",
-    paste0(percent(batch$unadjusted), "; ", percent(batch$adjusted)), "adjust",
-    "True markers in the panel, of 1 to 3 among 200; markers of noise", "100%; 0",
-    paste0(span(size$true / size$n_true), "; ", span(size$noise, fixed)), "panel-size",
-    "Median calibration slope: real studies not used in design; used", "1",
-    paste(fixed(slopes, 2), collapse = "; "), "accuracy",
-    sprintf("A rate locked at 90%%: %d real studies not used in design", nrow(locked$`TRUE`)), "90%",
-    locked_rates(locked$`TRUE`), "threshold",
-    sprintf("The same: %d used in design", nrow(locked$`FALSE`)), "90%",
-    locked_rates(locked$`FALSE`), "threshold"
+    "Accuracy that a batch alone gives, with `adjust`", "50%",
+    sprintf("%s (%s without)", percent(batch$adjusted), percent(batch$unadjusted)), "adjust",
+    "True markers that the panel holds, of 1 to 3 among 200", "100%",
+    span(size$true / size$n_true), "panel-size",
+    "Markers of noise beside them", "0", span(size$noise, fixed), "panel-size"
+  )
+}
+
+tables$probabilities <- function() {
+  locked <- results("threshold")
+  locked <- split(locked, locked$group != "not_used")
+  both <- function(show) vapply(locked, show, "")
+  slopes <- vapply(class_groups()[1:2], function(studies) stats::median(studies$slope), 0)
+  cells(
+    c("Measure", "Not used in design", "Used in design"),
+    "Median calibration slope, omics; below 1 is too confident", fixed(slopes, 2),
+    "Studies with a locked cut-off", both(function(sets) format(nrow(sets))),
+    "Specificity locked at 90%, on new patients: mean (range)",
+    both(function(sets) mean_and_span(sets$specificity, fixed, 0)),
+    "Sensitivity, likewise", both(function(sets) mean_and_span(sets$sensitivity, fixed, 0)),
+    "Splits in which a locked rate reaches 90%",
+    both(function(sets) percent(mean(c(sets$reached.specificity, sets$reached.sensitivity))))
   )
 }
 
@@ -169,13 +175,12 @@ tables$inputs <- function() {
     c("Real tables", "Not used in design", "Used in design"),
     "Fitted", both(nrow),
     "Refused, or given a question", both(function(rows) sum(rows$asked)),
-    "With a value edited or a sample left out", both(function(rows) sum(!rows$edits[!rows$asked] %in% 0)),
+    "With a value edited or a sample left out",
+    both(function(rows) sum(!rows$edits[!rows$asked] %in% 0)),
     "Features that a panel of six needs, on average",
     both(function(rows) fixed(mean(rows$needed, na.rm = TRUE))),
-    "Accuracy gained by `normalise = \"auto\"`: mean (range)", both(function(rows) {
-      gain <- stats::na.omit(rows$auto - rows$none)
-      sprintf("%+.1f (%+.1f to %+.1f)", mean(gain), min(gain), max(gain))
-    })
+    "Points of accuracy that normalising gains: mean (range)",
+    both(function(rows) mean_and_span(stats::na.omit(rows$auto - rows$none), signed))
   )
 }
 
@@ -188,12 +193,13 @@ tables$withheld <- function() {
   )
   shares <- function(fault, is_used) {
     rows <- table[grepl(fault, table$fault) & (table$group != "not_used") == is_used, ]
-    paste(fixed(colMeans(by_study(rows)[c("alone", "together")])), collapse = "; ")
+    fixed(colMeans(by_study(rows)[c("alone", "together")]))
   }
-  cbind(
-    Fault = names(kinds), `Not used in design` = vapply(kinds, shares, "", FALSE),
-    `Used in design` = vapply(kinds, shares, "", TRUE)
-  )
+  rows <- lapply(names(kinds), function(kind) {
+    c(kind, shares(kinds[[kind]], FALSE), shares(kinds[[kind]], TRUE))
+  })
+  headings <- paste0(rep(c("Not used", "Used"), each = 2), c(": alone", ": in a batch"))
+  cells(c("Fault", headings), unlist(rows))
 }
 
 tables$networks <- function() {
@@ -253,8 +259,8 @@ tables$regulators <- function() {
     sprintf(
       "%s; chance is %s", span(networks$direct_known / networks$direct_edges), span(networks$chance)
     ), "network-recovery",
-    "Direct edges that are false, in simulations; false or reversed",
-    paste0(span(regulons$false_pairs), "; ", span(regulons$false_or_reversed)), "network-regulons",
+    "Direct edges that are false, in simulations", span(regulons$false_pairs), "network-regulons",
+    "Those that are false or reversed", span(regulons$false_or_reversed), "network-regulons",
     "Of the best 1,000 pairs, those that recur in a study's other half",
     sprintf(
       "%s; by Spearman's correlation %s", span(recurrence$regulanet, fixed, 0),
@@ -263,12 +269,12 @@ tables$regulators <- function() {
     "Direct edges that repress, in blood cells",
     with(biology[startsWith(biology$data, "blood"), ], span(repressive / edges, percent, 1)),
     "network-biology",
-    "Regulator activity: correlation or AUC, less that of decoupleR's linear model",
-    span(activity$regulanet - activity$ulm, fixed, 2), "activity",
+    "Regulator activity: lead in correlation or AUC over decoupleR's linear model",
+    span(activity$regulanet - activity$ulm, signed, 2), "activity",
     "Master regulators: correlation with viper's scores", span(masters$viper, fixed, 2),
     "master-regulators",
-    "Regulators at p < 0.05 with shuffled labels: `master_regulators()`; a screen of activities",
-    paste0(span(shuffled$p_05), "; ", span(shuffled$screen_p_05)), "master-regulators",
+    "Master regulators at p < 0.05, with shuffled labels", span(shuffled$p_05), "master-regulators",
+    "The same for a screen of activities", span(shuffled$screen_p_05), "master-regulators",
     "Module scores: median correlation with eigengenes",
     span(results("module-scores")$median_r, fixed, 2), "master-regulators"
   )
@@ -279,6 +285,7 @@ tables$`false-discoveries` <- function() {
   comparison <- results("comparison-null")
   donors <- results("cells-donors")
   donors <- donors[!startsWith(donors$setting, "planted"), ]
+  shifted <- function(data) comparison[grepl(data, comparison$data, perl = TRUE), 5:6]
   row <- function(check, shares, benchmark) {
     shares <- stats::na.omit(unlist(shares))
     c(check, percent(mean(shares), 1), percent(max(shares), 1), benchmark)
@@ -295,35 +302,34 @@ tables$`false-discoveries` <- function() {
     ),
     row("`method = \"rbm\"`", results("rbm-null")$share_reporting, "rbm"),
     row("`compare_networks()`: shuffled labels", comparison[3:4], "comparison-calibration"),
-    row("The same: shifts in mean and variance", comparison[5:6], "comparison-calibration"),
+    row("The same: shifts in mean and variance", shifted("^(?!alon)"), "comparison-calibration"),
+    row("Those shifts in unnormalised arrays", shifted("^alon_colon$"), "comparison-calibration"),
+    row("The same, with `normalise = \"none\"`", shifted("as given"), "comparison-calibration"),
     row(
       "Rewired genes: random splits of real studies",
       results("rewired-genes")$`splits with a finding`, "rewired-genes"
     ),
-    row("Cells of 6 to 10 donors' samples, simulated and real", donors[-1], "cells-donors")
+    row("Cells of 3 to 6 donors a condition, simulated and real", donors[-1], "cells-donors")
   )
 }
 
 tables$power <- function() {
   network <- results("network-null")
-  planted <- unlist(network[startsWith(network$genes, "planted"), paste(c(15, 30, 100), "samples")])
+  sizes <- paste(c(15, 30, 100), "samples")
+  planted <- unlist(network[startsWith(network$genes, "planted"), sizes])
+  curves <- split(results("rbm-planted"), ~method)
   donors <- results("cells-donors")
   gained <- donors[startsWith(donors$setting, "planted"), ]
-  depth <- split(results("comparison-depth"), ~form)
-  genes <- results("rewired-genes")
   cells(
-    c("Measure", "Result", "Benchmark"),
-    "A correlation of 0.8 is found, with 15; 30; 100 samples",
-    paste(percent(planted), collapse = "; "), "network-null",
-    "A large change in a pair is found, with 50 to 200 samples",
-    span(results("comparison-power")$found), "comparison-calibration",
-    "A gained module is found, with 3 or 5 donors a condition: a pair; a gene",
-    paste0(span(gained$pairs), "; ", span(gained$genes)), "cells-donors",
-    "Real studies whose rewired genes recur between halves more than by chance",
-    sprintf("%d of %d", sum(genes$`in both` > genes$`by chance`), nrow(genes)), "rewired-genes",
-    "False genes of 200 where only depth differs: from counts; from scaled genes",
-    paste0(span(depth$counts$genes, fixed), "; ", span(depth$`scaled genes`$genes, fixed)),
-    "comparison-depth"
+    c("Planted", "Found", "Benchmark"),
+    "A correlation of 0.8, with 15, 30 and 100 samples", toString(percent(planted)), "network-null",
+    "A U-shaped link, with 100 samples", span(curves$auto$u_found), "rbm",
+    "The same, by `method = \"rbm\"`", span(curves$rbm$u_found), "rbm",
+    "A large change in a pair, with 50 to 200 samples", span(results("comparison-power")$found),
+    "comparison-calibration",
+    "A gained module, with 3 or 5 donors a condition: one of its pairs", span(gained$pairs),
+    "cells-donors",
+    "One of its genes", span(gained$genes), "cells-donors"
   )
 }
 
@@ -331,8 +337,8 @@ tables$`network-methods` <- function() {
   table <- results("network-methods")
   rule <- sprintf("`%s`, `%s`", table$method, table$direction)
   rows <- lapply(split(table, factor(rule, unique(rule))), function(runs) {
-    ratio <- runs$area / runs$chance
-    c(fixed(geometric_mean(ratio)), percent(mean(runs$right_way, na.rm = TRUE)), span(runs$right_way))
+    ratio <- geometric_mean(runs$area / runs$chance)
+    c(fixed(ratio), percent(mean(runs$right_way, na.rm = TRUE)), span(runs$right_way))
   })
   headings <- c("Method and direction", "Area over chance", "Arrows right", "Their range")
   `colnames<-`(cbind(names(rows), do.call(rbind, rows)), headings)

@@ -58,4 +58,4 @@ table_of("null", false_alarms, genes = names(draws), n_samples = c(17, 100), n_g
 table_of("planted", planted, method = c("rbm", "auto"), n_genes = c(20, 100))
 dream <- read.csv(data_file("networks", "dream4_mf1_expression.csv.gz"))
 table_of("seeds", function(theta) seed_agreement(theta, dream), theta = c(0.004, 0.016))
-print_summary("false-discoveries")
+print_summary("false-discoveries", "power")

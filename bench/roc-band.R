@@ -1,4 +1,5 @@
-# How often the ROC plot's pointwise 95% band holds the true curve, on binormal cohorts.
+# How often the ROC plot's pointwise 95% band holds the true curve, on independent binormal cohorts
+# of 20 or 100 a class, in 100 runs a row.
 
 source("bench/common.R")
 

@@ -1,5 +1,6 @@
 # Whether the rate that set_threshold() locks holds on new patients: fit on half of a two-class set,
-# at most 150 samples, and test on the rest.
+# at most 150 samples, and test on the rest. `reached` is the share of 8 splits with at least 90%,
+# which should be the default `confidence`; `specificity_at_half` has `confidence = 0.5`.
 
 source("bench/common.R")
 source("bench/accuracy-data.R")
@@ -35,4 +36,4 @@ set_row <- function(name) {
 }
 
 save_table(rows_for(set_row, chosen), "threshold")
-print_summary("estimates")
+print_summary("probabilities")

@@ -96,8 +96,8 @@ test_family <- function(family) {
   }))
 }
 
-# Each cohort is left out in turn. Each of four seeds trains on a random 80% of the others, pooled or
-# with `cohort`.
+# Each cohort is left out in turn. Each of four seeds trains on a random 80% of the others, pooled
+# or with `cohort`.
 across_cohorts <- function(family) {
   table <- utils::read.csv(data_file("cohorts", paste0(family, ".csv.gz")))
   x <- as.matrix(table[-(1:3)])
