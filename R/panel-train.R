@@ -40,8 +40,9 @@ learn_calibration <- function(study, selection, tests, recipe, run, prepared) {
   }
   # Only the panel is wanted here, and without a search it holds none of the later candidates.
   if (is.numeric(recipe$size) && !chooses_by_search(recipe)) recipe$most_picked <- max(recipe$size)
-  # What their parent did not need, inner folds do not look for.
-  study$needed_steps <- names(selection$preparation)
+  # What their parent did not need, inner folds do not look for. But they may keep a feature with
+  # gaps that their parent left out.
+  study$needed_steps <- c(names(selection$preparation), "gaps")
   held_out <- run_shards(
     "Calibrating", splits, list(study = study, recipe = recipe, prepared = prepared), inner_fold,
     run,

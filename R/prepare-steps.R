@@ -50,7 +50,7 @@ prepare_study <- function(study, rows = NULL, keep = NULL, use = study$use, thre
   values <- study_inputs(study)
   study[c("use", "threads", "given", "learnt")] <- list(use, threads, values, list())
   kinds <- steps_for(use)
-  for (name in study$needed_steps %||% names(kinds)) {
+  for (name in intersect(names(kinds), study$needed_steps %||% names(kinds))) {
     step <- kinds[[name]]$learn(study, rows, keep)
     if (is.null(step)) next
     study$learnt[[name]] <- step

@@ -47,7 +47,7 @@ rn_fences rn_find_fences(const rn_isa isa, double *const values, const size_t n,
     RN_PICK(isa, rn_find_limits)(values, n, &limits);
     const rn_fences range = {limits.least, limits.most};
     const size_t tail = (n + 9) / 10;
-    if (n < FEWEST_VALUES || !is_crowded(values, n, n - 2 * tail, range))
+    if (n < FEWEST_VALUES || limits.n_missing > 0 || !is_crowded(values, n, n - 2 * tail, range))
         return none;
     rn_select(values, n, tail);
     const double low = values[tail];

@@ -210,3 +210,9 @@ test_that("each row's absent markers are solved for as solve() would", {
     expect_same_on_every_engine(function(threads) solve_gap_systems(precision, absent, values))
   }
 })
+
+test_that("a gap that reaches the moments harms no other marker", {
+  x <- cbind(c(NA, 1:29), sin(1:30))
+  moments <- .Call(ffi_standardise_markers, x, 1:30, 1:2, engine())
+  expect_equal(mean(moments$standard[, 2L]^2), 1)
+})

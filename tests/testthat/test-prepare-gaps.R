@@ -90,3 +90,22 @@ test_that("a feature that was not assayed, in one batch or at all, is not taken 
   expect_identical(is_low[c("m1", "m25")], c(m1 = TRUE, m25 = FALSE))
   expect_false("m26" %in% gaps$features)
 })
+
+test_that("inner folds fill the gaps of features that their parent left out", {
+  withr::local_seed(1)
+  patients <- simulate_classes(c(15, 15), 8, n_shifted = 8)
+  patients$values[c(2L, 20L), 1:4] <- NA
+  study <- quiet_study(patients, "class")
+  model <- network_model("shrunk", adaptive = TRUE)
+  recipe <- new_recipe(study, model, 6L, 20L, NULL, 1L, FALSE, NULL, NULL)
+  rows <- seq_along(study$y)
+  complete <- list(steps = list(), values = study$values[, 5:8])
+  calibrate <- function(selection) {
+    learn_calibration(study, selection, list(1:4, 19:22), recipe, run_inside(1L), NULL)$temperature
+  }
+  parent <- select_panels(study, rows, recipe, run_inside(1L), complete)
+  parent$preparation <- list(normalise = NULL)
+  with_gaps_step <- replace(parent, "preparation", list(list(normalise = NULL, gaps = NULL)))
+  expect_identical(calibrate(parent), calibrate(with_gaps_step))
+  expect_gt(calibrate(parent), 0)
+})
