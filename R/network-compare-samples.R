@@ -61,7 +61,7 @@ within_kinds <- function(study, kind, title) {
 # The `prepared` `values` with a row for each subject in each condition; their `y` and `subject`;
 # the `design` of the covariates, or NULL; the `notes`; and the `depth` of each sample of counts.
 condition_samples <- function(prepared, study) {
-  values <- prepared$values
+  values <- damp_level_slopes(prepared, study)
   depth <- count_depths(prepared$steps, study)
   design <- network_design(study, values, depth)
   if (!is.null(study$covariates)) {
@@ -105,4 +105,28 @@ networks_alike <- function(y, settings, run, data_of) {
     settings$method <- networks[[k]]$method
   }
   networks
+}
+
+# Subtracting a level suits genes that all follow it alike. What is left of it in the others ties
+# them together, and would pass for rewiring wherever their spread differs between conditions. So in
+# each condition only the share that chance would give is kept. Removing it all would cost the true
+# labels a degree of freedom that the shuffles keep. Tied values would be ranked by it, and stay.
+damp_level_slopes <- function(prepared, study) {
+  values <- prepared$values
+  if (step_normalisation(prepared$steps) != "median") {
+    return(values)
+  }
+  level <- sample_levels(prepared$steps$normalise, study_inputs(study))
+  level <- replace(level, is.na(level), mean(level, na.rm = TRUE))
+  untied <- which(!apply(values, 2L, is_heavily_tied))
+  for (rows in split(seq_along(level), study$y)) {
+    basis <- design_basis(cbind(level[rows]), length(rows))
+    own <- values[rows, untied, drop = FALSE]
+    along <- own - robust_residuals(own, basis, 1L)
+    squares <- lapply(list(along, own - along), function(part) summarise_columns(part, NULL)$sd^2)
+    share <- mean(squares[[1L]] / (squares[[1L]] + squares[[2L]]), na.rm = TRUE)
+    excess <- (length(rows) - 2) * share / (1 - share)
+    if (isTRUE(excess > 1)) values[rows, untied] <- own - along * (1 - 1 / excess)
+  }
+  values
 }

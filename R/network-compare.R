@@ -41,6 +41,10 @@
 #' are treated so if such a column's mix differs, and 50 of each condition remain. `by` makes a
 #' comparison for each type instead.
 #'
+#' @section The overall level:
+#' Where each sample's level is subtracted, some genes still follow it. In each condition, what they
+#' do so beyond chance is removed too, since it would pass for wiring.
+#'
 #' @section The RBM methods:
 #' `"rbm"` has the same tests, and also finds changes of dependence that is not monotone, such as a
 #' U shape. It trains every pair again for each shuffle, so it suits up to some hundreds of genes.

@@ -42,7 +42,7 @@ replicate_spread <- 0.25
 # A cohort is not judged by markers with more gaps than this.
 most_judged_gaps <- 0.2
 # It is judged by this many of the first, since the covariance of hundreds is slow and unsure.
-most_judged_markers <- 8L
+most_judged_markers <- 50L
 # Fills out the thinnest directions of the markers' covariance.
 shift_ridge <- 0.05
 # The squared distance that a share of 1 costs when a cohort is read as a mix of the classes.

@@ -87,8 +87,8 @@ train_class_networks <- function(study, selection, recipe, temperature) {
   prepared <- list(steps = selection$preparation, values = selection$values)
   networks <- new_class_networks(
     outcome_of(study)$finish(selection, recipe$model), c(table(selection$y)), recipe$model,
-    subset_steps(prepared, inputs, study, selection$rows), ncol(study$values), temperature,
-    recipe$prior
+    subset_steps(prepared, inputs, study, selection$rows),
+    study[["width"]] %||% ncol(study$values), temperature, recipe$prior
   )
   about <- c(outcome_fields(study), selection[names(selection) == "link"])
   networks[names(about)] <- about

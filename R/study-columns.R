@@ -36,11 +36,16 @@ find_copies <- function(values, response) {
 # not. Among rows of one outcome, any order will do.
 order_surprise <- function(column, outcome) {
   known <- !is.na(column) & !is.na(outcome)
-  keeps_order <- function(x) !is.unsorted(x[order(outcome[known], x)])
+  keeps_order <- function(x) !is.unsorted(x[order(outcome, x)])
   log_orders <- function(x) lfactorial(length(x)) - sum(lfactorial(tabulate(match(x, x))))
   column <- column[known]
-  (keeps_order(column) || keeps_order(-column)) *
-    min(log_orders(column), log_orders(outcome[known]))
+  outcome <- outcome[known]
+  if (!keeps_order(column) && !keeps_order(-column)) {
+    return(0)
+  }
+  # Only one table of the two keeps that order, and this is its hypergeometric chance.
+  cells <- match(column, column) + as.double(length(column)) * match(outcome, outcome)
+  log_orders(column) + log_orders(outcome) - log_orders(cells)
 }
 
 # Whether only a few of a table's columns are of this kind, so that it is not the kind it measures.
@@ -198,7 +203,7 @@ describe_border <- function(column, by_class) {
     density <- (sum(c(low, high) >= ends[[1L]] & c(low, high) <= ends[[2L]]) - 1) / diff(ends)
     usual <- sqrt(length(low) * length(high) / (4 * stats::IQR(low) * stats::IQR(high)))
     gap <- function(low, high) (mean(high) - mean(low)) / (stats::sd(low) + stats::sd(high))
-    z <- max(gap(low, high), if (low[[1L]] > 0) gap(log(low), log(high)))
+    z <- max(gap(low, high), if (min(low, high) > 0) gap(log(low), log(high)))
     border <- c(density / usual, length(c(low, high)) * stats::pnorm(-z))
     replace(border, max(low) >= min(high), NA)
   })

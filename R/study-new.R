@@ -2,6 +2,7 @@
 #   values       double matrix, samples by features, with distinct names on both; NA, but no Inf.
 #                It may be sparse or on disk if `use` is among the `cell_uses`
 #   references   NULL, or further features that only serve to normalise
+#   width        NULL, or the number of unnamed columns that were given, if some were set aside
 #   scale        see find_scale(); `codes`, the numbers that stood for gaps
 #   offsets      NULL, or what the counts carried: see R/study-offsets.R
 #   normalise    what the user asked of the steps, and `use`, what they prepare for
@@ -66,7 +67,14 @@ as_study <- function(x, y = NULL, subject = NULL, adjust = NULL, assay = NULL,
   study <- add_notes(study, describe_values(study$values, classes_of(study), study$shapes))
   fewest <- min_class_size %||% 4L
   study <- read_groups_of(study, reserved, fewest, is.null(subject), averaged, doubts)
-  finish_study(study, limit, doubts)
+  with_width(finish_study(study, limit, doubts), table$values)
+}
+
+# Columns without names are known by their place, so new samples must have those set aside too.
+with_width <- function(study, given) {
+  is_by_place <- is.null(colnames(given)) || identical(colnames(given)[1L], "V1")
+  if (is_by_place && ncol(given) != ncol(study$values)) study$width <- ncol(given)
+  study
 }
 
 ask <- function(message, .envir = parent.frame()) {

@@ -3,9 +3,7 @@
 # after shifts in mean and variance alone. Shifted sparse counts look like corrected ones, so the
 # call asks for the counts; it is answered with `normalise = "none"`.
 #
-# The arrays of `alon_colon` are not normalised, so each sample's overall level is removed. Once the
-# genes of one condition are stretched, that level no longer weighs on all genes alike, and what is
-# left of it passes for a change in wiring.
+# The arrays of `alon_colon` are not normalised, so each sample's overall level is removed.
 
 source("bench/common.R")
 need("classes")

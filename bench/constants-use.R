@@ -176,7 +176,7 @@ withheld_together <- function() {
 vary(
   withheld_together,
   harmless_shift = c(0, 0.1), one_sided_share = c(0, 1),
-  replicate_spread = c(0, 1), most_judged_gaps = c(0, 0.99), most_judged_markers = c(4, Inf),
+  replicate_spread = c(0, 1), most_judged_gaps = c(0, 0.99), most_judged_markers = c(8, Inf),
   shift_ridge = c(0, 0.5), severity_ridge = c(1e-6, 10)
 )
 vary(

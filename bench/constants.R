@@ -60,7 +60,11 @@ with_constant <- function(constant, value, measure) {
   } else {
     changed[[path]] <- value
   }
-  assign_all <- function(values) Map(utils::assignInNamespace, names(values), values, "regulanet")
+  assign_all <- function(values) {
+    Map(utils::assignInNamespace, names(values), values, "regulanet")
+    # The table of outcomes is built once, with the constants of the time.
+    assign("built", NULL, environment(inner$outcome_kinds))
+  }
   before <- mget(names(changed), inner)
   on.exit(assign_all(before))
   assign_all(changed)

@@ -164,6 +164,12 @@ are treated so if such a column's mix differs, and 50 of each condition remain. 
 comparison for each type instead.
 }
 
+\section{The overall level}{
+
+Where each sample's level is subtracted, some genes still follow it. In each condition, what they
+do so beyond chance is removed too, since it would pass for wiring.
+}
+
 \section{The RBM methods}{
 
 \code{"rbm"} has the same tests, and also finds changes of dependence that is not monotone, such as a

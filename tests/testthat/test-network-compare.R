@@ -356,3 +356,14 @@ test_that("a back end and a resumed checkpoint give the identical comparison", {
     expect_identical(run(checkpoint = folder), expected)
   }
 })
+
+test_that("genes that are stretched in one condition, with their loading, are not rewired", {
+  withr::local_seed(1)
+  y <- gl(2, 40)
+  values <- noise_matrix(80, 100) + rnorm(80, sd = 2)
+  values[1:40, ] <- values[1:40, ] * rep(exp(rnorm(100, sd = 0.5)), each = 40)
+  values[41:80, 2L] <- values[41:80, 1L] + rnorm(40, sd = 0.2)
+  found <- suppressMessages(compare_networks(values, y, normalise = "median"))
+  changed <- found$changes[found$changes$q_value <= 0.05, ]
+  expect_setequal(c(changed$regulator, changed$target), colnames(values)[1:2])
+})

@@ -107,3 +107,38 @@ test_that("every function has the argument that its message names", {
     expect_no_match(toString(capture_messages(call(set_aside = FALSE))), "injection")
   }
 })
+
+test_that("the chance that a column keeps an outcome's order is that of all its shuffles", {
+  withr::local_seed(1)
+  for (case in list(list(c(1, 2, 2, 2, 2, 2), c(0, 0, 0, 0, 1, 1)), list(1:5, c(1, 1, 2, 3, 3)))) {
+    column <- case[[1L]]
+    outcome <- case[[2L]]
+    keeps <- replicate(4000, {
+      shuffled <- sample(column)
+      !is.unsorted(shuffled[order(outcome, shuffled)])
+    })
+    expect_lt(abs(exp(-order_surprise(column, outcome)) - mean(keeps)), 0.025)
+  }
+})
+
+test_that("a gene at its ceiling in every event and most others is no copy of the outcome", {
+  event <- rep(0:1, c(34, 11))
+  values <- cbind(ceiling = c(seq(0, 1.9, length.out = 10), rep(2, 35)), copy = 3 * event)
+  expect_identical(find_copies(values, cbind(event)), 2L)
+})
+
+test_that("classes that overlap below zero give no warning", {
+  column <- c(seq(0.1, 1, length.out = 10), -1, 2:10)
+  expect_identical(expect_silent(describe_border(column, list(1:10, 11:20))), c(NA_real_, NA))
+})
+
+test_that("new samples without names need the columns that training set aside, too", {
+  withr::local_seed(1)
+  y <- gl(2, 15)
+  values <- cbind(1:30, matrix(rnorm(30 * 12), 30) + outer(y == 1, rep(3:0, c(2, 0, 0, 10))))
+  fit <- suppressMessages(regulanet(values, y, size = 2, folds = 0))
+  expect_setequal(fit$panel, c("V2", "V3"))
+  named <- `colnames<-`(values, paste0("V", 1:13))
+  expect_identical(predict(fit, values), predict(fit, named))
+  expect_refusal(predict(fit, values[, -1L]), "all 13 columns")
+})

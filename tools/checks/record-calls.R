@@ -1,5 +1,5 @@
 # Added to a copy of the package's R code, where it stands in for .Call(). It saves the 1st, 2nd,
-# 4th, 8th... quick and small call to each entry point, for replay-calls.R.
+# 4th, 8th... quick and small call of each kind to each entry point, for replay-calls.R.
 
 call_counts <- new.env()
 
@@ -21,12 +21,15 @@ keep_file <- function(argument) {
   value <- base::.Call(routine, ...)
   record <- list(name = routine$name, arguments = arguments, state = state, value = value)
   if (clock_seconds() - start < 0.05 && utils::object.size(record) < 2e6) {
-    count <- call_counts[[routine$name]] <- (call_counts[[routine$name]] %||% 0L) + 1L
+    # Arguments that are absent, or a list's parts that are, often choose another kernel.
+    parts <- lapply(arguments, function(part) if (is.list(part)) lengths(part) else length(part))
+    kind <- paste0(routine$name, "-", substr(rlang::hash(unname(unlist(parts)) > 0L), 1L, 6L))
+    count <- call_counts[[kind]] <- (call_counts[[kind]] %||% 0L) + 1L
     if (bitwAnd(count, count - 1L) == 0L) {
       record$arguments <- lapply(arguments, keep_file)
       partial <- tempfile(tmpdir = Sys.getenv("REGULANET_CALLS"))
       saveRDS(record, partial, compress = FALSE)
-      file.rename(partial, file.path(dirname(partial), paste0(routine$name, "-", count, ".rds")))
+      file.rename(partial, file.path(dirname(partial), paste0(kind, "-", count, ".rds")))
     }
   }
   value

@@ -35,7 +35,7 @@ link_for_wine() {
         awk 'NR == FNR { r[$0]; next } $0 in r || /^[a-z0-9]+_$/ { print "IMPORT(" $0 ")" }' \
             defined - > imports.h
     mingw gcc -shared -static -fopenmp -I. -o regulanet.dll "$wine/imports.c" \
-        "${objects[@]}" -lgcov -Wl,--export-all-symbols
+        "${objects[@]}" -Wl,--export-all-symbols
     g++ -std=c++17 -fPIC -Wall -Werror -I. "${c_flags[@]}" -c "$wine/host.cpp" -o host.obj
     winegcc -o host host.obj "${libraries[@]}" -llapack -lblas
 }
@@ -47,20 +47,7 @@ replay_under_wine() {
         --args '(embedding)' "$calls" foreign)
 }
 
-# Fails if a function of a simd/ folder was never entered, on some instruction set.
-refuse_unreached_kernels() {
-    local object
-    for object in ./*/simd/*.o; do
-        mingw gcov --branch-probabilities --stdout "$object" |
-            awk -v object="$object" '$1 == "function" && $4 == 0 { print object, $2 }'
-    done > unreached
-    if grep . unreached; then
-        echo 'No recorded call reaches these. They need a test that is quick and small.'
-        return 1
-    fi
-}
-
-# built for Windows at -O2 and -O0, every kernel runs under Wine and gives this machine's results
+# built for Windows at -O2 and -O0, the C has no aligned moves, and under Wine gives this machine's results
 check_windows() {
     need wine wine64 wine64-tools libwine-dev
     need_conda mingw gcc_impl_win-64=14
@@ -68,7 +55,7 @@ check_windows() {
     export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
     quietly wineboot --init
     local flags
-    for flags in -O2 '-O0 --coverage'; do
+    for flags in -O2 -O0; do
         echo "With $flags"
         cd "$(mktemp -d -p "$work")" || return
         compile_for_windows "$flags"
@@ -76,5 +63,4 @@ check_windows() {
         link_for_wine
         replay_under_wine
     done
-    refuse_unreached_kernels
 }

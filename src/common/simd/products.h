@@ -24,9 +24,4 @@ RN_DECLARE_KERNEL(void, rn_products_float, const float *a, size_t n_a, const flo
 RN_DECLARE_KERNEL(void, rn_products_double, const double *a, size_t n_a, const double *b,
                   size_t n_b, size_t depth, double *out, size_t stride);
 
-/* Faster on most processors, but its last bits depend on the instruction set. Use it where the
- * products are exact (small integers), or in a filter whose survivors are computed again. */
-RN_DECLARE_KERNEL(void, rn_products_fused, const float *a, size_t n_a, const float *b, size_t n_b,
-                  size_t depth, float *out, size_t stride);
-
 #endif

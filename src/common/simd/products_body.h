@@ -25,8 +25,8 @@ void RN_PRODUCTS(const RN_SCALAR *const a, const size_t n_a, const RN_SCALAR *co
                     RN_UNROLL
                     for (size_t r = 0; r < BLOCK_ROWS; r++) {
                         const RN_VECTOR factor = RN_NAME(splat)(left[k + r]);
-                        low[r] = RN_MULTIPLY_ADD(factor, right_low, low[r]);
-                        high[r] = RN_MULTIPLY_ADD(factor, right_high, high[r]);
+                        low[r] += factor * right_low;
+                        high[r] += factor * right_high;
                     }
                 }
                 RN_UNROLL
@@ -43,4 +43,3 @@ void RN_PRODUCTS(const RN_SCALAR *const a, const size_t n_a, const RN_SCALAR *co
 #undef RN_SCALAR
 #undef RN_VECTOR
 #undef RN_NAME
-#undef RN_MULTIPLY_ADD

@@ -118,7 +118,7 @@ int main(const int n_arguments, char **const arguments)
 {
     void *const library = LoadLibraryA(arguments[1]);
     require(library != nullptr, "Wine cannot load the build.");
-    /* R exits without telling Wine, and the counts of coverage are written on unloading. */
+    /* R exits without telling Wine. */
     on_exit([](const int status, void *) { ExitProcess(status); }, nullptr);
 #define SLOT(name) **(void ***)GetProcAddress(library, "slot_" #name)
 #define IMPORT(name) SLOT(name) = import <&name>(&name);
