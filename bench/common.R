@@ -56,9 +56,9 @@ best_time <- function(run, times = 3, min_seconds = 0.2) {
   min(replicate(times, once()))
 }
 
-# One line of the speed table. `target` is the least acceptable ratio of the peer's time to ours.
-speed_row <- function(work, seconds, peer, peer_seconds, target = NA) {
-  data.frame(work, seconds, peer, peer_seconds, ratio = peer_seconds / seconds, target)
+# One line of a table of speed.
+speed_row <- function(work, seconds, peer, peer_seconds) {
+  data.frame(work, seconds, peer, peer_seconds, ratio = peer_seconds / seconds)
 }
 
 print_table <- function(table, digits = 3) {

@@ -349,6 +349,47 @@ tables$`classes-published` <- function() {
   mean_table(groups, c(Default = "default", `\`linear\`` = "linear", `\`nonlinear\`` = "nonlinear"))
 }
 
+tables$speed <- function() {
+  topics <- c("panel", "outcomes", "biobank", "search", "network", "compare", "normalise", "read")
+  rows <- do.call(rbind, lapply(paste0("speed-", topics), function(name) results(name)[1:5]))
+  shown <- c(
+    "the ALL study", "a number, 150", "a time, 400 x 4", "classes, 20,000", "a time, 20,000",
+    "rpm, 100", "a time, 400 x 20", "one patient", "2 to 6 of 50, noise", "ecoli_m3d",
+    "200 x 20,000", "3% gaps", "30000 cells", "2000 genes, 100", "300 genes", "500 regulons",
+    "Normalising", "1250 x 20000, features in rows"
+  )
+  rows <- rows[vapply(shown, function(part) grep(part, rows$work, fixed = TRUE)[[1]], 0), ]
+  figure <- function(x) trimws(formatC(signif(x, 2), 2, format = "fg", big.mark = ","))
+  cbind(
+    Work = gsub("(\\w+[(][)])", "`\\1`", rows$work), Seconds = figure(rows$seconds),
+    Peer = gsub("([\\w.:]+[(][)])", "`\\1`", rows$peer, perl = TRUE),
+    `Times as fast` = figure(rows$ratio)
+  )
+}
+
+tables$`cells-on-disk` <- function() {
+  table <- results("speed-cells")
+  table <- table[table$cells == max(table$cells), ]
+  cbind(
+    Work = gsub("(\\w+[(][)])", "`\\1`", table$work), Seconds = fixed(table$seconds, 0),
+    Reads = fixed(table$reads), GB = fixed(table$process_mb / 1024)
+  )
+}
+
+# A constant matters if some measure moves by over twice its standard error.
+tables$constants <- function() {
+  table <- results("constants")
+  change <- pmax(abs(table$at_lower - table$at_value), abs(table$at_higher - table$at_value))
+  matters <- change > 2 * replace(table$error, is.na(table$error), Inf)
+  count <- function(rows) {
+    lengths(lapply(split(table$constant[rows], factor(table$file)[rows]), unique))
+  }
+  cbind(
+    File = sprintf("`%s`", names(count(TRUE))), Tuned = count(TRUE),
+    `With a clear effect` = count(matters)
+  )
+}
+
 # A name that has no summary here shows its file of results whole.
 page_table <- function(name) {
   table <- as.matrix(if (name %in% names(tables)) tables[[name]]() else format(results(name)))

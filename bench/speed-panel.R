@@ -4,7 +4,7 @@ source("bench/common.R")
 source("bench/accuracy-data.R")
 set.seed(1)
 
-leukaemia <- cached("all_bcr_abl", confirmation_sets$all_bcr_abl)
+leukaemia <- read_set("all_bcr_abl")
 x <- leukaemia$x
 y <- leukaemia$y
 rownames(x) <- seq_along(y)

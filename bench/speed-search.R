@@ -97,7 +97,8 @@ rows <- c(rows, list(
     subject = rep(1:72, each = 15), n_drawn = 20
   )
 ))
-save_table(do.call(rbind, rows), "speed-search")
+table <- do.call(rbind, rows)
+save_table(within(table, work <- paste("search_panels(),", work)), "speed-search")
 rate <- count_panels(noise, 2:6) / on_noise
 cat(sprintf("\n%.0f million panels a second on noise.\n", rate / 1e6))
 

@@ -42,6 +42,7 @@ check_generated() {
     cd "$work/regenerated" || return
     quietly Rscript tools/generate.R
     diff -ru "$work/regulanet" .
+    Rscript bench/constants.R --check
 }
 
 # GCC and clang give no warning, as C11 with OpenMP and as C23 without
