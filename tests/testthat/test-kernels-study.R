@@ -30,9 +30,9 @@ test_that("fences lie six widths beyond the middle 80% of the chosen rows", {
 })
 
 test_that("a column has fences only if it has eight values and one of them passes", {
-  fences <- function(x) unname(
-    unlist(.Call(ffi_column_fences, cbind(x), seq_along(x), 1L, engine()))
-  )
+  fences <- function(x) {
+    unname(unlist(.Call(ffi_column_fences, cbind(x), seq_along(x), 1L, engine())))
+  }
   expect_identical(fences(c(1:7, 37.5)), c(-28, 7))
   expect_identical(fences(c(-28.5, 2:8)), c(2, 37))
   expect_identical(fences(c(1:18, 500, 600)), c(-87, 18))
